@@ -1,0 +1,33 @@
+"""What a game's author writes against. This package imports nothing else of Plywise."""
+
+from plywise.game.base import CHANCE, Game
+from plywise.game.bitboard import Bitboard
+from plywise.game.drawing import Grid, Piece
+from plywise.game.errors import (
+    IllegalMoveError,
+    InterpretedWarning,
+    LimitError,
+    NotationError,
+    PlywiseError,
+    RulesError,
+    SettingError,
+    UnsupportedGameError,
+)
+from plywise.game.hooks import hook
+
+__all__ = [
+    "CHANCE",
+    "Bitboard",
+    "Game",
+    "Grid",
+    "IllegalMoveError",
+    "InterpretedWarning",
+    "LimitError",
+    "NotationError",
+    "Piece",
+    "PlywiseError",
+    "RulesError",
+    "SettingError",
+    "UnsupportedGameError",
+    "hook",
+]

@@ -1,0 +1,132 @@
+"""What a game class declares: its fields, settings, hooks and options."""
+
+import dataclasses
+import functools
+import inspect
+import re
+import sys
+import types
+import typing
+from collections.abc import Iterator
+from typing import Any
+
+from plywise.game.bitboard import Bitboard
+from plywise.game.errors import RulesError
+from plywise.game.hooks import marked_hooks
+from plywise.game.state import clone
+
+REQUIRED_METHODS = ("moves", "play", "is_over", "utility")
+MISSING: Any = dataclasses.MISSING
+
+
+@dataclasses.dataclass(frozen=True)
+class Field:
+    """One annotated part of a game's state."""
+
+    annotation: Any
+    default: Any
+
+    def start(self) -> Any:
+        """A fresh copy of the default."""
+        if not isinstance(self.default, dataclasses.Field):
+            return self.adopt(self.default)
+        factory = self.default.default_factory
+        return self.adopt(self.default.default if factory is dataclasses.MISSING else factory())
+
+    def adopt(self, value: Any) -> Any:
+        """A copy of `value`, with a `Bitboard` wherever the annotation has one."""
+        return value if value is MISSING else _with_bitboards(clone(value), self.annotation)
+
+
+@dataclasses.dataclass(frozen=True)
+class Anatomy:
+    """The declarations of one game class, its bases included."""
+
+    fields: dict[str, Field]
+    settings: tuple[str, ...]
+    hooks: frozenset[str]
+    checks: bool
+    rank_by_length: bool
+
+
+def dissect(game: type, checks: bool, rank_by_length: bool) -> Anatomy:
+    """Read the declarations of a class."""
+    fields: dict[str, Field] = {}
+    settings: dict[str, None] = {}
+    for base in reversed(game.__mro__):
+        for name, annotation in inspect.get_annotations(base).items():
+            if name.startswith("__"):
+                continue
+            if _is_class_variable(annotation) or name in settings:
+                settings[name] = None
+                fields.pop(name, None)
+            else:
+                fields[name] = Field(_resolve(annotation, base), getattr(game, name, MISSING))
+    for name in (*REQUIRED_METHODS, "evaluate", "probability", "after", "parse", "notation"):
+        if name in fields:
+            raise RulesError(
+                f"{game.__name__} has a field named {name}, which is a method of Game: rename it"
+            )
+    return Anatomy(fields, tuple(settings), marked_hooks(game), checks, rank_by_length)
+
+
+def mentions(game: type, name: str, but_not: type) -> bool:
+    """Whether the methods of `game`, or the functions that they call, use `name`."""
+    waiting = [
+        member for base in game.__mro__ if base not in but_not.__mro__ for member in vars(base).values()
+    ]
+    seen = set()
+    while waiting:
+        function = plain_function(waiting.pop())
+        if function is not None and function not in seen and function.__module__ != but_not.__module__:
+            seen.add(function)
+            names = set(names_in(function.__code__))
+            if name in names:
+                return True
+            waiting += [function.__globals__.get(other) for other in names]
+    return False
+
+
+def plain_function(member: object) -> types.FunctionType | None:
+    """The function inside a method, property or decorated function."""
+    if isinstance(member, property):
+        member = member.fget
+    if isinstance(member, types.FunctionType | staticmethod | classmethod | functools._lru_cache_wrapper):
+        member = inspect.unwrap(member)  # type: ignore[arg-type]
+    return member if isinstance(member, types.FunctionType) else None
+
+
+def names_in(code: types.CodeType) -> Iterator[str]:
+    """Every global, attribute and enclosing variable that `code` or the code inside it names."""
+    yield from code.co_names + code.co_freevars
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from names_in(constant)
+
+
+def _is_class_variable(annotation: Any) -> bool:
+    if isinstance(annotation, str):
+        return re.match(r"\s*(\w+\.)?ClassVar\b", annotation) is not None
+    return annotation is typing.ClassVar or typing.get_origin(annotation) is typing.ClassVar
+
+
+def _resolve(annotation: Any, owner: type) -> Any:
+    """Annotations are only hints, so one that cannot be looked up counts as no hint."""
+    if not isinstance(annotation, str):
+        return annotation
+    scope = getattr(sys.modules.get(owner.__module__), "__dict__", {})
+    holder = types.SimpleNamespace(__annotations__={"field": annotation})
+    try:
+        return typing.get_type_hints(holder, {"Bitboard": Bitboard, **scope})["field"]
+    except (NameError, AttributeError, TypeError, SyntaxError):
+        return Any
+
+
+def _with_bitboards(value: Any, annotation: Any) -> Any:
+    if annotation is Bitboard and isinstance(value, int):
+        return Bitboard(value)
+    inner = typing.get_args(annotation)
+    if type(value) in (list, tuple) and "Bitboard" in str(inner):
+        each = inner if len(inner) == len(value) and ... not in inner else inner[:1] * len(value)
+        return type(value)(map(_with_bitboards, value, each))
+    return value

@@ -1,0 +1,252 @@
+"""The class that every game derives from."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, ClassVar, Self, TypeVar
+
+from plywise.game.anatomy import MISSING, REQUIRED_METHODS, Anatomy, dissect, mentions
+from plywise.game.bitboard import Bitboard
+from plywise.game.errors import IllegalMoveError, RulesError, SettingError
+from plywise.game.state import clone, freeze
+
+CHANCE = -1
+"""The value of `turn` when a die, a card or a coin decides."""
+
+MOVES_LISTED = 60
+
+AnyGame = TypeVar("AnyGame", bound="Game")
+
+
+class _MentionsChance:
+    """The default of `Game.chance`. It is looked up late, when the class's helpers exist too."""
+
+    def __get__(self, position: Game | None, game: type[Game]) -> bool:
+        return game.turn == CHANCE or mentions(game, "CHANCE", but_not=Game)
+
+
+class Game:
+    """A game is a subclass, and a position is an instance.
+
+    Annotated fields are the whole state, and `ClassVar`s are settings. Write `moves`, `play`, `is_over`
+    and `utility`; the rest is optional. Two class keywords trade something for speed:
+
+    - `checks=False` leaves index, overflow and division checks out of the compiled rules.
+    - `rank_by_length=False` lets `solve` take any of the moves of best utility, not the soonest win.
+    """
+
+    __slots__ = ("__dict__", "__weakref__", "_played")
+    __anatomy__: ClassVar[Anatomy]
+
+    players: ClassVar[int] = 2
+    zero_sum: ClassVar[bool] = True
+    chance: ClassVar[bool] = _MentionsChance()  # type: ignore[assignment]
+    turn: int = 0
+
+    def __init_subclass__(
+        cls, checks: bool | None = None, rank_by_length: bool | None = None, **others: Any
+    ) -> None:
+        super().__init_subclass__(**others)
+        inherited = cls.__anatomy__
+        cls.__anatomy__ = dissect(
+            cls,
+            inherited.checks if checks is None else checks,
+            inherited.rank_by_length if rank_by_length is None else rank_by_length,
+        )
+        if cls.play is not Game.play and rule_of(cls.play) is cls.play:
+            cls.play = _recording(cls.play)  # type: ignore[method-assign,assignment]
+        has_bitboards = any(field.annotation is Bitboard for field in cls.__anatomy__.fields.values())
+        if has_bitboards and cls.__setattr__ is object.__setattr__:
+            cls.__setattr__ = set_with_bitboards  # type: ignore[method-assign,assignment]
+
+    def __new__(cls, *_positional: Any, **_values: Any) -> Self:
+        missing = [name for name in REQUIRED_METHODS if getattr(cls, name) is getattr(Game, name)]
+        if missing:
+            raise RulesError(f"{cls.__name__} needs a method for each of: {', '.join(missing)}")
+        position = super().__new__(cls)
+        position._played = ()
+        for name, field in cls.__anatomy__.fields.items():
+            if (value := field.start()) is not MISSING:
+                vars(position)[name] = value
+        return position
+
+    def __init__(self, **values: Any) -> None:
+        """The start position, with the fields and settings that are named here replaced."""
+        self._played: tuple[Any, ...]
+        anatomy, name = self.__anatomy__, type(self).__name__
+        for key, value in values.items():
+            if key in anatomy.fields:
+                vars(self)[key] = anatomy.fields[key].adopt(value)
+            elif key in anatomy.settings:
+                vars(self)[key] = value
+            else:
+                known = ", ".join([*anatomy.fields, *anatomy.settings])
+                raise SettingError(f"{name} has no field or setting named {key!r}. It has: {known}")
+        unset = [key for key in anatomy.fields if key not in vars(self)]
+        if unset and type(self).__init__ is Game.__init__:
+            raise SettingError(f"{name} needs a value or a default for: {', '.join(unset)}")
+
+    def moves(self) -> Iterable[Any]:
+        """Yield or return the legal moves: any hashable values. At a chance node, the outcomes."""
+        raise NotImplementedError
+
+    def play(self, move: Any, /) -> None:
+        """Change this position by `move`, and set `turn` to whoever moves next."""
+        raise NotImplementedError
+
+    def is_over(self) -> bool:
+        """Whether the game has ended."""
+        raise NotImplementedError
+
+    def utility(self, player: int, /) -> float:
+        """What this finished game is worth to `player`."""
+        raise NotImplementedError
+
+    def evaluate(self, player: int, /) -> float:
+        """An estimate of what this unfinished game is worth to `player`."""
+        return 0
+
+    def probability(self, move: Any, /) -> float:
+        """The probability of an outcome at a chance node."""
+        return 1 / len(list(self.moves()))
+
+    def after(self, move: Any, /) -> Self:
+        """A new position: this one after `move`, which must be legal."""
+        legal = legal_moves(self)
+        if move not in legal:
+            raise _illegal(self, repr(move), [repr(other) for other in legal])
+        child = copy_position(self)
+        child.play(legal[legal.index(move)])
+        return child
+
+    @classmethod
+    def parse(cls, text: str, /) -> Self:
+        """The position that `text` describes: by default the moves so far, with spaces between them."""
+        return play_moves(cls(), text.split())
+
+    def notation(self) -> str:
+        """The text that `parse` reads: by default the moves played since this position was constructed."""
+        return " ".join(self.format_move(move) for move in self._played)
+
+    def parse_move(self, text: str, /) -> Any:
+        """The legal move that `text` names. Letter case is ignored where that leaves no doubt."""
+        named = [(self.format_move(move), move) for move in legal_moves(self)]
+        for simplify in (str.strip, _loosely):
+            found = {move for name, move in named if simplify(name) == simplify(text)}
+            if len(found) == 1:
+                return found.pop()
+        raise _illegal(self, repr(text), [name for name, _ in named])
+
+    def format_move(self, move: Any, /) -> str:
+        """The text for a move: by default its `str`, with commas between the parts of a tuple."""
+        if isinstance(move, tuple):
+            return ",".join(Game.format_move(self, part) for part in move)
+        return str(move)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Game) or type(other) is not type(self):
+            return NotImplemented
+        overridden = (vars(self).keys() | vars(other).keys()) & set(self.__anatomy__.settings)
+        return state_of(self) == state_of(other) and all(
+            freeze(getattr(self, name)) == freeze(getattr(other, name)) for name in overridden
+        )
+
+    def __hash__(self) -> int:
+        return hash(state_of(self))
+
+    def __copy__(self) -> Self:
+        return copy_position(self)
+
+    def __repr__(self) -> str:
+        shown = {name: value for name, value in vars(self).items() if name != "turn"} | {"turn": self.turn}
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
+
+
+Game.__anatomy__ = dissect(Game, checks=True, rank_by_length=True)
+
+
+def copy_position(position: AnyGame) -> AnyGame:
+    """A position with its own copy of the state. Settings are shared."""
+    twin = object.__new__(type(position))
+    settings = position.__anatomy__.settings
+    vars(twin).update(
+        {name: value if name in settings else clone(value) for name, value in vars(position).items()}
+    )
+    twin._played = position._played
+    return twin
+
+
+def state_of(position: Game) -> Hashable:
+    """The fields of a position, in a form that can be compared and hashed."""
+    return tuple(freeze(getattr(position, name)) for name in position.__anatomy__.fields)
+
+
+def moves_played(position: Game) -> tuple[Any, ...]:
+    """The moves played since `position` was constructed."""
+    return position._played
+
+
+def legal_moves(position: Game) -> list[Any]:
+    """The moves of an unfinished game, and none for a finished one."""
+    return [] if position.is_over() else list(iterate_moves(position))
+
+
+def iterate_moves(position: Game, method: str = "moves") -> Iterable[Any]:
+    """Call `moves`, or a hook like it, and name the mistake if it gives nothing to iterate over."""
+    moves: Iterable[Any] | None = getattr(position, method)()
+    if moves is None:
+        raise RulesError(f"{method}() returned None in {position!r}: yield the moves, or return a list")
+    return moves
+
+
+def play_moves(position: AnyGame, texts: Iterable[str]) -> AnyGame:
+    """A new position: `position` after the moves that `texts` name."""
+    position = copy_position(position)
+    for number, text in enumerate(texts, 1):
+        try:
+            position = position.after(position.parse_move(text))
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"move {number}: {error}") from None
+    return position
+
+
+def rule_of(method: Callable[..., Any]) -> Callable[..., Any]:
+    """A method as its author wrote it, without the record that `play` keeps for `notation`."""
+    is_recording = getattr(method, "__code__", None) is _RECORDING_CODE
+    return method.__wrapped__ if is_recording else method  # type: ignore[attr-defined,no-any-return]
+
+
+def set_with_bitboards(position: Game, name: str, value: Any) -> None:
+    """The `__setattr__` of games with `Bitboard` fields: an int stored in one becomes a `Bitboard`."""
+    if type(value) is int:
+        field = position.__anatomy__.fields.get(name)
+        if field is not None and field.annotation is Bitboard:
+            value = Bitboard(value)
+    object.__setattr__(position, name, value)
+
+
+def _recording(rule: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(rule)
+    def play(self: Game, *arguments: Any, **keywords: Any) -> Any:
+        before = self._played
+        result = rule(self, *arguments, **keywords)
+        self._played = before + (*arguments, *keywords.values())[:1]
+        return result
+
+    return play
+
+
+_RECORDING_CODE = _recording(Game.play).__code__
+
+
+def _loosely(text: str) -> str:
+    return "".join(text.split()).strip("()").casefold()
+
+
+def _illegal(position: Game, shown: str, legal: list[str]) -> IllegalMoveError:
+    if position.is_over():
+        return IllegalMoveError(f"{shown} cannot be played: the game is over")
+    more = f" and {len(legal) - MOVES_LISTED} more" if len(legal) > MOVES_LISTED else ""
+    listed = " ".join(legal[:MOVES_LISTED]) or "none"
+    return IllegalMoveError(f"{shown} is not a legal move. The legal moves are: {listed}{more}")

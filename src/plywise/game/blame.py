@@ -1,0 +1,42 @@
+"""Finds the user's own line in a traceback or in the call stack."""
+
+import contextlib
+import sys
+import sysconfig
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+
+_OURS = str(Path(__file__).parent.parent)
+_NOT_THE_USERS = (_OURS, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen")
+_SAY_TOO_LITTLE = (IndexError, ZeroDivisionError)
+
+
+def place_of(error: BaseException) -> tuple[str, int] | None:
+    """The innermost file and line of a traceback that is not Python's, a library's or Plywise's own."""
+    places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    return next((place for place in reversed(places) if not place[0].startswith(_NOT_THE_USERS)), None)
+
+
+@contextlib.contextmanager
+def blamed() -> Iterator[None]:
+    """Have an error from the rules name its file and line even where no traceback is shown."""
+    try:
+        yield
+    except Exception as error:
+        place = place_of(error)
+        if place is not None and not hasattr(error, "__plywise_place__"):
+            error.__dict__["__plywise_place__"] = place
+            if type(error) in _SAY_TOO_LITTLE and len(error.args) == 1:
+                error.args = (f"{error} ({place[0]}, line {place[1]})",)
+            else:
+                error.add_note(f"Raised by the game's rules at {place[0]}, line {place[1]}")
+        raise
+
+
+def caller_level() -> int:
+    """The `stacklevel` with which the caller's warning points at the code that called Plywise."""
+    level, frame = 1, sys._getframe(1)
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(_OURS):
+        level, frame = level + 1, frame.f_back
+    return level

@@ -1,0 +1,37 @@
+"""Optional methods that each unlock a technique. `docs/games.md` gives their contracts."""
+
+import difflib
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from plywise.game.errors import RulesError
+
+SEARCH_HOOKS = ("bounds", "candidates", "key", "priority")
+"""The hooks that are compiled into the search."""
+HOOKS = tuple(sorted((*SEARCH_HOOKS, "draw", "position_in")))
+MARK = "__plywise_hook__"
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def hook(method: Method) -> Method:
+    """Mark a method of a game as one of Plywise's hooks. An unmarked method is never taken for one."""
+    function = getattr(method, "__func__", method)
+    if not callable(function):
+        raise RulesError(f"@plywise.hook marks a method, not {method!r}")
+    setattr(function, MARK, True)
+    return method
+
+
+def marked_hooks(game: type) -> frozenset[str]:
+    """The hooks that `game` or its bases mark. A subclass switches one off by setting it to None."""
+    names = {
+        name
+        for base in game.__mro__
+        for name, member in vars(base).items()
+        if getattr(getattr(member, "__func__", member), MARK, False) is True
+    }
+    for name in sorted(names.difference(HOOKS)):
+        guess = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, HOOKS, 1))
+        raise RulesError(f"{game.__name__}.{name} is not a hook.{guess} The hooks are {', '.join(HOOKS)}.")
+    return frozenset(name for name in names if getattr(game, name) is not None)
