@@ -1,0 +1,68 @@
+"""LLVM: from IR text to machine code for this processor, and from machine code to callable addresses."""
+
+import functools
+import threading
+from typing import Any
+
+import llvmlite
+import llvmlite.binding as llvm
+
+INLINING_THRESHOLD = 2000
+"""Far above LLVM's default, so that a game's rules end up inside the search."""
+
+_lock = threading.Lock()
+
+
+@functools.cache
+def _processor() -> tuple[str, str, str]:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    llvm.initialize_native_asmparser()
+    try:
+        features = llvm.get_host_cpu_features().flatten()
+    except RuntimeError:
+        features = ""
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+
+
+def target() -> str:
+    """Everything outside Plywise that machine code depends on."""
+    return " ".join((llvmlite.__version__, *_processor()))
+
+
+def _machine() -> Any:
+    triple, name, features = _processor()
+    relocation = "static" if triple.startswith("x86") else "default"
+    return llvm.Target.from_triple(triple).create_target_machine(
+        cpu=name, features=features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True
+    )
+
+
+def assemble(text: str) -> bytes:
+    """Optimise a module, and return its object file."""
+    with _lock:
+        machine = _machine()
+        module = llvm.parse_assembly(text, llvm.create_context())
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        options = llvm.create_pipeline_tuning_options(speed_level=3)
+        options.inlining_threshold = INLINING_THRESHOLD
+        passes = llvm.create_pass_builder(machine, options)
+        passes.getModulePassManager().run(module, passes)
+        return bytes(machine.emit_object(module))
+
+
+class Library:
+    """An object file in executable memory, which lasts as long as this does."""
+
+    def __init__(self, code: bytes) -> None:
+        with _lock:
+            self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
+            self._code = code
+            self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+            self._engine.finalize_object()
+
+    def address(self, name: str) -> int:
+        """Where a function starts."""
+        with _lock:
+            return int(self._engine.get_function_address(name))

@@ -1,0 +1,241 @@
+"""A hash of all that a game's rules can reach: code, constants, tables and settings, in whichever file.
+
+The rules cannot look a name up from a string, so only the attributes that their code names are followed.
+"""
+
+import enum
+import functools
+import hashlib
+import marshal
+import pickle
+import sys
+import types
+import uuid
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from plywise.game import Bitboard, Game
+from plywise.game.anatomy import REQUIRED_METHODS, names_in
+from plywise.game.hooks import SEARCH_HOOKS
+from plywise.game.state import ATOMS, is_array
+
+OUR_PACKAGES = ("plywise.game.", "plywise.compiler.", "plywise.engine.")
+LARGE = 64
+"""The digests of tuples and sets beyond this length are remembered."""
+SPECIAL_METHODS = "bool eq ne lt le gt ge hash len getitem contains call getattr getattribute setattr".split()
+ALWAYS_READ = {*REQUIRED_METHODS, *SEARCH_HOOKS, "evaluate", "probability", "players", "zero_sum", "_fields"}
+ALWAYS_READ |= {f"__{name}__" for name in SPECIAL_METHODS}
+
+_THIS_PROCESS = uuid.uuid4().hex
+_large_tuples: dict[int, tuple[tuple[Any, ...], bytes]] = {}
+
+
+def fingerprint(position: Game) -> str:
+    """Equal for two positions only if they are played by the same rules. The fields' values play no part."""
+    anatomy, walk = position.__anatomy__, _Walk()
+    walk.note([(name, field.annotation) for name, field in anatomy.fields.items()], sorted(anatomy.hooks))
+    walk.note(anatomy.checks, anatomy.rank_by_length)
+    walk.hidden = set(anatomy.fields)
+    walk.namespaces.append(({k: v for k, v in vars(position).items() if k not in anatomy.fields}, set()))
+    walk.visit(type(position), fields_too=False)
+    return walk.finish()
+
+
+def outline(position: Game) -> str:
+    """A hash of the lengths of a position's lists, and of the classes of its enums and named tuples."""
+    walk, state = _Walk(), vars(position)
+    classes: dict[type, None] = {}
+    walk.note([_shape(state.get(name), classes) for name in position.__anatomy__.fields])
+    for cls in sorted(classes, key=lambda cls: cls.__qualname__):
+        walk.names.update(vars(cls))
+        walk.visit(cls)
+    return walk.finish()
+
+
+def _shape(value: Any, classes: dict[type, None]) -> object:
+    if isinstance(value, list | tuple):
+        inner = [] if ATOMS.issuperset(map(type, value)) else [_shape(item, classes) for item in value]
+        if type(value) is list:
+            return len(value), [shape for shape in inner if shape]
+    if isinstance(value, enum.Enum | tuple) and type(value) is not tuple:
+        classes[type(value)] = None
+    return (value.shape, value.dtype.str) if is_array(value) else None
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.hash = hashlib.blake2b(digest_size=16)
+        self.names = set(ALWAYS_READ)
+        self.hidden: set[str] = set()
+        self.namespaces: list[tuple[Mapping[str, Any], set[str]]] = []
+        """The attributes of each module, class and object met, and the names followed in it so far."""
+        self.seen: dict[int, tuple[int, Any]] = {}
+
+    def note(self, *facts: object) -> None:
+        self.hash.update(ascii(facts).encode())
+
+    def finish(self) -> str:
+        progress = True
+        while progress:
+            progress = False
+            for number, (namespace, followed) in enumerate(self.namespaces):
+                for name in sorted((self.names & namespace.keys()) - followed):
+                    followed.add(name)
+                    self.note(number, name)
+                    self.visit(namespace[name])
+                    progress = True
+        return self.hash.hexdigest()
+
+    def visit(self, obj: Any, fields_too: bool = True) -> None:
+        cls = type(obj)
+        if cls in ATOMS or cls is range:
+            self.note(hex(obj) if cls is int else obj)
+        elif cls in (list, tuple) and (flat := _flat_digest(obj)):
+            self.hash.update(flat)
+        elif id(obj) in self.seen and cls is not tuple:
+            self.note("seen", self.seen[id(obj)][0])
+        else:
+            if cls is not tuple:
+                self.seen[id(obj)] = len(self.seen), obj
+            self.note(cls.__qualname__)
+            if isinstance(obj, type):
+                self._visit_class(obj, fields_too)
+            else:
+                self._visit_object(obj)
+
+    def _visit_all(self, items: Iterable[Any]) -> None:
+        for item in items:
+            self.visit(item)
+        self.note("end")
+
+    def _visit_class(self, cls: type, fields_too: bool) -> None:
+        for base in cls.__mro__:
+            self.note(base.__qualname__)
+            if not _is_fixed(base.__module__):
+                self.namespaces.append((vars(base), set() if fields_too else set(self.hidden)))
+        if isinstance(cls, enum.EnumType):
+            self.visit(list(cls.__members__.items()))
+
+    def _visit_object(self, obj: Any) -> None:
+        match obj:
+            case types.FunctionType():
+                self._visit_function(obj)
+            case types.ModuleType():
+                self.note(obj.__name__)
+                self.namespaces.append((vars(obj), set()))
+            case staticmethod() | classmethod() | functools._lru_cache_wrapper():
+                self.visit(obj.__wrapped__)
+            case property():
+                self._visit_all((obj.fget, obj.fset))
+            case types.MethodType():
+                self._visit_all((obj.__func__, obj.__self__))
+            case set() | frozenset():
+                self._visit_set(obj)
+            case _ if is_array(obj) and not obj.dtype.hasobject:
+                self.note(obj.shape, obj.dtype.str)
+                self.hash.update(obj.tobytes())
+            case _:
+                self._visit_instance(obj)
+
+    def _visit_instance(self, obj: Any) -> None:
+        cls = type(obj)
+        if isinstance(obj, list | tuple):
+            self._visit_all(obj)
+        elif isinstance(obj, Mapping):
+            self._visit_all((list(obj), list(obj.values())))
+        elif isinstance(obj, enum.Enum):
+            self._visit_all((obj.name, obj.value))
+        elif isinstance(obj, int | float | str):
+            self.note(obj)
+        elif _is_fixed(cls.__module__) and cls not in (object, types.SimpleNamespace):
+            return self.note(_opaque(obj))
+        self.visit(cls)
+        slots = [name for base in cls.__mro__ for name, m in vars(base).items() if _is_slot(base, m)]
+        attributes = {name: getattr(obj, name) for name in slots if hasattr(obj, name)}
+        self.namespaces.append((attributes | getattr(obj, "__dict__", {}), set()))
+        return None
+
+    def _visit_set(self, items: set[Any] | frozenset[Any]) -> None:
+        """The order of strings and enums differs between processes, and the compiler makes no use of it."""
+        if not {int, float, bool}.issuperset(map(type, items)) and not _holds_only_numbers(items):
+            items = frozenset(items)
+            self.visit(_in_order(items) if len(items) > LARGE else _in_order.__wrapped__(items))
+        else:
+            self.visit(list(items))
+
+    def _visit_function(self, function: types.FunctionType) -> None:
+        self.note(function.__qualname__)
+        code = function.__code__
+        if not _is_fixed(str(function.__globals__.get("__name__")), code.co_filename):
+            digest, names = _code_digest(code, code.co_filename)
+            self.hash.update(digest)
+            self.names.update(names)
+            for name in names:
+                if name in function.__globals__:
+                    self.note(name)
+                    self.visit(function.__globals__[name])
+            self._visit_all((function.__defaults__, function.__kwdefaults__))
+        for cell in function.__closure__ or ():
+            try:
+                self.visit(cell.cell_contents)
+            except ValueError:
+                self.note("empty cell")
+
+
+def _is_slot(owner: type, member: object) -> bool:
+    return isinstance(member, types.MemberDescriptorType) and "__slots__" in vars(owner)
+
+
+def _holds_only_numbers(items: Iterable[Any]) -> bool:
+    return all(
+        _holds_only_numbers(x) if isinstance(x, tuple) else type(x) in (int, bool, float) for x in items
+    )
+
+
+@functools.lru_cache(maxsize=16)
+def _in_order(items: frozenset[Any]) -> tuple[Any, ...]:
+    return tuple(sorted(items, key=repr))
+
+
+@functools.cache
+def _is_fixed(module: str, filename: str | None = None) -> bool:
+    """Whether a module is Python's, NumPy's or ours. Their versions are part of the cache's key."""
+    package = module.partition(".")[0]
+    if package in sys.stdlib_module_names and package != "__main__":
+        filename = filename or getattr(sys.modules.get(module), "__file__", None) or "<frozen"
+        return filename.startswith((sys.base_prefix, "<frozen"))
+    return package == "numpy" or f"{module}.".startswith(OUR_PACKAGES)
+
+
+def _flat_digest(items: list[Any] | tuple[Any, ...]) -> bytes | None:
+    """The digest of a sequence of plain values. Tables can be long, so this takes no step per item."""
+    if id(items) in _large_tuples:
+        return _large_tuples[id(items)][1]
+    classes = set(map(type, items))
+    if not classes <= ATOMS:
+        return None
+    data = ascii(items).encode() if Bitboard in classes else marshal.dumps(items, 2)
+    digest = hashlib.blake2b(data, digest_size=16).digest()
+    if isinstance(items, tuple) and len(items) > LARGE:
+        if len(_large_tuples) > 1024:
+            _large_tuples.clear()
+        _large_tuples[id(items)] = items, digest
+    return digest
+
+
+@functools.lru_cache(maxsize=4096)
+def _code_digest(code: types.CodeType, filename: str) -> tuple[bytes, list[str]]:
+    """Code objects compare equal without regard to their file, which faults name, so it is part of the key."""
+    walk = _Walk()
+    walk.note(filename, code.co_firstlineno, code.co_code, code.co_linetable, code.co_exceptiontable)
+    walk.note(code.co_names, code.co_varnames, code.co_freevars, code.co_argcount, code.co_flags)
+    for constant in code.co_consts:
+        walk.visit(_code_digest(constant, filename)[0] if isinstance(constant, types.CodeType) else constant)
+    return walk.hash.digest(), sorted(set(names_in(code)))
+
+
+def _opaque(obj: Any) -> object:
+    try:
+        return pickle.dumps(obj)
+    except Exception:  # Any object can refuse, with any error.
+        return _THIS_PROCESS, id(obj)

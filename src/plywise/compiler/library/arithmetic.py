@@ -1,0 +1,54 @@
+"""Arithmetic that takes more than an instruction or two."""
+
+import math
+from typing import Any
+
+
+def absolute(number: Any) -> Any:
+    return -number if number < 0 else number
+
+
+def divmod_(number: Any, divisor: Any, /) -> Any:
+    return number // divisor, number % divisor
+
+
+def pow_(base: Any, exponent: Any, /) -> Any:
+    return base**exponent
+
+
+def power(base: Any, exponent: Any) -> Any:
+    """An integer to an integer power, by repeated squaring."""
+    if exponent < 0:
+        raise ValueError("an integer has a negative exponent")
+    result = base * (exponent * 0) + 1  # Of the operands' type, in case that is one of NumPy's narrow ones.
+    while exponent:
+        if exponent & 1:
+            result *= base
+        exponent >>= 1
+        if exponent:
+            base *= base
+    return result
+
+
+def float_divmod(number: float, divisor: float) -> tuple[float, float]:
+    """The remainder takes the divisor's sign, and the quotient is the whole number nearest to what is left."""
+    remainder = math.fmod(number, divisor)
+    quotient = (number - remainder) / divisor
+    if remainder and (remainder < 0) != (divisor < 0):
+        remainder += divisor
+        quotient -= 1.0
+    return float(math.ceil(quotient - 0.5)), remainder
+
+
+def gcd(first: int, second: int, /) -> int:
+    while second:
+        first, second = second, first % second
+    return abs(first)
+
+
+def range_length(start: int, stop: int, step: int) -> int:
+    if step > 0:
+        return (stop - start - 1) // step + 1 if stop > start else 0
+    if step < 0:
+        return (start - stop - 1) // -step + 1 if start > stop else 0
+    raise ValueError("the step of a range is zero")

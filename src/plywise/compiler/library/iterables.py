@@ -1,0 +1,207 @@
+"""Functions that make or consume iterables."""
+
+import operator
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from plywise.compiler.library.support import (
+    each,
+    fixed_tuple,
+    in_order,
+    is_generator,
+    is_python_float,
+    like,
+    refuse,
+)
+from plywise.compiler.native import is_float
+
+NO_DEFAULT: Any = object()
+SUM_COMPENSATES = sys.version_info >= (3, 12)
+
+
+def list_(items: Any = (), /) -> list[Any]:
+    result = []
+    for item in items:
+        result.append(item)
+    return result
+
+
+def tuple_(items: Any = (), /) -> Any:
+    fixed = fixed_tuple(items)
+    return like((), list(items)) if fixed is None else fixed
+
+
+def any_(items: Any, /) -> bool:
+    for item in items:  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+def all_(items: Any, /) -> bool:
+    for item in items:  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+def sum_(items: Any, /, start: Any = 0) -> Any:
+    """From Python 3.12, `sum` adds back what rounding took from each float, but not from the other numbers."""
+    total, lost, seen_float = start, 0.0, is_float(start)
+    for item in items:
+        before, total = total, total + item
+        if SUM_COMPENSATES and is_float(total):
+            error = _rounding_error(float(before), float(item), float(total))
+            if error and not (seen_float and is_python_float(item)):
+                raise ValueError("sum() rounds a mix of ints and floats")
+            lost, seen_float = lost + error, True
+    if SUM_COMPENSATES and is_float(total) and lost - lost == 0:
+        return total + lost
+    return total
+
+
+def _rounding_error(first: float, second: float, total: float) -> float:
+    return (first - total) + second if abs(first) >= abs(second) else (second - total) + first
+
+
+def prod(items: Any, /, *, start: Any = 1) -> Any:
+    for item in items:
+        start = start * item
+    return start
+
+
+def min_(*items: Any, key: Any = None, default: Any = NO_DEFAULT) -> Any:
+    return _extreme(operator.lt, items[0] if len(items) == 1 else items, key, default)
+
+
+def max_(*items: Any, key: Any = None, default: Any = NO_DEFAULT) -> Any:
+    return _extreme(operator.gt, items[0] if len(items) == 1 else items, key, default)
+
+
+def _extreme(beats: Any, items: Any, key: Any, default: Any) -> Any:
+    best: Any
+    best_rank: Any
+    found = False
+    for item in items:
+        rank = item if key is None else key(item)
+        if not found or beats(rank, best_rank):  # noqa: F821
+            best, best_rank = item, rank  # noqa: F841
+        found = True
+    if found:
+        return best
+    if default is NO_DEFAULT:
+        raise ValueError("min() or max() is given no items")
+    return default
+
+
+def next_(items: Any, default: Any = NO_DEFAULT, /) -> Any:
+    if not is_generator(items):
+        raise TypeError("next() is given something that is not an iterator")
+    for item in items:
+        return item
+    if default is NO_DEFAULT:
+        raise ValueError("next() finds no item")
+    return default
+
+
+def iter_(items: Any, /) -> Iterator[Any]:
+    yield from items
+
+
+def enumerate_(items: Any, /, start: int = 0) -> Iterator[Any]:
+    for item in items:
+        yield start, item
+        start += 1
+
+
+def reversed_(items: Any, /) -> Iterator[Any]:
+    items = in_order(items)
+    for index in range(len(items) - 1, -1, -1):
+        yield items[index]
+
+
+def map_(function: Any, *iterables: Any) -> Iterator[Any]:
+    for arguments in zip(*iterables):  # noqa: B905
+        yield function(*arguments)
+
+
+def filter_(function: Any, items: Any, /) -> Iterator[Any]:
+    for item in items:
+        if item if function is None else function(item):
+            yield item
+
+
+def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
+    """One iterable drives the loop and the others are indexed, so only one can be a generator."""
+    if len(others) == 1 and is_generator(others[0]) and not is_generator(first):
+        for second, item in zip_(others[0], first, strict=strict):
+            yield item, second
+        return
+    others = each(_indexable, others)
+    index = 0
+    for item in first:
+        if any(each(_ends_at, others, index)):
+            if strict:
+                raise ValueError("zip() is given sequences of different lengths")
+            return
+        yield (item, *each(operator.getitem, others, index))
+        index += 1
+    if strict and not all(each(_ends_at, others, index)):
+        raise ValueError("zip() is given sequences of different lengths")
+
+
+def _indexable(items: Any) -> Any:
+    if is_generator(items):
+        refuse("zip() is given several generators", "make lists of all but the first")
+    return in_order(items)
+
+
+def _ends_at(items: Any, index: int) -> bool:
+    return len(items) <= index
+
+
+def chain(*iterables: Any) -> Iterator[Any]:
+    if iterables:
+        yield from iterables[0]
+        yield from chain(*iterables[1:])
+
+
+def pairwise(items: Any, /) -> Iterator[Any]:
+    previous: Any
+    for index, item in enumerate(items):
+        if index:
+            yield previous, item  # noqa: F821
+        previous = item  # noqa: F841
+
+
+def product(*iterables: Any, repeat: int = 1) -> Iterator[Any]:
+    pools = fixed_tuple(each(tuple, iterables) * repeat)
+    if pools is None:
+        refuse("product() has a repeat that varies", "write nested loops")
+    return _product(pools)
+
+
+def _product(pools: Any) -> Iterator[Any]:
+    if pools:
+        for item in pools[0]:
+            for rest in _product(pools[1:]):
+                yield (item, *rest)
+    else:
+        yield ()
+
+
+def combinations(items: Any, size: int, /) -> Iterator[Any]:
+    places = fixed_tuple((None,) * size)
+    if places is None:
+        refuse("combinations() has a size that varies", "write nested loops")
+    return _combinations(tuple(items), 0, places)
+
+
+def _combinations(pool: Any, start: int, places: Any) -> Iterator[Any]:
+    if places:
+        for index in range(start, len(pool)):
+            for rest in _combinations(pool, index + 1, places[1:]):
+                yield (pool[index], *rest)
+    else:
+        yield ()

@@ -1,0 +1,170 @@
+"""The methods and operators of lists and tuples."""
+
+from typing import Any
+
+from plywise.compiler.library.support import append, is_generator, like, truncate
+
+END = (1 << 62) - 1
+ABSENT = -1
+
+
+def contains(items: Any, wanted: Any) -> bool:
+    return any(item == wanted for item in items)
+
+
+def in_range(numbers: range, wanted: Any) -> bool:
+    if wanted is None or isinstance(wanted, str | tuple | list):
+        return False
+    steps, rest = divmod(wanted - numbers.start, numbers.step)
+    return bool(rest == 0 and 0 <= steps < len(numbers))
+
+
+def count(items: Any, wanted: Any, /) -> int:
+    total = 0
+    for item in items:
+        if item == wanted:
+            total += 1
+    return total
+
+
+def place_of(items: Any, wanted: Any) -> int:
+    for place, item in enumerate(items):
+        if item == wanted:
+            return place
+    return ABSENT
+
+
+def confirmed(items: Any, place: int, wanted: Any) -> int:
+    return place if items[place] == wanted else ABSENT
+
+
+def bisected(pairs: Any, wanted: int) -> Any:
+    """The second half of the pair whose first half is `wanted`. The pairs are sorted."""
+    low, high = 0, len(pairs) - 1
+    while low < high:
+        half_way = (low + high) // 2
+        if pairs[half_way][0] < wanted:
+            low = half_way + 1
+        else:
+            high = half_way
+    return pairs[low][1] if pairs[low][0] == wanted else ABSENT
+
+
+def index(items: Any, wanted: Any, start: Any = None, stop: Any = None, /) -> int:
+    for place in slice_indexes(len(items), start, stop, None):
+        if items[place] == wanted:
+            return place
+    raise ValueError("index() does not find the item")
+
+
+def equal(items: Any, others: Any) -> bool:
+    return len(items) == len(others) and all(item == others[place] for place, item in enumerate(items))
+
+
+def ordered(holds: Any, items: Any, others: Any) -> Any:
+    for item, other in zip(items, others):  # noqa: B905
+        if item != other:
+            return holds(item, other)
+    return holds(len(items), len(others))
+
+
+def slice_indexes(size: int, start: Any, stop: Any, step: Any) -> range:
+    stride = 1 if step is None else step
+    first, last = (0, size) if stride > 0 else (-1, size - 1)
+    begin = (first if stride > 0 else last) if start is None else _clamped(start, size, first, last)
+    end = (last if stride > 0 else first) if stop is None else _clamped(stop, size, first, last)
+    return range(begin, end, stride)
+
+
+def _clamped(bound: int, size: int, first: int, last: int) -> int:
+    return max(bound + size, first) if bound < 0 else min(bound, last)
+
+
+def picked(items: Any, indexes: range) -> Any:
+    return like(items, [items[place] for place in indexes])
+
+
+def middle(items: Any, before: int, after: int) -> list[Any]:
+    return [items[place] for place in range(before, len(items) - after)]
+
+
+def joined(items: Any, others: Any) -> Any:
+    result = list(items)
+    for item in others:
+        append(result, item)
+    return like(items, result)
+
+
+def repeated(items: Any, times: int) -> Any:
+    return like(items, [item for _ in range(times) for item in items])
+
+
+def assign_slice(items: Any, indexes: range, source: Any, can_resize: bool) -> None:
+    values = list(source)
+    if len(values) == len(indexes):
+        for place, value in zip(indexes, values):  # noqa: B905
+            items[place] = value
+    elif can_resize and indexes.step == 1:
+        tail = items[indexes.start + len(indexes) :]
+        truncate(items, indexes.start)
+        extend(items, values)
+        extend(items, tail)
+    else:
+        raise ValueError("a slice is replaced by one of another length")
+
+
+def extend(items: Any, others: Any, /) -> None:
+    """A list may be extended by itself, so its length is taken first."""
+    remaining = END if is_generator(others) else len(others)
+    for item in others:
+        if remaining == 0:
+            break
+        append(items, item)
+        remaining -= 1
+
+
+def insert(items: Any, place: int, item: Any, /) -> None:
+    size = len(items)
+    place = _clamped(place, size, 0, size)
+    append(items, item)
+    for later in range(size, place, -1):
+        items[later] = items[later - 1]
+    items[place] = item
+
+
+def pop(items: Any, place: int = -1, /) -> Any:
+    item, size = items[place], len(items)
+    for later in range(place + size if place < 0 else place, size - 1):
+        items[later] = items[later + 1]
+    truncate(items, size - 1)
+    return item
+
+
+def remove(items: Any, item: Any, /) -> None:
+    pop(items, index(items, item))
+
+
+def clear(items: Any, /) -> None:
+    truncate(items, 0)
+
+
+def reverse(items: Any, /) -> None:
+    for place in range(len(items) // 2):
+        items[place], items[-1 - place] = items[-1 - place], items[place]
+
+
+def sort(items: Any, /, *, key: Any = None, reverse: bool = False) -> None:
+    """Insertion sort, which is stable, and quick on the short lists that rules make."""
+    ranks = [item if key is None else key(item) for item in items]
+    for unsorted in range(1, len(items)):
+        item, rank, place = items[unsorted], ranks[unsorted], unsorted
+        while place > 0 and (ranks[place - 1] < rank if reverse else rank < ranks[place - 1]):
+            items[place], ranks[place] = items[place - 1], ranks[place - 1]
+            place -= 1
+        items[place], ranks[place] = item, rank
+
+
+def sorted_(items: Any, /, *, key: Any = None, reverse: bool = False) -> list[Any]:
+    result = list(items)
+    sort(result, key=key, reverse=reverse)
+    return result

@@ -1,0 +1,105 @@
+"""The primitives that the library is built on. `lowering/primitives/` gives their native code."""
+
+from typing import Any, NoReturn
+
+from plywise.compiler.native import compiled_only
+
+
+def refuse(reason: str, advice: str) -> NoReturn:
+    """Decline the program, if this call is reached at compile time."""
+    compiled_only()
+
+
+def is_generator(value: Any) -> bool:
+    """Whether a value can only be looped over. Known at compile time, like every `is_` function here."""
+    compiled_only()
+
+
+def is_python_float(value: Any) -> bool:
+    """Whether a value is surely a `float`, and neither an int nor one of NumPy's."""
+    compiled_only()
+
+
+def is_list(value: Any) -> bool:
+    """Whether a value is a list."""
+    compiled_only()
+
+
+def is_position(value: Any) -> bool:
+    """Whether a value is a position."""
+    compiled_only()
+
+
+def in_order(items: Any) -> Any:
+    """A constant dict, set or enum class as a tuple, and anything else as it is."""
+    compiled_only()
+
+
+def append(items: Any, item: Any) -> None:
+    """Add an item to a list on the heap."""
+    compiled_only()
+
+
+def truncate(items: Any, size: int) -> None:
+    """Shorten a list on the heap."""
+    compiled_only()
+
+
+def like(model: Any, items: list[Any]) -> Any:
+    """A new list as it is if `model` is a list, and otherwise as a tuple."""
+    compiled_only()
+
+
+def fixed_tuple(items: Any) -> Any:
+    """The items as a tuple if their number is known at compile time, or else None."""
+    compiled_only()
+
+
+def each(function: Any, items: tuple[Any, ...], *others: Any) -> tuple[Any, ...]:
+    """The tuple of `function(item, *others)` for the items of a tuple, which may differ in type."""
+    compiled_only()
+
+
+def bit_count(number: int) -> int:
+    """`number.bit_count()`."""
+    compiled_only()
+
+
+def bit_length(number: int) -> int:
+    """`number.bit_length()`."""
+    compiled_only()
+
+
+def copied_position(position: Any) -> Any:
+    """A copy of a position, on the heap."""
+    compiled_only()
+
+
+def axes(value: Any) -> int:
+    """The number of axes of an array, and 0 for anything else."""
+    compiled_only()
+
+
+def dtype_of(array: Any) -> str:
+    """The name of an array's dtype."""
+    compiled_only()
+
+
+def shape_of(array: Any) -> tuple[int, ...]:
+    """`array.shape`."""
+    compiled_only()
+
+
+def transposed(array: Any) -> Any:
+    """`array.T`."""
+    compiled_only()
+
+
+def main_diagonal(array: Any) -> Any:
+    """`array.diagonal()`."""
+    compiled_only()
+
+
+def empty_array(shape: Any, dtype: Any) -> Any:
+    """`numpy.empty(shape, dtype)`."""
+    compiled_only()

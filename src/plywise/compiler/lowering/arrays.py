@@ -1,0 +1,175 @@
+"""NumPy arrays: indexing, views and elements. Whole-array operations are Python, in `library/arrays.py`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from plywise.compiler.library import arrays as library
+from plywise.compiler.lowering import memory, sequences
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.comparison import truth
+from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.convert import materialise
+from plywise.compiler.lowering.dtypes import STORAGE, item_bytes, scalar_type, supported_dtype
+from plywise.compiler.lowering.flow import dispatch
+from plywise.compiler.lowering.inference import runtime
+from plywise.compiler.lowering.numbers import as_float, as_index, fit_range, integer, is_number, to_int
+
+ADVICE = "loop over the array's items"
+Index = t.Value | list[t.Value]
+"""An index along one axis: a value, or the three bounds of a slice."""
+
+
+def is_array(value: t.Value) -> bool:
+    """Whether a value is a NumPy array."""
+    return isinstance(runtime(value.type), t.Array)
+
+
+class Layout:
+    """Where an array's elements are."""
+
+    def __init__(self, cx: Context, value: t.Value) -> None:
+        value = materialise(cx, value)
+        if not isinstance(value.type, t.Array):
+            cx.refuse(f"{t.describe(value.type)} is used as an array", "keep it in a NumPy array")
+        self.cx, self.dtype, self.writable = cx, value.type.dtype, value.type.writable
+        self.address, *numbers = value.parts
+        self.sizes, self.strides = numbers[: value.type.axes], numbers[value.type.axes :]
+
+    def advance(self, axis: int, index: str) -> None:
+        """Move the start along an axis."""
+        distance = self.cx.op(f"mul nsw i64 {index}, {self.strides[axis]}")
+        self.address = self.cx.op(f"getelementptr {STORAGE[self.dtype]}, ptr {self.address}, i64 {distance}")
+
+    def pick(self, axis: int, index: str) -> None:
+        """Fix one index, which is in range."""
+        self.advance(axis, index)
+        del self.sizes[axis], self.strides[axis]
+
+    def size(self, axis: int) -> t.Value:
+        """The length of an axis, a constant where possible."""
+        part = self.sizes[axis]
+        return t.constant(int(part)) if part.isdigit() else integer(part)
+
+    def value(self) -> t.Value:
+        """The array, or its element once no axis is left."""
+        cx, slot, kind = self.cx, STORAGE[self.dtype], scalar_type(self.dtype)
+        if self.sizes:
+            array = t.Array(self.dtype, len(self.sizes), self.writable)
+            return t.Value(array, (self.address, *self.sizes, *self.strides))
+        part = cx.op(f"load {slot}, ptr {self.address}")
+        if kind == t.BOOL:
+            part = cx.op(f"icmp ne i8 {part}, 0")
+        elif slot != kind.slots[0]:
+            part = cx.op(f"{'zext' if self.dtype.startswith('u') else 'sext'} {slot} {part} to i64")
+        return t.Value(kind, (part,))
+
+
+def item_at(cx: Context, array: t.Value, index: str) -> t.Value:
+    """`array[index]`, for an index that is in range."""
+    layout = Layout(cx, array)
+    layout.pick(0, index)
+    return layout.value()
+
+
+def get_item(cx: Context, array: t.Value, indexes: list[Index]) -> t.Value:
+    """`array[indexes]`."""
+    return _narrowed(cx, array, indexes).value()
+
+
+def set_item(cx: Context, array: t.Value, indexes: list[Index], value: t.Value) -> None:
+    """`array[indexes] = value`."""
+    layout = _narrowed(cx, array, indexes)
+    if not layout.writable:
+        cx.refuse("a constant array is changed here", "keep all that changes in the game's fields")
+    if layout.sizes:
+        cx.call(library.assign, layout.value(), value)
+    else:
+        dispatch(cx, value, lambda option: _set_element(cx, layout, option))
+
+
+def elementwise(cx: Context, operation: Callable[..., Any], *operands: t.Value) -> t.Value:
+    """An operator applied to arrays, or to an array and a number. NumPy itself says what the dtype is."""
+    import numpy
+
+    try:
+        dtype = supported_dtype(operation(*(_sample(cx, numpy, operand) for operand in operands)).dtype)
+    except TypeError as error:
+        cx.refuse(str(error))
+    widest = max(
+        (Layout(cx, operand) for operand in operands if is_array(operand)), key=lambda a: len(a.sizes)
+    )
+    result = empty(cx, widest.sizes, dtype)
+    if dtype == "bool":
+        operation = library.ON_BOOLS.get(operation, operation)
+    cx.call(library.compute, result, t.constant(operation), *operands)
+    return result
+
+
+def empty(cx: Context, sizes: list[str], dtype: str) -> t.Value:
+    """A new array on the heap."""
+    strides, count = [], "1"
+    for size in reversed(sizes):
+        strides.append(count)
+        count = cx.op(f"mul i64 {count}, {size}")
+    padded = cx.op(f"add i64 {cx.op(f'mul i64 {count}, {item_bytes(dtype)}')}, {memory.WORD - 1}")
+    address = memory.allocate(cx, cx.op(f"and i64 {padded}, {-memory.WORD}"))
+    return t.Value(t.Array(dtype, len(sizes)), (address, *sizes, *reversed(strides)))
+
+
+def transposed(cx: Context, array: t.Value) -> t.Value:
+    """`array.T`."""
+    layout = Layout(cx, array)
+    layout.sizes.reverse()
+    layout.strides.reverse()
+    return layout.value()
+
+
+def main_diagonal(cx: Context, array: t.Value) -> t.Value:
+    """The diagonal of a two-dimensional array."""
+    layout = Layout(cx, array)
+    if len(layout.sizes) != 2:
+        cx.refuse("diagonal() is supported on two axes only", ADVICE)
+    layout.sizes = [cx.intrinsic("i64", "llvm.smin.i64", *(f"i64 {size}" for size in layout.sizes))]
+    layout.strides = [cx.op(f"add i64 {', '.join(layout.strides)}")]
+    layout.writable = False
+    return layout.value()
+
+
+def _sample(cx: Context, numpy: Any, value: t.Value) -> Any:
+    kind = runtime(value.type)
+    if isinstance(kind, t.Array):
+        return numpy.ones(1, kind.dtype)
+    if not is_number(kind) or kind in (t.NUMBER, t.BITS, t.WIDE):
+        cx.refuse(f"an array is combined with {t.describe(kind)}", ADVICE)
+    return numpy.int64(1) if kind == t.Int(firm=True) else {t.BOOL: True, t.FLOAT: 1.0}.get(kind, 1)  # type: ignore[call-overload]
+
+
+def _narrowed(cx: Context, array: t.Value, indexes: list[Index]) -> Layout:
+    layout, axis = Layout(cx, array), 0
+    if len(indexes) > len(layout.sizes):
+        cx.fail("an array gets too many indexes")
+    for index in indexes:
+        if isinstance(index, list):
+            picked = materialise(cx, sequences.slice_indexes(cx, layout.size(axis), index))
+            start, step, layout.sizes[axis] = picked.parts
+            layout.advance(axis, start)
+            layout.strides[axis] = cx.op(f"mul i64 {layout.strides[axis]}, {step}")
+            axis += 1
+        elif runtime(index.type) == t.BOOL or not (is_number(index.type) or isinstance(index.type, t.Union)):
+            cx.refuse(f"an array is indexed by {t.describe(index.type)}", ADVICE)
+        else:
+            layout.pick(axis, sequences.checked_index(cx, index, layout.size(axis)))
+    return layout
+
+
+def _set_element(cx: Context, layout: Layout, value: t.Value) -> None:
+    slot, kind = STORAGE[layout.dtype], scalar_type(layout.dtype)
+    if isinstance(kind, t.Int):
+        part = as_index(cx, to_int(cx, value))
+        fit_range(cx, part, kind)
+        part = part if slot == "i64" else cx.op(f"trunc i64 {part} to {slot}")
+    elif kind == t.BOOL:
+        part = cx.op(f"zext i1 {materialise(cx, truth(cx, value)).part} to i8")
+    else:
+        part = as_float(cx, value)
+    cx.do(f"store {slot} {part}, ptr {layout.address}")

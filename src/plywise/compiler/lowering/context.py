@@ -1,0 +1,190 @@
+"""The state of a lowering: what outlives a pass, what belongs to one, and where in the program it is."""
+
+from __future__ import annotations
+
+import abc
+import ast
+import contextlib
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.ir import Builder
+from plywise.compiler.refusal import Fault, Unsupported
+from plywise.compiler.syntax import Definition
+
+if TYPE_CHECKING:
+    from plywise.compiler.lowering.flow import Join
+
+UNLIKELY = "!prof !0"
+Variable = tuple[int, str]
+"""A scope's number and a name."""
+
+
+class DeadEnd(Exception):
+    """Control never gets past this point: the path has returned, jumped or failed."""
+
+
+class Restart(Exception):
+    """The pass cannot go on, but the next one knows better."""
+
+
+class Demanded(Exception):
+    """The engine has asked for a parameter, so that nothing learnt so far holds."""
+
+
+@dataclass
+class Facts:
+    """What has been learnt about the program. It only grows, and passes are repeated until it stops."""
+
+    parameters: set[str]
+    position: t.Struct = field(init=False)
+    changed: bool = False
+    cells: dict[Hashable, t.Cell] = field(default_factory=dict)
+    loop_types: dict[int, dict[Variable, t.Type]] = field(default_factory=dict)
+    returns: dict[Hashable, t.Type] = field(default_factory=dict)
+    return_generators: set[Definition] = field(default_factory=set)
+    paths: dict[Hashable, int] = field(default_factory=dict)
+    memo: dict[Hashable, Any] = field(default_factory=dict)
+
+    def note_change(self) -> None:
+        """Ask for another pass."""
+        self.changed = True
+
+    def turn_on(self, parameter: str) -> None:
+        """Set a compile-time flag."""
+        self.changed |= parameter not in self.parameters
+        self.parameters.add(parameter)
+
+    def cell(self, key: Hashable) -> t.Cell:
+        """The same cell for the same key in every pass."""
+        if key not in self.cells:
+            self.cells[key] = t.Cell(t.NEVER, self.note_change)
+        return self.cells[key]
+
+    def path(self, *steps: Hashable) -> int:
+        """The same number for the same steps in every pass."""
+        return self.paths.setdefault(steps, len(self.paths))
+
+
+@dataclass
+class Module:
+    """The output of one pass."""
+
+    facts: Facts
+    texts: list[str] = field(default_factory=list)
+    declarations: dict[str, str] = field(default_factory=dict)
+    functions: dict[Hashable, Any] = field(default_factory=dict)
+    tables: dict[Hashable, tuple[str, Any]] = field(default_factory=dict)
+    faults: dict[Fault, int] = field(default_factory=dict)
+    calls_python: bool = False
+    alias_tags: dict[int, int] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Scope:
+    """One activation of a Python function."""
+
+    number: int
+    definition: Definition
+    function: FunctionType
+    """The outermost function around this one, for its globals and closure."""
+    enclosing: Scope | None
+    is_ours: bool
+    """Whether this is Plywise's code, so that errors are blamed on the caller."""
+    on_return: Callable[[ast.expr | None], None] = field(init=False)
+    on_yield: Callable[[t.Value], None] = field(init=False)
+    loops: list[tuple[Join, Join]] = field(default_factory=list)
+    """Where `break` and `continue` go."""
+
+
+class Context(Builder, abc.ABC):
+    """The LLVM function being written, and the variables in reach at the current point."""
+
+    def __init__(self, module: Module, path: int, place: tuple[str, int]) -> None:
+        super().__init__()
+        self.module, self.facts = module, module.facts
+        self.variables: dict[Variable, t.Value] = {}
+        self.live_scopes: tuple[int, ...] = ()
+        self.scope: Scope
+        self.path = path
+        """Stands for the chain of inlined calls that led here."""
+        self.node: ast.AST | None = None
+        self.place = place
+        self.checked = True
+        """Whether the current code gets index, overflow and division checks."""
+        self.loop_depth = 0
+        self.copies = 1
+        """How many times over unrolling is writing the current code."""
+        self.exits: dict[int, str] = {}
+
+    @abc.abstractmethod
+    def evaluate(self, node: ast.expr) -> t.Value:
+        """Lower an expression."""
+
+    @abc.abstractmethod
+    def execute(self, body: list[ast.stmt]) -> None:
+        """Lower statements."""
+
+    @abc.abstractmethod
+    def call(self, function: Any, *arguments: t.Value) -> t.Value:
+        """Lower a call of a Python function."""
+
+    @abc.abstractmethod
+    def sibling(self, path: int) -> Context:
+        """A context for another function of the same module."""
+
+    def here(self, *extra: Hashable) -> int:
+        """A number for this point of the program that is the same in every pass."""
+        return self.facts.path(self.path, self.node, *extra)
+
+    @contextlib.contextmanager
+    def using(self, **attributes: Any) -> Iterator[None]:
+        """Set attributes for the length of a block."""
+        before = {name: getattr(self, name, None) for name in attributes}
+        vars(self).update(attributes)
+        try:
+            yield
+        finally:
+            vars(self).update(before)
+
+    def refuse(self, reason: str, advice: str = "") -> NoReturn:
+        """Decline the program, blaming the user's current line."""
+        raise Unsupported(reason, advice, self.place)
+
+    def fail(self, reason: str, signal: str = "") -> NoReturn:
+        """End this path with a fault."""
+        self.do(f"br label %{self._exit(reason, signal)}")
+        raise DeadEnd
+
+    def fail_if(self, condition: str, reason: str) -> None:
+        """Fault if `condition` holds."""
+        self.leave_if(condition, self._exit(reason, ""))
+
+    def check(self, failure: str, reason: str) -> None:
+        """Fault if the instruction `failure` gives true, unless the game has opted out of checks."""
+        if self.checked:
+            self.fail_if(self.op(failure), reason)
+
+    def leave_if(self, condition: str, label: str) -> None:
+        """Branch to a rarely taken block, or else carry on."""
+        following = self.new_block()
+        self.do(f"br i1 {condition}, label %{label}, label %{following.label}, {UNLIKELY}")
+        self.block = following
+
+    def intrinsic(self, result: str, name: str, *arguments: str, attributes: str = "") -> str:
+        """Call a function of LLVM or the C library. The arguments have their types in front."""
+        slots = ", ".join(argument.split()[0] for argument in arguments)
+        self.module.declarations[name] = f"declare {result} @{name}({slots}) {attributes}"
+        instruction = f"call {result} @{name}({', '.join(arguments)})"
+        if result != "void":
+            return self.op(instruction)
+        self.do(instruction)
+        return ""
+
+    def _exit(self, reason: str, signal: str) -> str:
+        faults = self.module.faults
+        status = faults.setdefault(Fault(*self.place, reason, signal), len(faults) + 1)
+        return self.exits.setdefault(status, f"fault{status}")

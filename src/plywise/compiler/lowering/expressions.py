@@ -1,0 +1,275 @@
+"""Lowers expressions."""
+
+import ast
+import builtins
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from plywise.compiler.library import sequences as library
+from plywise.compiler.lowering import arrays, calls, lists, numbers, operators, sequences
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.attributes import Super, get_attribute
+from plywise.compiler.lowering.comparison import identical, truth
+from plywise.compiler.lowering.context import Context, Scope, Variable
+from plywise.compiler.lowering.convert import without_unbound
+from plywise.compiler.lowering.flow import FALSE, NOTHING, TRUE, UNASSIGNED, branch, dispatch, negate
+from plywise.compiler.lowering.inference import runtime
+from plywise.compiler.native import Parameter
+from plywise.compiler.syntax.scopes import parameter_names
+
+SYMBOLS: dict[type, str] = {
+    **{
+        ast.Add: "+",
+        ast.Sub: "-",
+        ast.Mult: "*",
+        ast.Div: "/",
+        ast.FloorDiv: "//",
+        ast.Mod: "%",
+        ast.Pow: "**",
+    },
+    **{
+        ast.LShift: "<<",
+        ast.RShift: ">>",
+        ast.BitAnd: "&",
+        ast.BitOr: "|",
+        ast.BitXor: "^",
+        ast.MatMult: "@",
+    },
+    **{ast.USub: "-", ast.UAdd: "+", ast.Invert: "~"},
+    **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
+}
+ONLY_READ = (sum, any, all, min, max, len)
+"""Functions that are done with their argument when they return, and so can borrow a slice."""
+UNSUPPORTED: dict[type, tuple[str, str]] = {
+    ast.Dict: ("a dict is built here", calls.ADVICE["dict"]),
+    ast.DictComp: ("a dict is built here", calls.ADVICE["dict"]),
+    ast.Set: ("a set is built here", calls.ADVICE["set"]),
+    ast.SetComp: ("a set is built here", calls.ADVICE["set"]),
+    ast.JoinedStr: ("a string is built here", "use a tuple of its parts"),
+    ast.Lambda: ("this lambda has default values", "write it with def"),
+    ast.Yield: ("the result of yield is used", "make yield a statement of its own"),
+}
+
+
+def evaluate(cx: Context, node: ast.expr) -> t.Value:
+    """The value of an expression."""
+    match node:
+        case ast.Constant(obj):
+            return t.constant(obj)
+        case ast.Name(name):
+            return _read_name(cx, name)
+        case ast.NamedExpr(ast.Name(name), inner):
+            value = cx.evaluate(inner)
+            cx.variables[variable(cx, name)] = value
+            return value
+        case ast.Attribute(owner, name):
+            return dispatch(cx, cx.evaluate(owner), lambda option: get_attribute(cx, option, name))
+        case ast.Subscript(container, index):
+            return operators.get_item(cx, cx.evaluate(container), subscript(cx, index))
+        case ast.UnaryOp(ast.Not(), operand):
+            return negate(cx, test(cx, operand))
+        case ast.UnaryOp(operator, operand):
+            return operators.unary(cx, SYMBOLS[type(operator)], cx.evaluate(operand))
+        case ast.BinOp(left, operator, right):
+            first, second = operand_of(cx, left), operand_of(cx, right)
+            return operators.binary(cx, SYMBOLS[type(operator)], *finish_operands(operator, first, second))
+        case ast.BoolOp(operator, operands):
+            return _short_circuit(cx, operator, operands)
+        case ast.Compare(left, [operator], [right]):
+            return _compare(cx, left, operator, right)
+        case ast.IfExp(condition, then, otherwise):
+            return branch(cx, test(cx, condition), lambda: cx.evaluate(then), lambda: cx.evaluate(otherwise))
+        case ast.Tuple(items) | ast.List(items):
+            return _display(cx, items, tuple if isinstance(node, ast.Tuple) else list)
+        case ast.Dict() | ast.Set() if table := _constant_table(cx, node):
+            return table
+        case ast.Call():
+            return _call(cx, node)
+    return cx.refuse(
+        *UNSUPPORTED.get(type(node), ("this expression is not supported", "write it more plainly"))
+    )
+
+
+def test(cx: Context, node: ast.expr) -> t.Value:
+    """The truth of an expression."""
+    match node:
+        case ast.BoolOp(operator, [first, *others]):
+            rest = functools.partial(
+                test, cx, others[0] if len(others) == 1 else ast.BoolOp(operator, others)
+            )
+            if isinstance(operator, ast.And):
+                return branch(cx, test(cx, first), rest, lambda: FALSE)
+            return branch(cx, test(cx, first), lambda: TRUE, rest)
+    return truth(cx, cx.evaluate(node))
+
+
+def variable(cx: Context, name: str) -> Variable:
+    """The variable that a name is assigned to."""
+    scope = _owner(cx.scope, name)
+    if scope is None:
+        cx.refuse(f"{name} is changed outside the position", "keep all that changes in the game's fields")
+    return scope.number, name
+
+
+def subscript(cx: Context, node: ast.expr) -> list[arrays.Index]:
+    """What stands between square brackets."""
+    if isinstance(node, ast.Slice):
+        return [
+            [NOTHING if part is None else cx.evaluate(part) for part in (node.lower, node.upper, node.step)]
+        ]
+    if isinstance(node, ast.Tuple) and any(isinstance(item, ast.Slice) for item in node.elts):
+        return [subscript(cx, item)[0] for item in node.elts]
+    return [cx.evaluate(node)]
+
+
+Operand = t.Value | Callable[[bool], t.Value]
+
+
+def operand_of(cx: Context, node: ast.expr) -> Operand:
+    """An operand. `1 << n` and `~(1 << n)` wait to hear if they meet a Bitboard, where bit 63 is no overflow."""
+    match node:
+        case ast.BinOp(left, ast.LShift(), right):
+            number, count = cx.evaluate(left), cx.evaluate(right)
+            if runtime(number.type) != t.INT or count.is_static:
+                return operators.binary(cx, "<<", number, count)
+            as_bits = t.Value(t.BITS, (numbers.as_bits(cx, number),))
+            return lambda wraps: operators.binary(cx, "<<", as_bits if wraps else number, count)
+        case ast.UnaryOp(ast.Invert(), ast.BinOp(op=ast.LShift()) as shift):
+            inner = operand_of(cx, shift)
+            if isinstance(inner, t.Value):
+                return operators.unary(cx, "~", inner)
+            return lambda wraps: operators.unary(cx, "~", inner(wraps))
+    return cx.evaluate(node)
+
+
+def finish_operands(operator: ast.operator, *operands: Operand) -> list[t.Value]:
+    """The values of what `operand_of` gave."""
+    wraps = SYMBOLS[type(operator)] in numbers.INSTRUCTIONS and any(
+        isinstance(operand, t.Value) and runtime(operand.type) == t.BITS for operand in operands
+    )
+    return [operand if isinstance(operand, t.Value) else operand(wraps) for operand in operands]
+
+
+def _owner(scope: Scope | None, name: str) -> Scope | None:
+    while scope is not None and name not in scope.definition.locals:
+        scope = scope.enclosing
+    return scope
+
+
+def _read_name(cx: Context, name: str) -> t.Value:
+    if (scope := _owner(cx.scope, name)) is not None:
+        return without_unbound(cx, cx.variables.get((scope.number, name), UNASSIGNED), name)
+    function = cx.scope.function
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    try:
+        if name in cells:
+            obj = cells[name].cell_contents
+        else:
+            obj = (
+                function.__globals__[name]
+                if name in function.__globals__
+                else vars(builtins)[name.strip("<>")]
+            )
+    except (KeyError, ValueError):
+        cx.fail(f"the name {name} is not defined")
+    return t.constant(obj.name in cx.facts.parameters if isinstance(obj, Parameter) else obj)
+
+
+def _short_circuit(cx: Context, operator: ast.boolop, operands: list[ast.expr]) -> t.Value:
+    first = cx.evaluate(operands[0])
+    if len(operands) == 1:
+        return first
+    paths = [lambda: first, lambda: _short_circuit(cx, operator, operands[1:])]
+    return branch(cx, truth(cx, first), *(paths if isinstance(operator, ast.Or) else reversed(paths)))  # type: ignore[arg-type]
+
+
+def _borrowed(cx: Context, node: ast.expr) -> t.Value:
+    """The value of an expression that is read straight away, before anything can change."""
+    match node:
+        case ast.Subscript(container, ast.Slice() as index):
+            with cx.using(node=node):
+                return operators.get_item(cx, cx.evaluate(container), subscript(cx, index), borrow=True)
+    return cx.evaluate(node)
+
+
+def _compare(cx: Context, left: ast.expr, operator: ast.cmpop, right: ast.expr) -> t.Value:
+    first, second = cx.evaluate(left), _borrowed(cx, right)
+    if isinstance(operator, ast.Is):
+        return identical(cx, first, second)
+    if isinstance(operator, ast.In):
+        return operators.contains(cx, first, second)
+    return operators.relation(cx, SYMBOLS[type(operator)], first, second)
+
+
+def _spread(cx: Context, value: t.Value) -> list[t.Value] | None:
+    """The items of `*value`, if their number is known."""
+    if isinstance(value.type, t.Tuple | t.View | t.Array) or isinstance(
+        value.obj, list | tuple | range | str
+    ):
+        size = sequences.length(cx, value)
+        if size.is_static:
+            return [operators.get_item(cx, value, [t.constant(index)]) for index in range(size.obj)]
+    return None
+
+
+def _display(cx: Context, nodes: list[ast.expr], cls: type) -> t.Value:
+    known: list[t.Value] = []
+    grown: t.Value | None = None
+    for node in nodes:
+        value = cx.evaluate(node.value if isinstance(node, ast.Starred) else node)
+        items = _spread(cx, value) if isinstance(node, ast.Starred) else [value]
+        if items is not None and grown is None:
+            known += items
+        else:
+            grown = grown or lists.new_list(cx, known)
+            cx.call(library.extend, grown, value if items is None else t.make_tuple(items))
+    if grown is not None:
+        assert isinstance(grown.type, t.List)
+        return t.Value(t.List(grown.type.item, cls), grown.parts)
+    return t.make_tuple(known) if cls is tuple else lists.new_list(cx, known)
+
+
+def _constant_table(cx: Context, node: ast.Dict | ast.Set) -> t.Value | None:
+    """A dict or set display of constants. Changing it is refused, as for any constant."""
+    nodes: list[Any] = [*node.keys, *node.values] if isinstance(node, ast.Dict) else node.elts
+    if not nodes or None in nodes or not (parts := t.make_tuple([cx.evaluate(n) for n in nodes])).is_static:
+        return None
+    half = len(nodes) // 2
+    is_dict = isinstance(node, ast.Dict)
+    return t.constant(
+        dict(zip(parts.obj[:half], parts.obj[half:], strict=True)) if is_dict else set(parts.obj)
+    )
+
+
+def _call(cx: Context, node: ast.Call) -> t.Value:
+    if isinstance(node.func, ast.Attribute):
+        name = node.func.attr
+        is_search = name in ("count", "index") and all(
+            isinstance(a, ast.Name | ast.Constant) for a in node.args
+        )
+        receiver = _borrowed(cx, node.func.value) if is_search else cx.evaluate(node.func.value)
+        arguments = _arguments(cx, node)
+        return dispatch(cx, receiver, lambda each: calls.call(cx, get_attribute(cx, each, name), *arguments))
+    callee = cx.evaluate(node.func)
+    if callee.obj is super and not node.args:
+        own_self = parameter_names(cx.scope.definition.node)[0]
+        return t.constant(Super(_read_name(cx, "__class__").obj, _read_name(cx, own_self)))
+    only_reads = any(callee.obj is function for function in ONLY_READ)
+    if only_reads and len(node.args) == 1 and not node.keywords and isinstance(node.args[0], ast.Subscript):
+        return calls.call(cx, callee, [_borrowed(cx, node.args[0])], {})
+    return calls.call(cx, callee, *_arguments(cx, node))
+
+
+def _arguments(cx: Context, node: ast.Call) -> tuple[list[t.Value], dict[str, t.Value]]:
+    arguments = []
+    for argument in node.args:
+        if not isinstance(argument, ast.Starred):
+            arguments.append(cx.evaluate(argument))
+        elif (items := _spread(cx, cx.evaluate(argument.value))) is not None:
+            arguments += items
+        else:
+            cx.refuse("* spreads a sequence whose length varies", "unpack it into names first")
+    if any(keyword.arg is None for keyword in node.keywords):
+        cx.refuse("** spreads a dict", "name each argument")
+    return arguments, {str(keyword.arg): cx.evaluate(keyword.value) for keyword in node.keywords}

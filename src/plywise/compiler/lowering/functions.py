@@ -1,0 +1,262 @@
+"""Calls of Python functions: inlined, or as a native function specialised on the types of its arguments."""
+
+import ast
+import dataclasses
+import inspect
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass
+from types import FunctionType
+
+from plywise.compiler.lowering import memory
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.context import Context, DeadEnd, Restart, Scope, Variable
+from plywise.compiler.lowering.convert import convert
+from plywise.compiler.lowering.flow import NOTHING, Join
+from plywise.compiler.lowering.inference import is_transient, join, runtime
+from plywise.compiler.lowering.ir import typed
+from plywise.compiler.refusal import Unsupported
+from plywise.compiler.syntax import Definition, definition_of
+
+UNCHECKED = "unchecked"
+"""The parameter that is on when the game has opted out of checks."""
+MAX_INLINE_DEPTH = 48
+MAX_FUNCTIONS = 3000
+
+Arguments = dict[str, t.Value]
+Name = str | Variable
+"""A parameter, or a variable of an enclosing function."""
+
+
+@dataclass(eq=False)
+class Callee(t.Transient):
+    """A Python function, or one defined inside a function that is being lowered."""
+
+    definition: Definition
+    function: FunctionType
+    defaults: Arguments
+    enclosing: Scope | None = None
+
+    @staticmethod
+    def of(function: FunctionType) -> "Callee":
+        """Describe a function object."""
+        parameters = inspect.signature(function, follow_wrapped=False).parameters.values()
+        defaults = {p.name: t.constant(p.default) for p in parameters if p.default is not p.empty}
+        return Callee(definition_of(function.__code__), function, defaults)
+
+    def belongs_to(self, *packages: str) -> bool:
+        """Whether the function is part of one of these packages of Plywise."""
+        return f"{self.function.__globals__.get('__name__')}.".startswith(
+            tuple(f"plywise.{p}." for p in packages)
+        )
+
+
+@dataclass(eq=False)
+class Generator(t.Transient):
+    """A call that has not run yet. Looping over it inlines the function, with the loop's body at each yield."""
+
+    callee: Callee
+    arguments: Arguments
+    loop_depth: int
+    made_at: object
+    may_skip_lists: bool = False
+    used: bool = False
+
+
+@dataclass
+class Native:
+    """A specialised function. Its result is None while its body is being lowered."""
+
+    name: str
+    result: t.Type | None = None
+    is_recursive: bool = False
+
+
+def invoke(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
+    """Lower a call whose arguments have been matched to parameters."""
+    definition = callee.definition
+    if definition.is_generator or definition in cx.facts.return_generators:
+        return t.constant(Generator(callee, arguments, cx.loop_depth, cx.position()))
+    takes_transients = any(is_transient(value.type) for value in arguments.values())
+    is_inner = callee.enclosing is not None and not _calls_itself(definition)
+    if takes_transients or is_inner or callee.belongs_to("compiler", "game"):
+        after = Join(cx)
+        with suppress(DeadEnd):
+            run_body(cx, callee, arguments, lambda node: after.arrive(_returned(cx, callee, node)))
+        return after.land()
+    return _call_native(cx, callee, arguments)
+
+
+def run_body(
+    cx: Context,
+    callee: Callee,
+    arguments: Arguments,
+    on_return: Callable[[ast.expr | None], None],
+    on_yield: Callable[[t.Value], None] | None = None,
+) -> None:
+    """Lower a function's body in place. Every path through it ends in `on_return`, which must not come back."""
+    if len(cx.live_scopes) > MAX_INLINE_DEPTH:
+        cx.refuse(
+            "a generator calls itself", "collect the items in a list that is passed down, or use a loop"
+        )
+    if callee.enclosing is not None and callee.enclosing.number not in cx.live_scopes:
+        cx.refuse("an inner function outlives the call that made it", "define it at the top level")
+    is_ours = callee.belongs_to("compiler", "engine", "game")
+    checked = UNCHECKED not in cx.facts.parameters
+    if is_ours:
+        checked = not callee.belongs_to("engine") and cx.checked
+    scope = Scope(cx.here(callee.definition), callee.definition, callee.function, callee.enclosing, is_ours)
+    scope.on_return = on_return
+    if on_yield is not None:
+        scope.on_yield = on_yield
+    cx.variables.update({(scope.number, name): value for name, value in arguments.items()})
+    with cx.using(
+        scope=scope, checked=checked, path=scope.number, live_scopes=(*cx.live_scopes, scope.number)
+    ):
+        cx.execute(callee.definition.node.body)
+        on_return(None)
+
+
+def specialise(
+    cx: Context, callee: Callee, variables: dict[Name, t.Type], inner: dict[Name, t.Value]
+) -> Native:
+    """The native function for these types of variables. `inner` holds the inner functions that it can see."""
+    key = callee.definition, callee.function, tuple(variables.items())
+    functions = cx.module.functions
+    if key not in functions:
+        if len(functions) > MAX_FUNCTIONS:
+            cx.refuse("a function calls itself with ever new kinds of argument", "pass ints, tuples or lists")
+        functions[key] = Native(f'@"{callee.definition.node.name}.{cx.facts.path(key)}"')
+        try:
+            _define(cx, callee, variables, inner, key)
+        except Unsupported:
+            functions[key] = dataclasses.replace(functions[key], result=t.POISON)
+            raise
+    native: Native = functions[key]
+    if native.result == t.POISON:
+        cx.refuse(f"{callee.definition.node.name}() cannot take these arguments")
+    if native.result is None:
+        native.is_recursive = True
+        return Native(native.name, cx.facts.returns.get(key, t.NEVER), is_recursive=True)
+    return Native(native.name, native.result)
+
+
+def result_slots(result: t.Type) -> str:
+    """A function returns a status, which is 0 or the number of a fault, and then its result's operands."""
+    return "{" + ", ".join(("i32", *result.slots)) + "}"
+
+
+def _returned(cx: Context, callee: Callee, node: ast.expr | None) -> t.Value:
+    value = NOTHING if node is None else cx.evaluate(node)
+    if is_transient(value.type) and not callee.belongs_to("compiler"):
+        if not isinstance(value.obj, Generator):
+            cx.refuse("a function is returned, or a generator inside a tuple", "return plain values")
+        cx.facts.return_generators.add(callee.definition)
+        raise Restart
+    return value
+
+
+def _calls_itself(definition: Definition) -> bool:
+    names = (node.id for node in ast.walk(definition.node) if isinstance(node, ast.Name))
+    return not definition.node.name.startswith("<") and definition.node.name in names
+
+
+def _passed(kind: t.Type) -> t.Type:
+    """Constant tables and strings select a specialisation. Numbers do not, or recursion would never end."""
+    is_table = isinstance(kind, t.Static) and isinstance(runtime(kind), t.View | t.Array)
+    return kind if is_table or (isinstance(kind, t.Static) and type(kind.obj) is str) else runtime(kind)
+
+
+def _visible(cx: Context, callee: Callee) -> dict[Variable, t.Value]:
+    """The variables of the enclosing functions, which a recursive inner function gets as extra arguments."""
+    numbers, scope = set(), callee.enclosing
+    while scope is not None:
+        if any(isinstance(node, ast.Nonlocal) for node in ast.walk(scope.definition.node)):
+            cx.refuse("a recursive inner function is used with nonlocal", "return the value instead")
+        numbers.add(scope.number)
+        scope = scope.enclosing
+    return {name: value for name, value in cx.variables.items() if name[0] in numbers}
+
+
+def _call_native(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
+    values: dict[Name, t.Value] = {**arguments, **_visible(cx, callee)}  # type: ignore[dict-item]
+    functions = {name: value for name, value in values.items() if isinstance(value.obj, Callee)}
+    values = {name: value for name, value in values.items() if not is_transient(value.type)}
+    native = specialise(cx, callee, {name: _passed(value.type) for name, value in values.items()}, functions)
+    assert native.result is not None
+    if native.is_recursive and not callee.belongs_to("engine"):
+        stack = cx.op(f"ptrtoint ptr {cx.stack_words()} to i64")
+        limit = memory.thread_word(cx, memory.STACK_LIMIT)
+        cx.fail_if(cx.op(f"icmp ult i64 {stack}, {limit}"), "the recursion is too deep")
+    if native.is_recursive and native.result == t.NEVER:
+        cx.fail("the recursion never ends")
+    operands = ["ptr %thread"]
+    for value in values.values():
+        value = convert(cx, value, _passed(value.type))
+        operands += typed(value.type.slots, value.parts)
+    slots = result_slots(native.result)
+    returned = cx.op(f"call fastcc {slots} {native.name}({', '.join(operands)})")
+    status = cx.op(f"extractvalue {slots} {returned}, 0")
+    cx.do(f"store i32 {status}, ptr %status")
+    cx.leave_if(cx.op(f"icmp ne i32 {status}, 0"), "unwind")
+    if native.result == t.NEVER:
+        cx.do("unreachable")
+        raise DeadEnd
+    parts = [cx.op(f"extractvalue {slots} {returned}, {i + 1}") for i in range(len(native.result.slots))]
+    return t.Value(native.result, tuple(parts))
+
+
+def _define(
+    caller: Context, callee: Callee, variables: dict[Name, t.Type], inner: dict[Name, t.Value], key: Hashable
+) -> None:
+    # The path leaves out the cells in the types. Cells are keyed by path, so recursion would make ever more.
+    outline = tuple((t.describe(kind), kind.slots) for kind in variables.values())
+    cx = caller.sibling(caller.facts.path(callee.definition, outline))
+    values = {name: t.Value(kind, tuple(cx.fresh() for _ in kind.slots)) for name, kind in variables.items()}
+    seen = {**values, **inner}
+    cx.variables = {name: value for name, value in seen.items() if not isinstance(name, str)}
+    cx.live_scopes = tuple({number for number, _ in cx.variables})
+    after, result = Join(cx), None
+    with suppress(DeadEnd):
+        arguments = {name: value for name, value in values.items() if isinstance(name, str)}
+        run_body(cx, callee, arguments, lambda node: after.arrive(_returned(cx, callee, node)))
+    with suppress(DeadEnd):
+        result = after.land()
+    native = cx.module.functions[key]
+    native.result = _result_type(cx, native, key, t.NEVER if result is None else result.type)
+    if result is not None:
+        _return(cx, convert(cx, result, native.result))
+    parameters = [
+        "ptr %thread",
+        *(p for value in values.values() for p in typed(value.type.slots, value.parts)),
+    ]
+    linkage = callee.function.__dict__.get("linkage", "inlinehint")
+    slots = result_slots(native.result)
+    exits = [
+        f"{label}:\n  store i32 {status}, ptr %status\n  br label %unwind\n"
+        for status, label in cx.exits.items()
+    ]
+    cx.module.texts.append(
+        f"define internal fastcc {slots} {native.name}({', '.join(parameters)}) {linkage} #0 {{\n"
+        f"{cx.body()}{''.join(exits)}"
+        f"unwind:\n  %fault = load i32, ptr %status\n  %failed = insertvalue {slots} poison, i32 %fault, 0\n"
+        f"  ret {slots} %failed\n}}"
+    )
+
+
+def _result_type(cx: Context, native: Native, key: Hashable, found: t.Type) -> t.Type:
+    """A recursive call used the type that the last pass found, so there must be another pass if it grew."""
+    if not native.is_recursive:
+        return found
+    assumed = cx.facts.returns.get(key, t.NEVER)
+    cx.facts.returns[key] = result = runtime(join(assumed, found))
+    cx.facts.changed |= result != assumed
+    return result
+
+
+def _return(cx: Context, value: t.Value) -> None:
+    slots = result_slots(value.type)
+    packed = cx.op(f"insertvalue {slots} poison, i32 0, 0")
+    for index, operand in enumerate(typed(value.type.slots, value.parts), 1):
+        packed = cx.op(f"insertvalue {slots} {packed}, {operand}, {index}")
+    cx.do(f"ret {slots} {packed}")

@@ -1,0 +1,163 @@
+"""The type that holds a constant, and the type that holds either of two types."""
+
+import enum
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.dtypes import scalar_type, supported_dtype
+from plywise.compiler.refusal import Unsupported
+from plywise.game import Bitboard
+from plywise.game.state import is_array
+
+MAX_SLOTS = 512
+MAX_TUPLE_SHAPES = 6
+
+
+def type_of(obj: Any) -> t.Type:
+    """The run-time type for a constant. It stays `Static` if it has none, as a function or a dict does."""
+    kind = type(obj)
+    if kind in (bool, float, str, range, Bitboard):
+        return {bool: t.BOOL, float: t.FLOAT, str: t.TEXT, range: t.RANGE, Bitboard: t.BITS}[kind]
+    if kind is int:
+        return t.INT if t.MIN_INT <= obj <= t.MAX_INT else t.WIDE if abs(obj) >> 127 == 0 else t.Static(obj)
+    if isinstance(obj, enum.Enum) and not isinstance(obj, enum.Flag):
+        return t.Member(kind)
+    if kind is list or (kind is tuple and len(obj) > t.SHORT_TUPLE):
+        return t.View(table_item(obj), len(obj), kind)
+    if isinstance(obj, tuple):
+        return t.Tuple(tuple(map(type_of, obj)), kind)
+    if is_array(obj):
+        return t.Array(supported_dtype(obj.dtype), obj.ndim, writable=False)
+    if kind.__module__ == "numpy" and hasattr(obj, "dtype") and obj.dtype.kind in "biuf":
+        return scalar_type(supported_dtype(obj.dtype))
+    return t.Static(obj)
+
+
+def table_item(items: Sequence[Any]) -> t.Type:
+    """How to store the items of a constant table: rows in place if they are equally long, else by pointer."""
+    classes = set(map(type, items))
+    if classes == {int} and min(items) >= t.MIN_INT and max(items) <= t.MAX_INT:
+        return t.INT
+    if classes in ({list}, {tuple}):
+        cls, lengths = type(items[0]), set(map(len, items))
+        if cls is list or len(lengths) > 1 or max(lengths) > t.SHORT_TUPLE:
+            inner = table_item([item for row in items for item in row])
+            return t.Block(inner, lengths.pop(), cls) if len(lengths) == 1 else t.View(inner, None, cls)
+    return functools.reduce(join, dict.fromkeys(map(type_of, items)), t.NEVER)
+
+
+def runtime(kind: t.Type) -> t.Type:
+    """`kind` with every constant that can be held at run time replaced by its type."""
+    if isinstance(kind, t.Static):
+        return type_of(kind.obj)
+    if isinstance(kind, t.Tuple):
+        return t.Tuple(tuple(map(runtime, kind.items)), kind.cls)
+    return kind
+
+
+def is_transient(kind: t.Type) -> bool:
+    """Whether a value of this type only exists where it was made."""
+    if isinstance(kind, t.Tuple):
+        return any(map(is_transient, kind.items))
+    return kind == t.POISON or (isinstance(kind, t.Static) and isinstance(kind.obj, t.Transient))
+
+
+def options_of(kind: t.Type) -> tuple[t.Type, ...]:
+    """The types that a value of this type may turn out to have."""
+    return kind.options if isinstance(kind, t.Union) else () if kind == t.NEVER else (kind,)
+
+
+def join(first: t.Type, second: t.Type) -> t.Type:
+    """A type that holds both. It equals `first` whenever `first` already holds `second`."""
+    if first == second or second == t.NEVER:
+        return first
+    if first == t.NEVER:
+        return second
+    if is_transient(first) or is_transient(second):
+        return t.POISON
+    options = list(options_of(runtime(first)))
+    for option in options_of(runtime(second)):
+        place = next((place for place, known in enumerate(options) if are_alike(known, option)), None)
+        if place is None:
+            options.append(option)
+        else:
+            options[place] = _merge(options[place], option)
+    joined = options[0] if len(options) == 1 else t.Union(tuple(options))
+    if len(joined.slots) > MAX_SLOTS or sum(isinstance(o, t.Tuple) for o in options) > MAX_TUPLE_SHAPES:
+        raise Unsupported("a tuple here keeps growing", "build a list with append, or keep its length fixed")
+    return joined
+
+
+def are_alike(first: t.Type, second: t.Type) -> bool:
+    """Whether two run-time types share one representation, and so one option of a union."""
+    match first, second:
+        case t.Tuple(), t.Tuple():
+            return first.cls is second.cls and len(first.items) == len(second.items)
+        case t.List(), t.List():
+            return first.cls is second.cls
+        case t.View(), t.View():
+            return first.cls is second.cls and _same_memory(first.item, second.item)
+    return first == second or (_rank(first) > 0 and _rank(second) > 0)
+
+
+def widen(cell: t.Cell, kind: t.Type) -> None:
+    """Make room in `cell` for values of another type."""
+    cell = cell.root
+    if cell.changed is None:
+        return
+    content = join(cell.content, runtime(kind))
+    if is_transient(content):
+        raise Unsupported("a function or generator is stored here", "store plain values, and call by name")
+    if content != cell.content:
+        cell.content = content
+        cell.changed()
+
+
+def _rank(kind: t.Type) -> int:
+    """Numbers merge into the higher rank. A `Bitboard` wraps where an int does not, so it has none."""
+    if isinstance(kind, t.Int):
+        return 2
+    return 1 if kind == t.BOOL else 3 if kind == t.WIDE else 4 if kind in (t.FLOAT, t.NUMBER) else 0
+
+
+def _same_memory(first: t.Type, second: t.Type) -> bool:
+    if isinstance(first, t.Block) and isinstance(second, t.Block):
+        return (first.length, first.cls) == (second.length, second.cls) and _same_memory(
+            first.item, second.item
+        )
+    if isinstance(first, t.Cell) and isinstance(second, t.Cell):
+        return bool(first.root.field) == bool(second.root.field)
+    return first == second
+
+
+def _merge(first: t.Type, second: t.Type) -> t.Type:
+    match first, second:
+        case _ if first == second:
+            return first
+        case t.Tuple(), t.Tuple():
+            return t.Tuple(tuple(map(join, first.items, second.items)), first.cls)
+        case t.List(), t.List():
+            _merge_cells(first.item, second.item)
+            return first
+        case t.View(), t.View():
+            _merge_cells(first.item, second.item)
+            return t.View(first.item, first.length if first.length == second.length else None, first.cls)
+        case t.Int(), t.Int():
+            return t.Int(max(first.low, second.low), min(first.high, second.high), first.firm and second.firm)
+    higher = max(first, second, key=_rank)
+    if isinstance(higher, t.Int):
+        return t.Int(higher.low, higher.high)
+    return t.NUMBER if higher == t.FLOAT else higher
+
+
+def _merge_cells(first: t.Type, second: t.Type) -> None:
+    if isinstance(first, t.Block) and isinstance(second, t.Block):
+        _merge_cells(first.item, second.item)
+    elif isinstance(first, t.Cell) and isinstance(second, t.Cell) and first != second:
+        kept, dropped = first.root, second.root
+        dropped.merged_into = kept
+        widen(kept, dropped.content)
+        if kept.changed is not None:
+            kept.changed()

@@ -1,0 +1,81 @@
+"""Loops over anything. A generator is not an object at run time: its code and its consumer's are interleaved."""
+
+import ast
+from collections.abc import Callable
+from contextlib import suppress
+
+from plywise.compiler.lowering import arrays, sequences
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.context import Context, DeadEnd
+from plywise.compiler.lowering.flow import Join, count_up, dispatch
+from plywise.compiler.lowering.functions import Generator, run_body
+from plywise.compiler.lowering.inference import is_transient
+from plywise.compiler.lowering.numbers import as_index
+
+MAX_UNROLLED = 4
+"""A loop over this few constants or tuple items is written out, so that each copy sees its own constants."""
+MAX_COPIES = 8
+
+Body = Callable[[t.Value], None]
+
+
+def for_each(cx: Context, items: t.Value, body: Body) -> None:
+    """Lower `body` for every item."""
+    dispatch(cx, items, lambda option: _for_each(cx, sequences.in_order(cx, option), body))
+
+
+def _for_each(cx: Context, items: t.Value, body: Body) -> None:
+    if isinstance(items.obj, Generator):
+        return _run(cx, items.obj, body)
+    known = [t.constant(item) for item in items.obj] if isinstance(items.obj, list) else t.tuple_items(items)
+    if known is not None and (is_transient(items.type) or _is_worth_unrolling(cx, len(known))):
+        with cx.using(copies=cx.copies * len(known)):
+            for item in known:
+                body(item)
+        return None
+    sequence = sequences.indexable(cx, items)
+    item_at = arrays.item_at if isinstance(sequence.type, t.Array) else sequences.item_at
+    return count_up(
+        cx,
+        lambda: as_index(cx, sequences.length(cx, sequence)),
+        lambda index: body(item_at(cx, sequence, index)),
+    )
+
+
+def _is_worth_unrolling(cx: Context, count: int) -> bool:
+    return count <= 1 or (count <= MAX_UNROLLED and count * cx.copies <= MAX_COPIES)
+
+
+def _run(cx: Context, generator: Generator, body: Body) -> None:
+    if generator.used or generator.loop_depth != cx.loop_depth:
+        cx.refuse("a generator may be used more than once", "make a list of it")
+    generator.used = True
+    yields = generator.callee.definition.is_generator
+    if not yields and generator.made_at != cx.position():
+        cx.refuse("a returned generator is not used at once", "return a list, or use yield")
+    consumer, done = {"scope": cx.scope, "place": cx.place, "checked": cx.checked}, Join(cx)
+
+    def on_yield(item: t.Value) -> None:
+        with cx.using(**consumer, path=cx.here()):
+            body(item)
+
+    def on_return(node: ast.expr | None) -> None:
+        if not yields:
+            if node is None:
+                cx.fail("None is returned where items are expected")
+            for_each(cx, cx.evaluate(_without_list(node) if generator.may_skip_lists else node), on_yield)
+        elif node is not None:
+            cx.evaluate(node)
+        done.arrive()
+
+    with suppress(DeadEnd):
+        run_body(cx, generator.callee, generator.arguments, on_return, on_yield)
+    done.land()
+
+
+def _without_list(node: ast.expr) -> ast.expr:
+    """The generator inside a list comprehension."""
+    match node:
+        case ast.Call(ast.Name("<list>"), [generator]):
+            return generator
+    return node

@@ -1,0 +1,144 @@
+"""Reading and writing memory, and allocating it from the thread's heap.
+
+Every function gets `%thread`, which points to the words of `runtime.ThreadState`.
+"""
+
+import math
+
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.dtypes import item_bytes
+from plywise.compiler.native import WORD
+
+HEAP_TOP, HEAP_END, STACK_LIMIT, PYTHON_API = range(4)
+FIRST_ALIAS_TAG = 2
+ALLOCATES = "allocates"
+"""The parameter that is on when the rules use the heap."""
+
+_THREAD_WORD = t.Cell(t.INT)
+
+
+def size_of(memory: t.Type) -> int:
+    """The bytes that a memory type takes."""
+    match memory:
+        case t.Cell():
+            return size_of(memory.root.content)
+        case t.Block(t.Row(item, lengths)):
+            return sum(lengths) * size_of(item)
+        case t.Block(item, length):
+            return length * size_of(item)
+        case t.Packed(dtype, shape):
+            return -(-math.prod(shape) * item_bytes(dtype) // WORD) * WORD
+        case t.Struct():
+            return state_size(memory) + sum(map(size_of, memory.rebound.values()))
+    return sum(2 * WORD if slot == "i128" else WORD for slot in memory.slots)
+
+
+def state_size(struct: t.Struct) -> int:
+    """The bytes of a position that are its state."""
+    return sum(map(size_of, struct.fields.values()))
+
+
+def offset(cx: Context, address: str, distance: int | str) -> str:
+    """The address `distance` bytes further on."""
+    return address if distance == 0 else cx.op(f"getelementptr inbounds i8, ptr {address}, i64 {distance}")
+
+
+def item_address(cx: Context, address: str, item: t.Type, index: str) -> str:
+    """The address of an item in consecutive memory."""
+    return cx.op(f"getelementptr inbounds [{size_of(item)} x i8], ptr {address}, i64 {index}")
+
+
+def field_place(cx: Context, record: t.Value, name: str) -> tuple[str, t.Type]:
+    """The address and memory type of a field."""
+    assert isinstance(record.type, t.Ref)
+    struct = record.type.struct
+    rebound = record.type.opened and name in struct.rebound
+    distance = state_size(struct) if rebound else 0
+    for other, memory in (struct.rebound if rebound else struct.fields).items():
+        if other == name:
+            return offset(cx, record.part, distance), memory
+        distance += size_of(memory)
+    raise KeyError(name)
+
+
+def read(cx: Context, address: str, memory: t.Type) -> t.Value:
+    """The value in memory. Lists, arrays and records that lie in place are referred to, not copied."""
+    match memory:
+        case t.Block(item, length, cls):
+            return t.Value(t.View(item, length, cls), (address,))
+        case t.Struct():
+            return t.Value(t.Ref(memory), (address,))
+        case t.Packed(dtype, shape):
+            return t.Value(t.Array(dtype, len(shape)), (address, *axes_of(shape)))
+    kind = memory.root.content if isinstance(memory, t.Cell) else memory
+    if kind == t.NEVER:
+        cx.fail("an index is out of range")
+    mode, suffix = _access(cx, memory)
+    parts = []
+    for slot, at in _slot_addresses(cx, address, kind):
+        part = cx.op(f"load {mode}{'i64' if slot == 'i1' else slot}, ptr {at}{suffix}")
+        parts.append(cx.op(f"trunc nuw i64 {part} to i1") if slot == "i1" else part)
+    return t.Value(kind, tuple(parts))
+
+
+def write(cx: Context, address: str, memory: t.Type, value: t.Value) -> None:
+    """Store a value that already has the type which the memory holds."""
+    mode, suffix = _access(cx, memory)
+    for (slot, at), part in zip(_slot_addresses(cx, address, value.type), value.parts, strict=True):
+        if slot == "i1":
+            slot, part = "i64", cx.op(f"zext i1 {part} to i64")
+        cx.do(f"store {mode}{slot} {part}, ptr {at}{suffix}")
+
+
+def copy_bytes(cx: Context, target: str, source: str, size: int | str) -> None:
+    """Copy between places that do not overlap."""
+    arguments = f"ptr align 8 {target}", f"ptr align 8 {source}", f"i64 {size}", "i1 false"
+    cx.intrinsic("void", "llvm.memcpy.p0.p0.i64", *arguments)
+
+
+def thread_word(cx: Context, index: int) -> str:
+    """Read a word of the thread's state."""
+    return read(cx, offset(cx, "%thread", WORD * index), _THREAD_WORD).part
+
+
+def set_heap_top(cx: Context, top: str) -> None:
+    """Move the boundary between used and free heap."""
+    write(cx, offset(cx, "%thread", WORD * HEAP_TOP), _THREAD_WORD, t.Value(t.INT, (top,)))
+
+
+def allocate(cx: Context, size: int | str, temporary: bool = True) -> str:
+    """The address of `size` fresh bytes, a multiple of a word. The engine frees temporary ones in bulk."""
+    if temporary:
+        cx.facts.turn_on(ALLOCATES)
+    start = thread_word(cx, HEAP_TOP)
+    top = cx.op(f"add i64 {start}, {size}")
+    cx.fail_if(cx.op(f"icmp ugt i64 {top}, {thread_word(cx, HEAP_END)}"), "the rules build too many lists")
+    set_heap_top(cx, top)
+    return cx.op(f"inttoptr i64 {start} to ptr")
+
+
+def axes_of(shape: tuple[int, ...]) -> tuple[str, ...]:
+    """The sizes and then the strides of a contiguous array."""
+    return tuple(map(str, (*shape, *(math.prod(shape[axis + 1 :]) for axis in range(len(shape))))))
+
+
+def _slot_addresses(cx: Context, address: str, kind: t.Type) -> list[tuple[str, str]]:
+    places, distance = [], 0
+    for slot in kind.slots:
+        places.append((slot, offset(cx, address, distance)))
+        distance += 2 * WORD if slot == "i128" else WORD
+    return places
+
+
+def _access(cx: Context, memory: t.Type) -> tuple[str, str]:
+    """The words before and after the operands of a load or store."""
+    if not isinstance(memory, t.Cell):
+        return "", ", align 8"
+    tags = cx.module.alias_tags
+    tag = tags.setdefault(id(memory.root), FIRST_ALIAS_TAG + 2 * len(tags))
+    return (
+        ("atomic ", f" monotonic, align 8, !tbaa !{tag}")
+        if memory.atomic
+        else ("", f", align 8, !tbaa !{tag}")
+    )

@@ -1,0 +1,286 @@
+"""Arithmetic with Python's meaning. Where machine arithmetic would differ, the code faults instead."""
+
+import enum
+
+from plywise.compiler.library import arithmetic
+from plywise.compiler.lowering import types as t
+from plywise.compiler.layout import EXACT_FLOATS
+from plywise.compiler.lowering.constants import USES_NUMPY
+from plywise.compiler.lowering.context import UNLIKELY, Context
+from plywise.compiler.lowering.convert import OVERFLOW, convert, exact_float, materialise, narrow
+from plywise.compiler.lowering.flow import boolean, branch, choose, dispatch
+from plywise.compiler.lowering.inference import runtime
+from plywise.compiler.lowering.ir import float_operand
+
+BY_ZERO = "division by zero"
+NUMERIC = (t.BOOL, t.BITS, t.WIDE, t.FLOAT, t.NUMBER)
+REAL = (t.FLOAT, t.NUMBER)
+INSTRUCTIONS = {"+": "add", "-": "sub", "*": "mul", "&": "and", "|": "or", "^": "xor"}
+SIGNED_TESTS = {"==": "eq", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
+FLOAT_TESTS = {"==": "oeq", "<": "olt", "<=": "ole", ">": "ogt", ">=": "oge"}
+INFINITY = float_operand(float("inf"))
+
+
+def integer(part: str) -> t.Value:
+    """The int in an operand."""
+    return t.Value(t.INT, (part,))
+
+
+def is_number(kind: t.Type) -> bool:
+    """Whether values of a type take part in arithmetic."""
+    kind = runtime(kind)
+    return (
+        isinstance(kind, t.Int)
+        or kind in NUMERIC
+        or (isinstance(kind, t.Member) and issubclass(kind.cls, int))
+    )
+
+
+def plain(cx: Context, value: t.Value) -> t.Value:
+    """The value itself, or the int or str that a member of an `IntEnum` or `StrEnum` stands for."""
+    kind = runtime(value.type)
+    if not isinstance(kind, t.Member) or not issubclass(kind.cls, int | str):
+        return value
+    if isinstance(value.obj, enum.Enum):
+        return t.constant(value.obj.value)
+    return choose(cx, value.part, [t.constant(member.value) for member in kind.cls], lambda option: option)
+
+
+def as_number(cx: Context, value: t.Value) -> t.Value:
+    """A number as operands."""
+    if not is_number(value.type):
+        cx.refuse(f"{t.describe(value.type)} is used as a number")
+    return materialise(cx, plain(cx, value))
+
+
+def as_index(cx: Context, value: t.Value) -> str:
+    """The 64-bit operand of an integer of any kind."""
+    if isinstance(value.type, t.Union):
+        return dispatch(cx, value, lambda option: integer(as_index(cx, option))).part
+    value = as_number(cx, value)
+    if value.type == t.NUMBER:
+        cx.refuse("this value is sometimes a float, and is used as an integer", "wrap it in int()")
+    if value.type == t.BITS:
+        cx.check(f"icmp slt i64 {value.part}, 0", OVERFLOW)
+        return value.part
+    return convert(cx, value, t.INT).part
+
+
+def as_bits(cx: Context, value: t.Value) -> str:
+    """The low 64 bits of an integer of any kind."""
+    value = as_number(cx, value)
+    if value.type == t.WIDE:
+        return cx.op(f"trunc i128 {value.part} to i64")
+    return value.part if value.type == t.BITS else as_index(cx, value)
+
+
+def as_wide(cx: Context, value: t.Value) -> str:
+    """The 128-bit operand of an integer of any kind."""
+    value = as_number(cx, value)
+    return (
+        cx.op(f"zext i64 {value.part} to i128") if value.type == t.BITS else convert(cx, value, t.WIDE).part
+    )
+
+
+def as_float(cx: Context, value: t.Value) -> str:
+    """The float that equals a number."""
+    value = as_number(cx, value)
+    return value.part if value.type in REAL else exact_float(cx, as_index(cx, value))
+
+
+def calculate(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
+    """Apply a binary operator to two numbers."""
+    left, right = as_number(cx, left), as_number(cx, right)
+    kinds = left.type, right.type
+    if operator == "/" or left.type in REAL or right.type in REAL:
+        return _with_floats(cx, operator, left, right)
+    if operator == "**":
+        return cx.call(arithmetic.power, *(_own_range(cx, side) for side in (left, right)))
+    if left.type == t.BITS or (right.type == t.BITS and operator in INSTRUCTIONS):
+        return _with_bits(cx, operator, left, right)
+    if kinds == (t.BOOL, t.BOOL):
+        if operator in "&|^":
+            return boolean(cx.op(f"{INSTRUCTIONS[operator]} i1 {left.part}, {right.part}"))
+        _refuse_numpy_bools(cx)
+    if t.WIDE in kinds and operator not in ("//", "%") and not (operator == "*" and cx.checked):
+        return t.Value(t.WIDE, (_with_ints(cx, operator, as_wide(cx, left), as_wide(cx, right), 128),))
+    kind, parts = _result_range(*kinds), (as_index(cx, left), as_index(cx, right))
+    result = _with_ints(cx, operator, *parts, 64)
+    for part in (*parts, result):
+        fit_range(cx, part, kind)
+    return t.Value(kind, (result,))
+
+
+def negative(cx: Context, value: t.Value) -> t.Value:
+    """`-value`."""
+    value = as_number(cx, value)
+    if value.type in REAL:
+        return t.Value(value.type, (cx.op(f"fneg double {value.part}"),))
+    return calculate(cx, "-", t.constant(0), value)
+
+
+def invert(cx: Context, value: t.Value) -> t.Value:
+    """`~value`."""
+    if runtime(value.type) == t.BOOL:
+        _refuse_numpy_bools(cx)
+    return calculate(cx, "^", value, t.constant(-1))
+
+
+def compare_numbers(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
+    """Compare two numbers exactly."""
+    left, right = as_number(cx, left), as_number(cx, right)
+    test, kinds = SIGNED_TESTS[operator], {left.type, right.type}
+    if kinds.intersection(REAL):
+        return boolean(
+            cx.op(f"fcmp {FLOAT_TESTS[operator]} double {as_float(cx, left)}, {as_float(cx, right)}")
+        )
+    if kinds == {t.BITS}:
+        return boolean(cx.op(f"icmp {test.replace('s', 'u')} i64 {left.part}, {right.part}"))
+    if kinds & {t.BITS, t.WIDE}:
+        return boolean(cx.op(f"icmp {test} i128 {as_wide(cx, left)}, {as_wide(cx, right)}"))
+    return boolean(cx.op(f"icmp {test} i64 {as_index(cx, left)}, {as_index(cx, right)}"))
+
+
+def fit_range(cx: Context, part: str, kind: t.Int) -> None:
+    """Fault where one of NumPy's narrow integers would wrap around or raise."""
+    if kind.high < t.MAX_INT:
+        above_low = cx.op(f"sub i64 {part}, {kind.low}")
+        cx.check(f"icmp ugt i64 {above_low}, {kind.high - kind.low}", "a NumPy integer overflows")
+
+
+def magnitude(cx: Context, part: str) -> str:
+    """The absolute value of a float operand."""
+    return cx.intrinsic("double", "llvm.fabs.f64", f"double {part}")
+
+
+def math_function(cx: Context, name: str, *arguments: t.Value) -> t.Value:
+    """Call the C library, as Python does. Python raises where the result is not finite."""
+    operands = [f"double {as_float(cx, argument)}" for argument in arguments]
+    result = cx.intrinsic("double", name, *operands, attributes="nobuiltin nounwind willreturn memory(none)")
+    cx.check(f"fcmp ueq double {magnitude(cx, result)}, {INFINITY}", f"{name} has no finite result")
+    return t.Value(t.FLOAT, (result,))
+
+
+def _refuse_numpy_bools(cx: Context) -> None:
+    if USES_NUMPY in cx.facts.parameters and cx.checked:
+        cx.refuse(
+            "arithmetic on bools alone means one thing in Python and another in NumPy", "wrap one in int()"
+        )
+
+
+def _own_range(cx: Context, value: t.Value) -> t.Value:
+    return value if isinstance(value.type, t.Int) else integer(as_index(cx, value))
+
+
+def _result_range(*kinds: t.Type) -> t.Int:
+    ints = [kind for kind in kinds if isinstance(kind, t.Int)] or [t.INT]
+    if any(kind.firm for kind in ints):
+        return t.Int(firm=True)
+    return t.Int(max(kind.low for kind in ints), min(kind.high for kind in ints))
+
+
+def _with_floats(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
+    first, second = as_float(cx, left), as_float(cx, right)
+    kind = t.FLOAT if operator == "/" or t.FLOAT in (left.type, right.type) else t.NUMBER
+    if operator in ("/", "//", "%"):
+        cx.check(f"fcmp oeq double {second}, 0.0", BY_ZERO)
+    floats = t.Value(t.FLOAT, (first,)), t.Value(t.FLOAT, (second,))
+    if operator == "**":
+        result = math_function(cx, "pow", *floats).part
+    elif operator in ("//", "%"):
+        both = materialise(cx, cx.call(arithmetic.float_divmod, *floats))
+        result = both.parts[operator == "%"]
+    elif operator in "+-*/":
+        result = cx.op(f"f{INSTRUCTIONS.get(operator, 'div')} double {first}, {second}")
+    else:
+        cx.refuse(f"{operator} is used on a value that can be a float", "wrap the value in int()")
+    if kind == t.NUMBER:  # Python may have had two ints here, and would not have rounded.
+        size = magnitude(cx, result)
+        large = cx.op(f"fcmp oge double {size}, {float_operand(EXACT_FLOATS)}")
+        finite = cx.op(f"fcmp one double {size}, {INFINITY}")
+        cx.check(f"and i1 {large}, {finite}", "an integer is too large to mix with floats")
+    return t.Value(kind, (result,))
+
+
+def _with_bits(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
+    if left.type == t.BOOL:
+        cx.refuse("a bool on the left of a Bitboard gives a plain int", "put the Bitboard first")
+    first = as_bits(cx, left)
+    if operator in INSTRUCTIONS:
+        return t.Value(t.BITS, (cx.op(f"{INSTRUCTIONS[operator]} i64 {first}, {as_bits(cx, right)}"),))
+    if operator in ("//", "%"):
+        cx.check(f"icmp sle i128 {as_wide(cx, right)}, 0", "a Bitboard is divided by a number below 1")
+        divisor = right.part if right.type == t.BITS else as_index(cx, right)
+        return t.Value(t.BITS, (cx.op(f"{'udiv' if operator == '//' else 'urem'} i64 {first}, {divisor}"),))
+    count = _shift_count(cx, as_index(cx, right), 64)
+    shifted = cx.op(f"{'shl' if operator == '<<' else 'lshr'} i64 {first}, {count}")
+    return t.Value(t.BITS, (cx.op(f"select i1 {cx.op(f'icmp ult i64 {count}, 64')}, i64 {shifted}, i64 0"),))
+
+
+def _shift_count(cx: Context, count: str, bits: int) -> str:
+    cx.check(f"icmp slt i{bits} {count}, 0", "a shift count is negative")
+    return count
+
+
+def _with_ints(cx: Context, operator: str, first: str, second: str, bits: int) -> str:
+    slot = f"i{bits}"
+    if operator in ("//", "%"):
+        return _divide(cx, operator, first, second)
+    if operator in ("<<", ">>"):
+        return _shift(cx, operator, first, _shift_count(cx, second, bits), bits)
+    if operator not in INSTRUCTIONS:
+        cx.refuse(f"{operator} is used on numbers")
+    if operator in "&|^" or not cx.checked:
+        return cx.op(f"{INSTRUCTIONS[operator]} {slot} {first}, {second}")
+    pair = f"{{{slot}, i1}}"
+    name = f"llvm.s{INSTRUCTIONS[operator]}.with.overflow.{slot}"
+    result = cx.intrinsic(pair, name, f"{slot} {first}", f"{slot} {second}")
+    cx.check(f"extractvalue {pair} {result}, 1", OVERFLOW)
+    return cx.op(f"extractvalue {pair} {result}, 0")
+
+
+def _shift(cx: Context, operator: str, first: str, count: str, bits: int) -> str:
+    slot = f"i{bits}"
+    capped = cx.intrinsic(slot, f"llvm.umin.{slot}", f"{slot} {count}", f"{slot} {bits - 1}")
+    if operator == ">>":
+        return cx.op(f"ashr {slot} {first}, {capped}")
+    cx.check(f"icmp uge {slot} {count}, {bits}", OVERFLOW)
+    result = cx.op(f"shl {slot} {first}, {cx.op(f'and {slot} {count}, {bits - 1}')}")
+    cx.check(f"icmp ne {slot} {cx.op(f'ashr {slot} {result}, {capped}')}, {first}", OVERFLOW)
+    return result
+
+
+def _divide(cx: Context, operator: str, first: str, second: str) -> str:
+    """Python rounds towards minus infinity. With no negative operand, that is the machine's unsigned division."""
+    cx.check(f"icmp eq i64 {second}, 0", BY_ZERO)
+    if second.isdigit() and int(second).bit_count() == 1:
+        if operator == "%":
+            return cx.op(f"and i64 {first}, {int(second) - 1}")
+        return cx.op(f"ashr i64 {first}, {int(second).bit_length() - 1}")
+
+    def with_signs() -> t.Value:
+        lowest = cx.op(f"icmp eq i64 {first}, {t.MIN_INT}")
+        cx.fail_if(cx.op(f"and i1 {lowest}, {cx.op(f'icmp eq i64 {second}, -1')}"), OVERFLOW)
+        rest = cx.op(f"srem i64 {first}, {second}")
+        signs_differ = cx.op(f"icmp slt i64 {cx.op(f'xor i64 {rest}, {second}')}, 0")
+        rounded_up = cx.op(f"and i1 {signs_differ}, {cx.op(f'icmp ne i64 {rest}, 0')}")
+        start, step = (rest, second) if operator == "%" else (cx.op(f"sdiv i64 {first}, {second}"), "-1")
+        return integer(cx.op(f"add i64 {start}, {cx.op(f'select i1 {rounded_up}, i64 {step}, i64 0')}"))
+
+    def without_signs() -> t.Value:
+        return integer(cx.op(f"{'urem' if operator == '%' else 'udiv'} i64 {first}, {second}"))
+
+    any_negative = boolean(cx.op(f"icmp slt i64 {cx.op(f'or i64 {first}, {second}')}, 0"))
+    return branch(cx, any_negative, with_signs, without_signs, UNLIKELY).part
+
+
+def to_int(cx: Context, value: t.Value, rounding: str = "trunc") -> t.Value:
+    """`int(value)`, with a float rounded by the named LLVM function."""
+    value = as_number(cx, value)
+    if value.type == t.WIDE:
+        return integer(narrow(cx, value.part))
+    if value.type not in REAL:
+        return integer(as_index(cx, value))
+    whole = cx.intrinsic("double", f"llvm.{rounding}.f64", f"double {value.part}")
+    cx.check(f"fcmp uge double {magnitude(cx, whole)}, {float_operand(2.0**63)}", OVERFLOW)
+    return integer(cx.op(f"fptosi double {whole} to i64"))

@@ -1,0 +1,171 @@
+"""Python's own functions, and the methods of `Bitboard`."""
+
+import functools
+import math
+import operator
+import typing
+
+from plywise.compiler.library import arithmetic, support
+from plywise.compiler.lowering import arrays, lookup, numbers, operators, sequences
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.comparison import truth
+from plywise.compiler.lowering.constants import USES_NUMPY
+from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.convert import materialise
+from plywise.compiler.lowering.flow import boolean, dispatch
+from plywise.compiler.lowering.inference import runtime
+from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, as_number, integer
+from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
+from plywise.game import Bitboard
+
+DIGITS = {str(digit): digit for digit in range(10)}
+LAST_CODE_POINT = 0x10FFFF
+
+lowers_each(len)(sequences.length)
+lowers_each(bool)(truth)
+lowers(operator.getitem)(lambda cx, items, index: operators.get_item(cx, items, [index]))
+lowers(typing.cast)(lambda cx, kind, value: value)
+for _function, _rounding in {
+    math.floor: "floor",
+    math.ceil: "ceil",
+    math.trunc: "trunc",
+    round: "roundeven",
+}.items():
+    lowers_each(_function)(functools.partial(numbers.to_int, rounding=_rounding))
+for _name in ("sqrt", "exp", "log", "log2", "log10", "tanh", "sin", "cos", "atan"):
+    lowers_each(getattr(math, _name))(lambda cx, value, name=_name: numbers.math_function(cx, name, value))
+for _name in ("pow", "fmod"):
+    lowers(getattr(math, _name))(lambda cx, a, b, /, *, name=_name: numbers.math_function(cx, name, a, b))
+for _table, _apply in ((operators.BINARY, operators.binary), (operators.COMPARISONS, operators.relation)):
+    for _symbol, _operation in _table.items():
+        lowers(_operation)(lambda cx, a, b, /, *, apply=_apply, symbol=_symbol: apply(cx, symbol, a, b))
+for _symbol, _unary in operators.UNARY.items():
+    lowers(_unary)(lambda cx, a, /, *, symbol=_symbol: operators.unary(cx, symbol, a))
+
+
+@lowers_each(int)
+def _int(cx: Context, value: t.Value) -> t.Value:
+    return lookup.value_for(cx, DIGITS, value) if value.type == t.TEXT else numbers.to_int(cx, value)
+
+
+@lowers_each(float)
+def _float(cx: Context, value: t.Value) -> t.Value:
+    return t.Value(t.FLOAT, (as_float(cx, value),))
+
+
+@lowers_each(Bitboard)
+def _bitboard(cx: Context, value: t.Value) -> t.Value:
+    return t.Value(t.BITS, (as_bits(cx, value),))
+
+
+@lowers_each(abs, "numpy.absolute")
+def _abs(cx: Context, value: t.Value) -> t.Value:
+    if arrays.is_array(value):
+        return arrays.elementwise(cx, abs, value)
+    value = as_number(cx, value)
+    if value.type in numbers.REAL:
+        return t.Value(value.type, (numbers.magnitude(cx, value.part),))
+    return cx.call(
+        arithmetic.absolute, integer(as_index(cx, value)) if value.type in (t.BOOL, t.BITS) else value
+    )
+
+
+@lowers_each(ord)
+def _ord(cx: Context, value: t.Value) -> t.Value:
+    if value.type != t.TEXT:
+        cx.refuse(f"ord() is given {t.describe(value.type)}")
+    cx.check(f"icmp slt i64 {value.part}, 0", "ord() is given a string that is not one character")
+    return integer(value.part)
+
+
+@lowers_each(chr)
+def _chr(cx: Context, value: t.Value) -> t.Value:
+    code = as_index(cx, value)
+    cx.check(f"icmp ugt i64 {code}, {LAST_CODE_POINT}", "chr() is given a number that is no character")
+    return t.Value(t.TEXT, (code,))
+
+
+@lowers(range)
+def _range(
+    cx: Context, first: t.Value, stop: t.Value | None = None, step: t.Value | None = None, /
+) -> t.Value:
+    bounds = [t.constant(0), first] if stop is None else [first, stop]
+    start, end, stride = (
+        bound if type(bound.obj) is int else integer(as_index(cx, bound))
+        for bound in (*bounds, step or t.constant(1))
+    )
+    size = cx.call(arithmetic.range_length, start, end, stride)
+    return t.Value(t.RANGE, tuple(as_index(cx, number) for number in (start, stride, size)))
+
+
+@lowers(isinstance)
+def _isinstance(cx: Context, value: t.Value, classes: t.Value, /) -> t.Value:
+    if not classes.is_static:
+        cx.refuse("isinstance() is given a class that varies", "name the class")
+
+    def answer(option: t.Value) -> t.Value:
+        if option.is_static:
+            return t.constant(isinstance(option.obj, classes.obj))
+        answers = {issubclass(cls, classes.obj) for cls in _possible_classes(cx, option.type)}
+        if len(answers) != 1:
+            cx.refuse(
+                "isinstance() tells apart kinds of number that compiled code merges", "compare the value"
+            )
+        return t.constant(answers.pop())
+
+    return dispatch(cx, value, answer)
+
+
+@lowers_each(type)
+def _type(cx: Context, value: t.Value) -> t.Value:
+    classes = {type(value.obj)} if value.is_static else _possible_classes(cx, value.type)
+    if len(classes) != 1:
+        cx.refuse("type() tells apart kinds of number that compiled code merges", "use isinstance()")
+    return t.constant(classes.pop())
+
+
+def _possible_classes(cx: Context, kind: t.Type) -> set[type]:
+    """An int may have been a bool before two paths met, and any number may be NumPy's if the game has arrays."""
+    if isinstance(kind, t.Array) or (numbers.is_number(kind) and USES_NUMPY in cx.facts.parameters):
+        import numpy
+
+        if isinstance(kind, t.Array):
+            return {numpy.ndarray}
+        if kind not in (t.BITS, t.FLOAT):
+            return {numpy.int64, t.python_class(kind) or object}
+    merged: dict[t.Type, set[type]] = {t.INT: {int, bool}, t.NUMBER: {int, float}, t.BITS: {Bitboard}}
+    return merged.get(kind, {t.python_class(kind) or object})
+
+
+@lowers_each(math.isnan)
+def _isnan(cx: Context, value: t.Value) -> t.Value:
+    return boolean(cx.op(f"fcmp uno double {as_float(cx, value)}, 0.0"))
+
+
+def _unsigned(cx: Context, value: t.Value) -> str:
+    return as_bits(cx, value if runtime(value.type) == t.BITS else _abs(cx, value))
+
+
+@lowers_each(support.bit_count)
+def _bit_count(cx: Context, value: t.Value) -> t.Value:
+    if runtime(value.type) == t.WIDE:
+        value = numbers.to_int(cx, value)
+    return integer(cx.intrinsic("i64", "llvm.ctpop.i64", f"i64 {_unsigned(cx, value)}"))
+
+
+@lowers_each(support.bit_length)
+def _bit_length(cx: Context, value: t.Value) -> t.Value:
+    if runtime(value.type) == t.WIDE:
+        value = numbers.to_int(cx, value)
+    zeros = cx.intrinsic("i64", "llvm.ctlz.i64", f"i64 {_unsigned(cx, value)}", "i1 false")
+    return integer(cx.op(f"sub i64 64, {zeros}"))
+
+
+@lowers_each(Bitboard.lowest)
+def _lowest(cx: Context, value: t.Value) -> t.Value:
+    return integer(cx.intrinsic("i64", "llvm.cttz.i64", f"i64 {as_bits(cx, value)}", "i1 false"))
+
+
+@lowers_each(Bitboard.byte_swap)
+def _byte_swap(cx: Context, value: t.Value) -> t.Value:
+    return t.Value(t.BITS, (cx.intrinsic("i64", "llvm.bswap.i64", f"i64 {materialise(cx, value).part}"),))

@@ -1,0 +1,106 @@
+"""The primitives that `library/` is built on. `library/support.py` says what each does."""
+
+from plywise.compiler import native
+from plywise.compiler.library import support
+from plywise.compiler.lowering import arrays, lists, memory, operators, sequences
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.constants import USES_NUMPY
+from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.dtypes import supported_dtype
+from plywise.compiler.lowering.flow import dispatch
+from plywise.compiler.lowering.functions import Generator
+from plywise.compiler.lowering.inference import runtime
+from plywise.compiler.lowering.numbers import as_index
+from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
+
+MAX_ARRAY_SIDE = 1 << 15
+
+lowers_each(support.in_order)(sequences.in_order)
+lowers_each(support.transposed)(arrays.transposed)
+lowers_each(support.main_diagonal)(arrays.main_diagonal)
+lowers_each(support.is_generator)(lambda cx, value: t.constant(isinstance(value.obj, Generator)))
+lowers_each(native.is_float)(lambda cx, value: t.constant(t.python_class(runtime(value.type)) is float))
+lowers_each(support.is_list)(lambda cx, value: t.constant(t.python_class(value.type) is list))
+lowers_each(support.axes)(lambda cx, value: t.constant(getattr(runtime(value.type), "axes", 0)))
+lowers_each(support.dtype_of)(lambda cx, value: t.constant(arrays.Layout(cx, value).dtype))
+
+
+@lowers(support.refuse)
+def _refuse(cx: Context, reason: t.Value, advice: t.Value) -> None:
+    cx.refuse(reason.obj, advice.obj)
+
+
+@lowers_each(support.is_python_float)
+def _is_python_float(cx: Context, value: t.Value) -> t.Value:
+    return t.constant(runtime(value.type) == t.FLOAT and USES_NUMPY not in cx.facts.parameters)
+
+
+@lowers(support.append)
+def _append(cx: Context, items: t.Value, item: t.Value) -> None:
+    dispatch(cx, items, lambda option: lists.append(cx, option, item))
+
+
+@lowers(support.truncate)
+def _truncate(cx: Context, items: t.Value, size: t.Value) -> None:
+    dispatch(cx, items, lambda option: lists.truncate(cx, option, as_index(cx, size)))
+
+
+@lowers(support.like)
+def _like(cx: Context, model: t.Value, items: t.Value) -> t.Value:
+    assert isinstance(items.type, t.List)
+    return t.Value(
+        t.List(items.type.item, list if t.python_class(model.type) is list else tuple), items.parts
+    )
+
+
+@lowers_each(support.fixed_tuple)
+def _fixed_tuple(cx: Context, value: t.Value) -> t.Value:
+    if isinstance(value.obj, list | tuple | range | str):
+        return t.constant(sequences.remember(cx, "as tuple", value.obj, lambda: tuple(value.obj)))
+    if isinstance(value.type, t.Tuple | t.View) and (size := sequences.length(cx, value)).is_static:
+        return t.make_tuple([operators.get_item(cx, value, [t.constant(index)]) for index in range(size.obj)])
+    return t.constant(None)
+
+
+@lowers(support.each)
+def _each(cx: Context, function: t.Value, items: t.Value, *others: t.Value) -> t.Value:
+    results = []
+    for number, item in enumerate(t.tuple_items(items) or []):
+        with cx.using(path=cx.here(number)):
+            results.append(cx.call(function.obj, item, *others))
+    return t.make_tuple(results)
+
+
+@lowers_each(support.shape_of)
+def _shape_of(cx: Context, array: t.Value) -> t.Value:
+    layout = arrays.Layout(cx, array)
+    return t.make_tuple([layout.size(axis) for axis in range(len(layout.sizes))])
+
+
+@lowers(support.empty_array)
+def _empty_array(cx: Context, shape: t.Value, dtype: t.Value) -> t.Value:
+    import numpy
+
+    if not dtype.is_static:
+        cx.refuse("a dtype varies", "name the dtype")
+    cx.facts.turn_on(USES_NUMPY)
+    sizes = [as_index(cx, size) for size in t.tuple_items(shape) or [shape]]
+    for size in sizes:
+        cx.fail_if(cx.op(f"icmp ugt i64 {size}, {MAX_ARRAY_SIDE}"), "an array is too large")
+    return arrays.empty(cx, sizes, supported_dtype(numpy.dtype(dtype.obj)))
+
+
+@lowers_each(support.is_position)
+def _is_position(cx: Context, value: t.Value) -> t.Value:
+    return t.constant(isinstance(value.type, t.Ref))
+
+
+@lowers(support.copied_position)
+def _copied_position(cx: Context, position: t.Value) -> t.Value:
+    assert isinstance(position.type, t.Ref)
+    struct = position.type.struct
+    if position.type.opened and struct.rebound:
+        cx.refuse("play() copies a position whose lists it replaces", "assign to the lists' items")
+    address = memory.allocate(cx, memory.size_of(struct))
+    memory.copy_bytes(cx, address, position.part, memory.state_size(struct))
+    return t.Value(t.Ref(struct), (address,))

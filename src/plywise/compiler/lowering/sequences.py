@@ -1,0 +1,191 @@
+"""Length, indexing and slicing of lists, tuples, ranges and constant tables."""
+
+import enum
+import functools
+from typing import Any
+
+from plywise.compiler.library import sequences as library
+from plywise.compiler.lowering import lists, memory
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.constants import table
+from plywise.compiler.lowering.context import UNLIKELY, Context
+from plywise.compiler.lowering.convert import convert, materialise
+from plywise.compiler.lowering.flow import boolean, branch
+from plywise.compiler.lowering.inference import is_transient, join, runtime, table_item
+from plywise.compiler.lowering.numbers import as_index, integer
+
+OUT_OF_RANGE = "an index is out of range"
+DICT_VIEWS = (type({}.keys()), type({}.values()), type({}.items()))
+TEXT_ADVICE = "keep one-character strings in a list, and only compare longer ones"
+
+
+def in_order(cx: Context, value: t.Value) -> t.Value:
+    """A constant dict, set or enum class as the tuple of what iterating over it gives."""
+    obj = value.obj
+    if not isinstance(obj, (dict, set, frozenset, enum.EnumType, *DICT_VIEWS)):
+        return value
+    if isinstance(obj, set | frozenset) and not all(map(has_stable_hash, obj)):
+        cx.refuse("the order of this set changes from run to run", "use a list or a tuple")
+    return t.constant(remember(cx, "in order", obj, lambda: tuple(obj)))
+
+
+def has_stable_hash(obj: Any) -> bool:
+    """Whether a value hashes alike in every process."""
+    return all(map(has_stable_hash, obj)) if isinstance(obj, tuple) else type(obj) in (int, bool, float)
+
+
+def remember(cx: Context, purpose: str, source: Any, derive: Any) -> Any:
+    """What `derive` gives for a constant, worked out once so that it is the same object in every pass."""
+    key = purpose, t.Static(source)
+    if key not in cx.facts.memo:
+        cx.facts.memo[key] = derive()
+    return cx.facts.memo[key]
+
+
+def length(cx: Context, value: t.Value) -> t.Value:
+    """`len(value)`, a constant where possible."""
+    match value.type:
+        case t.Static() if value.is_static and hasattr(type(value.obj), "__len__"):
+            return t.constant(len(value.obj))
+        case t.Tuple(items):
+            return t.constant(len(items))
+        case t.View(length=int(size)):
+            return t.constant(size)
+        case t.View() | t.Array():
+            return t.constant(int(value.parts[1])) if value.parts[1].isdigit() else integer(value.parts[1])
+        case t.List():
+            return integer(lists.length(cx, value))
+    if value.type == t.RANGE:
+        return integer(value.parts[2])
+    return _refuse(cx, value, "has no length")
+
+
+def indexable(cx: Context, value: t.Value) -> t.Value:
+    """A sequence in a form that a run-time index can reach into."""
+    if isinstance(value.obj, list | tuple | str):
+        item = remember(cx, "item type", value.obj, lambda: table_item(value.obj))
+        items = (
+            remember(cx, "characters", value.obj, lambda: tuple(value.obj))
+            if type(value.obj) is str
+            else value.obj
+        )
+        cls = list if isinstance(items, list) else tuple
+        return t.Value(t.View(item, len(items), cls), (table(cx, items, item),))
+    if isinstance(value.type, t.Tuple):
+        return _spill(cx, value)
+    value = materialise(cx, value)
+    if isinstance(value.type, t.View | t.List | t.Pointer | t.Array) or value.type == t.RANGE:
+        return value
+    return _refuse(cx, value, "cannot be indexed or looped over")
+
+
+def checked_index(cx: Context, index: t.Value, size: t.Value) -> str:
+    """An index counted from the front, once it is known to be in range."""
+    if index.is_static and size.is_static and isinstance(index.obj, int):
+        if not -size.obj <= index.obj < size.obj:
+            cx.fail(OUT_OF_RANGE)
+        return str(int(index.obj) % size.obj)
+    part, limit = as_index(cx, index), as_index(cx, size)
+    if not cx.checked:
+        wrapped = cx.op(f"add i64 {part}, {limit}")
+        return cx.op(f"select i1 {cx.op(f'icmp slt i64 {part}, 0')}, i64 {wrapped}, i64 {part}")
+
+    def from_the_end() -> t.Value:
+        wrapped = cx.op(f"add i64 {part}, {limit}")
+        cx.check(f"icmp uge i64 {wrapped}, {limit}", OUT_OF_RANGE)
+        return integer(wrapped)
+
+    outside = boolean(cx.op(f"icmp uge i64 {part}, {limit}"))
+    return branch(cx, outside, from_the_end, lambda: integer(part), UNLIKELY).part
+
+
+def index_into(cx: Context, sequence: t.Value, index: t.Value) -> str:
+    """`checked_index` for a sequence. The engine's buffers have no length to check against."""
+    if isinstance(sequence.type, t.Pointer):
+        return as_index(cx, index)
+    return checked_index(cx, index, length(cx, sequence))
+
+
+def item_place(cx: Context, sequence: t.Value, index: str) -> tuple[str, t.Type]:
+    """The address and memory type of an item, for an index that is in range."""
+    kind = sequence.type
+    assert isinstance(kind, t.View | t.List | t.Pointer)
+    start = lists.items(cx, sequence) if isinstance(kind, t.List) else sequence.part
+    return memory.item_address(cx, start, kind.item, index), kind.item
+
+
+def item_at(cx: Context, sequence: t.Value, index: str) -> t.Value:
+    """An item of what `indexable` gave, for an index that is in range."""
+    if sequence.type == t.RANGE:
+        start, step, _ = sequence.parts
+        return integer(cx.op(f"add i64 {start}, {cx.op(f'mul i64 {step}, {index}')}"))
+    if isinstance(sequence.type, t.View) and isinstance(row := sequence.type.item, t.Row):
+        start, size = (
+            item_at(cx, indexable(cx, t.constant(each)), index).part for each in (row.starts, row.lengths)
+        )
+        return t.Value(
+            t.View(row.item, None), (memory.item_address(cx, sequence.part, row.item, start), size)
+        )
+    return memory.read(cx, *item_place(cx, sequence, index))
+
+
+def get_item(cx: Context, sequence: t.Value, index: t.Value) -> t.Value:
+    """`sequence[index]`."""
+    if index.is_static and isinstance(index.obj, int):
+        if isinstance(sequence.obj, list | tuple | str | range):
+            return t.constant(sequence.obj[int(index_into(cx, sequence, index))])
+        if (items := t.tuple_items(sequence)) is not None:
+            return items[int(index_into(cx, sequence, index))]
+    sequence = indexable(cx, sequence)
+    return item_at(cx, sequence, index_into(cx, sequence, index))
+
+
+def slice_indexes(cx: Context, size: t.Value, bounds: list[t.Value]) -> t.Value:
+    """The range of indexes that a slice picks from `size` items."""
+    if size.is_static and all(isinstance(bound.obj, int | None) for bound in bounds) and bounds[2].obj != 0:
+        return t.constant(range(size.obj)[slice(*(bound.obj for bound in bounds))])
+    return cx.call(library.slice_indexes, size, *bounds)
+
+
+def get_slice(cx: Context, sequence: t.Value, bounds: list[t.Value], borrow: bool) -> t.Value:
+    """`sequence[start:stop:step]`. A slice that is read at once and then dropped may be borrowed, not copied."""
+    indexes = slice_indexes(cx, length(cx, sequence), bounds)
+    if indexes.is_static and (items := t.tuple_items(sequence)) is not None:
+        return t.make_tuple([items[index] for index in indexes.obj])
+    if isinstance(sequence.obj, str | range) or sequence.type == t.RANGE:
+        if indexes.is_static and sequence.is_static:
+            return t.constant(sequence.obj[slice(*(bound.obj for bound in bounds))])
+        cx.refuse(f"a {t.describe(sequence.type)} is sliced at a varying place", "slice a list or a tuple")
+    sequence = indexable(cx, sequence)
+    kind = sequence.type
+    if (
+        borrow
+        and bounds[2].type == t.NONE
+        and isinstance(kind, t.View | t.List)
+        and not isinstance(kind.item, t.Row)
+    ):
+        start, _, size = materialise(cx, indexes).parts
+        address, _ = item_place(cx, sequence, start)
+        if indexes.is_static:
+            return t.Value(t.View(kind.item, len(indexes.obj), kind.cls), (address,))
+        return t.Value(t.View(kind.item, None, kind.cls), (address, size))
+    return cx.call(library.picked, sequence, indexes)
+
+
+def _spill(cx: Context, value: t.Value) -> t.Value:
+    items = t.tuple_items(value) or []
+    kind = runtime(functools.reduce(join, [item.type for item in items]))
+    if is_transient(kind):
+        cx.refuse("a function or generator is picked by a varying index", "choose it with if and else")
+    address = cx.stack_words(memory.size_of(t.Block(kind, len(items))) // memory.WORD)
+    for index, item in enumerate(items):
+        converted = convert(cx, item, kind)
+        memory.write(cx, memory.item_address(cx, address, kind, str(index)), kind, converted)
+    return t.Value(t.View(kind, len(items), tuple), (address,))
+
+
+def _refuse(cx: Context, value: t.Value, complaint: str) -> t.Value:
+    if value.type == t.TEXT:
+        cx.refuse("a string that varies is used as a sequence", TEXT_ADVICE)
+    is_generator = isinstance(value.obj, t.Transient)
+    cx.refuse(f"{t.describe(value.type)} {complaint}", "make a list of it first" if is_generator else "")

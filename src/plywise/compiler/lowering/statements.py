@@ -1,0 +1,209 @@
+"""Lowers statements."""
+
+import ast
+from contextlib import suppress
+
+from plywise.compiler.library import sequences as library
+from plywise.compiler.lowering import operators, sequences
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.attributes import get_attribute, set_attribute
+from plywise.compiler.lowering.comparison import compare
+from plywise.compiler.lowering.context import Context, DeadEnd
+from plywise.compiler.lowering.expressions import (
+    SYMBOLS,
+    finish_operands,
+    operand_of,
+    subscript,
+    test,
+    variable,
+)
+from plywise.compiler.lowering.flow import NOTHING, UNASSIGNED, Join, branch, dispatch, loop
+from plywise.compiler.lowering.functions import Callee, Generator
+from plywise.compiler.lowering.iteration import for_each
+from plywise.compiler.native import Signal
+from plywise.compiler.syntax import define
+
+UNSUPPORTED: dict[type, tuple[str, str]] = {
+    ast.Try: ("try is not supported", "test with if beforehand"),
+    ast.With: ("with is not supported", "keep files and locks out of the rules"),
+    ast.Global: ("a global variable is changed here", "keep all that changes in the game's fields"),
+    ast.Import: ("import is not supported in a function", "move it to the top of the file"),
+    ast.ImportFrom: ("import is not supported in a function", "move it to the top of the file"),
+    ast.Match: ("this match has a class, mapping or star pattern", "use if and elif"),
+}
+
+
+def execute(cx: Context, node: ast.stmt) -> None:
+    """Lower one statement."""
+    match node:
+        case ast.Pass() | ast.Nonlocal() | ast.AnnAssign(value=None):
+            pass
+        case ast.Expr(ast.Yield(item)):
+            cx.scope.on_yield(NOTHING if item is None else cx.evaluate(item))
+        case ast.Expr(expression):
+            cx.evaluate(expression)
+        case ast.Assign(targets, expression):
+            value = cx.evaluate(expression)
+            for target in targets:
+                assign(cx, target, value)
+        case ast.AnnAssign(target, value=ast.expr() as expression):
+            assign(cx, target, cx.evaluate(expression))
+        case ast.AugAssign():
+            _update(cx, node)
+        case ast.Delete(targets):
+            for target in targets:
+                _delete(cx, target)
+        case ast.If(condition, then, otherwise):
+            branch(cx, test(cx, condition), lambda: cx.execute(then), lambda: cx.execute(otherwise))
+        case ast.While():
+            _while(cx, node)
+        case ast.For():
+            _for(cx, node)
+        case ast.Break() | ast.Continue():
+            cx.scope.loops[-1][isinstance(node, ast.Continue)].arrive()
+        case ast.Return(expression):
+            cx.scope.on_return(expression)
+        case ast.Raise(error):
+            _raise(cx, error)
+        case ast.FunctionDef():
+            _define(cx, node)
+        case _:
+            cx.refuse(
+                *UNSUPPORTED.get(type(node), ("this statement is not supported", "write it more plainly"))
+            )
+
+
+def assign(cx: Context, target: ast.expr, value: t.Value) -> None:
+    """`target = value`."""
+    with cx.using(node=target):
+        match target:
+            case ast.Name(name):
+                cx.variables[variable(cx, name)] = value
+            case ast.Attribute(owner, name):
+                dispatch(cx, cx.evaluate(owner), lambda option: set_attribute(cx, option, name, value))
+            case ast.Subscript(container, index):
+                operators.set_item(cx, cx.evaluate(container), subscript(cx, index), value)
+            case ast.Tuple(targets) | ast.List(targets):
+                items = dispatch(cx, value, lambda option: _unpack(cx, targets, option))
+                for inner, item in zip(targets, t.tuple_items(items) or [], strict=True):
+                    assign(cx, inner.value if isinstance(inner, ast.Starred) else inner, item)
+
+
+def _unpack(cx: Context, targets: list[ast.expr], value: t.Value) -> t.Value:
+    """One value for each target, as a tuple."""
+    value = cx.call(list, value) if isinstance(value.obj, Generator) else sequences.in_order(cx, value)
+    star = next((place for place, target in enumerate(targets) if isinstance(target, ast.Starred)), None)
+    relation, count = ("==", len(targets)) if star is None else (">=", len(targets) - 1)
+    fits = compare(cx, relation, sequences.length(cx, value), t.constant(count))
+    branch(cx, fits, lambda: None, lambda: cx.fail("the number of values to unpack is wrong"))
+    indexes = [i if star is None or i < star else i - len(targets) for i in range(len(targets))]
+    return t.make_tuple(
+        [
+            cx.call(library.middle, value, t.constant(place), t.constant(count - place))
+            if place == star
+            else operators.get_item(cx, value, [t.constant(index)])
+            for place, index in enumerate(indexes)
+        ]
+    )
+
+
+def _update(cx: Context, node: ast.AugAssign) -> None:
+    def updated(old: t.Value) -> t.Value:
+        operands = finish_operands(node.op, old, operand_of(cx, node.value))
+        return operators.in_place(cx, SYMBOLS[type(node.op)], *operands)
+
+    match node.target:
+        case ast.Name(name):
+            new = updated(cx.evaluate(node.target))
+            cx.variables[variable(cx, name)] = new
+        case ast.Attribute(owner, name):
+            record = cx.evaluate(owner)
+            old = dispatch(cx, record, lambda option: get_attribute(cx, option, name))
+            if (new := updated(old)) is not old:
+                dispatch(cx, record, lambda option: set_attribute(cx, option, name, new))
+        case ast.Subscript(container, index):
+            items, key = cx.evaluate(container), subscript(cx, index)
+            operators.set_item(cx, items, key, updated(operators.get_item(cx, items, key)))
+
+
+def _delete(cx: Context, target: ast.expr) -> None:
+    if isinstance(target, ast.Name):
+        cx.evaluate(target)
+        cx.variables[variable(cx, target.id)] = UNASSIGNED
+    elif isinstance(target, ast.Subscript):
+        items, key = cx.evaluate(target.value), subscript(cx, target.slice)
+        if isinstance(key[0], list):
+            operators.set_item(cx, items, key, t.constant(()))
+        else:
+            cx.call(library.pop, items, key[0])
+    else:
+        cx.refuse("this del is not supported", "assign None instead")
+
+
+def _run_loop_body(cx: Context, body: list[ast.stmt], done: Join, again: Join) -> None:
+    loops = cx.scope.loops
+    loops.append((done, again))
+    try:
+        cx.execute(body)
+    finally:
+        loops.pop()
+
+
+def _while(cx: Context, node: ast.While) -> None:
+    done, exhausted = Join(cx), Join(cx)
+
+    def one_round(again: Join) -> None:
+        branch(cx, test(cx, node.test), lambda: None, exhausted.arrive)
+        _run_loop_body(cx, node.body, done, again)
+
+    def after_the_last_round() -> None:
+        exhausted.land()
+        cx.execute(node.orelse)
+
+    with suppress(DeadEnd):
+        loop(cx, one_round)
+    done.follow(after_the_last_round)
+    done.land()
+
+
+def _for(cx: Context, node: ast.For) -> None:
+    done = Join(cx)
+
+    def one_round(item: t.Value) -> None:
+        again = Join(cx)
+        assign(cx, node.target, item)
+        again.follow(lambda: _run_loop_body(cx, node.body, done, again))
+        again.land()
+
+    def all_rounds() -> None:
+        for_each(cx, cx.evaluate(node.iter), one_round)
+        cx.execute(node.orelse)
+
+    done.follow(all_rounds)
+    done.land()
+
+
+def _raise(cx: Context, error: ast.expr | None) -> None:
+    """The exception is never built. Python replays the failing call, and raises the real one."""
+    if cx.scope.is_ours and isinstance(error, ast.Name):
+        kind = cx.evaluate(error).obj
+        if isinstance(kind, type) and issubclass(kind, Signal):
+            cx.fail(kind.__doc__ or "", kind.__name__)
+    match error:
+        case ast.Call(args=[ast.Constant(str(message))]):
+            cx.fail(message)
+    cx.fail("an exception is raised")
+
+
+def _define(cx: Context, node: ast.FunctionDef) -> None:
+    if node.decorator_list:
+        cx.refuse("an inner function has a decorator", "define it at the top level")
+    spec, scope = node.args, cx.scope
+    positional = [*spec.posonlyargs, *spec.args][::-1]
+    pairs = [
+        *zip(positional, spec.defaults[::-1], strict=False),
+        *zip(spec.kwonlyargs, spec.kw_defaults, strict=True),
+    ]
+    defaults = {parameter.arg: cx.evaluate(default) for parameter, default in pairs if default is not None}
+    definition = sequences.remember(cx, "definition", node, lambda: define(node, scope.definition.filename))
+    cx.variables[variable(cx, node.name)] = t.constant(Callee(definition, scope.function, defaults, scope))

@@ -1,0 +1,346 @@
+"""The types of compiled values, and of the memory that holds them.
+
+A value is a `Type` and one LLVM operand for each of the type's `slots`. What is known at compile time is in
+the type, so a constant is a `Static` with no operands at all.
+"""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+MAX_INT = (1 << 63) - 1
+MIN_INT = -(1 << 63)
+SHORT_TUPLE = 8
+"""Constant tuples up to this length are handled item by item, and longer ones as tables."""
+
+
+class Type:
+    """The base of all types."""
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        """The LLVM types of a value's operands."""
+        return ()
+
+
+@dataclass(frozen=True)
+class Simple(Type):
+    """A type with no parameters."""
+
+    name: str
+    operands: tuple[str, ...] = ()
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return self.operands
+
+
+@dataclass(frozen=True)
+class Int(Type):
+    """A 64-bit integer. NumPy's integers overflow sooner, so results are checked against `low` and `high`."""
+
+    low: int = MIN_INT
+    high: int = MAX_INT
+    firm: bool = False
+    """Whether it is surely a `numpy.int64`, which widens the narrower integers that it meets."""
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return ("i64",)
+
+
+INT = Int()
+BOOL = Simple("bool", ("i1",))
+BITS = Simple("Bitboard", ("i64",))
+WIDE = Simple("int beyond 64 bits", ("i128",))
+FLOAT = Simple("float", ("double",))
+NUMBER = Simple("int or float", ("double",))
+TEXT = Simple("str", ("i64",))
+RANGE = Simple("range", ("i64", "i64", "i64"))
+"""Its operands are the start, the step and the length."""
+NEVER = Simple("nothing")
+"""The type of the items of a list that is always empty."""
+POISON = Simple("function or generator that depends on the path taken")
+
+
+@dataclass(frozen=True)
+class Member(Type):
+    """A member of an enum, as its place in the class."""
+
+    cls: type[enum.Enum]
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return ("i64",)
+
+
+class Static(Type):
+    """One Python object, known at compile time."""
+
+    __slots__ = ("key", "obj")
+
+    def __init__(self, obj: Any) -> None:
+        self.obj = obj
+        self.key = _identity(obj)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Static) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
+def _identity(obj: Any) -> object:
+    if type(obj) is float:
+        return obj.hex(), float
+    if isinstance(obj, int | str | range):
+        return obj, type(obj)
+    if isinstance(obj, tuple) and len(obj) <= SHORT_TUPLE:
+        return tuple(map(_identity, obj)), type(obj)
+    return id(obj)
+
+
+class Transient:
+    """A compile-time object that holds operands, such as a generator. It cannot be stored or merged."""
+
+
+NONE = Static(None)
+UNBOUND = Static(object())
+"""The type of a variable before its first assignment."""
+
+
+@dataclass(frozen=True)
+class Tuple(Type):
+    """A tuple of known length. Its operands are those of its items, in order."""
+
+    items: tuple[Type, ...]
+    cls: type = tuple
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return tuple(slot for item in self.items for slot in item.slots)
+
+
+@dataclass(frozen=True)
+class Union(Type):
+    """One of several types: a tag, then the operands of every option, zero for those not in use."""
+
+    options: tuple[Type, ...]
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return ("i64", *(slot for option in self.options for slot in option.slots))
+
+
+class Cell(Type):
+    """Writable memory of one kind: a field, or the items of the lists made at one place in the program.
+
+    A cell widens to hold whatever is stored in it, and then calls `changed`, because the code written so
+    far assumed the old type. Cells whose lists meet in one variable are merged. Different cells never
+    overlap, which the optimiser is told.
+    """
+
+    def __init__(self, content: Type, changed: Callable[[], None] | None = None, field: str = "") -> None:
+        self.content = content
+        self.changed = changed
+        """None if the type is fixed."""
+        self.field = field
+        """The name of the game's field, if the memory is part of a position."""
+        self.atomic = False
+        self.merged_into: Cell | None = None
+
+    @property
+    def root(self) -> Cell:
+        """The cell that stands for all those merged with this one."""
+        return self if self.merged_into is None else self.merged_into.root
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Cell) and self.root is other.root
+
+    def __hash__(self) -> int:
+        return 0  # The root can change.
+
+
+@dataclass(frozen=True)
+class Block(Type):
+    """Memory that holds `length` items in place. Reading it gives a `View`."""
+
+    item: Type
+    length: int
+    cls: type = list
+
+
+@dataclass(frozen=True)
+class Row(Type):
+    """The item of a `Block` whose rows differ in length, as on a triangular board."""
+
+    item: Type
+    lengths: tuple[int, ...]
+    starts: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class View(Type):
+    """A list or tuple that cannot change length: a pointer, and the length unless it is known.
+
+    It is writable if its innermost item is a `Cell`.
+    """
+
+    item: Type
+    length: int | None
+    cls: type = list
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return ("ptr", "i64") if self.length is None else ("ptr",)
+
+
+@dataclass(frozen=True)
+class List(Type):
+    """A list or tuple on the heap: a pointer to its length, its capacity and a pointer to its items."""
+
+    item: Cell
+    cls: type = list
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return ("ptr",)
+
+
+@dataclass(frozen=True)
+class Pointer(Type):
+    """One of the engine's buffers."""
+
+    item: Type
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return ("ptr",)
+
+
+@dataclass(frozen=True)
+class Packed(Type):
+    """Memory that holds a NumPy array in place. Reading it gives an `Array`."""
+
+    dtype: str
+    shape: tuple[int, ...]
+    field: str
+
+
+@dataclass(frozen=True)
+class Array(Type):
+    """A NumPy array: a pointer, the size of each axis, and the stride of each axis in items."""
+
+    dtype: str
+    axes: int
+    writable: bool = True
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return ("ptr",) + ("i64",) * (2 * self.axes)
+
+
+@dataclass(eq=False)
+class Struct(Type):
+    """Memory that holds a position or one of the engine's records. Reading it gives a `Ref`."""
+
+    cls: type
+    fields: dict[str, Type] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+    rebound: dict[str, Cell] = field(default_factory=dict)
+    """For each field to which `play` assigns a whole list or array: where it lives while `play` runs."""
+
+    __hash__ = object.__hash__
+
+
+@dataclass(frozen=True)
+class Ref(Type):
+    """A pointer to a `Struct`. While it is `opened`, the rebound fields are ordinary lists on the heap."""
+
+    struct: Struct
+    opened: bool = False
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return ("ptr",)
+
+
+@dataclass(frozen=True)
+class Value:
+    """A type and its operands."""
+
+    type: Type
+    parts: tuple[str, ...] = ()
+
+    @property
+    def part(self) -> str:
+        """The first operand, which for a scalar is the only one."""
+        return self.parts[0]
+
+    @property
+    def is_static(self) -> bool:
+        """Whether this is a Python object known at compile time."""
+        return isinstance(self.type, Static) and not isinstance(self.type.obj, Transient)
+
+    @property
+    def obj(self) -> Any:
+        """The compile-time object, or `NotImplemented` if there is none."""
+        return self.type.obj if isinstance(self.type, Static) else NotImplemented
+
+
+def constant(obj: Any) -> Value:
+    """The value of a Python object known at compile time."""
+    return Value(Static(obj))
+
+
+def make_tuple(items: list[Value], cls: type = tuple) -> Value:
+    """A tuple of values, which is a constant if they all are."""
+    if all(item.is_static for item in items):
+        return constant(tuple.__new__(cls, [item.obj for item in items]))
+    return Value(
+        Tuple(tuple(item.type for item in items), cls), tuple(p for item in items for p in item.parts)
+    )
+
+
+def split(types: tuple[Type, ...], parts: tuple[str, ...]) -> list[Value]:
+    """Deal operands out to consecutive values."""
+    values, start = [], 0
+    for kind in types:
+        end = start + len(kind.slots)
+        values.append(Value(kind, parts[start:end]))
+        start = end
+    return values
+
+
+def tuple_items(value: Value) -> list[Value] | None:
+    """The items of a tuple of known length, or None for any other value."""
+    if isinstance(value.type, Tuple):
+        return split(value.type.items, value.parts)
+    return [constant(item) for item in value.obj] if isinstance(value.obj, tuple) else None
+
+
+def python_class(kind: Type) -> type | None:
+    """The class of the Python objects that a type stands for, as far as it is known."""
+    match kind:
+        case Static():
+            return type(kind.obj)
+        case Tuple(cls=cls) | View(cls=cls) | List(cls=cls) | Member(cls=cls):
+            return cls
+        case Ref(struct):
+            return struct.cls
+        case Int():
+            return int
+    return {BOOL: bool, BITS: int, WIDE: int, FLOAT: float, NUMBER: float, TEXT: str, RANGE: range}.get(kind)  # type: ignore[call-overload,no-any-return]
+
+
+def describe(kind: Type) -> str:
+    """A type in a user's words."""
+    if isinstance(kind, Union):
+        return " or ".join(describe(option) for option in kind.options if option != UNBOUND)
+    if isinstance(kind, Simple):
+        return kind.name
+    cls = python_class(kind)
+    return "array" if cls is None else "None" if kind == NONE else cls.__name__

@@ -1,0 +1,59 @@
+"""The memory that compiled code runs in."""
+
+import ctypes
+import mmap
+from contextlib import suppress
+
+from plywise.compiler.native import WORD, Record
+from plywise.game import LimitError
+
+HUGE_PAGE = 2 << 20
+_TWO_INTS = ctypes.create_string_buffer(b"LL")
+
+
+class Memory:
+    """Zeroed memory. It costs nothing until it is touched, and goes back to the system with this object."""
+
+    def __init__(self, size: int, huge_pages: bool = False) -> None:
+        slack = HUGE_PAGE if huge_pages else 0
+        private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
+        try:
+            self._map = mmap.mmap(-1, size + slack, **private)
+        except (OSError, OverflowError) as error:
+            raise LimitError(f"the system will not reserve {size >> 20} MB of memory: {error}") from None
+        start = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
+        skipped = -start % HUGE_PAGE if huge_pages else 0
+        if huge_pages:
+            with suppress(AttributeError, OSError):
+                self._map.madvise(mmap.MADV_HUGEPAGE)
+        self.address, self.size = start + skipped, size
+        self.bytes = memoryview(self._map)[skipped : skipped + size]
+        self.words = self.bytes[: size - size % WORD].cast("q")
+
+    def zero(self) -> None:
+        """Set every byte to zero."""
+        ctypes.memset(self.address, 0, self.size)
+
+
+class ThreadState(Record):
+    """What every compiled function is given. `lowering/memory.py` relies on the order of the fields."""
+
+    heap_top: int
+    heap_end: int
+    stack_limit: int
+    call_function: int
+    as_long_long: int
+    decref: int
+    two_ints: int
+
+
+def thread_state(heap: Memory) -> ThreadState:
+    """The state for a thread that allocates from `heap`."""
+    state, api = ThreadState(), ctypes.pythonapi
+    state.heap_top, state.heap_end = heap.address, heap.address + heap.size
+    state.call_function, state.as_long_long, state.decref = (
+        ctypes.cast(function, ctypes.c_void_p).value or 0
+        for function in (api.PyObject_CallFunction, api.PyLong_AsLongLong, api.Py_DecRef)
+    )
+    state.two_ints = ctypes.addressof(_TWO_INTS)
+    return state
