@@ -1,0 +1,61 @@
+"""Write the rules of a game in plain Python; get a player that runs at native speed."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from plywise.game import (
+    CHANCE,
+    Bitboard,
+    Game,
+    Grid,
+    IllegalMoveError,
+    InterpretedWarning,
+    LimitError,
+    NotationError,
+    Piece,
+    PlywiseError,
+    RulesError,
+    SettingError,
+    UnsupportedGameError,
+    hook,
+)
+
+if TYPE_CHECKING:
+    from plywise.engine import Engine, Result, perft, search, solve
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CHANCE",
+    "Bitboard",
+    "Engine",
+    "Game",
+    "Grid",
+    "IllegalMoveError",
+    "InterpretedWarning",
+    "LimitError",
+    "NotationError",
+    "Piece",
+    "PlywiseError",
+    "Result",
+    "RulesError",
+    "SettingError",
+    "UnsupportedGameError",
+    "hook",
+    "perft",
+    "search",
+    "solve",
+]
+
+_IMPORTED_ON_USE = dict.fromkeys(("Engine", "Result", "perft", "search", "solve"), "plywise.engine")
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _IMPORTED_ON_USE:
+            raise AttributeError(f"module 'plywise' has no attribute {name!r}")
+        return getattr(importlib.import_module(_IMPORTED_ON_USE[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,5 @@
+"""`python -m plywise`."""
+
+from plywise.cli import main
+
+main()

@@ -1,0 +1,6 @@
+"""The search, one technique a file. `docs/architecture.md` says which parts are compiled."""
+
+from plywise.engine.interface import Engine, perft, search, solve
+from plywise.engine.result import Result
+
+__all__ = ["Engine", "Result", "perft", "search", "solve"]

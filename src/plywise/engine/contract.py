@@ -1,0 +1,136 @@
+"""Calls a game's methods from Python, and names what they return if the contract does not allow it."""
+
+import itertools
+import math
+import numbers
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from plywise.compiler.native import float_bits
+from plywise.engine.ordering import MAX_PRIORITY, PRIORITY_AT
+from plywise.engine.worker import MAX_MOVES
+from plywise.game import CHANCE, Game, RulesError, UnsupportedGameError
+from plywise.game.base import iterate_moves
+
+CONTRADICTION = "the hooks contradict the rules"
+ROUNDING = 1e-9
+
+
+def moves_of(position: Game, method: str = "moves") -> list[Any]:
+    """The moves of an unfinished game. An endless generator is cut off just past the engine's limit."""
+    moves = list(itertools.islice(iterate_moves(position, method), MAX_MOVES + 1))
+    if not moves:
+        advice = (
+            "end the game there, or give a move that passes" if method == "moves" else "give at least one"
+        )
+        raise RulesError(f"{method}() gives no moves, but is_over() is false, in {position!r}: {advice}")
+    return moves
+
+
+def check_hashable(moves: list[Any]) -> None:
+    """Refuse moves such as lists."""
+    for move in moves:
+        try:
+            hash(move)
+        except TypeError:
+            raise RulesError(f"the move {move!r} is not hashable: use an int, a string or a tuple") from None
+
+
+def turn_of(position: Game) -> int:
+    """Whose turn it is in an unfinished game."""
+    turn = position.turn
+    if turn in range(position.players) or (turn == CHANCE and position.chance):
+        return int(turn)
+    allowed = ", ".join(map(str, range(position.players)))
+    hint = " For a game of chance, set chance = True." if turn == CHANCE else ""
+    raise RulesError(f"turn is {turn!r} in {position!r}, but the players are {allowed}.{hint}")
+
+
+def value_of(position: Game, method: str, argument: Any) -> Any:
+    """What `utility`, `evaluate` or `priority` returns, as one of Python's own numbers."""
+    value = getattr(position, method)(argument)
+    if type(value) is int or (type(value) is float and value == value):
+        return value
+    return _number(value, f"{method}({argument!r})", position)
+
+
+def bounds_of(position: Any, player: int) -> tuple[Any, Any]:
+    """What the `bounds` hook returns."""
+    bounds, call = position.bounds(player), f"bounds({player})"
+    if not isinstance(bounds, tuple | list) or len(bounds) != 2:
+        raise RulesError(f"{call} returned {bounds!r} in {position!r}: return the least and the most")
+    least, most = (_number(bound, call, position) for bound in bounds)
+    if least > most:
+        raise RulesError(f"{call} returned {bounds!r} in {position!r}: the least comes first")
+    return least, most
+
+
+def zero_sum_value(position: Game, method: str, player: int) -> Any:
+    """`value_of`, once it is clear that the other player's value is its negative."""
+    own, other = value_of(position, method, player), value_of(position, method, 1 - player)
+    is_rounded = isinstance(own, float) and math.isclose(own, -other, rel_tol=ROUNDING, abs_tol=ROUNDING)
+    if own != -other and not is_rounded:
+        values = f"{own!r} for player {player} and {other!r} for player {1 - player}"
+        advice = "Return one player's worth minus the other's, or set zero_sum = False"
+        raise RulesError(f"{method}() is not zero-sum: it gives {values} in {position!r}. {advice}")
+    return own
+
+
+def coarse_rank(priority: Any) -> int:
+    """A priority as an int that move ordering has room for."""
+    size = min(float_bits(float(min(abs(priority), 1e300))) >> PRIORITY_AT, MAX_PRIORITY)
+    return -size if priority < 0 else size
+
+
+def exercise(position: Any, methods: Sequence[str]) -> None:
+    """Make the calls that the search makes on one position, so that any error in them is raised."""
+    hooks = position.__anatomy__.hooks.intersection(methods)
+    players = range(position.players)
+    if position.is_over():
+        for player in players if "utility" in methods else ():
+            value_of(position, "utility", player)
+        return
+    turn_of(position)
+    for player in players:
+        if "evaluate" in methods:
+            value_of(position, "evaluate", player)
+        if "bounds" in hooks:
+            bounds_of(position, player)
+    if "key" in hooks:
+        position.key()
+    if "candidates" in hooks:
+        moves_of(position, "candidates")
+    moves = moves_of(position)
+    for move in moves if "priority" in hooks else ():
+        value_of(position, "priority", move)
+
+
+def check_position(position: object) -> None:
+    """Refuse what is not a position."""
+    if isinstance(position, type) and issubclass(position, Game):
+        raise TypeError(f"give a position, not a class: write {position.__name__}()")
+    if not isinstance(position, Game):
+        raise TypeError(f"a position is an instance of a subclass of plywise.Game, not {position!r}")
+
+
+def check_adversarial(position: Game) -> None:
+    """Refuse a game for which minimax would be unsound."""
+    check_position(position)
+    name = type(position).__name__
+    if position.players != 2:
+        raise UnsupportedGameError(f"{name} has players = {position.players!r}, and alpha-beta needs 2")
+    if not position.zero_sum:
+        raise UnsupportedGameError(f"{name} is not zero-sum, which alpha-beta needs")
+    if position.chance:
+        raise UnsupportedGameError(f"{name} is a game of chance, for which alpha-beta is unsound")
+
+
+def _number(value: Any, call: str, position: Game) -> Any:
+    if hasattr(value, "dtype") and getattr(value, "ndim", 1) == 0:
+        value = value.item()
+    if isinstance(value, numbers.Real) and value == value:
+        return (
+            int(value) if isinstance(value, int) else value if isinstance(value, Fraction) else float(value)
+        )
+    raise RulesError(f"{call} returned {value!r} in {position!r}: return an int or a float")

@@ -1,0 +1,140 @@
+"""Alpha-beta to the end of the game, with a null window: is the score at least some target? Compiled.
+
+With no horizon there are far more transpositions than in a search to a depth, and waiting for the table's
+memory is the main cost. So all the moves of a position are played before any is searched. Their buckets
+are fetched side by side, and one whose score is already known ends the search of the position at once.
+"""
+
+from plywise.compiler.native import has_hook, heap_mark, heap_release, inline
+from plywise.engine import ordering, rules, table
+from plywise.engine.score import Score, infinity
+from plywise.engine.worker import ALPHA, ANSWER, MAX_PLY, NO_MOVE, LineTooLong, Position, Worker
+
+
+def prove_root(worker: Worker) -> None:
+    """Report a bound on the root's score: a lower one if it reaches `scores[ALPHA]`, or else an upper one."""
+    rules.prepare(worker, worker.room)
+    worker.keys[0] = rules.key_of(worker.positions[0])
+    worker.scores[ANSWER] = prove(worker, 0, 0, 1, worker.scores[ALPHA])
+
+
+def trace_line(worker: Worker) -> None:
+    """Report a line of perfect play to the end of the game, given the root's exact score in `scores[ALPHA]`."""
+    rules.prepare(worker, worker.room)
+    position, child, score = worker.positions[0], worker.positions[1], worker.scores[ALPHA]
+    mark = heap_mark()
+    for ply in range(MAX_PLY):
+        heap_release(mark)
+        player, key = rules.mover(position), rules.key_of(position)
+        _, index = _best_of_moves(worker, position, ply, 1, score, table.look_up(worker, key, ply).move)
+        if index == NO_MOVE:
+            raise ValueError("the hooks contradict the rules")
+        move = worker.moves[1 + index]
+        rules.follow(worker, ply, move, index)
+        worker.line[ply], worker.line_length = rules.label(move, index), ply + 1
+        rules.play(worker, position, child, move)
+        rules.replace(position, child)
+        if position.is_over():
+            return
+        score = score if position.turn == player else -score
+    raise LineTooLong
+
+
+def prove(worker: Worker, slot: int, ply: int, start: int, target: Score) -> Score:
+    """A bound on the score of the unfinished position in `slot`, whose key is in the same slot.
+
+    A result at or above `target` is a lower bound, and a result below it is an upper bound.
+    """
+    key = worker.keys[slot]
+    entry = table.look_up(worker, key, ply)
+    if table.decides(entry, target - 1, target):
+        return entry.score
+    if ply >= MAX_PLY - 1:
+        raise LineTooLong
+    before = worker.nodes
+    score, index = _best_of_moves(worker, worker.positions[slot], ply, start, target, entry.move)
+    effort = max((worker.nodes - before).bit_length(), entry.depth)
+    if index == NO_MOVE:
+        table.store(worker, key, ply, table.Entry(score, table.AT_MOST, effort, True, entry.move))
+    else:
+        table.store(worker, key, ply, table.Entry(score, table.AT_LEAST, effort, True, index))
+    return score
+
+
+@inline
+def _best_of_moves(
+    worker: Worker, position: Position, ply: int, start: int, target: Score, first: int
+) -> tuple[Score, int]:
+    """The bound that `prove` returns, and the index of a move that reaches the target if there is one."""
+    player, order = rules.mover(position), worker.order
+    end = rules.generate(worker, position, start)
+    best, open_end = -infinity(), start
+
+    # Step 1. Play every move. Keep those that the end of the game, or the game's bounds, do not decide.
+    for index in range(end - start):
+        move, child = worker.moves[start + index], worker.positions[start + index]
+        rules.follow(worker, ply, move, index)
+        rules.play(worker, position, child, move)
+        if child.is_over():
+            least = most = rules.outcome(worker, child, player, ply + 1)
+        else:
+            least, most = rules.limits(worker, child, player, ply + 1)
+        if least >= target:
+            return least, index
+        if most < target:
+            best = max(best, most)
+            continue
+        worker.keys[start + index] = key = rules.key_of(child)
+        table.expect(worker, key)
+        word = ordering.FIRST if index == first else _promise(worker, position, player, ply, start + index)
+        order[open_end] = word | ordering.word_for(index)
+        open_end += 1
+
+    # Step 2. Enhanced transposition cut-off: one of them may be known to reach the target.
+    if open_end - start > 1:
+        for at in range(start, open_end):
+            index = ordering.index_in(order[at])
+            entry = table.look_up(worker, worker.keys[start + index], ply + 1)
+            if worker.positions[start + index].turn == player:
+                if entry.bound & table.AT_LEAST and entry.score >= target:
+                    return entry.score, index
+            elif entry.bound & table.AT_MOST and -entry.score >= target:
+                return -entry.score, index
+
+    # Step 3. Search them, the most promising first.
+    mark = heap_mark()
+    for at in range(start, open_end):
+        index = ordering.index_in(ordering.take_best(worker, start, at, open_end))
+        rules.follow(worker, ply, worker.moves[start + index], index)
+        moves_again, before = worker.positions[start + index].turn == player, worker.nodes
+        score = prove(worker, start + index, ply + 1, end, target if moves_again else 1 - target)
+        score = score if moves_again else -score
+        heap_release(mark)
+        if not has_hook(position, "priority"):
+            _learn(worker, player, ply, start + index, worker.nodes - before, score >= target)
+        if score >= target:
+            return score, index
+        best = max(best, score)
+    return best, NO_MOVE
+
+
+@inline
+def _promise(worker: Worker, position: Position, player: int, ply: int, slot: int) -> int:
+    """Each thread but the first breaks ties in a way of its own, so that they seldom do the same work."""
+    move = worker.moves[slot]
+    if has_hook(position, "priority"):
+        word = ordering.priority_of(position, move)
+    else:
+        word = ordering.history_of(worker, ordering.code_of(move, player))
+    if worker.number:
+        word ^= (worker.keys[slot] >> worker.number % 32 & 3) << (ordering.KILLER_AT - 2)
+    return word
+
+
+@inline
+def _learn(worker: Worker, player: int, ply: int, slot: int, nodes: int, succeeded: bool) -> None:
+    code, effort = ordering.code_of(worker.moves[slot], player), nodes.bit_length()
+    if succeeded:
+        ordering.reward(worker, code, ply, effort)
+    else:
+        ordering.penalise(worker, code, effort)

@@ -1,0 +1,51 @@
+"""What a search returns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from plywise.engine import contract
+from plywise.engine.running.crew import Crew
+from plywise.game import Game
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The answer of `search` or `solve`."""
+
+    move: Any
+    """The best move found, or None if the game is over."""
+    value: Any
+    """For the player to move, in the game's own units."""
+    proven: bool
+    """Whether `value` holds under perfect play to the end of the game."""
+    ends_in: int | None
+    """The plies to the finished game that gave `value`, or None for an estimate or endless play."""
+    line: list[Any]
+    """The moves that both players are expected to make, starting with `move`."""
+    depth: int
+    """The last depth that was searched in full. After `solve`, the length of `line`."""
+    nodes: int
+    """The moves played while searching."""
+    seconds: float
+    """The time spent searching, without compiling or preparing the table."""
+    compiled: bool
+    """Whether the rules ran as native code."""
+
+
+def result_of(
+    root: Game, line: list[Any], end: Game, crew: Crew, *, depth: int, proven: bool, compiled: bool
+) -> Result:
+    """The result whose value is that of `end`, the position after `line`. Python's own rules give it."""
+    player = 1 if root.turn == 1 else 0
+    is_over = bool(end.is_over())
+    return Result(
+        move=line[0] if line else None,
+        value=contract.zero_sum_value(end, "utility" if is_over else "evaluate", player),
+        proven=proven,
+        ends_in=len(line) if is_over else None,
+        line=line,
+        depth=depth,
+        nodes=crew.nodes,
+        seconds=crew.seconds,
+        compiled=compiled,
+    )

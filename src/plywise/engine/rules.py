@@ -1,0 +1,125 @@
+"""How the search calls a game's methods and hooks. Compiled."""
+
+from typing import Any
+
+from plywise.compiler.native import allocate, apply_move, copy_into, digest, has_hook, inline, signed, stream
+from plywise.engine.score import INTERPRETED, Score, finished
+from plywise.engine.worker import CEILING, MAX_MOVES, Move, Position, Stopped, TooManyMoves, Worker
+
+SECOND_PLAYER = 0x5851F42D4C957F2D
+"""Mixed into the key that a game's hook gives, so that the hook need not say whose turn it is."""
+
+
+def prepare(worker: Worker, positions: int) -> None:
+    """Make the stacks, and put the root at the bottom."""
+    worker.positions = allocate(Position, positions)
+    worker.moves = allocate(Move, worker.room)
+    worker.order = allocate(int, worker.room)
+    worker.keys = allocate(int, worker.room)
+    worker.path_length = worker.line_length = 0
+    copy_into(worker.positions[0], worker.root[0])
+
+
+@inline
+def generate(worker: Worker, position: Position, start: int) -> int:
+    """Put the moves of an unfinished position on the stack from `start`, and return where they end."""
+    moves, end, limit = worker.moves, start, min(start + MAX_MOVES, worker.room - 1)
+    if has_hook(position, "candidates") and worker.uses_candidates:
+        for move in stream(position.candidates):
+            end = _push(moves, end, limit, move)
+    else:
+        for move in stream(position.moves):
+            end = _push(moves, end, limit, move)
+    if end == start:
+        raise ValueError("an unfinished game has no moves")
+    return end
+
+
+@inline
+def _push(moves: Any, end: int, limit: int, move: Move) -> int:
+    if end >= limit:
+        raise TooManyMoves
+    moves[end] = move
+    return end + 1
+
+
+@inline
+def label(move: Move, index: int) -> int:
+    """How Python is told of a move: by its index, or by the number that the interpreter gave it."""
+    return int(move) if INTERPRETED else index
+
+
+@inline
+def follow(worker: Worker, ply: int, move: Move, index: int) -> None:
+    """Note that the position in hand is the one after `move`."""
+    worker.path[ply] = label(move, index)
+    worker.path_length = ply + 1
+
+
+@inline
+def play(worker: Worker, parent: Position, child: Position, move: Move) -> None:
+    """Make `child` the position after `move`. Every search counts its nodes, and is stopped, here."""
+    nodes = worker.nodes
+    if nodes >= worker.node_limit:
+        raise Stopped
+    worker.nodes = nodes + 1
+    copy_into(child, parent)
+    apply_move(child, move)
+
+
+@inline
+def mover(position: Position) -> int:
+    """Whose turn it is in an unfinished game of two players."""
+    turn = position.turn
+    if turn != 0 and turn != 1:
+        raise ValueError("turn is neither 0 nor 1")
+    return int(turn)
+
+
+@inline
+def nearness_at(worker: Worker, ply: int) -> int:
+    """The nearness of a game that ends `ply` moves from the root."""
+    return max(worker.nearness - ply, 0)
+
+
+@inline
+def outcome(worker: Worker, position: Position, player: int, ply: int) -> Score:
+    """The score of a finished game."""
+    return finished(position.utility(player), nearness_at(worker, ply))
+
+
+@inline
+def limits(worker: Worker, position: Position, player: int, ply: int) -> tuple[Score, Score]:
+    """The least and the most that an unfinished game can score under perfect play."""
+    soonest = nearness_at(worker, ply + 1)
+    if has_hook(position, "bounds"):
+        least, most = position.bounds(player)
+        return _lower(least, soonest), _upper(most, soonest)
+    ceiling = worker.scores[CEILING]
+    return -(ceiling + soonest), ceiling + soonest
+
+
+@inline
+def _lower(utility: Any, soonest: int) -> Score:
+    return finished(utility, soonest if utility < 0 else 0)
+
+
+@inline
+def _upper(utility: Any, soonest: int) -> Score:
+    return finished(utility, soonest if utility > 0 else 0)
+
+
+@inline
+def key_of(position: Position) -> int:
+    """The 64 bits by which the table knows a position."""
+    if has_hook(position, "key"):
+        return signed(digest(position.key())) ^ (SECOND_PLAYER if position.turn else 0)
+    return signed(digest(position))
+
+
+@inline
+def replace(position: Position, other: Position) -> None:
+    """Overwrite `position` with `other`, whose memory is free to be used again."""
+    copy_into(position, other)
+    if INTERPRETED:
+        position.move_in()

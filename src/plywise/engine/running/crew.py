@@ -1,0 +1,126 @@
+"""The threads of one search, and its clock.
+
+The caller's thread runs no search. It waits, so it is free to keep the time and to hear Ctrl-C.
+"""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from plywise.engine.limits import Limits
+from plywise.engine.running.kernel import NO_LIMIT, Runner
+from plywise.engine.worker import Stopped
+
+STACK_BYTES = 64 << 20
+"""Room for the longest line, and for recursion in the rules."""
+LONGEST_WAIT = 0.1
+"""Not every system lets Ctrl-C interrupt a wait."""
+
+_stack_size_lock = threading.Lock()
+
+
+class Crew:
+    """Keeps the account of one call, which may run several programs in turn. Only running them is timed."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self._runners: Sequence[Runner] = ()
+        self._spared: set[Runner] = set()
+        self._past_nodes, self._past_seconds = 0, 0.0
+        self._started: float | None = None
+        self._is_out_of_time = self.is_stopped = False
+
+    @property
+    def nodes(self) -> int:
+        """The moves played so far."""
+        return self._past_nodes + sum(runner.worker.nodes for runner in self._runners)
+
+    @property
+    def seconds(self) -> float:
+        """The time spent searching so far."""
+        started = self._started
+        return self._past_seconds + (0.0 if started is None else time.perf_counter() - started)
+
+    def stop(self) -> None:
+        """End the call as if its time were up. Any thread may do this."""
+        self.is_stopped = True
+        self._time_is_up()
+
+    def spare(self, runner: Runner) -> None:
+        """Let a runner go on when the time is up, until `release`. It is how a search gets a first move."""
+        self._spared.add(runner)
+
+    def release(self, runner: Runner) -> None:
+        """Undo `spare`."""
+        self._spared.discard(runner)
+        if self._is_out_of_time:
+            runner.worker.node_limit = 0
+
+    def run(self, runners: Sequence[Runner], task: Callable[[Runner], bool], share: float = 1.0) -> None:
+        """Run `task` for each runner, until one returns True or `share` of a limit is used."""
+        limits, errors, done = self.limits, list[BaseException](), threading.Event()
+        nodes = (
+            NO_LIMIT
+            if limits.nodes is None
+            else max(0, min(int(limits.nodes * share), NO_LIMIT) - self.nodes)
+        )
+        for number, runner in enumerate(runners):
+            runner.worker.number = number
+            runner.worker.node_limit = nodes // len(runners) + (nodes % len(runners) if number == 0 else 0)
+
+        def work(runner: Runner) -> None:
+            try:
+                with suppress(Stopped):
+                    if not task(runner) and runner is not runners[0]:
+                        return
+            except BaseException as error:
+                errors.append(error)
+            done.set()
+
+        threads = [threading.Thread(target=work, args=[runner], daemon=True) for runner in runners]
+        self._runners, self._is_out_of_time, self._started = runners, False, time.perf_counter()
+        try:
+            if self.is_stopped:
+                self._time_is_up()
+            _start(threads)
+            self._wait(done, None if limits.time is None else limits.time * share)
+        finally:
+            self._finish(threads)
+        if errors:
+            raise errors[0]
+
+    def _wait(self, done: threading.Event, seconds: float | None) -> None:
+        if seconds is not None and not self._runners[0].kernel.compiled:
+            seconds -= sys.getswitchinterval()  # How long interpreted rules keep this thread from running.
+        while not done.is_set():
+            left = LONGEST_WAIT if seconds is None else seconds - self.seconds
+            if left <= 0:
+                self._time_is_up()
+            done.wait(min(left, LONGEST_WAIT) if left > 0 else LONGEST_WAIT)
+
+    def _time_is_up(self) -> None:
+        self._is_out_of_time = True
+        for runner in self._runners:
+            if runner not in self._spared:
+                runner.worker.node_limit = 0
+
+    def _finish(self, threads: list[threading.Thread]) -> None:
+        self._spared.clear()
+        self._time_is_up()
+        for thread in threads:
+            if thread.ident is not None:
+                thread.join()
+        self._past_seconds, self._started = self.seconds, None
+        self._past_nodes, self._runners = self.nodes, ()
+
+
+def _start(threads: list[threading.Thread]) -> None:
+    with _stack_size_lock:
+        usual = threading.stack_size(STACK_BYTES)
+        try:
+            for thread in threads:
+                thread.start()
+        finally:
+            threading.stack_size(usual)

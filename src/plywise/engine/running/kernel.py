@@ -1,0 +1,138 @@
+"""One of the engine's programs, ready for one root, and the memory in which each thread runs it."""
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from plywise.compiler.fingerprint import fingerprint
+from plywise.compiler.native import WORD, Signal
+from plywise.compiler.program import Entry, program_for
+from plywise.compiler.refusal import Fault
+from plywise.compiler.runtime import Memory, thread_state
+from plywise.engine import contract
+from plywise.engine.ordering import HISTORY_WORDS, KILLERS_PER_PLY
+from plywise.engine.running.interpreter import Interpreter, StandIn
+from plywise.engine.scale import Scale
+from plywise.engine.score import INTERPRETED_RULES, WIDE_SCORES
+from plywise.engine.utility_range import best_utility
+from plywise.engine.worker import ANSWER, CEILING, MAX_PLY, NO_MOVE, Worker
+from plywise.game import Game
+from plywise.game.base import copy_position
+
+MAX_ROOM = 1 << 20
+"""The most moves that the positions along one line may have between them."""
+STACK_BYTES = 256 << 20
+LIST_BYTES = 256 << 20
+"""Room for the stack of moves, and for the lists that the rules build."""
+NO_LIMIT = (1 << 63) - 1
+LONGEST_LINE = 1 << 16
+
+
+class Faulted(Exception):
+    """Compiled code gave up. `path` holds the labels of the moves that led there."""
+
+    def __init__(self, fault: Fault, runner: "Runner") -> None:
+        self.fault, self.runner = fault, runner
+
+
+class Kernel:
+    """Compiled rules, or interpreted ones behind the stand-in. Raises `Unsupported` for rules that need it."""
+
+    def __init__(self, root: Game, rules: str, entries: Sequence[Entry], wide: bool, compiled: bool) -> None:
+        self.root, self.rules, self.compiled = root, rules, compiled
+        if compiled:
+            self.program = program_for(root, rules, entries, frozenset([WIDE_SCORES] if wide else []))
+        else:
+            self.program = program_for(
+                StandIn(), _stand_in_rules(), entries, frozenset([WIDE_SCORES, INTERPRETED_RULES])
+            )
+        self.scale = Scale(WIDE_SCORES in self.program.parameters)
+
+    @functools.cached_property
+    def best_utility(self) -> float:
+        """No finished game is worth more than this to either player."""
+        return best_utility(self.root)
+
+
+@functools.cache
+def _stand_in_rules() -> str:
+    return fingerprint(StandIn())
+
+
+class Runner:
+    """A `Worker` and the memory that it points to."""
+
+    def __init__(self, kernel: Kernel, extra_bytes: int = 0) -> None:
+        self.kernel, self.worker = kernel, Worker()
+        size = max(kernel.program.position_bytes, WORD)
+        room = max(min(MAX_ROOM, STACK_BYTES // size), 2 * MAX_PLY)
+        self._heap = Memory(room * size + LIST_BYTES + extra_bytes)
+        self._thread = thread_state(self._heap)
+        self._score_bytes = 2 * WORD if kernel.scale.wide else WORD
+        self._starts: dict[str, int] = {}
+        self._reserve(root=size, scores=(ANSWER + 1) * 2 * WORD, path=(MAX_PLY + 1) * WORD)
+        self._reserve(killers=KILLERS_PER_PLY * (MAX_PLY + 1) * WORD, history=HISTORY_WORDS * WORD)
+        self._reserve(line=LONGEST_LINE * WORD)
+        self.worker.room, self.worker.node_limit, self.worker.first_move = room, NO_LIMIT, NO_MOVE
+        self._interpreter = (
+            None if kernel.compiled else Interpreter(kernel.root, kernel.scale, kernel.best_utility)
+        )
+        self.set_root(kernel.root if self._interpreter is None else self._interpreter.stand_in())
+
+    def _reserve(self, **sizes: int) -> None:
+        for name, size in sizes.items():
+            self._starts[name] = self._thread.heap_top - self._heap.address
+            setattr(self.worker, name, self._thread.heap_top)
+            self._thread.heap_top += size
+
+    def set_root(self, position: Game) -> None:
+        """Start the next call from another position of the same layout."""
+        state, start = self.kernel.program.encode(position), self._starts["root"]
+        self._heap.bytes[start : start + len(state)] = state
+
+    def aim(self, by_length: bool, uses_candidates: bool) -> None:
+        """Say how finished games are ranked, and whether the game's candidates stand in for its moves."""
+        scale, best = self.kernel.scale, self.kernel.best_utility
+        self.worker.nearness, self.worker.uses_candidates = scale.nearest * by_length, uses_candidates
+        is_known = 0 < best < math.inf and scale.holds(best)
+        self.set_score(CEILING, scale.finished(best) if is_known else scale.infinity - scale.nearest)
+
+    def set_score(self, place: int, score: int) -> None:
+        """Write one of `Worker.scores`."""
+        start = self._starts["scores"] + place * self._score_bytes
+        self._heap.bytes[start : start + self._score_bytes] = score.to_bytes(
+            self._score_bytes, "little", signed=True
+        )
+
+    def score(self, place: int = ANSWER) -> int:
+        """Read one of `Worker.scores`."""
+        start = self._starts["scores"] + place * self._score_bytes
+        return int.from_bytes(self._heap.bytes[start : start + self._score_bytes], "little", signed=True)
+
+    def call(self, entry: Entry) -> None:
+        """Run an entry point. Raises the `Signal` that it raised, or `Faulted`."""
+        fault = self.kernel.program.run(entry, self._thread, self.worker)
+        if fault is not None:
+            signals = {signal.__name__: signal for signal in Signal.__subclasses__()}
+            raise signals[fault.signal]() if fault.signal else Faulted(fault, self)
+
+    def words(self, buffer: str, count: int) -> list[int]:
+        """The start of `Worker.line` or `Worker.path`."""
+        start = self._starts[buffer] // WORD
+        return self._heap.words[start : start + count].tolist()
+
+    def replay(self, labels: list[int]) -> tuple[list[Any], Game]:
+        """The moves that compiled code means by `labels`, and the position that they lead to."""
+        position = copy_position(self.kernel.root)
+        if self._interpreter is not None:
+            moves = self._interpreter.moves_numbered(labels)
+            for move in moves:
+                position.play(move)
+            return moves, position
+        has_hook = self.worker.uses_candidates and "candidates" in position.__anatomy__.hooks
+        moves = []
+        for index in labels:
+            moves.append(contract.moves_of(position, "candidates" if has_hook else "moves")[index])
+            position.play(moves[-1])
+        return moves, position

@@ -1,0 +1,62 @@
+"""The memory of the transposition table, and when its contents hold."""
+
+import os
+from collections.abc import Hashable
+
+from plywise.compiler.native import WORD
+from plywise.compiler.runtime import Memory
+from plywise.engine.table import AGE_BITS, BUCKET_WORDS
+from plywise.engine.worker import Worker
+
+AGES = 1 << AGE_BITS
+SALT_STEP = 0x3C6EF372FE94F82B
+
+
+class SharedTable:
+    """Clearing changes the salt in the entries' check words, so that it takes no time."""
+
+    def __init__(self, megabytes: float) -> None:
+        self._buckets = max(1, int(megabytes * (1 << 20)) // (BUCKET_WORDS * WORD))
+        self._memory = Memory(self._buckets * BUCKET_WORDS * WORD, huge_pages=True)
+        self._is_resident = False
+        self._age = self._first_age = 1
+        self._salt = SALT_STEP
+        self._subject: Hashable = None
+
+    def begin(self, subject: Hashable) -> bool:
+        """Get ready for a search. Entries are kept only for the same subject; returns whether they are."""
+        if not self._is_resident:
+            self._memory.zero()  # Otherwise the search would wait for the system to find each page.
+            self._is_resident = True
+        if subject != self._subject:
+            self.clear()
+            self._subject = subject
+            return False
+        self._age += 1
+        if self._age == AGES:
+            self._age, self._first_age = 1, 0
+        return True
+
+    def clear(self) -> None:
+        """Forget every entry. The next search is the same, node for node, as on a new table."""
+        if self._subject is None:
+            return
+        self._subject, self._salt = None, (self._salt + SALT_STEP) % (1 << 63)
+        self._age += 1
+        if self._age >= AGES or self._first_age == 0:
+            self._memory.zero()
+            self._age = 1
+        self._first_age = self._age
+
+    def lend(self, worker: Worker) -> None:
+        """Let a worker use the table."""
+        worker.table, worker.buckets = self._memory.address, self._buckets  # type: ignore[assignment]
+        worker.age, worker.first_age, worker.salt = self._age, self._first_age, self._salt
+
+
+def installed_megabytes() -> float:
+    """The machine's memory, or infinity where the system does not say."""
+    try:
+        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / (1 << 20)
+    except (AttributeError, ValueError, OSError):
+        return float("inf")

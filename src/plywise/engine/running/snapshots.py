@@ -1,0 +1,79 @@
+"""Fast copies and keys of Python positions: the state is pickled once, and unpickled for every child."""
+
+import enum
+import hashlib
+import io
+import itertools
+import pickle
+import types
+from typing import Any
+
+from plywise.game import Game
+from plywise.game.base import copy_position
+
+SHARED = (type, types.FunctionType, types.ModuleType, enum.Enum)
+
+_shared: dict[int, Any] = {}
+
+
+def _recall(identity: int) -> Any:
+    return _shared[identity]
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, obj: Any) -> Any:
+        """Classes and the like go by identity, since one that is defined in a function has no name to find."""
+        if obj is _recall or not (isinstance(obj, SHARED) or type(obj) is object):
+            return NotImplemented
+        _shared[id(obj)] = obj
+        return _recall, (id(obj),)
+
+
+class Snapshots:
+    """Takes and restores snapshots of the positions of one game."""
+
+    def __init__(self, root: Game) -> None:
+        self._game = type(root)
+        self._settings = {
+            name: value for name, value in vars(root).items() if name in root.__anatomy__.settings
+        }
+        self._file = io.BytesIO()
+        self._pickler = _Pickler(self._file, protocol=4)
+        self._pickler.fast = True  # With no memo, equal values give equal bytes, and no two lists are shared.
+        self._unique = itertools.count()
+
+    def take(self, position: Game) -> bytes | None:
+        """The state of a position, or None if it cannot be pickled."""
+        state = vars(position)
+        if self._settings:
+            state = {name: value for name, value in state.items() if name not in self._settings}
+        return self._pickled(state)
+
+    def restore(self, snapshot: bytes | None, position: Game) -> Game:
+        """A copy of `position`, of which `snapshot` was taken."""
+        if snapshot is None:
+            return copy_position(position)
+        twin = object.__new__(self._game)
+        state = vars(twin)
+        state.update(pickle.loads(snapshot))
+        state.update(self._settings)
+        twin._played = ()
+        return twin
+
+    def key(self, snapshot: bytes | None) -> int:
+        """64 bits for a snapshot. A state that has none is never taken for one seen before."""
+        data = snapshot or f"{id(self)} {next(self._unique)}".encode()
+        return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), signed=True)
+
+    def key_of_value(self, value: Any) -> int:
+        """64 bits for what a game's `key` hook returns."""
+        return self.key(self._pickled(value))
+
+    def _pickled(self, value: Any) -> bytes | None:
+        self._file.seek(0)
+        self._file.truncate()
+        try:
+            self._pickler.dump(value)
+        except (pickle.PicklingError, TypeError, ValueError, AttributeError, RecursionError):
+            return None
+        return self._file.getvalue()

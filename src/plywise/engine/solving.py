@@ -1,0 +1,113 @@
+"""`solve`: finds the exact score by a series of null-window proofs, each of which narrows its range."""
+
+import dataclasses
+import math
+
+from plywise.engine import contract, graph
+from plywise.engine.prover import prove_root, trace_line
+from plywise.engine.result import Result, result_of
+from plywise.engine.running.crew import Crew
+from plywise.engine.running.kernel import LONGEST_LINE, Kernel, Runner
+from plywise.engine.scale import Scale
+from plywise.engine.worker import ALPHA, CEILING
+from plywise.game import LimitError, RulesError
+
+SHARE = 0.9
+"""Of a limit. If the proof is not done by then, the rest goes to a search for a move to give instead."""
+GRAPH_BYTES = 2 << 30
+INTERPRETED_POSITIONS = 500_000
+
+
+def prove_value(kernel: Kernel, runners: list[Runner], crew: Crew) -> Result | None:
+    """The proven result, or None if a limit comes first. The threads race, and share what they prove."""
+    root = kernel.root
+    if root.is_over():
+        return result_of(root, [], root, crew, depth=0, proven=True, compiled=kernel.compiled)
+    contract.turn_of(root)
+    finishers: list[tuple[Runner, int]] = []
+
+    def prove(runner: Runner) -> bool:
+        runner.aim(by_length=root.__anatomy__.rank_by_length, uses_candidates=True)
+        score = _exact_score(runner)
+        runner.set_score(ALPHA, score)
+        runner.call(trace_line)
+        finishers.append((runner, score))
+        return True
+
+    crew.run(runners, prove, SHARE)
+    if not finishers:
+        return None
+    runner, score = finishers[0]
+    line, end = runner.replay(runner.words("line", runner.worker.line_length))
+    result = result_of(root, line, end, crew, depth=len(line), proven=True, compiled=kernel.compiled)
+    if abs(result.value) != math.inf:
+        _confirm(kernel.scale, score, result)
+    return result
+
+
+def _confirm(scale: Scale, score: int, result: Result) -> None:
+    """Wrong hooks can make a proof wrong. Often its line then ends in another utility, which shows it."""
+    least, most = scale.band(score)
+    if not least <= scale.finished(result.value) <= most:
+        found = f"the proof gives {float(scale.value(score)):g}, but its line ends in {result.value!r}"
+        raise RulesError(f"{contract.CONTRADICTION}: {found}. `plywise check` may find the cause")
+
+
+def _exact_score(runner: Runner) -> int:
+    kernel, scale = runner.kernel, runner.kernel.scale
+    high = runner.score(CEILING) + runner.worker.nearness
+    low = -high
+    if "bounds" in kernel.root.__anatomy__.hooks:
+        least, most = contract.bounds_of(kernel.root, int(kernel.root.turn))
+        if scale.holds(least) and scale.holds(most) and math.inf not in (-least, most):
+            low = scale.finished(least, runner.worker.nearness * (least < 0))
+            high = scale.finished(most, runner.worker.nearness * (most > 0))
+    failed_high = True
+    while low < high and (runner.worker.nearness or scale.band(low) != scale.band(high)):
+        target = _next_target(scale, low, high, failed_high)
+        runner.set_score(ALPHA, target)
+        runner.call(prove_root)
+        bound = runner.score()
+        failed_high = bound >= target
+        low, high = (bound, high) if failed_high else (low, bound)
+    return low
+
+
+def _next_target(scale: Scale, low: int, high: int, failed_high: bool) -> int:
+    """A score above `low` and at most `high`. The utility is settled first, and then the length."""
+    if scale.band(low) == scale.band(high):
+        # Long lines are the costly ones to rule out, so try lengths that double.
+        if low > 0:
+            return max(low + 1, high - (scale.nearest - (high & scale.nearest)), (low + high + 1) // 2)
+        return min(high, low + 1 + scale.nearest - (-low & scale.nearest), (low + high + 1) // 2)
+    if low <= 0 < high:
+        return 1
+    if low < 0 == high:
+        return 0
+    return scale.band(low)[1] + 1 if failed_high else scale.band(high)[0]
+
+
+def solve_by_graph(kernel: Kernel, crew: Crew) -> Result | None:
+    """The proven result from the graph of all positions. Raises `TooManyPositions`."""
+    size = kernel.program.position_bytes + graph.BYTES_PER_POSITION
+    capacity = graph_capacity(kernel)
+    runner = Runner(kernel, extra_bytes=size * (capacity + 1))
+    runner.aim(by_length=True, uses_candidates=True)
+    runner.worker.total, runner.worker.depth = capacity, LONGEST_LINE
+    solved = []
+    crew.run([runner], lambda _: solved.append(runner.call(graph.solve_graph)) or True, SHARE)  # type: ignore[func-returns-value]
+    if not solved:
+        return None
+    line, end = runner.replay(runner.words("line", runner.worker.line_length))
+    result = result_of(kernel.root, line, end, crew, depth=len(line), proven=True, compiled=kernel.compiled)
+    if result.ends_in is not None:
+        return result
+    if runner.score():
+        raise LimitError(f"perfect play is longer than {LONGEST_LINE:,} moves")
+    return dataclasses.replace(result, value=0)
+
+
+def graph_capacity(kernel: Kernel) -> int:
+    """The most positions that a graph may have."""
+    size = kernel.program.position_bytes + graph.BYTES_PER_POSITION
+    return GRAPH_BYTES // size if kernel.compiled else INTERPRETED_POSITIONS

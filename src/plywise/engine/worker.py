@@ -1,0 +1,91 @@
+"""What one thread of compiled search works with, and the ways in which it can be cut short."""
+
+from typing import TYPE_CHECKING, Any
+
+from plywise.compiler.native import Buffer, Record, Shared, Signal
+from plywise.engine.score import Score
+
+if TYPE_CHECKING:
+    Position = Move = Any
+    Word = int
+else:
+    from plywise.compiler.native import Move, Position
+
+    Word = Shared
+
+MAX_PLY = 1000
+"""The longest line that is searched."""
+MAX_MOVES = 1 << 16
+"""The most moves in one position."""
+NO_MOVE = -1
+
+
+class Stopped(Signal):
+    """A limit is reached, or the search is told to stop."""
+
+
+class LineTooLong(Signal):
+    """A line of play is longer than `MAX_PLY`."""
+
+
+class TooManyMoves(Signal):
+    """A position, or the positions along a line, have more moves than there is room for."""
+
+
+class TooManyPositions(Signal):
+    """A game has more positions than there is room for."""
+
+
+class Worker(Record):
+    """Python fills this in, calls an entry point, and reads the answer from it."""
+
+    # The question.
+    root: Buffer[Position]
+    depth: int
+    first_move: int
+    """The index of the move to try first at the root."""
+    exact: bool
+    uses_candidates: bool
+    nearness: int
+    """The nearness of a game that ends at the root, or 0 if the length of a game is of no account."""
+    number: int
+    """Which thread this is. All but thread 0 vary their order of moves."""
+    scores: Buffer[Score]
+    """See `ALPHA` and its neighbours."""
+
+    # The answer.
+    settled: bool
+    total: int
+    line: Buffer[int]
+    line_length: int
+
+    # Other threads read `nodes`, and stop this one by lowering `node_limit`.
+    nodes: Word
+    node_limit: Word
+
+    # The moves that lead to the position in hand, from which Python replays a fault.
+    path: Buffer[int]
+    path_length: int
+
+    # The transposition table, which all threads share.
+    table: Buffer[Word]
+    buckets: int
+    age: int
+    first_age: int
+    salt: int
+
+    # What is learnt about the order of moves.
+    history: Buffer[int]
+    killers: Buffer[int]
+
+    # Stacks. Each position on the current line has the next run of `moves`, `order` and `keys`.
+    room: int
+    positions: Buffer[Position]
+    moves: Buffer[Move]
+    order: Buffer[int]
+    keys: Buffer[int]
+    lines: Buffer[int]
+
+
+ALPHA, BETA, CEILING, ANSWER = range(4)
+"""Places in `Worker.scores`. The ceiling is the score, with no nearness, of the best utility there is."""

@@ -1,0 +1,10 @@
+"""The built-in games. They use the same public hooks as anyone's game, and nothing more."""
+
+from plywise.game import Game
+from plywise.games.connect_four import ConnectFour
+from plywise.games.tic_tac_toe import TicTacToe
+
+BUILT_IN: dict[str, type[Game]] = {"tictactoe": TicTacToe, "connect4": ConnectFour}
+"""The games by their names on the command line."""
+
+__all__ = ["BUILT_IN", "ConnectFour", "TicTacToe"]

@@ -1,0 +1,178 @@
+"""Connect Four on bitboards.
+
+A column is seven bits, from the bottom up. The seventh is always empty, so no line wraps around the board:
+
+    5 12 19 26 33 40 47
+    .  .  .  .  .  .  .
+    0  7 14 21 28 35 42
+
+A player's *threats* are the squares, empty or not, that would give that player four in a row.
+"""
+
+from collections.abc import Iterator
+from typing import Self
+
+from plywise.game import Bitboard, Game, Grid, Piece, hook
+from plywise.games import digits
+
+COLUMNS, ROWS = 7, 6
+STRIDE = ROWS + 1
+SQUARES = COLUMNS * ROWS
+STONES_EACH = SQUARES // 2
+
+BOTTOM = Bitboard(sum(1 << STRIDE * column for column in range(COLUMNS)))
+BOARD = BOTTOM * ((1 << ROWS) - 1)
+ODD_ROWS, EVEN_ROWS = BOTTOM * 0b010101, BOTTOM * 0b101010
+"""Counted from 1 at the bottom. When the board fills up, the first player gets the odd rows."""
+FIRST_COLUMN = Bitboard((1 << STRIDE) - 1)
+CENTRE = (FIRST_COLUMN << STRIDE * (COLUMNS // 2)) & BOARD
+BESIDE_CENTRE = CENTRE << STRIDE | CENTRE >> STRIDE
+ACROSS, RISING, FALLING = STRIDE, STRIDE + 1, STRIDE - 1
+
+MIRROR_STONES = 14
+"""With more stones than this, a search hardly ever meets a position's mirror image."""
+THREAT, THREAT_ON_OWN_ROW, CENTRE_STONE, NEAR_CENTRE_STONE = 8, 8, 3, 1
+
+
+def threats_of(stones: Bitboard) -> Bitboard:
+    """The squares that would complete a line of four with `stones`."""
+    threats = stones << 1 & stones << 2 & stones << 3
+    for step in (ACROSS, RISING, FALLING):
+        before, after = stones << step, stones >> step
+        threats |= before & stones << 2 * step & (stones << 3 * step | after)
+        threats |= after & stones >> 2 * step & (stones >> 3 * step | before)
+    return threats & BOARD
+
+
+def lines_of(stones: Bitboard, step: int) -> Bitboard:
+    """The first square of each line of four in one direction."""
+    pairs = stones & stones >> step
+    return pairs & pairs >> 2 * step
+
+
+def mirrored(bits: Bitboard) -> Bitboard:
+    """The board from right to left."""
+    image = Bitboard(0)
+    for column in range(COLUMNS):
+        image = image << STRIDE | (bits >> STRIDE * column) & FIRST_COLUMN
+    return image
+
+
+def win_with(stone: int) -> int:
+    """The utility of winning with the `stone`th stone on the board. Beyond the last one, it is a draw."""
+    return STONES_EACH + 1 - (stone + 1) // 2 if stone <= SQUARES else 0
+
+
+class ConnectFour(Game, checks=False, rank_by_length=False):
+    """A position is written as the columns played so far, such as `4455`.
+
+    A win is worth 22 minus the winner's stones, so the utility itself prefers the sooner win.
+    """
+
+    own: Bitboard = Bitboard(0)
+    """The stones of the player to move."""
+    filled: Bitboard = Bitboard(0)
+    own_threats: Bitboard = Bitboard(0)
+    other_threats: Bitboard = Bitboard(0)
+    won: bool = False
+
+    def playable(self) -> Bitboard:
+        """The lowest empty square of each column."""
+        return (self.filled + BOTTOM) & BOARD
+
+    def square_in(self, column: int) -> Bitboard:
+        """Where a stone dropped in `column` lands."""
+        return self.playable() & FIRST_COLUMN << STRIDE * (column - 1)
+
+    def safe_squares(self) -> Bitboard:
+        """The playable squares after which the opponent cannot win at once."""
+        playable = self.playable()
+        forced = playable & self.other_threats
+        if forced & (forced - 1):
+            return Bitboard(0)
+        return (forced or playable) & ~(self.other_threats >> 1)
+
+    def moves(self) -> Iterator[int]:
+        for square in self.playable().squares():
+            yield square // STRIDE + 1
+
+    def play(self, column: int) -> None:
+        square = self.square_in(column)
+        self.won = self.own_threats & square != 0
+        self.own_threats, self.other_threats = self.other_threats, threats_of(self.own | square)
+        self.own, self.filled = self.own ^ self.filled, self.filled | square
+        self.turn = 1 - self.turn
+
+    def is_over(self) -> bool:
+        return self.won or self.filled == BOARD
+
+    def utility(self, player: int) -> int:
+        worth = win_with(self.filled.bit_count()) if self.won else 0
+        return -worth if player == self.turn else worth
+
+    def evaluate(self, player: int) -> int:
+        lead = self.standing(self.own, self.own_threats, self.turn)
+        lead -= self.standing(self.own ^ self.filled, self.other_threats, 1 - self.turn)
+        return lead if player == self.turn else -lead
+
+    def standing(self, stones: Bitboard, threats: Bitboard, player: int) -> int:
+        """What one player's open threats and central stones are worth."""
+        threats &= ~self.filled
+        return (
+            THREAT * threats.bit_count()
+            + THREAT_ON_OWN_ROW * (threats & (EVEN_ROWS if player else ODD_ROWS)).bit_count()
+            + CENTRE_STONE * (stones & CENTRE).bit_count()
+            + NEAR_CENTRE_STONE * (stones & BESIDE_CENTRE).bit_count()
+        )
+
+    @hook
+    def candidates(self) -> Iterator[int]:
+        """A win if there is one, and otherwise the moves that do not lose at once."""
+        playable = self.playable()
+        for square in (playable & self.own_threats or self.safe_squares() or playable).squares():
+            yield square // STRIDE + 1
+
+    @hook
+    def priority(self, column: int) -> int:
+        """Moves that leave more open threats go first, and then the more central ones."""
+        square = self.square_in(column)
+        threats = threats_of(self.own | square) & ~(self.filled | square)
+        return threats.bit_count() * 8 - abs(column - 4)
+
+    @hook
+    def bounds(self, player: int) -> tuple[int, int]:
+        stones = self.filled.bit_count()
+        if self.playable() & self.own_threats:
+            least = most = win_with(stones + 1)
+        elif not self.safe_squares():
+            least = most = -win_with(stones + 2)
+        else:
+            least, most = -win_with(stones + 4), win_with(stones + 3)
+        return (least, most) if player == self.turn else (-most, -least)
+
+    @hook
+    def key(self) -> Bitboard:
+        """Adding the two boards loses nothing, since each column's sum stays within its seven bits."""
+        key = self.own + self.filled
+        return min(key, mirrored(key)) if self.filled.bit_count() <= MIRROR_STONES else key
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return digits.parse(cls(), text)
+
+    def notation(self) -> str:
+        return digits.notation(self)
+
+    @hook
+    @staticmethod
+    def position_in(line: str) -> str:
+        return digits.position_in(line)
+
+    @hook
+    def draw(self) -> Grid:
+        def cell(square: int) -> Piece | None:
+            player = self.turn if self.own >> square & 1 else 1 - self.turn
+            return Piece("●○"[player], player) if self.filled >> square & 1 else None
+
+        cells = [[cell(STRIDE * column + row) for column in range(COLUMNS)] for row in reversed(range(ROWS))]
+        return Grid(cells, columns=[str(column + 1) for column in range(COLUMNS)])

@@ -1,0 +1,45 @@
+"""What many tests need: the example games, games written on the spot, and the public data."""
+
+import importlib.util
+import sys
+import textwrap
+import uuid
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+FAULTY = ROOT / "tests" / "faulty"
+SHARED = ROOT.parent / "shared"
+
+
+def load_module(path):
+    """Import a file under a name of its own."""
+    name = f"{Path(path).stem}_{uuid.uuid4().hex}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def write_module(folder, source, name="rules"):
+    """Save source text as a file, since only code in a file can be compiled, and import it."""
+    path = Path(folder) / f"{name}.py"
+    path.write_text(textwrap.dedent(source), encoding="utf-8")
+    return load_module(path)
+
+
+def shared(relative):
+    """A path under `shared/`, which lies beside the checkout. The test skips if it is absent."""
+    path = SHARED / relative
+    if not path.exists():
+        pytest.skip(f"shared/{relative} is absent")
+    return path
+
+
+Kalah = load_module(EXAMPLES / "kalah.py").Kalah
+Nim = load_module(EXAMPLES / "nim.py").Nim
+FourInARow = load_module(EXAMPLES / "four_in_a_row.py").FourInARow
+Ghost = load_module(EXAMPLES / "ghost.py").Ghost
+Pig = load_module(EXAMPLES / "pig.py").Pig
