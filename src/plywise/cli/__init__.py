@@ -1,1 +1,16 @@
-"""The `plywise` command."""
+"""The `plywise` command. `app.py` lists the commands, and each has a file in `commands/`."""
+
+from collections.abc import Sequence
+
+BAD_INPUT, INTERRUPTED = 2, 130
+"""The exit statuses other than 0."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command line, and exit with its status."""
+    try:
+        from plywise.cli.app import build
+
+        build()(args=arguments, prog_name="plywise")
+    except KeyboardInterrupt:
+        raise SystemExit(INTERRUPTED) from None

@@ -1,0 +1,69 @@
+"""Finds the game class that a GAME argument names."""
+
+import difflib
+from pathlib import Path
+from types import ModuleType
+
+from plywise.cli.importing import import_file
+from plywise.cli.settings import with_settings
+from plywise.game import Game, SettingError
+from plywise.game.anatomy import REQUIRED_METHODS
+
+
+def load_game(name: str, settings: list[str] | None = None) -> type[Game]:
+    """The class for a built-in name or `file.py[:Class]`, with `--set` applied to all its positions."""
+    return with_settings(_find(name), settings or [])
+
+
+def names_a_game(name: str) -> bool:
+    """Whether an argument has the form of a GAME."""
+    from plywise.games import BUILT_IN
+
+    return name.casefold() in BUILT_IN or _split(name)[0].casefold().endswith(".py")
+
+
+def _split(name: str) -> tuple[str, str | None]:
+    file, colon, class_name = name.rpartition(":")
+    return (file, class_name or None) if colon and file.casefold().endswith(".py") else (name, None)
+
+
+def _find(name: str) -> type[Game]:
+    from plywise.games import BUILT_IN
+
+    file, class_name = _split(name)
+    if file.casefold().endswith(".py"):
+        if not Path(file).is_file():
+            raise SettingError(f"there is no file {file}")
+        return _game_in(import_file(Path(file)), file, class_name)
+    if name.casefold() in BUILT_IN:
+        return BUILT_IN[name.casefold()]
+    close = [f"{name}.py"] if Path(f"{name}.py").is_file() else difflib.get_close_matches(name, BUILT_IN, 1)
+    guess = "".join(f" Did you mean {other}?" for other in close)
+    raise SettingError(
+        f"there is no game named {name!r}.{guess} Give file.py[:Class], or one of: {', '.join(BUILT_IN)}"
+    )
+
+
+def _game_in(module: ModuleType, file: str, class_name: str | None) -> type[Game]:
+    games = {
+        name: member
+        for name, member in vars(module).items()
+        if isinstance(member, type) and issubclass(member, Game) and member is not Game
+    }
+    if class_name in games:
+        return games[class_name]
+    if class_name is not None:
+        fault = "is not a subclass of plywise.Game" if class_name in vars(module) else "does not exist"
+        raise SettingError(f"{class_name} {fault} in {file}. Its games are: {', '.join(games) or 'none'}")
+    if not games:
+        raise SettingError(f"{file} has no game: write a subclass of plywise.Game at its top level")
+    games = {name: game for name, game in games.items() if game.__module__ == module.__name__} or games
+    games = {name: game for name, game in games.items() if _is_complete(game)} or games
+    if len(set(games.values())) > 1:
+        choices = ", ".join(f"{file}:{name}" for name in games)
+        raise SettingError(f"{file} has several games. Choose one of: {choices}")
+    return next(iter(games.values()))
+
+
+def _is_complete(game: type[Game]) -> bool:
+    return all(getattr(game, name) is not getattr(Game, name) for name in REQUIRED_METHODS)

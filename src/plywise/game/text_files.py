@@ -1,0 +1,71 @@
+"""Decodes the text files that users bring, however their editor or system saved them."""
+
+import codecs
+import io
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from plywise.game.errors import NotationError
+
+MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),  # It starts with UTF-16's mark, so it comes first.
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+SAMPLE_BYTES = 256
+INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\x1a"))
+"""Byte-order marks, which joined files have in the middle too, zero-width spaces, and DOS's end of file."""
+
+
+def decode(data: bytes) -> str:
+    """Text with `\\n` line ends and no byte-order mark, from UTF-8, -16, -32, Windows-1252 or Latin-1."""
+    wide = _wide_encoding(data)
+    text = data.decode(wide, "replace") if wide else "".join(map(_narrow, data.splitlines(keepends=True)))
+    return text.translate(INVISIBLE).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """The decoded contents of a file. Raises `NotationError` if it cannot be read or is not text."""
+    try:
+        text = decode(Path(path).read_bytes())
+    except OSError as error:
+        raise NotationError(f"cannot read {path}: {error.strerror}") from None
+    if "\0" in text:
+        raise NotationError(f"{path} is not a text file: save it as plain text")
+    return text
+
+
+def stream_lines(stream: io.BufferedIOBase) -> Iterator[str]:
+    """The decoded lines of a pipe, without their ends. Each comes as soon as it has been written."""
+    first = stream.readline()
+    if first == b"\n":  # It may be half of a UTF-16 character.
+        first += stream.readline()
+    if _wide_encoding(first):
+        first += stream.read()
+    while first:
+        yield from decode(first).removesuffix("\n").split("\n")
+        first = stream.readline()
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    """With no mark, UTF-16 shows by the zero in every other byte of ASCII text."""
+    for mark, encoding in MARKS:
+        if data.startswith(mark):
+            return encoding
+    sample = data[:SAMPLE_BYTES]
+    for half, encoding in ((sample[1::2], "utf-16-le"), (sample[::2], "utf-16-be")):
+        if 2 * half.count(0) > len(half):
+            return encoding
+    return None
+
+
+def _narrow(line: bytes) -> str:
+    """Line by line, since files that were joined or edited may mix encodings."""
+    for encoding in ("utf-8", "cp1252"):
+        try:
+            return line.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return line.decode("latin-1")
