@@ -22,7 +22,23 @@ from plywise.game.state import ATOMS, is_array
 OUR_PACKAGES = ("plywise.game.", "plywise.compiler.", "plywise.engine.")
 LARGE = 64
 """The digests of tuples and sets beyond this length are remembered."""
-SPECIAL_METHODS = "bool eq ne lt le gt ge hash len getitem contains call getattr getattribute setattr".split()
+SPECIAL_METHODS = [
+    "bool",
+    "eq",
+    "ne",
+    "lt",
+    "le",
+    "gt",
+    "ge",
+    "hash",
+    "len",
+    "getitem",
+    "contains",
+    "call",
+    "getattr",
+    "getattribute",
+    "setattr",
+]
 ALWAYS_READ = {*REQUIRED_METHODS, *SEARCH_HOOKS, "evaluate", "probability", "players", "zero_sum", "_fields"}
 ALWAYS_READ |= {f"__{name}__" for name in SPECIAL_METHODS}
 
@@ -225,7 +241,7 @@ def _flat_digest(items: list[Any] | tuple[Any, ...]) -> bytes | None:
 
 @functools.lru_cache(maxsize=4096)
 def _code_digest(code: types.CodeType, filename: str) -> tuple[bytes, list[str]]:
-    """Code objects compare equal without regard to their file, which faults name, so it is part of the key."""
+    """Code objects compare equal whatever their file. Faults name it, so it is part of the key."""
     walk = _Walk()
     walk.note(filename, code.co_firstlineno, code.co_code, code.co_linetable, code.co_exceptiontable)
     walk.note(code.co_names, code.co_varnames, code.co_freevars, code.co_argcount, code.co_flags)

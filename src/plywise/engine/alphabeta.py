@@ -61,7 +61,7 @@ def alphabeta(
         index = ordering.index_in(ordering.take_best(worker, start, at, end))
         move = worker.moves[start + index]
 
-        # Step 4. A move has to beat the best so far. In an exact search, an earlier move only has to equal it.
+        # Step 4. A move has to beat the best so far. In an exact search, an earlier one need only equal it.
         to_beat = floor - 1 if worker.exact and index < best_index else floor
 
         # Step 5. Play it, and score what it leads to.

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 
 from plywise.engine import contract
 from plywise.engine.alphabeta import search_root
@@ -29,7 +30,7 @@ class Deepening:
         self.best: Result | None = None
 
     def run(self, kernel: Kernel, runners: list[Runner], share: float = 1.0) -> Result:
-        """Search with one thread for each runner. Only the first reports: the others fill the table for it."""
+        """Search with a thread for each runner. Only the first reports: the others fill the table for it."""
         if self.root.is_over():
             return result_of(
                 self.root, [], self.root, self.crew, depth=0, proven=True, compiled=kernel.compiled
@@ -52,8 +53,9 @@ class Deepening:
         return dataclasses.replace(estimate, move=move, line=[move])
 
     def _deepen(self, runner: Runner) -> bool:
+        """Every other helper starts a depth ahead, so that the threads seldom search the same positions."""
         is_main, scores = runner.worker.number == 0, list[int]()
-        for depth in self._depths(runner.worker.number):
+        for depth in range(1 + runner.worker.number % 2, self.last_depth + 1):
             scores.append(_search_with_aspiration(runner, depth, scores))
             labels = runner.words("line", runner.worker.line_length)
             if runner.kernel.compiled:
@@ -62,10 +64,6 @@ class Deepening:
                 break
             self.crew.release(runner)
         return is_main
-
-    def _depths(self, thread: int) -> Iterator[int]:
-        """Every other helper keeps one depth ahead, so that the threads seldom search the same positions."""
-        return iter(range(1 + thread % 2, self.last_depth + 1))
 
     def _report(self, runner: Runner, depth: int, labels: list[int]) -> bool:
         """Record a finished depth, and return whether a deeper one could change nothing."""
@@ -126,6 +124,6 @@ def _widening_bounds(scale: Scale, scores: list[int], side: int) -> Iterator[int
     yield side * scale.infinity
 
 
-def _plain(value: float) -> float:
+def _plain(value: Fraction) -> float:
     """A float near `value`, since a fraction would need a label of its own."""
     return float(max(-1e300, min(value, 1e300)))

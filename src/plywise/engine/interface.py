@@ -124,7 +124,7 @@ class Engine:
             runner = Runner(kernel)
             runner.worker.depth, runner.worker.total = min(depth, MAX_PLY + 1), depth == 0
             if depth and not position.is_over():
-                self._crew.run([runner], lambda _: runner.call(count_root) or True)  # type: ignore[func-returns-value]
+                self._crew.call(runner, count_root)
             return Count(runner.worker.total, self._crew.seconds, kernel.compiled)
 
         with self._exclusively(Limits()):
@@ -164,9 +164,9 @@ class Engine:
         if result.proven or limits != Limits() or self._crew.is_stopped:
             return result
         raise LimitError(
-            f"{type(position).__name__} cannot be solved: its play repeats or lasts over {MAX_PLY} moves, it has "
-            f"over {solving.graph_capacity(kernels[-1]):,} positions, and neither side forces the best result "
-            f"within {result.depth} moves. Add a rule that ends the game, or use search with a limit"
+            f"{type(position).__name__} cannot be solved: its play repeats or lasts over {MAX_PLY} moves, "
+            f"it has over {solving.graph_capacity(kernels[-1]):,} positions, and neither side forces the "
+            f"best result within {result.depth} moves. Add a rule that ends the game, or give a limit"
         )
 
     def _runners(self, kernel: Kernel, purpose: str) -> list[Runner]:

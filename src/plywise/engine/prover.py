@@ -7,7 +7,7 @@ are fetched side by side, and one whose score is already known ends the search o
 
 from plywise.compiler.native import has_hook, heap_mark, heap_release, inline
 from plywise.engine import ordering, rules, table
-from plywise.engine.score import Score, infinity
+from plywise.engine.score import INTERPRETED, Score, infinity
 from plywise.engine.worker import ALPHA, ANSWER, MAX_PLY, NO_MOVE, LineTooLong, Position, Worker
 
 
@@ -19,7 +19,7 @@ def prove_root(worker: Worker) -> None:
 
 
 def trace_line(worker: Worker) -> None:
-    """Report a line of perfect play to the end of the game, given the root's exact score in `scores[ALPHA]`."""
+    """Report a line of perfect play to the end, given the root's exact score in `scores[ALPHA]`."""
     rules.prepare(worker, worker.room)
     position, child, score = worker.positions[0], worker.positions[1], worker.scores[ALPHA]
     mark = heap_mark()
@@ -110,7 +110,7 @@ def _best_of_moves(
         score = prove(worker, start + index, ply + 1, end, target if moves_again else 1 - target)
         score = score if moves_again else -score
         heap_release(mark)
-        if not has_hook(position, "priority"):
+        if _uses_history(position):
             _learn(worker, player, ply, start + index, worker.nodes - before, score >= target)
         if score >= target:
             return score, index
@@ -122,13 +122,18 @@ def _best_of_moves(
 def _promise(worker: Worker, position: Position, player: int, ply: int, slot: int) -> int:
     """Each thread but the first breaks ties in a way of its own, so that they seldom do the same work."""
     move = worker.moves[slot]
-    if has_hook(position, "priority"):
-        word = ordering.priority_of(position, move)
-    else:
-        word = ordering.history_of(worker, ordering.code_of(move, player))
+    word = ordering.priority_of(position, move)
+    if _uses_history(position):
+        word |= ordering.history_of(worker, ordering.code_of(move, player))
     if worker.number:
         word ^= (worker.keys[slot] >> worker.number % 32 & 3) << (ordering.KILLER_AT - 2)
     return word
+
+
+@inline
+def _uses_history(position: Position) -> bool:
+    """A game's own order is the better tie-break for its priorities. The stand-in always has the hook."""
+    return INTERPRETED or not has_hook(position, "priority")
 
 
 @inline

@@ -28,7 +28,7 @@ class Scale:
         self.generation: object = None
         """None while ranks are the same on every scale. Scores can be compared only within one generation."""
         self._crowds: dict[int, tuple[list[Any], list[int]]] = {}
-        """For each rounded-down rank: the magnitudes that a mantissa cannot hold, in order, and their labels."""
+        """For each rounded-down rank: the sizes that a mantissa cannot hold, in order, and their labels."""
 
     def rank(self, value: Any) -> int:
         """An integer with the sign and the order of `value`: its score as an estimate."""
@@ -86,7 +86,7 @@ class Scale:
         return self._labelled(_packed(exponent, mantissa), size) if rest else _packed(exponent, mantissa)
 
     def _labelled(self, floor: int, size: Any) -> int:
-        """Give `size` a label half way between those of its neighbours. If there is no room, space them anew."""
+        """Give `size` a label between those of its neighbours. If there is no room, space them all anew."""
         sizes, labels = self._crowds.setdefault(floor, ([], []))
         place = bisect.bisect_left(sizes, size)
         if sizes[place : place + 1] != [size]:

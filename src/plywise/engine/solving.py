@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from fractions import Fraction
 
 from plywise.engine import contract, graph
 from plywise.engine.prover import prove_root, trace_line
@@ -14,6 +15,7 @@ from plywise.game import LimitError, RulesError
 
 SHARE = 0.9
 """Of a limit. If the proof is not done by then, the rest goes to a search for a move to give instead."""
+OUTWARDS = Fraction(2, 3)
 GRAPH_BYTES = 2 << 30
 INTERPRETED_POSITIONS = 500_000
 
@@ -54,17 +56,20 @@ def _confirm(scale: Scale, score: int, result: Result) -> None:
 
 
 def _exact_score(runner: Runner) -> int:
-    kernel, scale = runner.kernel, runner.kernel.scale
+    scale, by_length = runner.kernel.scale, runner.worker.nearness > 0
+    bounds = _bounds_of_root(runner)
     high = runner.score(CEILING) + runner.worker.nearness
-    low = -high
-    if "bounds" in kernel.root.__anatomy__.hooks:
-        least, most = contract.bounds_of(kernel.root, int(kernel.root.turn))
-        if scale.holds(least) and scale.holds(most) and math.inf not in (-least, most):
-            low = scale.finished(least, runner.worker.nearness * (least < 0))
-            high = scale.finished(most, runner.worker.nearness * (most > 0))
+    low, high = bounds or (-high, high)
     failed_high = True
-    while low < high and (runner.worker.nearness or scale.band(low) != scale.band(high)):
-        target = _next_target(scale, low, high, failed_high)
+    while low < high:
+        if scale.band(low) != scale.band(high):
+            target = (bounds and _outer_target(scale, low, high)) or _inner_target(
+                scale, low, high, failed_high
+            )
+        elif by_length:
+            target = _length_target(scale, low, high)
+        else:
+            break
         runner.set_score(ALPHA, target)
         runner.call(prove_root)
         bound = runner.score()
@@ -73,18 +78,41 @@ def _exact_score(runner: Runner) -> int:
     return low
 
 
-def _next_target(scale: Scale, low: int, high: int, failed_high: bool) -> int:
-    """A score above `low` and at most `high`. The utility is settled first, and then the length."""
-    if scale.band(low) == scale.band(high):
-        # Long lines are the costly ones to rule out, so try lengths that double.
-        if low > 0:
-            return max(low + 1, high - (scale.nearest - (high & scale.nearest)), (low + high + 1) // 2)
-        return min(high, low + 1 + scale.nearest - (-low & scale.nearest), (low + high + 1) // 2)
+def _bounds_of_root(runner: Runner) -> tuple[int, int] | None:
+    root, scale, nearness = runner.kernel.root, runner.kernel.scale, runner.worker.nearness
+    if "bounds" not in root.__anatomy__.hooks:
+        return None
+    least, most = contract.bounds_of(root, int(root.turn))
+    if math.inf in (-least, most) or not (scale.holds(least) and scale.holds(most)):
+        return None
+    return scale.finished(least, nearness * (least < 0)), scale.finished(most, nearness * (most > 0))
+
+
+def _outer_target(scale: Scale, low: int, high: int) -> int | None:
+    """A utility most of the way out to a bound. There the game's bounds prune hard, so a proof is cheap."""
+    least, most = math.ceil(scale.value(low)), math.floor(scale.value(high))
+    if most >= -least:
+        target = scale.finished(max(int(most * OUTWARDS), (least + most + 1) // 2))
+    else:
+        target = scale.finished(min(int(least * OUTWARDS), (least + most) // 2)) + 1
+    return target if scale.band(low)[1] < target <= high and scale.is_decisive(target) else None
+
+
+def _inner_target(scale: Scale, low: int, high: int, failed_high: bool) -> int:
+    """First tell a win from a draw from a loss. Then try to better the last bound, which is often exact."""
     if low <= 0 < high:
         return 1
     if low < 0 == high:
         return 0
     return scale.band(low)[1] + 1 if failed_high else scale.band(high)[0]
+
+
+def _length_target(scale: Scale, low: int, high: int) -> int:
+    """Once the utility is known: long lines are the costly ones to rule out, so try lengths that double."""
+    half_way = (low + high + 1) // 2
+    if low > 0:
+        return max(half_way, high - (scale.nearest - (high & scale.nearest)))
+    return min(half_way, low + 1 + scale.nearest - (-low & scale.nearest))
 
 
 def solve_by_graph(kernel: Kernel, crew: Crew) -> Result | None:
@@ -94,9 +122,7 @@ def solve_by_graph(kernel: Kernel, crew: Crew) -> Result | None:
     runner = Runner(kernel, extra_bytes=size * (capacity + 1))
     runner.aim(by_length=True, uses_candidates=True)
     runner.worker.total, runner.worker.depth = capacity, LONGEST_LINE
-    solved = []
-    crew.run([runner], lambda _: solved.append(runner.call(graph.solve_graph)) or True, SHARE)  # type: ignore[func-returns-value]
-    if not solved:
+    if not crew.call(runner, graph.solve_graph, SHARE):
         return None
     line, end = runner.replay(runner.words("line", runner.worker.line_length))
     result = result_of(kernel.root, line, end, crew, depth=len(line), proven=True, compiled=kernel.compiled)

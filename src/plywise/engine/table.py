@@ -95,7 +95,7 @@ def store(worker: Worker, key: int, ply: int, entry: Entry) -> None:
 
 @inline
 def _worth(worker: Worker, details: int) -> int:
-    """Entries from before the table was cleared are worth nothing. Then later and deeper ones are worth more."""
+    """Later and then deeper entries are worth more. Those from before a clearing are worth nothing."""
     age_and_depth = _bits(details, 0, BOUND_AT)
     is_live = worker.first_age <= age_and_depth >> AGE_AT <= worker.age
     return age_and_depth if is_live else 0

@@ -30,7 +30,7 @@ def best_utility(position: Game) -> float:
         values = _Reader(position, type(position).utility, 0).results()
     except (_Unknown, Unsupported, RecursionError):
         return math.inf
-    return max(0, min(max(values), -min(values))) if values else math.inf  # type: ignore[no-any-return]
+    return max(0, min(max(values), -min(values))) if values else math.inf
 
 
 class _Reader:

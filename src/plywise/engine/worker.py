@@ -1,12 +1,13 @@
 """What one thread of compiled search works with, and the ways in which it can be cut short."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from plywise.compiler.native import Buffer, Record, Shared, Signal
 from plywise.engine.score import Score
 
 if TYPE_CHECKING:
-    Position = Move = Any
+    Position: TypeAlias = Any
+    Move: TypeAlias = Any
     Word = int
 else:
     from plywise.compiler.native import Move, Position

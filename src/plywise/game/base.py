@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, ClassVar, Self, TypeVar
+from weakref import WeakKeyDictionary
 
 from plywise.game.anatomy import MISSING, REQUIRED_METHODS, Anatomy, dissect, mentions
 from plywise.game.bitboard import Bitboard
@@ -22,8 +23,13 @@ AnyGame = TypeVar("AnyGame", bound="Game")
 class _MentionsChance:
     """The default of `Game.chance`. It is looked up late, when the class's helpers exist too."""
 
+    def __init__(self) -> None:
+        self._answers: WeakKeyDictionary[type, bool] = WeakKeyDictionary()
+
     def __get__(self, position: Game | None, game: type[Game]) -> bool:
-        return game.turn == CHANCE or mentions(game, "CHANCE", but_not=Game)
+        if game not in self._answers:
+            self._answers[game] = game.turn == CHANCE or mentions(game, "CHANCE", but_not=Game)
+        return self._answers[game]
 
 
 class Game:
@@ -55,7 +61,7 @@ class Game:
             inherited.rank_by_length if rank_by_length is None else rank_by_length,
         )
         if cls.play is not Game.play and rule_of(cls.play) is cls.play:
-            cls.play = _recording(cls.play)  # type: ignore[method-assign,assignment]
+            cls.play = _recording(cls.play)  # type: ignore[method-assign]
         has_bitboards = any(field.annotation is Bitboard for field in cls.__anatomy__.fields.values())
         if has_bitboards and cls.__setattr__ is object.__setattr__:
             cls.__setattr__ = set_with_bitboards  # type: ignore[method-assign,assignment]
@@ -214,7 +220,7 @@ def play_moves(position: AnyGame, texts: Iterable[str]) -> AnyGame:
 def rule_of(method: Callable[..., Any]) -> Callable[..., Any]:
     """A method as its author wrote it, without the record that `play` keeps for `notation`."""
     is_recording = getattr(method, "__code__", None) is _RECORDING_CODE
-    return method.__wrapped__ if is_recording else method  # type: ignore[attr-defined,no-any-return]
+    return method.__wrapped__ if is_recording else method  # type: ignore[attr-defined]
 
 
 def set_with_bitboards(position: Game, name: str, value: Any) -> None:

@@ -10,7 +10,7 @@ ALL = (1 << 64) - 1
 
 
 def _wrap(result: Any) -> Bitboard:
-    return result if result is NotImplemented else int.__new__(Bitboard, result & ALL)  # type: ignore[no-any-return]
+    return result if result is NotImplemented else int.__new__(Bitboard, result & ALL)
 
 
 class Bitboard(int):

@@ -30,7 +30,7 @@ def blamed() -> Iterator[None]:
             if type(error) in _SAY_TOO_LITTLE and len(error.args) == 1:
                 error.args = (f"{error} ({place[0]}, line {place[1]})",)
             else:
-                error.add_note(f"Raised by the game's rules at {place[0]}, line {place[1]}")
+                error.add_note(f"Raised at {place[0]}, line {place[1]}")
         raise
 
 

@@ -42,9 +42,10 @@ def freeze(value: Any) -> Hashable:
         return frozenset((key, freeze(item)) for key, item in value.items())
     if is_array(value):
         return value.shape, freeze(value.tolist())
-    if type(value).__eq__ is object.__eq__ and hasattr(value, "__dict__") and not callable(value):
-        return type(value), freeze(vars(value))
-    return _ByEquality(value) if type(value).__hash__ is None else value
+    cls: Any = type(value)
+    if cls.__eq__ is object.__eq__ and hasattr(value, "__dict__") and not callable(value):
+        return cls, freeze(vars(value))
+    return _ByEquality(value) if cls.__hash__ is None else value
 
 
 class _ByEquality:

@@ -44,10 +44,19 @@ def threats_of(stones: Bitboard) -> Bitboard:
     return threats & BOARD
 
 
-def lines_of(stones: Bitboard, step: int) -> Bitboard:
-    """The first square of each line of four in one direction."""
-    pairs = stones & stones >> step
-    return pairs & pairs >> 2 * step
+def has_four(stones: Bitboard) -> bool:
+    """Whether four of `stones` are in a line."""
+    lines = Bitboard(0)
+    for step in (1, ACROSS, RISING, FALLING):
+        pairs = stones & stones >> step
+        lines |= pairs & pairs >> 2 * step
+    return lines != 0
+
+
+def below(squares: Bitboard) -> Bitboard:
+    """The squares under the lowest of `squares` in each column, and all of a column that has none."""
+    capped = squares | BOTTOM << ROWS
+    return (capped - BOTTOM) & ~capped
 
 
 def mirrored(bits: Bitboard) -> Bitboard:
@@ -148,7 +157,29 @@ class ConnectFour(Game, checks=False, rank_by_length=False):
             least = most = -win_with(stones + 2)
         else:
             least, most = -win_with(stones + 4), win_with(stones + 3)
+            most = max(least, self.most_against_follow_up(most))
         return (least, most) if player == self.turn else (-most, -least)
+
+    def most_against_follow_up(self, most: int) -> int:
+        """Lowers `most` if the opponent does well enough by only ever answering on top of the last stone.
+
+        That claims the even rows. A playable even square has no square to answer, so these are paired up,
+        and all are counted for the player to move. The first player needs an odd threat to follow up at all:
+        its column has the odd square out, and there the answers claim the odd rows until the threat wins.
+        """
+        empty = BOARD & ~self.filled
+        claimable = empty & ~self.playable()
+        claimed = claimable & EVEN_ROWS
+        if self.turn:
+            odd_threats = self.other_threats & claimable & ODD_ROWS
+            if not odd_threats:
+                return most
+            column = FIRST_COLUMN << odd_threats.lowest() // STRIDE * STRIDE
+            claimed ^= claimable & column
+        reachable = empty & ~claimed & below(self.other_threats & claimed)
+        if has_four(self.own | reachable):
+            return most
+        return -1 if has_four(self.own ^ self.filled | claimed) else 0
 
     @hook
     def key(self) -> Bitboard:

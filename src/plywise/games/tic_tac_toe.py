@@ -19,7 +19,7 @@ class TicTacToe(Game):
     marks: list[Bitboard] = [Bitboard(0), Bitboard(0)]
 
     def moves(self) -> Iterator[int]:
-        for square in (FULL & ~(self.marks[0] | self.marks[1])).squares():  # type: ignore[attr-defined]
+        for square in (FULL & ~(self.marks[0] | self.marks[1])).squares():
             yield square + 1
 
     def play(self, square: int) -> None:

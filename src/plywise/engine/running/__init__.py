@@ -1,1 +1,1 @@
-"""What it takes to run the compiled search from Python: memory, threads, the clock, faults and the interpreter."""
+"""Runs the compiled search from Python: memory, threads, the clock, faults and the interpreter."""

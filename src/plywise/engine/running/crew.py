@@ -7,8 +7,8 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
+from plywise.compiler.program import Entry
 from plywise.engine.limits import Limits
 from plywise.engine.running.kernel import NO_LIMIT, Runner
 from plywise.engine.worker import Stopped
@@ -71,13 +71,15 @@ class Crew:
             runner.worker.node_limit = nodes // len(runners) + (nodes % len(runners) if number == 0 else 0)
 
         def work(runner: Runner) -> None:
+            is_answered = False
             try:
-                with suppress(Stopped):
-                    if not task(runner) and runner is not runners[0]:
-                        return
+                is_answered = task(runner)
+            except Stopped:
+                pass
             except BaseException as error:
                 errors.append(error)
-            done.set()
+            if is_answered or errors or runner is runners[0]:
+                done.set()
 
         threads = [threading.Thread(target=work, args=[runner], daemon=True) for runner in runners]
         self._runners, self._is_out_of_time, self._started = runners, False, time.perf_counter()
@@ -90,6 +92,19 @@ class Crew:
             self._finish(threads)
         if errors:
             raise errors[0]
+
+    def call(self, runner: Runner, entry: Entry, share: float = 1.0) -> bool:
+        """Run one entry point on one thread, and return whether it got to its end."""
+        finished = False
+
+        def task(_: Runner) -> bool:
+            nonlocal finished
+            runner.call(entry)
+            finished = True
+            return True
+
+        self.run([runner], task, share)
+        return finished
 
     def _wait(self, done: threading.Event, seconds: float | None) -> None:
         if seconds is not None and not self._runners[0].kernel.compiled:

@@ -1,4 +1,4 @@
-"""Runs a game that cannot be compiled on the compiled engine, through a stand-in that calls back into Python."""
+"""Runs any game on the compiled engine, through a stand-in that calls back into Python."""
 
 import array
 from collections.abc import Iterator

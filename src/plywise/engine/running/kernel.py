@@ -37,7 +37,7 @@ class Faulted(Exception):
 
 
 class Kernel:
-    """Compiled rules, or interpreted ones behind the stand-in. Raises `Unsupported` for rules that need it."""
+    """Compiled rules, or interpreted ones behind the stand-in. Compiling may raise `Unsupported`."""
 
     def __init__(self, root: Game, rules: str, entries: Sequence[Entry], wide: bool, compiled: bool) -> None:
         self.root, self.rules, self.compiled = root, rules, compiled

@@ -22,7 +22,7 @@ def _recall(identity: int) -> Any:
 
 class _Pickler(pickle.Pickler):
     def reducer_override(self, obj: Any) -> Any:
-        """Classes and the like go by identity, since one that is defined in a function has no name to find."""
+        """Classes and the like go by identity, since one defined in a function has no name to find."""
         if obj is _recall or not (isinstance(obj, SHARED) or type(obj) is object):
             return NotImplemented
         _shared[id(obj)] = obj

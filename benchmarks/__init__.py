@@ -1,0 +1,1 @@
+"""Times Plywise beside its peers. `docs/benchmarks.md` gives the method and the figures."""

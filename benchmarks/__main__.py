@@ -1,0 +1,35 @@
+"""`python -m benchmarks [NAME ...] [--quick]`, from the root of the checkout."""
+
+import importlib
+from typing import Annotated
+
+import typer
+
+from benchmarks.common import Unavailable
+
+NAMES = ("perft", "easy_ai", "connect_four", "readiness")
+
+
+def main(
+    names: Annotated[
+        list[str] | None, typer.Argument(help=f"Any of {', '.join(NAMES)}. Default: all.")
+    ] = None,
+    quick: Annotated[bool, typer.Option(help="A small share of the work, to see that it all runs.")] = False,
+) -> None:
+    """Time Plywise beside its peers, and print a Markdown table."""
+    if unknown := set(names or ()).difference(NAMES):
+        raise typer.BadParameter(f"there is no benchmark named {', '.join(sorted(unknown))}")
+    print("| what | Plywise | peer | ratio |\n|---|---|---|---|")
+    skipped = False
+    for name in names or NAMES:
+        try:
+            for row in importlib.import_module(f"benchmarks.{name}").run(quick):
+                print(f"| {' | '.join(row)} |", flush=True)
+        except (Unavailable, ModuleNotFoundError) as error:
+            advice = ": pip install '.[peers]'" if isinstance(error, ModuleNotFoundError) else ""
+            typer.echo(f"{name} is skipped: {error}{advice}", err=True)
+            skipped = True
+    raise typer.Exit(2 if skipped else 0)
+
+
+typer.run(main)

@@ -1,0 +1,194 @@
+"""The compile cache saves time, and nothing that happens to it changes an answer."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from support import write_module
+
+import plywise
+from plywise.compiler import cache
+
+RULES = """
+    import plywise
+    import helpers
+    from helpers import worth
+
+    class Pick(plywise.Game):
+        picked: int = 0
+
+        def moves(self):
+            return helpers.CHOICES
+
+        def play(self, move):
+            self.picked = move
+            self.turn = 1 - self.turn
+
+        def is_over(self):
+            return self.picked > 0
+
+        def utility(self, player):
+            return (worth(self.picked) + 0) * (1 - 2 * player)
+"""
+HELPERS = """
+    CHOICES = [1, 2, 3]
+    NAMES = {"one", "two", "three", "four"}
+    FACTOR = 10
+
+    def worth(number):
+        return number * FACTOR + ("one" in NAMES) - 1
+"""
+SCRIPT = """
+import json, sys, plywise, rules
+result = plywise.search(rules.Pick(), depth=3)
+print(json.dumps([result.value, result.compiled, "plywise.compiler.lowering" in sys.modules]))
+"""
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder, self.cache = folder, folder / "cache"
+        (folder / "rules.py").write_text(textwrap.dedent(RULES))
+        (folder / "helpers.py").write_text(textwrap.dedent(HELPERS))
+
+    def start(self):
+        environment = os.environ | {"PLYWISE_CACHE": str(self.cache)}
+        command = [sys.executable, "-B", "-W", "error", "-c", SCRIPT]
+        return subprocess.Popen(command, cwd=self.folder, env=environment, stdout=subprocess.PIPE)
+
+    def run(self, process=None):
+        """The value, and whether the process had to compile."""
+        process = process or self.start()
+        output, _ = process.communicate(timeout=120)
+        assert process.returncode == 0
+        value, compiled, lowered = json.loads(output)
+        assert compiled
+        return value, lowered
+
+    def edit(self, file, old, new):
+        path = self.folder / file
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+def test_later_processes_run_from_the_cache(project):
+    assert [project.run() for _ in range(3)] == [(30, True), (30, False), (30, False)]
+
+
+def test_every_edit_is_noticed(project):
+    assert project.run() == (30, True)
+    for file, old, new, value in [
+        ("rules.py", "+ 0", "+ 1", 31),
+        ("helpers.py", "number * FACTOR", "number + FACTOR", 14),
+        ("helpers.py", "FACTOR = 10", "FACTOR = 20", 24),
+        ("helpers.py", "[1, 2, 3]", "[1, 2, 5]", 26),
+        ("helpers.py", '{"one"', '{"won"', 25),
+    ]:
+        project.edit(file, old, new)
+        assert project.run() == (value, True)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: data[:-900] + bytes(900)],
+    ids=["empty", "truncated", "overwritten"],
+)
+def test_a_damaged_file_is_replaced(project, damage):
+    project.run()
+    (path,) = project.cache.iterdir()
+    path.write_bytes(damage(path.read_bytes()))
+    assert [project.run(), project.run()] == [(30, True), (30, False)]
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(project):
+    project.cache = project.folder / "rules.py" / "cache"  # Not even root can make this.
+    assert [project.run(), project.run()] == [(30, True), (30, True)]
+
+
+def test_a_read_only_cache_is_still_read(project):
+    project.run()
+    for path in (*project.cache.iterdir(), project.cache):
+        path.chmod(0o500)
+    assert project.run() == (30, False)
+    project.edit("helpers.py", "= 10", "= 20")
+    assert project.run() == (60, True)
+
+
+def test_processes_can_fill_the_cache_at_once(project):
+    processes = [project.start() for _ in range(3)]
+    assert [project.run(process)[0] for process in processes] == [30] * 3
+    assert len(list(project.cache.iterdir())) == 1
+    assert project.run() == (30, False)
+
+
+def test_a_full_cache_drops_its_oldest_files_and_no_others(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLYWISE_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "MAX_FILES", 4)
+    (tmp_path / "notes.txt").write_text("mine")
+    for number in range(5):
+        cache.save(str(number), number, b"code")
+        os.utime(tmp_path / f"{number}{cache.SUFFIX}", (number, number))
+    assert [cache.load(str(number)) for number in range(5)] == [
+        None,
+        None,
+        *((n, b"code") for n in (2, 3, 4)),
+    ]
+    assert (tmp_path / "notes.txt").exists()
+
+
+def test_a_change_within_a_process_is_noticed(tmp_path):
+    source = """
+        import enum, types
+        from typing import ClassVar
+        import numpy, plywise
+
+        TABLE = [[0, 1], [0, 2]]
+        WEIGHTS = numpy.array([0, 10])
+        BONUS = {1: 100}
+        OPTIONS = types.SimpleNamespace(extra=0)
+
+        class Pick(plywise.Game):
+            stake: ClassVar[int] = 0
+            HANDICAP = 0
+            done: bool = False
+
+            def moves(self):
+                yield 1
+
+            def play(self, move):
+                self.done = True
+
+            def is_over(self):
+                return self.done
+
+            def utility(self, player):
+                return 0
+
+            def evaluate(self, player):
+                return 0
+
+        class Choose(Pick):
+            def moves(self):
+                return range(TABLE[1][1] + WEIGHTS[1] + BONUS[1] + OPTIONS.extra + self.stake + self.HANDICAP)
+    """
+    rules = write_module(tmp_path, source)
+    counts = [plywise.perft(rules.Choose(), 1)]
+    for change in (
+        lambda: rules.TABLE[1].__setitem__(1, 3),
+        lambda: rules.WEIGHTS.__setitem__(1, 11),
+        lambda: rules.BONUS.update({1: 101}),
+        lambda: setattr(rules.OPTIONS, "extra", 1),
+        lambda: setattr(rules.Pick, "HANDICAP", 1),
+        lambda: setattr(rules.Pick, "stake", 1),
+    ):
+        change()
+        counts.append(plywise.perft(rules.Choose(), 1))
+    assert [*counts, plywise.perft(rules.Choose(stake=2), 1)] == list(range(112, 120))

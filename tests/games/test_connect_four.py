@@ -1,0 +1,74 @@
+import random
+
+import pytest
+from oracle import end_of
+from support import FourInARow, shared
+
+import plywise
+from plywise.games import ConnectFour
+
+
+class Unaided(ConnectFour):
+    bounds = candidates = key = priority = None
+
+
+def random_games(count, seed):
+    """Games in which nobody takes a win or gives one away if they can help it, so that they last."""
+    rng = random.Random(seed)
+    for _ in range(count):
+        positions = [ConnectFour()]
+        while not positions[-1].is_over():
+            positions.append(positions[-1].after(rng.choice(list(positions[-1].candidates()))))
+        yield positions
+
+
+def test_perft_gives_the_known_counts():
+    assert [plywise.perft(ConnectFour(), depth) for depth in (1, 7, 8)] == [7, 823_536, 5_673_234]
+
+
+def test_the_rules_agree_with_a_board_of_lists():
+    for positions in random_games(40, seed=1):
+        plain = FourInARow()
+        for position, column in zip(positions, positions[-1].notation(), strict=False):
+            assert [move - 1 for move in position.moves()] == sorted(plain.moves())
+            plain = plain.after(int(column) - 1)
+        stones = (len(positions[-1].notation()) + 1) // 2
+        assert plain.is_over()
+        assert positions[-1].utility(0) == plain.utility(0) * (22 - stones)
+
+
+def test_the_hooks_change_no_value():
+    engine, bare, checked = plywise.Engine(), plywise.Engine(), 0
+    for positions in random_games(120, seed=2):
+        for position in positions[25:-1]:
+            value = bare.solve(Unaided.parse(position.notation())).value
+            least, most = position.bounds(position.turn)
+            assert least <= value <= most, position.notation()
+            assert engine.solve(position).value == value, position.notation()
+            checked += 1
+    assert checked > 500
+
+
+def test_mirror_images_share_a_key():
+    assert (
+        ConnectFour.parse("1243").key() == ConnectFour.parse("7645").key() != ConnectFour.parse("2134").key()
+    )
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(
+    ("name", "count"), [("L3_R1", 300), ("L2_R1", 300), ("L2_R2", 150), ("L1_R1", 150), ("L1_R2", 10)]
+)
+def test_solve_gives_the_published_scores(name, count, threads):
+    engine = plywise.Engine(threads=threads)
+    for line in shared(f"data/connect4/Test_{name}").read_text().splitlines()[:count]:
+        moves, score = line.split()
+        root = ConnectFour.parse(moves)
+        result = engine.solve(root)
+        assert (result.value, result.proven, result.compiled) == (int(score), True, True), line
+        assert end_of(root, result.line).utility(root.turn) == int(score)
+
+
+def test_a_full_column_is_refused_with_its_place():
+    with pytest.raises(plywise.IllegalMoveError, match="move 7: '4' is not a legal move"):
+        ConnectFour.parse("4444444")
