@@ -8,7 +8,14 @@ import typer
 import plywise
 from plywise.cli.errors import guarded
 
-COMMANDS = ("show",)
+COMMANDS = (
+    "play",
+    "best",
+    "solve",
+    "perft",
+    "show",
+    "check",
+)
 """The modules of `commands/`, in the order of `--help`."""
 
 

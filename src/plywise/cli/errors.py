@@ -47,17 +47,16 @@ def guarded(command: Callable[Options, None]) -> Callable[Options, None]:
     return run
 
 
-def report(error: BaseException, where: str = "") -> None:
+def report(error: BaseException, where: str = "", advice: str = "") -> None:
     """Tell the user of an error. `where` is the part of their input that led to it."""
     if os.environ.get(TRACEBACK_VARIABLE):
         terminal.tell(plain_lines("".join(traceback.format_exception(error))))
     message = Text.assemble(("error: ", "bold red"), f"{plain(where)}: " if where else "")
-    place = place_of(error)
-    if isinstance(error, SyntaxError) and error.filename and error.lineno and Path(error.filename).is_file():
-        place = error.filename, error.lineno
-    message.append(plain_lines(_describe(error, place)))
-    if place is not None:
+    message.append(plain_lines(describe(error)))
+    if (place := _place(error)) is not None:
         message.append("\n").append(source_at(place))
+    if advice:
+        message.append(f"\n  {advice}", style="dim")
     terminal.tell(message)
 
 
@@ -80,13 +79,20 @@ def shortened(text: str) -> str:
     return text.removeprefix(prefix).replace(f" {prefix}", " ")
 
 
-def _describe(error: BaseException, place: tuple[str, int] | None) -> str:
+def _place(error: BaseException) -> tuple[str, int] | None:
+    if isinstance(error, SyntaxError) and error.filename and error.lineno and Path(error.filename).is_file():
+        return error.filename, error.lineno
+    return place_of(error)
+
+
+def describe(error: BaseException) -> str:
+    """An error's message, with its type unless it is one of ours."""
     if isinstance(error, PlywiseError):
         return str(error)
     if isinstance(error, SystemExit):
         return f"the game's code called exit({error.code!r})"
     message = error.msg if isinstance(error, SyntaxError) else str(error)
-    if place is not None:
+    if (place := place_of(error)) is not None:
         message = message.removesuffix(f" ({place[0]}, line {place[1]})")
     return f"{type(error).__name__}: {message}" if message else type(error).__name__
 

@@ -1,6 +1,6 @@
 """Imports a user's file, and its neighbours, always from their source.
 
-Python trusts a `.pyc` whose source has the same size and was saved in the same second, which can hide an edit.
+Python trusts a `.pyc` if its source keeps its size and its time to the second, which can hide an edit.
 """
 
 import importlib.util

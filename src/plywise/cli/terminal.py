@@ -1,6 +1,6 @@
 """All output goes through here: answers to standard output, and everything else to standard error.
 
-While a command runs, `sys.stdout` is standard error, so that a game's own `print` cannot mix with the answers.
+While a command runs, `sys.stdout` is standard error, so a game's own `print` cannot mix with answers.
 A `str` is never read as markup. Pass text that a user wrote through `plain`.
 """
 

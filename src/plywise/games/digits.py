@@ -3,6 +3,8 @@
 from plywise.game import Game
 from plywise.game.base import AnyGame, moves_played, play_moves
 
+SIGNS = "+-\N{MINUS SIGN}"
+
 
 def parse(start: AnyGame, text: str) -> AnyGame:
     """The position after the moves in `text`. Spaces and commas between them are allowed."""
@@ -17,10 +19,18 @@ def notation(position: Game) -> str:
 def position_in(line: str) -> str:
     """The position on a line of a file.
 
-    Test suites put a score after it, as in `4455 -2`, so the first word is all of it. But a line of single
-    digits, three or more, is a list of moves.
+    Test suites put a score after it, as in `4455 -2` or `4 2`, so the first word is all of it. But moves may
+    be spaced out, as in `4 4 5` or `44 55 66`. They go on to a `;` or a last, signed score, so that a
+    mistyped one is an error and not the end of the position.
     """
-    words = line.split()
-    if len(words) > 2 and all(len(word.rstrip(",")) == 1 for word in words):
+    line = line.partition(";")[0]
+    words = line.replace(",", " ").split()
+    if words and words[-1][0] in SIGNS:
+        words.pop()
+    if not words:
         return line
-    return words[0] if words else ""
+    is_scored = len(words) == 2 and line.split() == words and words[1].isdigit()
+    is_grouped = (
+        len(words) > 2 and len(words[0]) <= 2 and words[1].isdigit() and len(words[1]) == len(words[0])
+    )
+    return " ".join(words) if is_grouped or (len(words[0]) == 1 and not is_scored) else words[0]

@@ -1,0 +1,50 @@
+"""`plywise best`."""
+
+from typing import Annotated
+
+import typer
+
+from plywise.cli import options, progress, terminal
+from plywise.cli.batch import Answer, Batch
+from plywise.cli.loading import load_game
+from plywise.cli.results import DepthTable, answer_of
+from plywise.game import Game
+
+Exact = Annotated[
+    bool, typer.Option("--exact", help="Give minimax's value at the depth, and its first best move.")
+]
+
+
+def best(
+    game: options.GameName,
+    position: options.Position = None,
+    moves: options.Moves = None,
+    file: options.File = None,
+    settings: options.Settings = None,
+    time: options.Time = None,
+    depth: options.Depth = None,
+    nodes: options.Nodes = None,
+    exact: Exact = False,
+    threads: options.Threads = 1,
+    table_mb: options.TableMb = None,
+    interpreted: options.Interpreted = False,
+    as_json: options.Json = False,
+) -> None:
+    """Find the best move within a limit.
+
+    The first limit that is reached stops the search. With none given, it takes one second.
+    """
+    options.check_limits(time, depth, nodes)
+    engine = options.engine_for(threads, table_mb, interpreted)
+
+    def ask(root: Game) -> Answer:
+        table = DepthTable(root)
+        on_depth = table.add if file is None and not as_json else None
+        engine.clear()
+        result = engine.search(root, time=time, depth=depth, nodes=nodes, exact=exact, on_depth=on_depth)
+        if table.has_rows:
+            terminal.show()
+        return answer_of(root, result)
+
+    batch = Batch(load_game(game, settings), position, moves, file, as_json)
+    batch.answer(ask, lambda: progress.activity(engine, "searching"))

@@ -1,0 +1,46 @@
+"""`plywise play`."""
+
+import enum
+import random
+from typing import Annotated
+
+import typer
+
+from plywise.cli import options
+from plywise.cli.loading import load_game
+from plywise.cli.positions import position_from
+from plywise.cli.sitting import Sitting
+
+
+class Side(enum.StrEnum):
+    """Whether the person makes the next move."""
+
+    FIRST = "first"
+    SECOND = "second"
+    RANDOM = "random"
+
+
+def play(
+    game: options.GameName,
+    side: Annotated[Side, typer.Option(case_sensitive=False, help="When you move.")] = Side.FIRST,
+    time: options.Time = None,
+    depth: options.Depth = None,
+    nodes: options.Nodes = None,
+    position: options.Position = None,
+    moves: options.Moves = None,
+    settings: options.Settings = None,
+    threads: options.Threads = 1,
+    table_mb: options.TableMb = None,
+    interpreted: options.Interpreted = False,
+) -> None:
+    """Play against the engine.
+
+    It thinks for one second a move, unless a limit is given. --depth 2 makes a gentle opponent.
+    """
+    options.check_limits(time, depth, nodes)
+    start = position_from(load_game(game, settings), position, moves)
+    moves_first = random.random() < 0.5 if side is Side.RANDOM else side is Side.FIRST
+    next_player = 1 if start.turn == 1 else 0
+    engine = options.engine_for(threads, table_mb, interpreted)
+    limits = {"time": time, "depth": depth, "nodes": nodes}
+    Sitting(start, next_player if moves_first else 1 - next_player, engine, limits).run()

@@ -1,0 +1,87 @@
+"""The answers of `best` and `solve`."""
+
+from typing import TYPE_CHECKING
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from plywise.cli import terminal
+from plywise.cli.batch import Answer
+from plywise.cli.boards import board_of, player_name
+from plywise.cli.positions import joined, line_names
+from plywise.cli.terminal import plain
+from plywise.cli.wording import brief_count, duration, effort, signed, verdict
+from plywise.game import Game
+
+if TYPE_CHECKING:
+    from plywise.engine import Result
+
+DEPTH_ROW = "{:>5}  {:>9}  {:>7}  {:>9}  "
+
+
+def answer_of(root: Game, result: "Result") -> Answer:
+    """A result in each of its forms."""
+    line = line_names(root, result.line)
+    record = {"move": line[0] if line else None, "value": result.value, "proven": result.proven}
+    record |= {"ends_in": result.ends_in, "line": line, "depth": result.depth, "nodes": result.nodes}
+    record |= {"seconds": result.seconds, "compiled": result.compiled}
+    return Answer(record, lambda: _in_full(root, result, line), lambda: _in_brief(result, line))
+
+
+def value_text(result: "Result") -> Text:
+    """A value, in colour if it is a finished game's."""
+    colour = "green" if result.value > 0 else "red" if result.value < 0 else "blue"
+    return Text(signed(result.value), "bold" if result.ends_in is None else f"bold {colour}")
+
+
+def labelled(rows: dict[str, RenderableType]) -> Table:
+    """Facts one under another, each after its name."""
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim", no_wrap=True)
+    table.add_column(overflow="fold")
+    for name, fact in rows.items():
+        table.add_row(name, fact)
+    return table
+
+
+class DepthTable:
+    """Prints a row for each finished depth."""
+
+    def __init__(self, root: Game) -> None:
+        self._root, self.has_rows = root, False
+
+    def add(self, result: "Result") -> None:
+        """The search's `on_depth`."""
+        if not self.has_rows:
+            terminal.show(Text(DEPTH_ROW.format("depth", "value", "nodes", "time") + "line", "dim"))
+            self.has_rows = True
+        figures = result.depth, signed(result.value), brief_count(result.nodes), duration(result.seconds)
+        row = Text.assemble(
+            DEPTH_ROW.format(*figures), (plain(joined(line_names(self._root, result.line))), "cyan")
+        )
+        if terminal.out().is_terminal:
+            row.truncate(
+                terminal.out().width, overflow="crop" if terminal.out().options.ascii_only else "ellipsis"
+            )
+        terminal.show(row)
+
+
+def _in_full(root: Game, result: "Result", line: list[str]) -> RenderableType:
+    rows: dict[str, RenderableType] = {}
+    if line:
+        rows["best move"] = Text(plain(line[0]), "bold cyan")
+    player = player_name(1 if root.turn == 1 else 0)
+    rows["value"] = Text.assemble(value_text(result), " for ", player, f": {verdict(result)}")
+    if line:
+        rows["line"] = Text(plain(joined(line)))
+        rows["search"] = f"depth {result.depth}, {effort(result.nodes, result.seconds, result.compiled)}"
+    return Group(board_of(root), labelled(rows))
+
+
+def _in_brief(result: "Result", line: list[str]) -> Text:
+    value = value_text(result)
+    value.pad_left(max(0, 6 - len(value)))
+    move = (f"{plain(line[0]) if line else '-':<5}", "bold")
+    meaning = f"{verdict(result):<24}"
+    return Text.assemble(value, "  move ", move, " ", meaning, (f"{duration(result.seconds):>9}", "dim"))

@@ -1,0 +1,186 @@
+"""One game between a person at the terminal and the engine."""
+
+import io
+import random
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, cast
+
+from rich.text import Text
+
+from plywise.cli import errors, options, progress, terminal
+from plywise.cli.boards import board_of, player_name, player_style
+from plywise.cli.positions import joined, line_names, move_names
+from plywise.cli.results import labelled, value_text
+from plywise.cli.terminal import plain
+from plywise.cli.wording import signed, verdict
+from plywise.game import CHANCE, Game, IllegalMoveError, SettingError
+from plywise.game.base import legal_moves
+from plywise.game.text_files import stream_lines
+
+if TYPE_CHECKING:
+    from plywise.engine import Engine, Result
+
+HELP = {
+    "hint": "ask what the engine would play",
+    "undo": "take back your last move",
+    "moves": "list all the legal moves",
+    "time S": "let the engine think for S seconds a move",
+    "depth N": "let the engine look N moves ahead",
+    "help": "show this list",
+    "quit": "leave the game",
+}
+INITIALS = {"h": "hint", "u": "undo", "m": "moves", "q": "quit"}
+ALIASES = {"?": "help", "exit": "quit"}
+FORCE = "/"
+MOVES_SHOWN = 40
+
+
+class _Quit(Exception):
+    """The person has left."""
+
+
+class Sitting:
+    """`limits` are keywords of `Engine.search`."""
+
+    def __init__(self, start: Game, person: int, engine: "Engine", limits: dict[str, Any]) -> None:
+        self._person, self._engine, self._limits = person, engine, limits
+        self._positions, self._names = [start], list[str]()
+        self._input = stream_lines(cast(io.BufferedIOBase, sys.stdin.buffer if sys.stdin else io.BytesIO()))
+        self._commands: dict[str, Callable[[str], None]] = {
+            "hint": self._hint,
+            "undo": self._undo,
+            "moves": lambda _: self._list_moves(most=None),
+            "time": lambda text: self._set_limit("time", float, text),
+            "depth": lambda text: self._set_limit("depth", int, text),
+            "help": self._help,
+            "quit": self._quit,
+        }
+
+    @property
+    def _position(self) -> Game:
+        return self._positions[-1]
+
+    def run(self) -> None:
+        """Play until the game is over, or the person quits, or the input ends."""
+        self._search(depth=1)  # Whatever is wrong with the game shows before the person starts on it.
+        title = (plain(type(self._position).__name__), "bold")
+        commands = ("Type a move, or hint, undo, help or quit.", "dim")
+        terminal.show(Text.assemble(title, ": you are ", player_name(self._person), ". ", commands))
+        try:
+            while not self._position.is_over():
+                if self._position.turn == CHANCE:
+                    self._chance_turn()
+                elif self._position.turn == self._person:
+                    self._person_turn()
+                else:
+                    self._engine_turn()
+            self._announce_end()
+        except _Quit:
+            terminal.show("The game is unfinished.")
+        if self._names:
+            terminal.show(Text.assemble(("Moves played: ", "dim"), plain(joined(self._names))))
+
+    def _play(self, move: Any) -> str:
+        self._names.append(str(self._position.format_move(move)))
+        self._positions.append(self._position.after(move))
+        return plain(self._names[-1])
+
+    def _search(self, **limits: Any) -> "Result":
+        with progress.showing(lambda: progress.activity(self._engine, "thinking")):
+            return self._engine.search(self._position, **limits)
+
+    def _chance_turn(self) -> None:
+        outcomes = legal_moves(self._position)
+        [outcome] = random.choices(outcomes, [self._position.probability(each) for each in outcomes])
+        terminal.show(Text.assemble("Chance gives ", (self._play(outcome), "bold"), "."))
+
+    def _engine_turn(self) -> None:
+        self._engine.clear()  # A hint or a stronger level must not make this level stronger.
+        result = self._search(**self._limits)
+        move = (self._play(result.move), player_style(1 - self._person))
+        opinion = (f"  ({signed(result.value)} for it: {verdict(result)}, depth {result.depth})", "dim")
+        terminal.show(Text.assemble("The engine plays ", move, ".", opinion))
+
+    def _person_turn(self) -> None:
+        terminal.show()
+        terminal.show(board_of(self._position))
+        self._list_moves(MOVES_SHOWN)
+        before = self._position
+        while self._position is before:
+            if text := self._prompt():
+                self._obey(text)
+
+    def _prompt(self) -> str:
+        terminal.show(Text("Your move> ", player_style(self._person)), end="")
+        text = next(self._input, None)
+        if text is None or not sys.stdin.isatty():
+            terminal.show(plain(text or ""))
+        if text is None:
+            raise _Quit
+        return text.strip()
+
+    def _obey(self, text: str) -> None:
+        """A legal move always wins over a command of the same name."""
+        names = [name.casefold() for name in move_names(self._position)]
+        word, _, rest = text.casefold().removeprefix(FORCE).partition(" ")
+        if text.startswith(FORCE) or not any(len(name) == 1 and name.isalpha() for name in names):
+            word = INITIALS.get(word, word)
+        command = self._commands.get(ALIASES.get(word, word))
+        if command is not None and text.casefold() not in names:
+            command(rest)
+            return
+        try:
+            move = self._position.parse_move(text)
+            if move not in legal_moves(self._position):
+                raise IllegalMoveError(f"{text!r} is not a legal move")
+        except (ValueError, LookupError) as error:  # A game's own `parse_move` may meet a typo with either.
+            terminal.show(Text(plain(errors.describe(error)), "yellow"))
+        else:
+            self._play(move)
+
+    def _list_moves(self, most: int | None) -> None:
+        names = move_names(self._position)
+        more = f" and {len(names) - most} more: type moves" if most and len(names) > most else ""
+        terminal.show(Text.assemble(("Legal moves: ", "dim"), plain(joined(names[:most])), (more, "dim")))
+
+    def _hint(self, _: str) -> None:
+        result = self._search(time=self._limits.get("time"))
+        move = (plain(line_names(self._position, [result.move])[0]), "bold cyan")
+        terminal.show(
+            Text.assemble("Try ", move, ". It is ", value_text(result), f" for you: {verdict(result)}.")
+        )
+
+    def _undo(self, _: str) -> None:
+        turns = [ply for ply, earlier in enumerate(self._positions[:-1]) if earlier.turn == self._person]
+        if not turns:
+            terminal.show("You have no move to take back.")
+            return
+        terminal.show(f"You take back {plain(self._names[turns[-1]])}.")
+        del self._positions[turns[-1] + 1 :], self._names[turns[-1] :]
+
+    def _set_limit(self, name: str, kind: Callable[[str], Any], text: str) -> None:
+        try:
+            limits = {name: kind(text)}
+            options.check_limits(**limits)
+        except ValueError as error:
+            problem = error if isinstance(error, SettingError) else f"give a number, as in: {name} 4"
+            terminal.show(Text(plain(problem), "yellow"))
+        else:
+            self._limits = limits
+            terminal.show(f"The engine's {name} is now {limits[name]:g}.")
+
+    def _help(self, _: str) -> None:
+        terminal.show(labelled(dict(HELP)))
+        terminal.show(f"Where a move has the name of a command, put {FORCE} before the command: {FORCE}quit.")
+
+    def _quit(self, _: str) -> None:
+        raise _Quit
+
+    def _announce_end(self) -> None:
+        terminal.show()
+        terminal.show(board_of(self._position))
+        own, other = (self._position.utility(player) for player in (self._person, 1 - self._person))
+        won, lost = ("You win", "bold green"), ("The engine wins", "bold red")
+        outcome = won if own > other else lost if own < other else ("It is a draw", "bold blue")
+        terminal.show(Text.assemble(outcome, f": {signed(own)} for you." if own else "."))

@@ -1,0 +1,138 @@
+"""Asks Python's rules all that the search would ask of one position, and checks each answer."""
+
+import math
+import random
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from plywise.engine import contract
+from plywise.engine.checking.report import Flaw, Report, Trail
+from plywise.engine.checking.state import Subject, place_of_method
+from plywise.engine.worker import MAX_MOVES
+from plywise.game import CHANCE, Game
+from plywise.game.state import freeze
+
+CHILDREN_TRIED = 4
+
+
+@dataclass
+class Facts:
+    """The answers. Those that a flaw kept from being known stay empty."""
+
+    position: Game
+    is_over: bool = False
+    values: list[Any] = field(default_factory=list)
+    """For each player, the utility of a finished game or the estimate of an unfinished one."""
+    moves: list[Any] = field(default_factory=list)
+    children: dict[int, Game] = field(default_factory=dict)
+    """A few, by the index of their move. The first is drawn as play would draw it."""
+    bounds: list[tuple[Any, Any]] = field(default_factory=list)
+    candidates: list[Any] = field(default_factory=list)
+    priorities: dict[int, Any] = field(default_factory=dict)
+    probabilities: list[Any] = field(default_factory=list)
+    key: Any = None
+
+
+def examine(trail: Trail, report: Report, choices: random.Random) -> Facts:
+    """The facts of the last position of `trail`. Flaws go to `report`."""
+    subject = Subject(trail.positions[-1])
+    facts, flaws_met = Facts(subject.position), report.flaws_met
+    with report.catching(trail, "is_over"):
+        facts.is_over = subject.ask("is_over", lambda position: bool(position.is_over()))
+    with report.catching(trail, "turn"):
+        if not facts.is_over and report.flaws_met == flaws_met:
+            contract.turn_of(subject.position)
+    if report.flaws_met > flaws_met:
+        return facts
+    with report.catching(trail, "utility" if facts.is_over else "evaluate"):
+        _ask_values(subject, facts)
+    if not facts.is_over:
+        with report.catching(trail, "moves"):
+            _ask_moves(subject, facts)
+    if facts.moves:
+        with report.catching(trail, "probability"):
+            _ask_probabilities(subject, facts)
+        for index in _some_indexes(facts, choices):
+            with report.catching(trail, "play", f"play({facts.moves[index]!r})"):
+                facts.children[index] = subject.after(facts.moves[index])
+        for hook, ask in HOOKS.items():
+            if hook in subject.position.__anatomy__.hooks:
+                with report.catching(trail, hook):
+                    ask(subject, facts)
+    return facts
+
+
+def _number(subject: Subject, method: str, argument: Any) -> Any:
+    return subject.ask(method, lambda position: contract.value_of(position, method, argument))
+
+
+def _ask_values(subject: Subject, facts: Facts) -> None:
+    position, method = subject.position, "utility" if facts.is_over else "evaluate"
+    facts.values = values = [_number(subject, method, player) for player in range(position.players)]
+    if position.zero_sum and (position.players == 2 or (position.players > 2 and facts.is_over)):
+        first, rest = values[0], -sum(values[1:])
+        is_float = isinstance(first, float) or isinstance(rest, float)
+        tolerance = {"rel_tol": contract.ROUNDING, "abs_tol": contract.ROUNDING}
+        if first != rest and not (is_float and math.isclose(first, rest, **tolerance)):
+            given = " and ".join(f"{value!r} for player {player}" for player, value in enumerate(values))
+            advice = "Make them add up to 0, or set zero_sum = False"
+            message = f"{method}() is not zero-sum: it gives {given}. {advice}"
+            raise Flaw(f"{method} is not zero-sum", message, place_of_method(position, method))
+
+
+def _ask_moves(subject: Subject, facts: Facts) -> None:
+    moves, place = subject.ask("moves", contract.moves_of), place_of_method(subject.position, "moves")
+    if len(moves) > MAX_MOVES:
+        raise Flaw("too many moves", f"moves() gives more than the limit of {MAX_MOVES:,} moves", place)
+    contract.check_hashable(moves)
+    facts.moves = moves
+    [(move, count)] = Counter(moves).most_common(1)
+    if count > 1:
+        advice = "Give each move once, and weigh chance's outcomes with probability()"
+        raise Flaw("duplicate moves", f"moves() gives {move!r} {count} times. {advice}", place)
+
+
+def _ask_probabilities(subject: Subject, facts: Facts) -> None:
+    position = subject.position
+    if position.turn != CHANCE or type(position).probability is Game.probability:
+        return
+    weights = [_number(subject, "probability", move) for move in facts.moves]
+    if min(weights) < 0 or not math.isclose(sum(weights), 1, abs_tol=contract.ROUNDING):
+        fault = f"one is {min(weights)}" if min(weights) < 0 else f"they sum to {float(sum(weights)):.12g}"
+        message = f"probabilities must be at least 0 and sum to 1, but {fault}"
+        raise Flaw("probabilities", message, place_of_method(position, "probability"))
+    facts.probabilities = weights
+
+
+def _some_indexes(facts: Facts, choices: random.Random) -> list[int]:
+    indexes = range(len(facts.moves))
+    first = choices.choices(indexes, facts.probabilities or None)
+    return list(dict.fromkeys(first + choices.sample(indexes, min(len(indexes), CHILDREN_TRIED - 1))))
+
+
+def _ask_bounds(subject: Subject, facts: Facts) -> None:
+    players = range(subject.position.players)
+    facts.bounds = [subject.ask("bounds", partial(contract.bounds_of, player=player)) for player in players]
+
+
+def _ask_candidates(subject: Subject, facts: Facts) -> None:
+    candidates = subject.ask("candidates", partial(contract.moves_of, method="candidates"))
+    contract.check_hashable(candidates)
+    legal = set(facts.moves)
+    if strays := [move for move in candidates if move not in legal]:
+        message = f"candidates() gives {strays[0]!r}, which is not among moves()"
+        raise Flaw("illegal candidate", message, place_of_method(subject.position, "candidates"))
+    facts.candidates = candidates
+
+
+def _ask_priorities(subject: Subject, facts: Facts) -> None:
+    facts.priorities = {index: _number(subject, "priority", facts.moves[index]) for index in facts.children}
+
+
+def _ask_key(subject: Subject, facts: Facts) -> None:
+    facts.key = subject.position.turn, freeze(subject.ask("key", lambda position: position.key()))
+
+
+HOOKS = {"bounds": _ask_bounds, "candidates": _ask_candidates, "priority": _ask_priorities, "key": _ask_key}

@@ -1,0 +1,58 @@
+"""Checks that moves and positions are read back as they were written."""
+
+from plywise.engine.checking.facts import Facts
+from plywise.engine.checking.report import Flaw
+from plywise.engine.checking.state import attributes, differences, place_of_method
+from plywise.game import Game, NotationError
+from plywise.game.base import copy_position, legal_moves
+
+
+def check_moves(facts: Facts) -> None:
+    """`parse_move` undoes `format_move`."""
+    position = copy_position(facts.position)
+    for move in (facts.moves[index] for index in list(facts.children)[:2]):
+        name: object = position.format_move(move)
+        if not isinstance(name, str):
+            message = f"format_move({move!r}) returned {name!r}: return a string"
+            raise Flaw("move names", message, place_of_method(position, "format_move"))
+        try:
+            if (read := position.parse_move(name)) == move:
+                continue
+            outcome = f"reads that as {read!r}"
+        except NotationError:
+            is_shared = any(position.format_move(other) == name for other in facts.moves if other != move)
+            outcome = "cannot tell that from another move" if is_shared else "refuses that"
+        place = place_of_method(position, "parse_move") or place_of_method(position, "format_move")
+        raise Flaw("move names", f"format_move({move!r}) is {name!r}, but parse_move {outcome}", place)
+
+
+def check_position(position: Game) -> None:
+    """`parse` undoes `notation`. An author who has not written both gets only a note."""
+    place = place_of_method(position, "notation")
+    is_note = place is None or place_of_method(position, "parse") is None
+    advice = ". To use --position and --file, write both notation() and parse()" if is_note else ""
+    text: object = copy_position(position).notation()
+    if not isinstance(text, str):
+        raise Flaw("notation", f"notation() returned {text!r}: return a string", place)
+    try:
+        read: object = type(position).parse(text)
+    except Exception as error:
+        if not is_note and not isinstance(error, NotationError):
+            raise
+        message = f"notation() is {text!r}, but parse refuses that ({error!s:.200}){advice}"
+        raise Flaw("notation", message, place, is_note) from None
+    if not isinstance(read, Game):
+        message = f"parse({text!r}) returned {read!r}: return the position"
+        raise Flaw("notation", message, place_of_method(position, "parse"))
+    fields = position.__anatomy__.fields
+    if lost := [name for name in differences(attributes(position), attributes(read)) if name in fields]:
+        message = f"notation() is {text!r}, but parse reads that with a different {lost[0]}{advice}"
+        raise Flaw("notation", message, place, is_note or _behaviour(read) == _behaviour(position))
+
+
+def _behaviour(position: Game) -> object:
+    """A notation may leave out what makes no difference here, such as the last move."""
+    position = copy_position(position)
+    if position.is_over():
+        return [position.utility(player) for player in range(position.players)]
+    return position.turn, set(legal_moves(position)), position.evaluate(0)

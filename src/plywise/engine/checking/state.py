@@ -1,0 +1,83 @@
+"""Checks that the fields are the whole state, and that only `play` changes them."""
+
+import inspect
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from plywise.engine.checking.report import Flaw, Place
+from plywise.game import Game
+from plywise.game.anatomy import plain_function
+from plywise.game.base import copy_position
+from plywise.game.state import freeze
+
+Answer = TypeVar("Answer")
+
+CHANCE_ADVICE = "Make dice and cards moves of plywise.CHANCE, and keep all state in annotated fields"
+
+
+def place_of_method(position: Game, method: str) -> Place | None:
+    """Where a game defines a method."""
+    function = plain_function(inspect.getattr_static(position, method, None))
+    if function is None or function.__module__ == Game.__module__:
+        return None
+    return function.__code__.co_filename, function.__code__.co_firstlineno
+
+
+def attributes(position: Game) -> dict[str, Hashable]:
+    """All that an instance holds, declared or not."""
+    return {name: freeze(value) for name, value in vars(position).items()}
+
+
+def differences(first: dict[str, Hashable], second: dict[str, Hashable]) -> list[str]:
+    """The names whose values differ, or that one side lacks."""
+    return [name for name in first | second if first.get(name, ...) != second.get(name, ...)]
+
+
+class Subject:
+    """A position whose methods are called twice, on a copy, and watched."""
+
+    def __init__(self, position: Game) -> None:
+        self.position = position
+        self._renew()
+        self._incomparable = differences(attributes(position), self._before)
+        """Attributes that differ from their own copies."""
+
+    def _renew(self) -> None:
+        self._copy = copy_position(self.position)
+        self._before = attributes(self._copy)
+
+    def ask(self, method: str, call: Callable[[Any], Answer]) -> Answer:
+        """The answer of a method that must neither change the position nor vary."""
+        try:
+            answer = call(self._copy)
+            if changed := differences(self._before, attributes(self._copy)):
+                advice = "only play() may do that. Work on a copy, such as self.after(move)"
+                message = f"{method}() changes {', '.join(changed)} in the position: {advice}"
+                raise Flaw(f"{method} changes the position", message, place_of_method(self.position, method))
+            if freeze(again := call(self._copy)) != freeze(answer):
+                message = f"{method}() gave {answer!r:.200} and then {again!r:.200}. {CHANCE_ADVICE}"
+                raise Flaw(f"{method} varies", message, place_of_method(self.position, method))
+        except BaseException:
+            self._renew()
+            raise
+        return answer
+
+    def after(self, move: Any) -> Game:
+        """The position after a move, which must depend on the fields alone and change nothing else."""
+        child, twin = copy_position(self.position), copy_position(self.position)
+        returned = child.play(move)  # type: ignore[func-returns-value]
+        twin.play(move)
+        state, call = attributes(child), f"play({move!r})"
+        changed = [name for name in differences(self._before, state) if name not in self._incomparable]
+        varying = [name for name in differences(attributes(twin), state) if name not in self._incomparable]
+        if isinstance(returned, Game) and returned is not child and not changed:
+            kind, message = "play returns", f"{call} returns a new position: change self instead"
+        elif outside := [name for name in changed if name not in child.__anatomy__.fields]:
+            advice = "Declare it in the class body, with an annotation and a default"
+            kind, message = "undeclared state", f"{call} changes {outside[0]}, which is not a field. {advice}"
+        elif varying:
+            kind = "play varies"
+            message = f"{call} gives a different {varying[0]} each time that it is played. {CHANCE_ADVICE}"
+        else:
+            return child
+        raise Flaw(kind, message, place_of_method(child, "play"))
