@@ -41,6 +41,7 @@ SPECIAL_METHODS = [
 ]
 ALWAYS_READ = {*REQUIRED_METHODS, *SEARCH_HOOKS, "evaluate", "probability", "players", "zero_sum", "_fields"}
 ALWAYS_READ |= {f"__{name}__" for name in SPECIAL_METHODS}
+BUILT_IN_BASES = (object, list, tuple, dict, int, float, str, types.SimpleNamespace)
 
 _THIS_PROCESS = uuid.uuid4().hex
 _large_tuples: dict[int, tuple[tuple[Any, ...], bytes]] = {}
@@ -165,6 +166,8 @@ class _Walk:
             self.note(obj)
         elif _is_fixed(cls.__module__) and cls not in (object, types.SimpleNamespace):
             return self.note(_opaque(obj))
+        elif any(_is_extension(base) for base in cls.__mro__):
+            self.note(_opaque(obj))
         self.visit(cls)
         slots = [name for base in cls.__mro__ for name, m in vars(base).items() if _is_slot(base, m)]
         attributes = {name: getattr(obj, name) for name in slots if hasattr(obj, name)}
@@ -196,6 +199,11 @@ class _Walk:
                 self.visit(cell.cell_contents)
             except ValueError:
                 self.note("empty cell")
+
+
+def _is_extension(cls: type) -> bool:
+    """Whether a class is written in C, so that its state is not in its attributes."""
+    return isinstance(vars(cls).get("__new__"), types.BuiltinFunctionType) and cls not in BUILT_IN_BASES
 
 
 def _is_slot(owner: type, member: object) -> bool:

@@ -1,6 +1,7 @@
 """Iterative deepening with aspiration windows: search to depth 1, 2, 3 and so on until a limit is reached."""
 
 import dataclasses
+import sys
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
@@ -17,6 +18,7 @@ FIRST_ASPIRATION = 5
 """Shallower searches are too cheap, and their scores too unsteady, for a narrow window to pay."""
 RECENT_DEPTHS = 3
 WIDENING = 4
+LARGEST = Fraction(sys.float_info.max)
 
 
 class Deepening:
@@ -126,4 +128,4 @@ def _widening_bounds(scale: Scale, scores: list[int], side: int) -> Iterator[int
 
 def _plain(value: Fraction) -> float:
     """A float near `value`, since a fraction would need a label of its own."""
-    return float(max(-1e300, min(value, 1e300)))
+    return float(max(-LARGEST, min(value, LARGEST)))

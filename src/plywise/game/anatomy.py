@@ -47,9 +47,10 @@ class Anatomy:
     hooks: frozenset[str]
     checks: bool
     rank_by_length: bool
+    interpreted: bool
 
 
-def dissect(game: type, checks: bool, rank_by_length: bool) -> Anatomy:
+def dissect(game: type, checks: bool, rank_by_length: bool, interpreted: bool) -> Anatomy:
     """Read the declarations of a class."""
     fields: dict[str, Field] = {}
     settings: dict[str, None] = {}
@@ -67,7 +68,7 @@ def dissect(game: type, checks: bool, rank_by_length: bool) -> Anatomy:
             raise RulesError(
                 f"{game.__name__} has a field named {name}, which is a method of Game: rename it"
             )
-    return Anatomy(fields, tuple(settings), marked_hooks(game), checks, rank_by_length)
+    return Anatomy(fields, tuple(settings), marked_hooks(game), checks, rank_by_length, interpreted)
 
 
 def mentions(game: type, name: str, but_not: type) -> bool:

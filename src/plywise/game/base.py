@@ -36,10 +36,11 @@ class Game:
     """A game is a subclass, and a position is an instance.
 
     Annotated fields are the whole state, and `ClassVar`s are settings. Write `moves`, `play`, `is_over`
-    and `utility`; the rest is optional. Two class keywords trade something for speed:
+    and `utility`; the rest is optional. Class keywords say how the rules are run:
 
     - `checks=False` leaves index, overflow and division checks out of the compiled rules.
     - `rank_by_length=False` lets `solve` take any of the moves of best utility, not the soonest win.
+    - `interpreted=True` leaves the rules uncompiled, with no warning.
     """
 
     __slots__ = ("__dict__", "__weakref__", "_played")
@@ -51,7 +52,11 @@ class Game:
     turn: int = 0
 
     def __init_subclass__(
-        cls, checks: bool | None = None, rank_by_length: bool | None = None, **others: Any
+        cls,
+        checks: bool | None = None,
+        rank_by_length: bool | None = None,
+        interpreted: bool | None = None,
+        **others: Any,
     ) -> None:
         super().__init_subclass__(**others)
         inherited = cls.__anatomy__
@@ -59,6 +64,7 @@ class Game:
             cls,
             inherited.checks if checks is None else checks,
             inherited.rank_by_length if rank_by_length is None else rank_by_length,
+            inherited.interpreted if interpreted is None else interpreted,
         )
         if cls.play is not Game.play and rule_of(cls.play) is cls.play:
             cls.play = _recording(cls.play)  # type: ignore[method-assign]
@@ -162,25 +168,25 @@ class Game:
         return hash(state_of(self))
 
     def __copy__(self) -> Self:
-        return copy_position(self)
+        """A game whose fields hold values that never change may override this to share them."""
+        twin, settings = object.__new__(type(self)), self.__anatomy__.settings
+        vars(twin).update(
+            {name: value if name in settings else clone(value) for name, value in vars(self).items()}
+        )
+        twin._played = self._played
+        return twin
 
     def __repr__(self) -> str:
         shown = {name: value for name, value in vars(self).items() if name != "turn"} | {"turn": self.turn}
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
 
 
-Game.__anatomy__ = dissect(Game, checks=True, rank_by_length=True)
+Game.__anatomy__ = dissect(Game, checks=True, rank_by_length=True, interpreted=False)
 
 
 def copy_position(position: AnyGame) -> AnyGame:
     """A position with its own copy of the state. Settings are shared."""
-    twin = object.__new__(type(position))
-    settings = position.__anatomy__.settings
-    vars(twin).update(
-        {name: value if name in settings else clone(value) for name, value in vars(position).items()}
-    )
-    twin._played = position._played
-    return twin
+    return position.__copy__()
 
 
 def state_of(position: Game) -> Hashable:

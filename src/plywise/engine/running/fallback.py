@@ -38,6 +38,7 @@ def run_job(
 ) -> Answer:
     """The result of `job` on a kernel of `entries`, which call the game's methods named in `calls`."""
     rules, kernel = fingerprint(root), None
+    interpreted = interpreted or root.__anatomy__.interpreted
     while True:
         try:
             with blamed():

@@ -98,6 +98,7 @@ class Interpreter:
         self._nodes = {ROOT: _Node(root)}
         self._numbers: dict[Any, int] = {}
         self._rule = rule_of(type(root).play)
+        self._copies_itself = type(root).__copy__ is not Game.__copy__
         self._hooks = root.__anatomy__.hooks
         self._shared = array.array("q", bytes(8 * (OUTPUT + MAX_MOVES)))
         self._callbacks = [
@@ -141,7 +142,8 @@ class Interpreter:
 
     def _play(self, handle: int, number: int) -> int:
         node = self._nodes[handle]
-        child = self._snapshots.restore(node.snapshot or self._snapshot(node), node.position)
+        snapshot = None if self._copies_itself else node.snapshot or self._snapshot(node)
+        child = self._snapshots.restore(snapshot, node.position)
         self._rule(child, node.moves[number])
         self._nodes[self._shared[DESTINATION]] = _Node(child)
         return _turn_word(child)

@@ -21,9 +21,14 @@ def _recall(identity: int) -> Any:
 
 
 class _Pickler(pickle.Pickler):
+    has_objects = False
+
     def reducer_override(self, obj: Any) -> Any:
         """Classes and the like go by identity, since one defined in a function has no name to find."""
-        if obj is _recall or not (isinstance(obj, SHARED) or type(obj) is object):
+        if obj is _recall:
+            return NotImplemented
+        if not (isinstance(obj, SHARED) or type(obj) is object):
+            self.has_objects |= hasattr(obj, "__dict__")
             return NotImplemented
         _shared[id(obj)] = obj
         return _recall, (id(obj),)
@@ -70,10 +75,17 @@ class Snapshots:
         return self.key(self._pickled(value))
 
     def _pickled(self, value: Any) -> bytes | None:
+        pickler = self._pickler
         self._file.seek(0)
         self._file.truncate()
         try:
-            self._pickler.dump(value)
+            pickler.dump(value)
+            data = self._file.getvalue()
         except (pickle.PicklingError, TypeError, ValueError, AttributeError, RecursionError):
-            return None
-        return self._file.getvalue()
+            data = None
+        if not pickler.fast:
+            pickler.clear_memo()
+        elif pickler.has_objects:  # They may refer to each other, which only the memo preserves.
+            pickler.fast = False
+            return self._pickled(value)
+        return data
