@@ -22,6 +22,7 @@ from plywise.game import (
 
 if TYPE_CHECKING:
     from plywise.engine import Engine, Result, perft, search, solve
+    from plywise.textbook import Trace, explain
 
 __version__ = "0.1.0"
 
@@ -40,7 +41,9 @@ __all__ = [
     "Result",
     "RulesError",
     "SettingError",
+    "Trace",
     "UnsupportedGameError",
+    "explain",
     "hook",
     "perft",
     "search",
@@ -48,6 +51,7 @@ __all__ = [
 ]
 
 _IMPORTED_ON_USE = dict.fromkeys(("Engine", "Result", "perft", "search", "solve"), "plywise.engine")
+_IMPORTED_ON_USE |= dict.fromkeys(("Trace", "explain"), "plywise.textbook")
 
 if not TYPE_CHECKING:
 

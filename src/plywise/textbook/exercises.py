@@ -1,0 +1,100 @@
+"""Random trees with a wanted amount of pruning, as a blank sheet and its solution."""
+
+import dataclasses
+import math
+import numbers
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from plywise.game import LimitError, SettingError
+from plywise.textbook.arranging import Arranger, Dice
+from plywise.textbook.limits import whole_number
+from plywise.textbook.pictures.figure import Figure
+from plywise.textbook.pictures.picture import Picture
+from plywise.textbook.tracing.trace import Trace, explain
+from plywise.textbook.trees.reading import parse_tree
+from plywise.textbook.trees.rows import checked_branching
+from plywise.textbook.trees.tree import Tree
+
+MOST_LEAVES, MOST_LEVELS = 256, 8
+DEFAULT_DEPTH = 3
+HIGHEST_LEAVES = (20, 99, 999)
+TASK = "Run alpha-beta from left to right. Give each node its value or bound, and mark the cuts."
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A tree to work by hand."""
+
+    tree: Tree
+    sheet: Picture
+    """The tree with only its leaves filled in."""
+    solution: Trace
+    seed: int
+    """With the same shape and pruning, it makes this exercise again."""
+
+
+def make_exercise(
+    branching: int | Sequence[int] = 3,
+    depth: int | None = None,
+    *,
+    pruning: float | None = None,
+    seed: int | None = None,
+    min_root: bool = False,
+) -> Exercise:
+    """A tree of distinct leaves in which alpha-beta saves the share `pruning` of them, as nearly as it can.
+
+    `branching` is one number, with a `depth` of 3 by default, or one number for each level. By default the
+    search saves two thirds of what the best order would.
+    """
+    widths = _shape(branching, depth)
+    seed = random.SystemRandom().randrange(1_000_000) if seed is None else whole_number("seed", seed, least=0)
+    dice = Dice(seed)
+    ranks = Arranger(widths, dice).arranged(_leaves_to_save(widths, pruning))
+    highest = next(highest for highest in HIGHEST_LEAVES if highest >= len(ranks))
+    values = sorted(dice.shuffled(list(range(1, highest + 1)))[: len(ranks)], reverse=min_root)
+    tree = parse_tree([values[rank] for rank in ranks], branching=widths)
+    tree = dataclasses.replace(tree, player="min") if min_root else tree
+    solution = explain(tree)
+    return Exercise(tree, _Sheet(solution), solution, seed)
+
+
+class _Sheet(Picture):
+    def __init__(self, solution: Trace) -> None:
+        self._solution = solution
+
+    def _figure(self, max_leaves: int | None) -> Figure:
+        root = self._solution._figure(None).root
+        for spot in root.walk():
+            spot.caption = spot.caption if spot.form == "leaf" else ""
+            spot.window = spot.reason = ""
+            spot.is_skipped = spot.is_principal = spot.is_deep = False
+        return Figure(root, None, TASK, has_blanks=True)
+
+
+def _shape(branching: int | Sequence[int], depth: int | None) -> tuple[int, ...]:
+    widths = checked_branching(branching)
+    levels = len(widths) if len(widths) > 1 else DEFAULT_DEPTH
+    levels = levels if depth is None else whole_number("depth", depth, least=1)
+    if len(widths) not in (1, levels):
+        raise SettingError(f"depth is {levels}, but branching has numbers for {len(widths)} levels")
+    if levels > MOST_LEVELS or math.prod(widths := widths * (levels // len(widths))) > MOST_LEAVES:
+        raise LimitError(f"an exercise has at most {MOST_LEAVES} leaves and {MOST_LEVELS} levels")
+    return widths
+
+
+def _leaves_to_save(widths: tuple[int, ...], pruning: float | None) -> int:
+    """The best order reads every move of one player against one reply, once for each player."""
+    leaves = math.prod(widths)
+    most = leaves - (math.prod(widths[::2]) + math.prod(widths[1::2]) - 1)
+    if pruning is None:
+        return round(most * 2 / 3)
+    if isinstance(pruning, bool) or not isinstance(pruning, numbers.Real) or not 0 <= pruning <= 1:
+        raise SettingError(f"pruning is the share of leaves to save, from 0 to 1, not {pruning!r}")
+    if round(pruning * leaves) > most:
+        raise SettingError(
+            f"pruning is {pruning:g}, but no tree of this shape saves more than {most} of its {leaves} "
+            f"leaves, which is {most / leaves:.3f}"
+        )
+    return round(pruning * leaves)

@@ -1,0 +1,119 @@
+"""Chooses an algorithm by name, checks its options, and runs it."""
+
+import difflib
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+from plywise.game import Game, SettingError, UnsupportedGameError
+from plywise.game.blame import blamed
+from plywise.textbook.algorithms import variants
+from plywise.textbook.algorithms.alpha_beta import alpha_beta
+from plywise.textbook.algorithms.beam import beam
+from plywise.textbook.algorithms.deepening import iterative_deepening
+from plywise.textbook.algorithms.expectiminimax import expectiminimax
+from plywise.textbook.algorithms.minimax import minimax
+from plywise.textbook.algorithms.negamax import negamax
+from plywise.textbook.algorithms.node import CHANCE, MIN, Best, Node
+from plywise.textbook.algorithms.quiescence import quiescence
+from plywise.textbook.limits import deep_stack, whole_number
+from plywise.textbook.problems.place import Place
+
+_FUNCTIONS: dict[str, Callable[..., Best]] = {
+    "alpha-beta": alpha_beta,
+    "minimax": minimax,
+    "negamax": negamax,
+    "expectiminimax": expectiminimax,
+    "iterative-deepening": iterative_deepening,
+    "quiescence": quiescence,
+    "beam": beam,
+}
+ALGORITHMS = tuple(_FUNCTIONS)
+DEFAULT_WIDTH = 2
+
+
+@dataclass(frozen=True)
+class Method:
+    """An algorithm with all its arguments but the root."""
+
+    name: str
+    function: Callable[..., Best]
+    depth: float
+    arguments: tuple[Any, ...] = ()
+    strict: bool = False
+
+    def run(self, root: Node) -> Best:
+        """The value for MAX, and the index of the best move."""
+        with deep_stack(), blamed():
+            value, move = self.function(root, self.depth, *self.arguments)
+        return self.for_max(root, value), move
+
+    def negates(self, node: Node) -> bool:
+        """Whether the algorithm's values at `node` are for MIN."""
+        return self.function is negamax and node.player == MIN
+
+    def for_max(self, node: Node, value: Any) -> Any:
+        """One of the algorithm's values at `node`, as MAX sees it."""
+        return -value if self.negates(node) else value
+
+
+def choose_method(
+    root: Place,
+    algorithm: str | None,
+    depth: int | None,
+    *,
+    strict: bool = False,
+    fail_hard: bool = False,
+    width: int | None = None,
+) -> Method:
+    """The method that the options describe, unless they contradict each other or the game."""
+    default = "expectiminimax" if root.setup.has_chance else "alpha-beta"
+    name = default if algorithm is None else one_of("algorithm", algorithm, ALGORITHMS)
+    limit = inf if depth is None else whole_number("depth", depth, least=0)
+    is_game = isinstance(root.subject, Game)
+    if root.setup.has_chance and name != "expectiminimax":
+        what = (
+            f"{type(root.subject).__name__} is a game of chance" if is_game else "the tree has chance nodes"
+        )
+        raise UnsupportedGameError(f"{what}, for which {name} is unsound: use expectiminimax")
+    for option, is_given, owner in (
+        ("strict", strict, "alpha-beta"),
+        ("fail-hard", fail_hard, "alpha-beta"),
+        ("width", width is not None, "beam"),
+        ("forcing", root.setup.forcing is not None, "quiescence"),
+    ):
+        if is_given and name != owner:
+            raise SettingError(f"{option} is an option of the algorithm {owner}, not of {name}")
+    if name == "quiescence" and is_game and root.setup.forcing is None:
+        raise SettingError(
+            "quiescence must know the forcing moves: from Python, give forcing=, a function of a position "
+            "and a move"
+        )
+    if name == "beam":
+        return Method(
+            name, beam, limit, (whole_number("width", DEFAULT_WIDTH if width is None else width, 1),)
+        )
+    if strict or fail_hard:
+        return Method(name, variants.alpha_beta, limit, (-inf, inf, strict, fail_hard), strict)
+    return Method(name, _FUNCTIONS[name], limit)
+
+
+def best_index(root: Place, method: Method, move: int | None, first: int = 0) -> int | None:
+    """The move that a search chose.
+
+    If every move is worth the infinity that the player starts from, none improves on it, and `first` is best.
+    """
+    has_choice = root.player != CHANCE and not (root.is_terminal() or method.depth == 0 or root.is_cut_off())
+    return first if move is None and has_choice else move
+
+
+def one_of(option: str, given: object, choices: Sequence[str]) -> str:
+    """The choice that `given` names, whatever its letter case and hyphens."""
+    squeezed = re.sub(r"[-_\s]", "", str(given).lower())
+    for choice in choices:
+        if choice.replace("-", "") == squeezed:
+            return choice
+    guess = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(str(given), choices, 1))
+    raise SettingError(f"there is no {option} named {given!r}.{guess} The choices are {', '.join(choices)}.")

@@ -1,0 +1,49 @@
+"""What a picture shows, in no particular format. All its text is printable and of bounded length."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+Form = Literal["max", "min", "chance", "leaf", "more"]
+"""`more` stands for siblings that there is no room for."""
+
+
+@dataclass(eq=False)
+class Spot:
+    """A node of a picture."""
+
+    form: Form
+    name: str = ""
+    caption: str = ""
+    """A leaf's value, or an inner node's with its relation, such as `≤ 2`."""
+    window: str = ""
+    edge: str = ""
+    """The move or the probability that leads here."""
+    folded: str = ""
+    """What lies below, if that is not drawn."""
+    reason: str = ""
+    """Why it was skipped, if it is the root of a skipped subtree."""
+    is_deep: bool = False
+    is_skipped: bool = False
+    is_principal: bool = False
+    children: list[Spot] = field(default_factory=list)
+
+    def walk(self) -> Iterator[Spot]:
+        """This spot and those below it, parents first."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A tree with its words."""
+
+    root: Spot
+    title: str | None
+    summary: str
+    reasons: Sequence[str] = ()
+    has_blanks: bool = False
+    """Whether to leave room for a student's answers."""

@@ -1,0 +1,109 @@
+"""Chooses the part of a tree that a picture has room for."""
+
+from collections.abc import Sequence
+
+from plywise.textbook.limits import whole_number
+from plywise.textbook.pictures.figure import Spot
+from plywise.textbook.tracing.catalogue import leaf_name
+from plywise.textbook.tracing.data import Cut, TraceNode
+from plywise.textbook.trees.numerals import exact
+from plywise.textbook.wording import RELATIONS, counted, number_text, shorten, window_text
+
+WHOLE_UP_TO = 256
+"""The leaves of the largest tree that is drawn whole, unless the caller says otherwise."""
+FOLDED_TO = 40
+LEVELS_DRAWN = 32
+SIBLINGS_DRAWN = 12
+LONGEST_LABEL = 60
+
+
+def figure_of(nodes: Sequence[TraceNode], cuts: Sequence[Cut], is_game: bool, max_leaves: int | None) -> Spot:
+    """The root of the picture. A tree that is too large keeps its top levels and its principal line."""
+    if max_leaves is not None:
+        whole_number("max_leaves", max_leaves, least=2)
+    folder = _Folder(nodes, cuts, is_game)
+    if folder.leaves[0] <= (max_leaves or WHOLE_UP_TO):
+        return folder.whole(nodes[0], LEVELS_DRAWN)
+    return folder.folded(max_leaves or FOLDED_TO)
+
+
+class _Folder:
+    def __init__(self, nodes: Sequence[TraceNode], cuts: Sequence[Cut], is_game: bool) -> None:
+        self._nodes, self._is_game = nodes, is_game
+        self._cuts = {cut.node: cut for cut in cuts}
+        self.leaves = [int(not node.children) for node in nodes]
+        self._read = [int(not node.children and not node.is_skipped) for node in nodes]
+        for node in reversed(nodes):
+            if node.parent is not None:
+                self.leaves[node.parent] += self.leaves[node.id]
+                self._read[node.parent] += self._read[node.id]
+
+    def whole(self, node: TraceNode, levels: int) -> Spot:
+        spot = self._spot(node)
+        if levels:
+            spot.children = [self.whole(self._nodes[child], levels - 1) for child in node.children]
+            spot.folded = ""
+        return spot
+
+    def folded(self, room: int) -> Spot:
+        """Open whole levels while they fit, and from then on only the principal line."""
+        root = self._spot(self._nodes[0])
+        row, used, most = [(self._nodes[0], root)], 1, min(room, SIBLINGS_DRAWN)
+        for _ in range(LEVELS_DRAWN):
+            row = [(node, spot) for node, spot in row if node.children and not node.is_skipped]
+            if used + _added(row, most) > room:
+                row = [(node, spot) for node, spot in row if node.is_principal]
+            if used + _added(row, most) > room:
+                break
+            used += _added(row, most)
+            row = [pair for node, spot in row for pair in self._open(node, spot, most)]
+        return root
+
+    def _open(self, node: TraceNode, spot: Spot, most: int) -> list[tuple[TraceNode, Spot]]:
+        children = [self._nodes[child] for child in node.children]
+        shown = children
+        if len(children) > most:
+            shown = children[: most - 1]
+            shown[-1] = next((child for child in children[most - 1 :] if child.is_principal), shown[-1])
+        opened = [(child, self._spot(child)) for child in shown]
+        spot.children, spot.folded = [child for _, child in opened], ""
+        if len(shown) < len(children):
+            spot.children.append(Spot("more", caption=f"{len(children) - len(shown):,} more"))
+        return opened
+
+    def _spot(self, node: TraceNode) -> Spot:
+        spot = Spot(
+            "leaf" if node.is_leaf else node.player,
+            is_skipped=node.is_skipped,
+            is_principal=node.is_principal,
+        )
+        is_unnamed = node.parent is not None and node.name == leaf_name(self._nodes[node.parent], node.index)
+        if not (self._is_game or is_unnamed):
+            spot.name = shorten(node.name, LONGEST_LABEL)
+        odds = None if node.probability is None else number_text(exact(node.probability))
+        move = None if node.move is None else shorten(node.move, LONGEST_LABEL)
+        spot.edge = f"{move} ({odds})" if move and odds else move or odds or ""
+        if node.value is not None:
+            relation = "" if node.is_leaf or node.bound is None else f"{RELATIONS[node.bound]} "
+            spot.caption = relation + _text(node, "value")
+        if node.alpha is not None and not node.is_leaf:
+            spot.window = window_text(_text(node, "alpha"), _text(node, "beta"))
+        if node.id in self._cuts:
+            spot.reason, spot.is_deep = self._cuts[node.id].reason, self._cuts[node.id].is_deep
+        if node.children:
+            spot.folded = self._contents(node)
+        return spot
+
+    def _contents(self, node: TraceNode) -> str:
+        read, leaves = self._read[node.id], self.leaves[node.id]
+        if self._is_game:
+            return f"{read:,} read"
+        return counted(leaves, "leaf", "leaves") if node.is_skipped else f"{read:,} of {leaves:,} read"
+
+
+def _added(row: list[tuple[TraceNode, Spot]], most: int) -> int:
+    return sum(min(len(node.children), most) - 1 for node, _ in row)
+
+
+def _text(node: TraceNode, field: str) -> str:
+    return shorten(number_text(getattr(node, field), field in node.decided), LONGEST_LABEL // 2)

@@ -1,0 +1,66 @@
+"""The ways to get a picture out of a trace or an exercise."""
+
+import os
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from plywise.game import SettingError
+from plywise.textbook.pictures.dot import dot_of
+from plywise.textbook.pictures.figure import Figure
+from plywise.textbook.pictures.scene import scene_of
+from plywise.textbook.pictures.svg import svg_of
+from plywise.textbook.pictures.terminal import text_of
+from plywise.textbook.pictures.tikz import tikz_of
+
+FORMATS = {".svg": "svg", ".dot": "dot", ".gv": "dot", ".tex": "tikz", ".tikz": "tikz", ".txt": "text"}
+
+
+class Picture(ABC):
+    """A tree that can be printed, saved, or shown in a notebook.
+
+    A tree of more than `max_leaves` leaves folds down to that many. By default a tree of up to 256 leaves is
+    drawn whole, and a larger one folds to 40.
+    """
+
+    @abstractmethod
+    def _figure(self, max_leaves: int | None) -> Figure: ...
+
+    def to_text(self, *, max_leaves: int | None = None) -> str:
+        """The tree for a terminal, with the reasons for its cuts."""
+        return text_of(self._figure(max_leaves))
+
+    def to_svg(self, *, max_leaves: int | None = None) -> str:
+        """An SVG document."""
+        return svg_of(scene_of(self._figure(max_leaves)))
+
+    def to_dot(self, *, max_leaves: int | None = None) -> str:
+        """A Graphviz digraph."""
+        return dot_of(self._figure(max_leaves))
+
+    def to_tikz(self, *, max_leaves: int | None = None) -> str:
+        """A `tikzpicture` for LaTeX."""
+        return tikz_of(scene_of(self._figure(max_leaves)))
+
+    def save(self, path: str | os.PathLike[str], *, max_leaves: int | None = None) -> None:
+        """Write the format that the file's name ends in: .svg, .dot, .gv, .tex, .tikz or .txt."""
+        drawing: str = getattr(self, f"to_{format_of(path)}")(max_leaves=max_leaves)
+        Path(path).write_text(drawing.rstrip("\n") + "\n", encoding="utf-8", newline="\n")
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def _repr_html_(self) -> str:
+        """A wide tree scrolls, where a bare SVG would shrink until it could not be read."""
+        svg = self.to_svg().replace("<svg ", '<svg style="max-width: none" ', 1)
+        return f'<div style="overflow-x: auto">{svg}</div>'
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    """The format that a file's name asks for."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in FORMATS:
+        raise SettingError(f"the name of a picture ends in one of {', '.join(FORMATS)}, unlike {path}")
+    return FORMATS[suffix]

@@ -1,0 +1,205 @@
+"""Draws a laid-out figure as shapes."""
+
+import math
+import textwrap
+from collections.abc import Iterator
+
+from plywise.textbook.pictures import palette
+from plywise.textbook.pictures.figure import Figure, Spot
+from plywise.textbook.pictures.layout import (
+    BESIDE,
+    BLANK_WIDTH,
+    LEAF_HEIGHT,
+    LINE_HEIGHT,
+    NAME_SIZE,
+    NODE_HEIGHT,
+    NOTE_SIZE,
+    RADIUS,
+    VALUE_SIZE,
+    Box,
+    lay_out,
+    leaf_width,
+    stack_top,
+    stacked_label,
+    width_of,
+    wrapped,
+)
+from plywise.textbook.pictures.shapes import Circle, Label, Path, Pen, Point, Scene, Shape
+from plywise.textbook.wording import player_text, shorten
+
+MARGIN, GUTTER, NARROWEST = 16.0, 56.0, 340.0
+TEXT_SIZE, TEXT_LINE = 14.0, 20.0
+MARK_LENGTH, MARK_GAP, MARK_FROM_END = 7.0, 2.5, 20.0
+
+
+def scene_of(figure: Figure) -> Scene:
+    """The title, the tree with the player of each level beside it, and the summary."""
+    root, rows, height = lay_out(figure)
+    players = [_player_of(row) for row in rows]
+    gutter = GUTTER if any(players) else 0
+    width = max(gutter + root.left + root.right, NARROWEST)
+    title = _paragraph(shorten(figure.title or "", 200), width)
+    top = MARGIN + TEXT_LINE * len(title) + (8 if title else 0)
+    shift = MARGIN + gutter + (width - gutter - root.left - root.right) / 2
+    for box in root.walk():
+        box.x, box.y = box.x + shift, box.y + top
+    shapes: list[Shape] = [
+        Label((MARGIN, MARGIN + TEXT_SIZE + TEXT_LINE * number), line, TEXT_SIZE, palette.INK, "start", True)
+        for number, line in enumerate(title)
+    ]
+    for player, row in zip(players, rows, strict=True):
+        if player:
+            shapes.append(Label((MARGIN, row[0].y + 21), player, NAME_SIZE, palette.NOTE, "start", True))
+    for box in root.walk():
+        shapes += _edges(box)
+    for row in rows:
+        for box in row:
+            shapes += _node(box, figure.has_blanks)
+    y = top + height + 8
+    for line in _paragraph(figure.summary, width):
+        y += TEXT_LINE
+        shapes.append(Label((MARGIN, y), line, TEXT_SIZE, palette.INK, "start"))
+    return Scene(math.ceil(width + 2 * MARGIN), math.ceil(y + MARGIN), shapes, figure.summary)
+
+
+def _paragraph(text: str, width: float) -> list[str]:
+    if not text:
+        return []
+    return textwrap.wrap(text, max(int(len(text) * width / width_of(text, TEXT_SIZE)), 1))
+
+
+def _player_of(row: list[Box]) -> str:
+    forms = {box.spot.form for box in row} - {"leaf", "more"}
+    return player_text(forms.pop()) if len(forms) == 1 else ""
+
+
+def _pen(spot: Spot, fill: str | None = None) -> Pen:
+    width = (2.2 if fill else 3.2) if spot.is_principal else 1.2
+    return Pen(palette.line_of(spot), width, spot.is_skipped and fill is None, fill)
+
+
+def _edges(box: Box) -> Iterator[Shape]:
+    if box.is_stack:
+        return
+    for child in box.children:
+        spot, lines = child.spot, wrapped(child.spot.edge)
+        start, end = (
+            (box.x, box.y + NODE_HEIGHT),
+            (child.x, child.y - LINE_HEIGHT * len(lines) - 3 * bool(lines)),
+        )
+        if box.name_lines:
+            fork = (box.x, start[1] + LINE_HEIGHT * len(box.name_lines))
+            yield Path((start, fork, end), _pen(spot))
+            start = fork
+        else:
+            yield Path((start, end), _pen(spot))
+        for number, line in enumerate(lines):
+            yield Label((child.x, end[1] + 12 + LINE_HEIGHT * number), line, NAME_SIZE, palette.ink_of(spot))
+        if spot.reason:
+            yield from _cut_mark(start, end, spot)
+    deep = [child for child in box.children if child.spot.is_deep]
+    if deep:
+        x = max(box.x, (box.x + deep[-1].x) / 2) + 14
+        y = box.y + NODE_HEIGHT + LINE_HEIGHT * (len(box.name_lines) + 1)
+        yield Label((x, y), "deep", NOTE_SIZE, palette.CUT, "start", True)
+
+
+def _cut_mark(start: Point, end: Point, spot: Spot) -> Iterator[Shape]:
+    """Two strokes across the edge, near its lower end, where edges have drawn apart."""
+    length = math.dist(start, end)
+    along_x, along_y = (end[0] - start[0]) / length, (end[1] - start[1]) / length
+    back = max(MARK_FROM_END, 0.25 * length) if spot.form != "leaf" else MARK_FROM_END * 0.7
+    for distance in (back - MARK_GAP, back + MARK_GAP):
+        x, y = end[0] - along_x * distance, end[1] - along_y * distance
+        across_x, across_y = along_y * MARK_LENGTH, -along_x * MARK_LENGTH
+        yield Path(
+            ((x - across_x, y - across_y), (x + across_x, y + across_y)), Pen(palette.CUT, 2), spot.reason
+        )
+
+
+def _node(box: Box, has_blanks: bool) -> Iterator[Shape]:
+    spot, x, y, ink = box.spot, box.x, box.y, palette.ink_of(box.spot)
+    if spot.form == "more":
+        yield Label((x, y + 18), spot.caption, NAME_SIZE, palette.NOTE)
+    elif spot.form == "leaf":
+        yield from _leaf(box, leaf_width(spot))
+        for number, line in enumerate(box.name_lines, 1):
+            yield Label((x, y + LEAF_HEIGHT + LINE_HEIGHT * number), line, NAME_SIZE, ink)
+    else:
+        yield from _outline(box)
+        yield from _stack(box, has_blanks) if box.is_stack else _words_beside(box, has_blanks)
+    if spot.folded:
+        below = y + NODE_HEIGHT + LINE_HEIGHT * len(box.name_lines)
+        yield Path(((x, y + NODE_HEIGHT + 2), (x, below + 13)), Pen(palette.line_of(spot), is_dashed=True))
+        yield Label((x, below + 2 * LINE_HEIGHT - 3), spot.folded, NOTE_SIZE, palette.NOTE)
+
+
+def _outline(box: Box) -> Iterator[Shape]:
+    spot, x, top, bottom = box.spot, box.x, box.y, box.y + NODE_HEIGHT
+    pen = _pen(spot, palette.fill_of(spot))
+    hint = spot.reason or " ".join(filter(None, (spot.name, spot.caption, spot.window)))
+    if spot.form == "chance":
+        yield Circle((x, top + NODE_HEIGHT / 2), NODE_HEIGHT / 2, pen, hint)
+    else:
+        tip, base = (top, bottom) if spot.form == "max" else (bottom, top)
+        yield Path(((x, tip), (x + RADIUS, base), (x - RADIUS, base)), pen, hint)
+    if box.inside:
+        baseline = top + {"max": 27, "min": 14}.get(spot.form, 20)
+        yield Label((x, baseline), box.inside, NOTE_SIZE, palette.ink_of(spot))
+
+
+def _words_beside(box: Box, has_blanks: bool) -> Iterator[Shape]:
+    spot, x, y = box.spot, box.x + BESIDE, box.y
+    for line in box.name_lines:
+        y += LINE_HEIGHT
+        yield Label((x, y - 3), line, NAME_SIZE, palette.ink_of(spot), "start")
+    if has_blanks:
+        yield _blank(x, y + 24)
+    if spot.caption:
+        yield Label(
+            (x, y + (13 if spot.window else 21)), spot.caption, VALUE_SIZE, palette.INK, "start", True
+        )
+    if spot.window:
+        yield Label((x, y + 27), spot.window, NOTE_SIZE, palette.NOTE, "start")
+
+
+def _stack(box: Box, has_blanks: bool) -> Iterator[Shape]:
+    """The node's words below it, and then its leaves in a column."""
+    spot, x = box.spot, box.x
+    for number, line in enumerate(box.name_lines, 1):
+        yield Label((x, box.y + NODE_HEIGHT + LINE_HEIGHT * number), line, NAME_SIZE, palette.ink_of(spot))
+    baseline = box.y + stack_top(box) - 7
+    if has_blanks:
+        yield _blank(x - BLANK_WIDTH / 2, baseline + 2)
+    if spot.caption:
+        yield Label((x, baseline), spot.caption, VALUE_SIZE, palette.INK, is_bold=True)
+    width = max(map(leaf_width, spot.children))
+    for child in box.children:
+        yield from _leaf(child, width)
+        if label := stacked_label(child.spot):
+            yield Label(
+                (x + width / 2 + 4, child.y + 17), label, NOTE_SIZE, palette.ink_of(child.spot), "start"
+            )
+        for offset in (0, 2 * MARK_GAP) if child.spot.reason else ():
+            left, top = x - width / 2, child.y + 6 + offset
+            yield Path(((left - 4, top + 8), (left + 4, top)), Pen(palette.CUT, 2), child.spot.reason)
+
+
+def _leaf(box: Box, width: float) -> Iterator[Shape]:
+    spot, left, right, top, bottom = (
+        box.spot,
+        box.x - width / 2,
+        box.x + width / 2,
+        box.y,
+        box.y + LEAF_HEIGHT,
+    )
+    corners = ((left, top), (right, top), (right, bottom), (left, bottom))
+    yield Path(corners, _pen(spot, palette.fill_of(spot)), spot.reason)
+    if spot.caption:
+        yield Label(
+            (box.x, top + 18.5), spot.caption, VALUE_SIZE, palette.ink_of(spot), "middle", spot.is_principal
+        )
+
+
+def _blank(x: float, y: float) -> Path:
+    return Path(((x, y), (x + BLANK_WIDTH, y)), Pen(palette.SKIPPED_LINE))

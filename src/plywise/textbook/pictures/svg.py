@@ -1,0 +1,56 @@
+"""A scene as SVG. It has no styles, ids or scripts, so several can share a page."""
+
+from html import escape
+
+from plywise.textbook.pictures import palette
+from plywise.textbook.pictures.shapes import Circle, Label, Pen, Scene, Shape
+
+FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
+
+
+def svg_of(scene: Scene) -> str:
+    """A whole document, on white whatever the page behind it."""
+    size = f'width="{scene.width:.0f}" height="{scene.height:.0f}"'
+    view = f"0 0 {scene.width:.0f} {scene.height:.0f}"
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{view}" '
+            f'font-family="{FONTS}" stroke-linejoin="round" stroke-linecap="round" role="img">',
+            f"<desc>{_text(scene.description)}</desc>",
+            f'<rect {size} fill="{palette.PAPER}"/>',
+            *map(_element, scene.shapes),
+            "</svg>\n",
+        ]
+    )
+
+
+def _element(shape: Shape) -> str:
+    if isinstance(shape, Label):
+        x, y = map(_length, shape.at)
+        style = ' text-anchor="middle"' * (shape.anchor == "middle") + ' font-weight="bold"' * shape.is_bold
+        return (
+            f'<text x="{x}" y="{y}" font-size="{shape.size:g}" fill="{shape.colour}"{style}>'
+            f"{_text(shape.text)}</text>"
+        )
+    if isinstance(shape, Circle):
+        x, y = map(_length, shape.middle)
+        tag, geometry = "circle", f'cx="{x}" cy="{y}" r="{_length(shape.radius)}"'
+    else:
+        points = " ".join(f"{_length(x)},{_length(y)}" for x, y in shape.points)
+        tag, geometry = "polygon" if shape.pen.fill else "polyline", f'points="{points}"'
+    end = f"><title>{_text(shape.hint)}</title></{tag}>" if shape.hint else "/>"
+    return f"<{tag} {geometry} {_stroke(shape.pen)}{end}"
+
+
+def _stroke(pen: Pen) -> str:
+    dashes = ' stroke-dasharray="4 4"' * pen.is_dashed
+    return f'fill="{pen.fill or "none"}" stroke="{pen.colour}" stroke-width="{pen.width:g}"{dashes}'
+
+
+def _length(length: float) -> str:
+    return f"{length:.1f}".removesuffix(".0")
+
+
+def _text(text: str) -> str:
+    """In ASCII, so that the encoding with which a caller saves it does not matter."""
+    return escape(text, quote=False).encode("ascii", "xmlcharrefreplace").decode()

@@ -1,0 +1,1 @@
+"""Presents typed-in trees and games to the algorithms as the same kind of node."""

@@ -1,0 +1,111 @@
+"""A position of a game, as a node."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from plywise import game
+from plywise.game import Game, LimitError, RulesError, UnsupportedGameError
+from plywise.game.base import copy_position, iterate_moves
+from plywise.textbook.algorithms.node import CHANCE, MAX, MIN, Value
+from plywise.textbook.limits import MAX_LEAVES, MAX_LEVELS
+from plywise.textbook.problems.place import Place, Setup
+from plywise.textbook.problems.ranking import averageable, ranked
+
+ROUNDING = 1e-6
+
+
+class GamePlace(Place):
+    """MAX is the player to move at the root, or player 0 if that is chance."""
+
+    __slots__ = ("_is_over", "_moves", "_probabilities")
+    subject: Game
+
+    def __init__(self, position: Game, setup: Setup, parent: GamePlace | None = None, index: int = 0) -> None:
+        super().__init__(position, setup, parent, index)
+        self._is_over = bool(position.is_over())
+        self._moves: list[Any] = []
+        self._probabilities: list[Any] = []
+        turn = position.turn
+        is_chance = turn == game.CHANCE and setup.has_chance
+        if not (self._is_over or is_chance or turn in range(position.players)):
+            players = ", ".join(map(str, range(position.players)))
+            hint = " For a game of chance, set chance = True." if turn == game.CHANCE else ""
+            raise RulesError(f"turn is {turn!r} in {position!r}, but the players are {players}.{hint}")
+        self.player = CHANCE if is_chance else MAX if turn == setup.root_player else MIN
+
+    def is_terminal(self) -> bool:
+        return self._is_over
+
+    def moves(self) -> Sequence[int]:
+        return range(len(self._legal()))
+
+    def probability(self, move: int, /) -> Value:
+        if not self._probabilities:
+            self._probabilities = self._weigh_outcomes()
+        return self._probabilities[move]
+
+    def child(self, move: int) -> GamePlace:
+        if self.level >= MAX_LEVELS:
+            raise LimitError(
+                f"a line of play is longer than the limit of {MAX_LEVELS:,} moves: search to a smaller depth"
+            )
+        position = copy_position(self.subject)
+        position.play(self._legal()[move])
+        return GamePlace(position, self.setup, self, move)
+
+    def worth(self) -> Value:
+        position, player = self.subject, self.setup.root_player
+        if self._is_over:
+            number = self.checked(position.utility(player), "utility")
+        elif self.setup.evaluate is not None:
+            number = self.checked(self.setup.evaluate(position, player), "evaluate")
+        else:
+            number = self.checked(position.evaluate(player), "evaluate")
+        return averageable(number) if self.setup.has_chance else ranked(number, self._is_over)
+
+    def is_forcing(self, move: int) -> bool:
+        return self.setup.forcing is not None and bool(self.setup.forcing(self.subject, self.own_move(move)))
+
+    def own_move(self, move: int) -> Any:
+        return self._legal()[move]
+
+    def label(self, move: int) -> str:
+        return str(self.subject.format_move(self.own_move(move)))
+
+    def _legal(self) -> list[Any]:
+        if not self._moves:
+            self._moves = list(itertools.islice(iterate_moves(self.subject), MAX_LEAVES + 1))
+            if len(self._moves) > MAX_LEAVES:
+                raise LimitError(f"moves() gives more than {MAX_LEAVES:,} moves in {self.subject!r}")
+            if not self._moves:
+                raise RulesError(
+                    f"moves() gives no moves, but is_over() is false, in {self.subject!r}: "
+                    "end the game there, or give a move that passes"
+                )
+        return self._moves
+
+    def _weigh_outcomes(self) -> list[Any]:
+        outcomes = self._legal()
+        if type(self.subject).probability is Game.probability:
+            return [1 / len(outcomes)] * len(outcomes)
+        weights = [self.checked(self.subject.probability(outcome), "probability") for outcome in outcomes]
+        if min(weights) < 0:
+            raise RulesError(f"probability() returned {min(weights)!r} in {self.subject!r}")
+        if abs(math.fsum(weights) - 1) > ROUNDING:
+            raise RulesError(f"the probabilities sum to {math.fsum(weights):.7g}, not 1, in {self.subject!r}")
+        return weights
+
+
+def game_root(position: Game, setup: Setup) -> GamePlace:
+    """The root of a search of `position`, unless minimax would be unsound for its game."""
+    name = type(position).__name__
+    if position.players not in (1, 2):
+        raise UnsupportedGameError(f"{name} has players = {position.players!r}, and minimax needs 1 or 2")
+    if position.players == 2 and not position.zero_sum:
+        raise UnsupportedGameError(f"{name} is not zero-sum, which minimax needs")
+    setup.has_chance, setup.root_player = bool(position.chance), 1 if position.turn == 1 else 0
+    return GamePlace(copy_position(position), setup)

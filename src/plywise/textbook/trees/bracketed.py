@@ -1,0 +1,121 @@
+"""A text of trees in brackets, with titles and comments between them."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from plywise.game import LimitError, PlywiseError
+from plywise.textbook.trees.building import is_adjacency
+from plywise.textbook.trees.edge_sets import adjacency_of_sets, is_edge_set, is_node_set
+from plywise.textbook.trees.literal import COMMENT, LiteralReader
+from plywise.textbook.trees.located import Table, fault, located
+from plywise.textbook.trees.shapes import record_in
+from plywise.textbook.wording import shorten
+
+START = re.compile(
+    r"""(?P<title>[^\[\]{}\n:=]{1,200}[:=][ \t]*)?(?=[\[({]|[^\W\d][\w.]*[(\[])
+      | (?P<words>[^\W\d][^\[\]{}\n]{0,200}[ \t])(?=[\[{][ \t]*(?:[-\u2212\d\[({"'\u201c\u2018\n]))""",
+    re.VERBOSE,
+)
+"""What may stand on a line before its tree: nothing, `title:`, `name =` or a few words."""
+_GAP = re.compile(rf"(?:[\s,;]+|{COMMENT})*")
+_LINE = re.compile(r"[^\n]*")
+_FRESH_LINE = re.compile(r"(?<=[^\s,:=\[({])\s*?\n(?=[\[({])")
+
+Found = tuple[str | None, Any, int]
+"""A title, the data of a tree or the error in its place, and its first line."""
+
+
+def bracketed_trees(text: str) -> Iterator[Found]:
+    """The data of each tree. After a mistake, reading goes on with the next line that starts a tree."""
+    reader, offset, title = LiteralReader(text), 0, None
+    while (offset := _skip(text, offset)) < len(text):
+        line = reader.line_at(offset)
+        start = START.match(text, offset)
+        if start is None:
+            words = _rest_of_line(text, offset)
+            offset += len(words)
+            if _is_title(words) and (_skip(text, offset) < len(text) or not re.search(r"\d", words)):
+                title = words.strip().rstrip(":=").strip()
+            else:
+                yield (
+                    None,
+                    fault(line, f"{shorten(repr(words.strip()))} is outside the brackets of any tree"),
+                    line,
+                )
+            continue
+        title = (start["title"] or start["words"] or "").strip().rstrip(":=").strip() or title
+        try:
+            data, offset = _read_tree(reader, start.end())
+        except PlywiseError as error:
+            data = located(error, line)
+            fresh = None if isinstance(error, LimitError) else _FRESH_LINE.search(text, start.end())
+            offset = fresh.end() if fresh else len(text)
+        yield title, data, line
+        title = None
+
+
+def _read_tree(reader: LiteralReader, start: int) -> tuple[Any, int]:
+    text = reader.text
+    data, end = reader.read(start)
+    if is_node_set(data):
+        following = _next_braces(text, end)
+        edges, end = (None, end) if following is None else reader.read(following)
+        data = adjacency_of_sets(data, edges)
+    elif is_edge_set(data):
+        data = adjacency_of_sets(None, data)
+    elif type(data) is Table and record_in(data) is None and is_adjacency(data):
+        end = _add_values(reader, data, end)
+    after = _skip(text, end)
+    if after < len(text) and "\n" not in text[end:after]:
+        extra = _rest_of_line(text, after)
+        if extra[0] in "])}":
+            raise fault(reader.line_at(after), f"'{extra[0]}' closes nothing: the tree has already ended")
+        raise fault(
+            reader.line_at(after),
+            f"{shorten(repr(extra))} follows the end of the tree: put brackets round all of it, "
+            "or each tree on a line of its own",
+        )
+    return data, end
+
+
+def _add_values(reader: LiteralReader, mapping: Table, end: int) -> int:
+    """An adjacency mapping may be followed by a mapping of its nodes' values."""
+    following = _next_braces(reader.text, end)
+    if following is None:
+        return end
+    try:
+        values, after = reader.read(following)
+    except PlywiseError:
+        return end
+    if type(values) is not Table or record_in(values) is not None:
+        return end
+    if any(isinstance(value, list | dict | str) for value in values.values()):
+        return end
+    mapping.lines = mapping.lines or dict.fromkeys(mapping, mapping.line)
+    for name, value in values.items():
+        mapping[name] = Table(values.line, value=value, children=mapping.get(name, []))
+        mapping.lines.setdefault(name, values.line)
+    return after
+
+
+def _next_braces(text: str, offset: int) -> int | None:
+    start = START.match(text, _skip(text, offset))
+    return start.end() if start and text.startswith("{", start.end()) else None
+
+
+def _is_title(words: str) -> bool:
+    """Words, or a rule or code fence. Numbers or a bracket alone are pieces of a tree."""
+    if re.search(r"[\]})][\s,]*$", words) and not re.search(r"[\[({]", words):
+        return False
+    return bool(re.search(r"[^\W\d]{2}", words)) or not re.search(r"[\d\[\]{}]", words)
+
+
+def _skip(text: str, offset: int) -> int:
+    gap = _GAP.match(text, offset)
+    return gap.end() if gap else offset
+
+
+def _rest_of_line(text: str, offset: int) -> str:
+    line = _LINE.match(text, offset)
+    return line[0] if line else ""

@@ -1,0 +1,58 @@
+"""Numbers and labels as they are shown to people."""
+
+import unicodedata
+from fractions import Fraction
+from math import inf
+from typing import Any
+
+ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"
+RELATIONS = {"exact": "=", "lower": "≥", "upper": "≤"}
+LONGEST_FLOAT = 10
+_UNSHOWABLE = frozenset({"Cc", "Cf", "Cs", "Cn", "Zl", "Zp"})
+
+
+def number_text(number: Any, decided: bool = False) -> str:
+    """A number in few characters. `decided` marks the utility of a won or lost game."""
+    if number in (inf, -inf):
+        text = "∞" if number > 0 else "-∞"
+    elif isinstance(number, int) or (isinstance(number, Fraction) and _is_plain_fraction(number)):
+        text = str(number)
+    else:
+        text = repr(float(number) + 0.0).removesuffix(".0")
+        text = text if len(text) <= LONGEST_FLOAT else f"{float(number):.6g}"
+    return f"{'win' if number > 0 else 'loss'} {text}" if decided else text
+
+
+def _is_plain_fraction(number: Fraction) -> bool:
+    """True of 1/3, but not of 1/4, which reads better as 0.25."""
+    return number.denominator < 1000 and 10_000 % number.denominator != 0
+
+
+def player_text(player: str) -> str:
+    """`MAX`, `MIN` or `chance`."""
+    return player if player == "chance" else player.upper()
+
+
+def window_text(alpha: str, beta: str) -> str:
+    """A window, from the text of its ends."""
+    return f"{ALPHA}={alpha} {BETA}={beta}"
+
+
+def printable(label: str) -> str:
+    """A label on one line, with escapes in place of the characters that would steer a terminal."""
+    if label.isprintable():
+        return label
+    return "".join(
+        ascii(letter)[1:-1] if unicodedata.category(letter) in _UNSHOWABLE else letter for letter in label
+    )
+
+
+def shorten(label: str, most: int = 40) -> str:
+    """A printable label of at most `most` characters."""
+    label = printable(label[: most + 1])
+    return label if len(label) <= most else label[: most - 1] + "…"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """Such as `1 leaf` or `1,000 leaves`."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
