@@ -12,6 +12,10 @@ def position_from(game: type[Game], text: str | None = None, moves: str | None =
     position = game() if text is None else game.parse(text.strip())
     if not isinstance(position, Game):
         raise RulesError(f"{game.__name__}.parse returned {position!r}: return the position")
+    if type(position) in game.__mro__[1:]:
+        raise RulesError(
+            f"{game.__name__}.parse names a class, so --set and subclasses are lost: call cls(...)"
+        )
     return _after_moves(position, moves) if moves else position
 
 

@@ -96,7 +96,6 @@ class Sitting:
         terminal.show(Text.assemble("Chance gives ", (self._play(outcome), "bold"), "."))
 
     def _engine_turn(self) -> None:
-        self._engine.clear()  # A hint or a stronger level must not make this level stronger.
         result = self._search(**self._limits)
         move = (self._play(result.move), player_style(1 - self._person))
         opinion = (f"  ({signed(result.value)} for it: {verdict(result)}, depth {result.depth})", "dim")
@@ -146,6 +145,7 @@ class Sitting:
 
     def _hint(self, _: str) -> None:
         result = self._search(time=self._limits.get("time"))
+        self._engine.clear()  # What a hint finds must not make a weak level stronger.
         move = (plain(line_names(self._position, [result.move])[0]), "bold cyan")
         terminal.show(
             Text.assemble("Try ", move, ". It is ", value_text(result), f" for you: {verdict(result)}.")
@@ -168,6 +168,7 @@ class Sitting:
             terminal.show(Text(plain(problem), "yellow"))
         else:
             self._limits = limits
+            self._engine.clear()
             terminal.show(f"The engine's {name} is now {limits[name]:g}.")
 
     def _help(self, _: str) -> None:

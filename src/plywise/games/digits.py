@@ -1,6 +1,6 @@
 """The notation of games whose moves are single digits: a position is the moves so far, such as `4455`."""
 
-from plywise.game import Game
+from plywise.game import Game, NotationError
 from plywise.game.base import AnyGame, moves_played, play_moves
 
 SIGNS = "+-\N{MINUS SIGN}"
@@ -25,12 +25,16 @@ def position_in(line: str) -> str:
     """
     line = line.partition(";")[0]
     words = line.replace(",", " ").split()
-    if words and words[-1][0] in SIGNS:
-        words.pop()
-    if not words:
+    if not words or words[0][0] in SIGNS:
         return line
-    is_scored = len(words) == 2 and line.split() == words and words[1].isdigit()
-    is_grouped = (
-        len(words) > 2 and len(words[0]) <= 2 and words[1].isdigit() and len(words[1]) == len(words[0])
-    )
-    return " ".join(words) if is_grouped or (len(words[0]) == 1 and not is_scored) else words[0]
+    first, *rest = words
+    is_scored = len(rest) == 1 and rest[0].isdigit() and "," not in line
+    is_spaced = len(first) == 1 and not is_scored
+    is_paired = len(first) == 2 and len(rest) > 1 and len(rest[0]) == 2 and rest[0].isdigit()
+    if not is_spaced and not is_paired:
+        return first
+    if words[-1][0] in SIGNS:
+        words.pop()
+    if any(word.isdigit() and len(word) > len(first) for word in words):
+        raise NotationError(f"cannot tell the moves from what follows them in {line!r}: put ; between them")
+    return " ".join(words)
