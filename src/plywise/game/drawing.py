@@ -128,7 +128,8 @@ def _text(value: Any) -> str:
     if isinstance(value, enum.Enum):
         return value.value if isinstance(value.value, str) else value.name
     if isinstance(value, set | frozenset):
-        return f"{{{', '.join(sorted(map(repr, value)))}}}"
+        items = sorted(map(repr, value), key=lambda item: (len(item), item))
+        return f"{{{', '.join(items)}}}"
     if isinstance(value, str | float):
         return value if isinstance(value, str) else f"{value:g}"
     return repr(value.tolist() if hasattr(value, "dtype") else value)
