@@ -15,8 +15,6 @@ COMMANDS = (
     "perft",
     "show",
     "check",
-    "explain",
-    "exercise",
 )
 """The modules of `commands/`, in the order of `--help`."""
 
