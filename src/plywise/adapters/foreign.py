@@ -21,7 +21,7 @@ class Sharing(Foreign):
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
-        twin._played = self._played
+        twin._played, twin._past = self._played, self._past
         return twin
 
 

@@ -113,6 +113,11 @@ def float_bits(value: float) -> int:
     return cast(int, struct.unpack("q", struct.pack("d", value))[0])
 
 
+def bits_float(bits: int) -> float:
+    """The inverse of `float_bits`."""
+    return cast(float, struct.unpack("d", struct.pack("q", bits))[0])
+
+
 def compiled_only() -> NoReturn:
     """The Python body of a function that exists only as native code."""
     raise NotImplementedError("this function only exists in compiled code")

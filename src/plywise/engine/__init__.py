@@ -1,6 +1,7 @@
 """The search, one technique a file. `docs/architecture.md` says which parts are compiled."""
 
 from plywise.engine.interface import Engine, perft, search, solve
+from plywise.engine.probcut_fitting import fit_probcut
 from plywise.engine.result import Result
 
-__all__ = ["Engine", "Result", "perft", "search", "solve"]
+__all__ = ["Engine", "Result", "fit_probcut", "perft", "search", "solve"]

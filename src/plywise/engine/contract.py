@@ -11,7 +11,7 @@ from plywise.compiler.native import float_bits
 from plywise.engine.ordering import MAX_PRIORITY, PRIORITY_AT
 from plywise.engine.worker import MAX_MOVES
 from plywise.game import CHANCE, Game, RulesError, UnsupportedGameError
-from plywise.game.base import iterate_moves
+from plywise.game.base import ends_naturally, iterate_moves
 
 CONTRADICTION = "the hooks contradict the rules"
 ROUNDING = 1e-9
@@ -87,7 +87,7 @@ def exercise(position: Any, methods: Sequence[str]) -> None:
     """Make the calls that the search makes on one position, so that any error in them is raised."""
     hooks = position.__anatomy__.hooks.intersection(methods)
     players = range(position.players)
-    if position.is_over():
+    if ends_naturally(position):
         for player in players if "utility" in methods else ():
             value_of(position, "utility", player)
         return
@@ -97,8 +97,10 @@ def exercise(position: Any, methods: Sequence[str]) -> None:
             value_of(position, "evaluate", player)
         if "bounds" in hooks:
             bounds_of(position, player)
-    if "key" in hooks:
-        position.key()
+    for name in hooks.intersection(("draw_clock", "drawn", "key", "threatened")):
+        getattr(position, name)()
+    if "forcing" in hooks and not ("threatened" in hooks and position.threatened()):
+        list(iterate_moves(position, "forcing"))
     if "candidates" in hooks:
         moves_of(position, "candidates")
     moves = moves_of(position)

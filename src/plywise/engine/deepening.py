@@ -1,37 +1,46 @@
-"""Iterative deepening with aspiration windows: search to depth 1, 2, 3 and so on until a limit is reached."""
+"""Iterative deepening: search to depth 1, 2, 3 and so on until a limit is reached."""
 
 import dataclasses
-import sys
-from collections.abc import Callable, Iterator
-from fractions import Fraction
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
-from plywise.engine import contract
-from plywise.engine.alphabeta import search_root
+from plywise.engine import contract, root
+from plywise.engine.aspiration import search_window, search_with_aspiration
 from plywise.engine.result import Result, result_of
 from plywise.engine.running.crew import Crew
 from plywise.engine.running.kernel import Kernel, Runner
-from plywise.engine.scale import Scale
-from plywise.engine.worker import ALPHA, BETA, MAX_PLY, NO_MOVE
-from plywise.game import Game
+from plywise.engine.worker import MAX_PLY, NO_MOVE
+from plywise.game import Game, Selectivity
+from plywise.game.selectivity import FULL_WIDTH
 
-FIRST_ASPIRATION = 5
-"""Shallower searches are too cheap, and their scores too unsteady, for a narrow window to pay."""
-RECENT_DEPTHS = 3
-WIDENING = 4
-LARGEST = Fraction(sys.float_info.max)
+VERIFIED_PLIES = 9
+"""After forward pruning has found a win this short, a full-width search looks for a sooner one."""
+VERIFYING_SALT = 0x2545F4914F6CDD1D
+"""Keeps that search's entries apart from those that pruning made."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """What `search` is asked, other than its limits."""
+
+    position: Game
+    selectivity: Selectivity = FULL_WIDTH
+    exact: bool = False
+    moves: list[Any] | None = None
+    lines: int = 1
+    on_depth: Callable[[Result], object] | None = None
 
 
 class Deepening:
     """One call of `search`. It keeps its deepest result if the rules have to go on interpreted."""
 
-    def __init__(
-        self, root: Game, crew: Crew, exact: bool, on_depth: Callable[[Result], object] | None
-    ) -> None:
-        self.root, self.crew, self.exact, self.on_depth = root, crew, exact, on_depth
+    def __init__(self, question: Question, crew: Crew) -> None:
+        self.question, self.root, self.crew = question, question.position, crew
         self.last_depth = MAX_PLY if crew.limits.depth is None else crew.limits.depth
         self.best: Result | None = None
 
-    def run(self, kernel: Kernel, runners: list[Runner], share: float = 1.0) -> Result:
+    def run(self, kernel: Kernel, runners: list[Runner]) -> Result:
         """Search with a thread for each runner. Only the first reports: the others fill the table for it."""
         if self.root.is_over():
             return result_of(
@@ -39,52 +48,125 @@ class Deepening:
             )
         contract.turn_of(self.root)
         for runner in runners:
-            runner.aim(by_length=not self.exact, uses_candidates=not self.exact)
-            runner.worker.exact = self.exact
+            runner.aim(by_length=not self.question.exact, uses_candidates=not self.question.exact)
+            runner.worker.exact = self.question.exact
+            root.select(runner, self.question.selectivity)
+            root.recall_past(runner, self.root)
         if self.best is None:
             self.crew.spare(runners[0])
-        self.crew.run(runners, self._deepen, share)
+        self.crew.run(runners, self._deepen)
         best = self.best or self._unsearched()
         return dataclasses.replace(
             best, nodes=self.crew.nodes, seconds=self.crew.seconds, compiled=kernel.compiled
         )
 
     def _unsearched(self) -> Result:
-        move = contract.moves_of(self.root)[0]
+        move = (self.question.moves or contract.moves_of(self.root))[0]
         estimate = result_of(self.root, [], self.root, self.crew, depth=0, proven=False, compiled=False)
         return dataclasses.replace(estimate, move=move, line=[move])
 
     def _deepen(self, runner: Runner) -> bool:
         """Every other helper starts a depth ahead, so that the threads seldom search the same positions."""
-        is_main, scores = runner.worker.number == 0, list[int]()
+        is_main, lines = runner.worker.number == 0, _Lines(runner, self.question)
         for depth in range(1 + runner.worker.number % 2, self.last_depth + 1):
-            scores.append(_search_with_aspiration(runner, depth, scores))
-            labels = runner.words("line", runner.worker.line_length)
-            if runner.kernel.compiled:
-                runner.worker.first_move = labels[0]
-            if is_main and self._report(runner, depth, labels):
-                break
+            lines.search(depth)
             self.crew.release(runner)
+            is_new = is_main and (self.best is None or depth > self.best.depth)
+            if is_new and self._is_final(self._report(lines, depth), lines):
+                self._look_for_sooner_win(runner, lines)
+                break
         return is_main
 
-    def _report(self, runner: Runner, depth: int, labels: list[int]) -> bool:
-        """Record a finished depth, and return whether a deeper one could change nothing."""
-        if self.best is not None and depth <= self.best.depth:
-            return False
-        line, end = runner.replay(labels)
-        settled = bool(runner.worker.settled)
-        result = result_of(
-            self.root, line, end, self.crew, depth=depth, proven=settled, compiled=runner.kernel.compiled
+    def _report(self, lines: "_Lines", depth: int) -> Result:
+        if lines.is_settled and self.question.exact and self.crew.limits.depth is not None:
+            depth = self.last_depth  # Every deeper search gives the same.
+        first, *others = lines.results(self.crew, depth)
+        self.best = dataclasses.replace(first, alternatives=others)
+        if self.question.on_depth is not None:
+            self.question.on_depth(self.best)
+        return self.best
+
+    def _is_final(self, result: Result, lines: "_Lines") -> bool:
+        """An exact search goes on after a proof, since an earlier move may turn out to win as much."""
+        if lines.is_settled or self.question.exact:
+            return lines.is_settled
+        margin = 2 if self._prunes() else 1  # Pruning can hide a sooner end for some more depths.
+        return all(
+            each.proven and result.depth >= margin * ((each.ends_in or 0) - 1) + 1
+            for each in (result, *result.alternatives)
         )
-        if result.ends_in is not None and _is_utmost(runner.kernel, result.value):
-            result = dataclasses.replace(result, proven=True)
-        if settled and self.exact and self.crew.limits.depth is not None:
-            result = dataclasses.replace(result, depth=self.last_depth)  # Every deeper search gives the same.
-        self.best = result
-        if self.on_depth is not None:
-            self.on_depth(result)
-        # An exact search goes on after a proof, since an earlier move may turn out to win as much.
-        return settled if self.exact else result.proven
+
+    def _prunes(self) -> bool:
+        return self.question.selectivity.switched(quiescence=False, extensions=False) != FULL_WIDTH
+
+    def _look_for_sooner_win(self, runner: Runner, lines: "_Lines") -> None:
+        best = self.best
+        assert best is not None
+        if (
+            not self._prunes()
+            or best.alternatives
+            or not best.value
+            or not 1 < (best.ends_in or 0) <= VERIFIED_PLIES
+        ):
+            return
+        root.select(runner, FULL_WIDTH)
+        runner.worker.salt ^= VERIFYING_SALT
+        for depth in range(1, best.ends_in or 0):
+            if lines.ends_within(depth, best.value > 0) and lines.results(self.crew, depth)[0].proven:
+                self._report(lines, best.depth)
+                return
+
+
+class _Lines:
+    """The best few lines of one runner. Each is a search of the root without the moves of those before."""
+
+    def __init__(self, runner: Runner, question: Question) -> None:
+        self.runner, self.root = runner, question.position
+        legal = contract.moves_of(self.root)
+        self.labels = runner.labels_at_root(legal)
+        wanted = legal if question.moves is None else question.moves
+        self.allowed = {label for label, move in zip(self.labels, legal, strict=True) if move in wanted}
+        self.scores: list[list[int]] = [[] for _ in range(min(question.lines, len(self.allowed)))]
+        self.found: list[tuple[int, list[int], bool]] = []
+
+    @property
+    def is_settled(self) -> bool:
+        return all(settled for _, _, settled in self.found)
+
+    def search(self, depth: int) -> None:
+        runner, allowed, found = self.runner, set(self.allowed), []
+        for number, scores in enumerate(self.scores):
+            root.restrict(runner, allowed, len(self.labels))
+            runner.worker.first_move = self.labels.index(self.found[number][1][0]) if self.found else NO_MOVE
+            scores.append(search_with_aspiration(runner, depth, scores))
+            found.append(self._answer())
+            allowed.discard(found[-1][1][0])
+        self.found = sorted(found, key=lambda answer: -answer[0])
+
+    def ends_within(self, depth: int, is_win: bool) -> bool:
+        """Search for nothing but a win, or a loss, and keep the line if there is one."""
+        scale = self.runner.kernel.scale
+        window = (scale.win - 1, scale.infinity) if is_win else (-scale.infinity, 1 - scale.win)
+        if not window[0] < search_window(self.runner, depth, *window) < window[1]:
+            return False
+        self.found = [self._answer()]
+        return True
+
+    def results(self, crew: Crew, depth: int) -> list[Result]:
+        return [self._result(crew, depth, *answer) for answer in self.found]
+
+    def _answer(self) -> tuple[int, list[int], bool]:
+        runner = self.runner
+        return runner.score(), runner.words("line", runner.worker.line_length), bool(runner.worker.settled)
+
+    def _result(self, crew: Crew, depth: int, score: int, labels: list[int], settled: bool) -> Result:
+        kernel = self.runner.kernel
+        line, end = self.runner.replay(labels)
+        result = result_of(self.root, line, end, crew, depth=depth, proven=settled, compiled=kernel.compiled)
+        if kernel.scale.is_decisive(score):
+            return dataclasses.replace(result, proven=settled or _is_utmost(kernel, result.value))
+        is_repetition = score == 0 and "draw_clock" in self.root.__anatomy__.hooks
+        return dataclasses.replace(result, value=0) if is_repetition and result.value else result
 
 
 def _is_utmost(kernel: Kernel, utility: float) -> bool:
@@ -93,39 +175,3 @@ def _is_utmost(kernel: Kernel, utility: float) -> bool:
     if "bounds" in kernel.root.__anatomy__.hooks:
         least, most = contract.bounds_of(kernel.root, int(kernel.root.turn))
     return 0 < utility >= most or 0 > utility <= least
-
-
-def _search_with_aspiration(runner: Runner, depth: int, scores: list[int]) -> int:
-    scale = runner.kernel.scale
-    lower, upper = _widening_bounds(scale, scores, -1), _widening_bounds(scale, scores, +1)
-    alpha, beta = next(lower), next(upper)
-    runner.worker.depth = depth
-    while True:
-        runner.set_score(ALPHA, alpha)
-        runner.set_score(BETA, beta)
-        runner.call(search_root)
-        score = runner.score()
-        if alpha < score < beta:
-            return score
-        if score <= alpha:
-            alpha = next(bound for bound in lower if bound < score)
-        else:
-            beta = next(bound for bound in upper if bound > score)
-            runner.worker.first_move = NO_MOVE  # The table has the move that did so well.
-
-
-def _widening_bounds(scale: Scale, scores: list[int], side: int) -> Iterator[int]:
-    """One side of ever wider windows. Recent scores give the width, as a game's units could be anything."""
-    recent = scores[-RECENT_DEPTHS:]
-    if len(scores) >= FIRST_ASPIRATION - 1 and not any(map(scale.is_decisive, recent)):
-        values = list(map(scale.value, recent))
-        centre, width = values[-2], (max(values) - min(values)) / 2  # The same player had the last move then.
-        for _ in range(2):
-            yield max(1 - scale.win, min(scale.rank(_plain(centre + side * width)) + side, scale.win - 1))
-            width *= WIDENING
-    yield side * scale.infinity
-
-
-def _plain(value: Fraction) -> float:
-    """A float near `value`, since a fraction would need a label of its own."""
-    return float(max(-LARGEST, min(value, LARGEST)))

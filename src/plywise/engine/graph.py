@@ -78,7 +78,9 @@ def _explore(worker: Worker, graph: Graph) -> None:
 def _add(worker: Worker, graph: Graph) -> int:
     """The number of the position that lies just past the last node. It becomes a node if it is new."""
     position, node = worker.positions[graph.count], graph.nodes[graph.count]
-    if position.is_over():  # A key need not tell finished games from the others, so they are never looked up.
+    if rules.has_ended(
+        position
+    ):  # A key need not tell finished games from the others, so they are never looked up.
         node.mover, node.score = FINISHED, rules.outcome(worker, position, 0, 0)
     else:
         node.key, node.mover, node.score = rules.key_of(position), rules.mover(position), as_score(0)
@@ -124,7 +126,7 @@ def _best_score(graph: Graph, number: int) -> Score:
 def _trace_line(worker: Worker, graph: Graph) -> None:
     """A node may stand for a mirror image of the position on the line, so each move is played again."""
     position, child, mark = worker.positions[0], worker.positions[graph.count], heap_mark()
-    while worker.line_length < worker.depth and not position.is_over():
+    while worker.line_length < worker.depth and not rules.has_ended(position):
         node = graph.nodes[graph.places[_place(graph, rules.key_of(position))] - 1]
         if node.is_on_line:
             return
@@ -132,7 +134,7 @@ def _trace_line(worker: Worker, graph: Graph) -> None:
         best, best_index, player = -infinity(), 0, rules.mover(position)
         for index in range(rules.generate(worker, position, 0)):
             rules.play(worker, position, child, worker.moves[index])
-            if child.is_over():
+            if rules.has_ended(child):
                 score = rules.outcome(worker, child, 0, 0)
             else:
                 found = graph.places[_place(graph, rules.key_of(child))]

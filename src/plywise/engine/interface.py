@@ -3,15 +3,17 @@
 import contextlib
 import dataclasses
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any
 
-from plywise.engine import contract, solving
+from plywise.engine import contract, root, solving
 from plywise.engine.alphabeta import search_root
-from plywise.engine.deepening import Deepening
+from plywise.engine.deepening import Deepening, Question
 from plywise.engine.graph import solve_graph
 from plywise.engine.leaves import count_root
 from plywise.engine.limits import Limits, check_amount, check_count
 from plywise.engine.prover import prove_root, trace_line
+from plywise.engine.repetition import report_key
 from plywise.engine.result import Result
 from plywise.engine.running.crew import Crew
 from plywise.engine.running.fallback import run_job
@@ -20,6 +22,7 @@ from plywise.engine.running.shared_table import SharedTable, installed_megabytes
 from plywise.engine.scale import Scale
 from plywise.engine.worker import MAX_PLY, LineTooLong, TooManyPositions
 from plywise.game import Game, LimitError, SettingError
+from plywise.game.base import ends_naturally
 from plywise.game.hooks import SEARCH_HOOKS
 
 DEFAULT_TIME = 1.0
@@ -85,17 +88,26 @@ class Engine:
         depth: int | None = None,
         nodes: int | None = None,
         exact: bool = False,
+        lines: int = 1,
+        moves: Iterable[Any] | None = None,
         on_depth: Callable[[Result], object] | None = None,
+        **techniques: Any,
     ) -> Result:
         """The best move, by ever deeper searches until a limit is reached or the value is proven.
 
         With no limit, `time` is 1 second. `exact=True` gives minimax's value at the depth reached, and its
-        first best move. `on_depth` is called, on the search's thread, with the result of each finished depth.
+        first best move. `lines` asks for that many best moves, and `moves` allows only those at the root.
+        `on_depth` is called, on the search's thread, with the result of each finished depth. Any field of
+        `Selectivity`, such as `quiescence=False`, overrides the game's default for that technique.
         """
         contract.check_adversarial(position)
+        check_count("lines", lines, least=1)
         limits = Limits(DEFAULT_TIME) if time is depth is nodes is None else Limits(time, depth, nodes)
+        selectivity = root.selectivity_for(position, exact, techniques)
         with self._exclusively(limits):
-            return self._search(position, exact, on_depth)
+            return self._search(
+                Question(position, selectivity, exact, _legal(position, moves), lines, on_depth)
+            )
 
     def solve(self, position: Game, *, time: float | None = None, nodes: int | None = None) -> Result:
         """The value under perfect play, and a line that reaches it. Play that never ends is worth 0.
@@ -104,6 +116,8 @@ class Engine:
         """
         contract.check_adversarial(position)
         with self._exclusively(Limits(time, None, nodes)):
+            if "draw_clock" in position.__anatomy__.hooks:
+                return self._solve_by_search(position, True, "its draws depend on the moves played")
             try:
                 result = run_job(
                     position,
@@ -114,7 +128,7 @@ class Engine:
                 )
             except LineTooLong:
                 result = self._solve_with_cycles(position)
-            return result or dataclasses.replace(self._search(position), proven=False)
+            return result or dataclasses.replace(self._search(_plain_question(position)), proven=False)
 
     def _count(self, position: Game, depth: int) -> Count:
         contract.check_position(position)
@@ -123,7 +137,7 @@ class Engine:
         def count(kernel: Kernel) -> Count:
             runner = Runner(kernel)
             runner.worker.depth, runner.worker.total = min(depth, MAX_PLY + 1), depth == 0
-            if depth and not position.is_over():
+            if depth and not ends_naturally(position):
                 self._crew.call(runner, count_root)
             return Count(runner.worker.total, self._crew.seconds, kernel.compiled)
 
@@ -133,14 +147,12 @@ class Engine:
             except LineTooLong:
                 raise LimitError(f"a line of play is longer than the limit of {MAX_PLY} moves") from None
 
-    def _search(
-        self, position: Game, exact: bool = False, on_depth: Callable[[Result], object] | None = None
-    ) -> Result:
-        deepening = Deepening(position, self._crew, exact, on_depth)
+    def _search(self, question: Question) -> Result:
+        deepening, purpose = Deepening(question, self._crew), (question.exact, question.selectivity)
         return run_job(
-            position,
-            [search_root],
-            lambda kernel: deepening.run(kernel, self._runners(kernel, "exact" if exact else "search")),
+            question.position,
+            [search_root, report_key],
+            lambda kernel: deepening.run(kernel, self._runners(kernel, purpose)),
             calls=SEARCH_CALLS,
             interpreted=self._interpreted,
         )
@@ -157,19 +169,24 @@ class Engine:
                 position, [solve_graph], by_graph, calls=(), interpreted=self._interpreted, wide=True
             )
         except TooManyPositions:
-            limits = self._crew.limits
-        if limits == Limits():
-            self._crew.limits = Limits(nodes=self._crew.nodes + LAST_RESORT_NODES[kernels[-1].compiled])
-        result = self._search(position)
-        if result.proven or limits != Limits() or self._crew.is_stopped:
+            positions = f"{solving.graph_capacity(kernels[-1]):,} positions"
+        cause = f"its play repeats or lasts over {MAX_PLY} moves, it has over {positions}"
+        return self._solve_by_search(position, kernels[-1].compiled, cause)
+
+    def _solve_by_search(self, position: Game, compiled: bool, cause: str) -> Result:
+        """For a game that has no end to search to. A forced win can still be proven."""
+        is_unlimited = self._crew.limits == Limits()
+        if is_unlimited:
+            self._crew.limits = Limits(nodes=self._crew.nodes + LAST_RESORT_NODES[compiled])
+        result = self._search(_plain_question(position))
+        if result.proven or not is_unlimited or self._crew.is_stopped:
             return result
         raise LimitError(
-            f"{type(position).__name__} cannot be solved: its play repeats or lasts over {MAX_PLY} moves, "
-            f"it has over {solving.graph_capacity(kernels[-1]):,} positions, and neither side forces the "
-            f"best result within {result.depth} moves. Add a rule that ends the game, or give a limit"
+            f"{type(position).__name__} cannot be solved: {cause}, and neither side forces the best result "
+            f"within {result.depth} moves. Give a limit to search for longer"
         )
 
-    def _runners(self, kernel: Kernel, purpose: str) -> list[Runner]:
+    def _runners(self, kernel: Kernel, purpose: Hashable) -> list[Runner]:
         self._table = self._table or SharedTable(self._table_mb)
         if self._scale is not None and self._scale.generation is not None:
             self._table.clear()  # Its scores have labels, which only that scale can read.
@@ -190,6 +207,21 @@ class Engine:
             yield
         finally:
             self._busy.release()
+
+
+def _plain_question(position: Game) -> Question:
+    return Question(position, root.selectivity_for(position, False, {}))
+
+
+def _legal(position: Game, moves: Iterable[Any] | None) -> list[Any] | None:
+    if moves is None:
+        return None
+    chosen = list(moves)
+    if not chosen:
+        raise SettingError("moves must name at least one move")
+    for move in chosen:
+        position.after(move)
+    return chosen
 
 
 _spare_tables: list[SharedTable] = []
@@ -215,14 +247,27 @@ def search(
     depth: int | None = None,
     nodes: int | None = None,
     exact: bool = False,
+    lines: int = 1,
+    moves: Iterable[Any] | None = None,
     on_depth: Callable[[Result], object] | None = None,
     threads: int = 1,
     table_mb: float = DEFAULT_TABLE_MB,
     interpreted: bool = False,
+    **techniques: Any,
 ) -> Result:
     """The best move in `position`: `Engine.search` on a new engine."""
     with _fresh_engine(threads, table_mb, interpreted) as engine:
-        return engine.search(position, time=time, depth=depth, nodes=nodes, exact=exact, on_depth=on_depth)
+        return engine.search(
+            position,
+            time=time,
+            depth=depth,
+            nodes=nodes,
+            exact=exact,
+            lines=lines,
+            moves=moves,
+            on_depth=on_depth,
+            **techniques,
+        )
 
 
 def solve(

@@ -10,12 +10,18 @@ from plywise.compiler.native import digest, float_bits, has_hook, inline, is_flo
 from plywise.engine.worker import MAX_MOVES, Move, Position, Worker
 
 HISTORY_AT, KILLER_AT, PRIORITY_AT = 16, 34, 36
-MAX_HISTORY = (1 << (KILLER_AT - HISTORY_AT)) - 1
 MAX_PRIORITY = (1 << (63 - PRIORITY_AT)) - 2
 FIRST = (MAX_PRIORITY + 1) << PRIORITY_AT
 """Above every other move."""
-CODE_BITS = 14
-HISTORY_WORDS = 2 << CODE_BITS
+
+CODE_BITS = 13
+CODES = 2 << CODE_BITS
+REPLY_WORDS = 1 << 16
+HISTORY_WORDS = CODES + REPLY_WORDS
+"""The record of each move, and then the record of each move after another one."""
+MAX_RECORD = 1 << 14
+NO_HISTORY = 1 << (KILLER_AT - HISTORY_AT - 1)
+"""A history is the sum of three records, good or bad. This is added to keep it above zero."""
 KILLERS_PER_PLY = 2
 SORTED_MOVES = 64
 """After this many moves have failed, a cut-off is unlikely, and the rest are taken as they lie."""
@@ -34,6 +40,24 @@ def index_in(word: int) -> int:
 
 
 @inline
+def is_quiet(word: int) -> bool:
+    """Whether the game's priority leaves a move open to reductions and pruning."""
+    return word >> PRIORITY_AT <= 0
+
+
+@inline
+def is_killer(word: int) -> bool:
+    """Whether a word has a killer's rank."""
+    return word >> KILLER_AT & 3 != 0
+
+
+@inline
+def history_in(word: int) -> int:
+    """The sum of the records in a word."""
+    return (word >> HISTORY_AT & (2 * NO_HISTORY - 1)) - NO_HISTORY
+
+
+@inline
 def code_of(move: Move, player: int) -> int:
     """A move's place in the history. Moves that share one only blur each other's record."""
     return signed(digest(move) >> (64 - CODE_BITS)) * 2 + player
@@ -42,13 +66,32 @@ def code_of(move: Move, player: int) -> int:
 @inline
 def priority_of(position: Position, move: Move) -> int:
     """The game's own opinion of a move, as the top bits of its word."""
-    return _clamped(position.priority(move)) << PRIORITY_AT if has_hook(position, "priority") else 0
+    return as_priority(position.priority(move)) if has_hook(position, "priority") else 0
 
 
 @inline
-def history_of(worker: Worker, code: int) -> int:
-    """How much a move has done for its player anywhere in the tree, as bits of its word."""
-    return worker.history[code] << HISTORY_AT
+def as_priority(priority: Any) -> int:
+    """A number as the top bits of a word. Floats keep their order, to about five digits."""
+    if is_float(priority):
+        size = min(float_bits(abs(priority)) >> PRIORITY_AT, MAX_PRIORITY)
+        return (-size if priority < 0 else size) << PRIORITY_AT
+    if -MAX_PRIORITY <= priority <= MAX_PRIORITY:
+        return int(priority) << PRIORITY_AT
+    return (MAX_PRIORITY if priority > 0 else -MAX_PRIORITY) << PRIORITY_AT
+
+
+@inline
+def history_of(worker: Worker, code: int, ply: int) -> int:
+    """How well a move has done anywhere in the tree, and after each of the last two moves, as bits of its word."""
+    history = worker.history
+    records = history[code] + history[_reply(worker, code, ply, 1)] + history[_reply(worker, code, ply, 2)]
+    return (records + NO_HISTORY) << HISTORY_AT
+
+
+@inline
+def note_move(worker: Worker, ply: int, code: int) -> None:
+    """Say which move the positions below `ply` follow."""
+    worker.codes[ply + 2] = code * 0x9E37
 
 
 @inline
@@ -59,18 +102,19 @@ def killer_rank(worker: Worker, code: int, ply: int) -> int:
 
 
 @inline
-def reward(worker: Worker, code: int, ply: int, depth: int) -> None:
-    """Remember a move that caused a cut-off. Deep cut-offs count for more, and old ones fade."""
+def note_killer(worker: Worker, code: int, ply: int) -> None:
+    """Remember a move that caused a cut-off, to try it early in the other positions at this ply."""
     at = KILLERS_PER_PLY * ply
     if worker.killers[at] != code + 1:
         worker.killers[at], worker.killers[at + 1] = code + 1, worker.killers[at]
-    worker.history[code] += (MAX_HISTORY - worker.history[code]) * _weight(depth) >> 14
 
 
 @inline
-def penalise(worker: Worker, code: int, depth: int) -> None:
-    """Remember a move that was tried in vain before one that caused a cut-off."""
-    worker.history[code] -= worker.history[code] * _weight(depth) >> 14
+def note_outcome(worker: Worker, code: int, ply: int, depth: int, succeeded: bool) -> None:
+    """Move a move's records towards their limit, by more for a deeper search, so that old outcomes fade."""
+    weight, limit = min(depth * depth * 16 + depth * 64, 2048), MAX_RECORD if succeeded else -MAX_RECORD
+    for at in (code, _reply(worker, code, ply, 1), _reply(worker, code, ply, 2)):
+        worker.history[at] += (limit - worker.history[at]) * weight // MAX_RECORD
 
 
 @inline
@@ -87,21 +131,5 @@ def take_best(worker: Worker, start: int, at: int, end: int) -> int:
 
 
 @inline
-def _weight(depth: int) -> int:
-    """The share of the way to its limit that a record moves, in 16,384ths."""
-    return min(depth * depth * 8, 2048)
-
-
-@inline
-def _clamped(priority: Any) -> int:
-    """Floats keep their order, to about five digits."""
-    if is_float(priority):
-        size = min(float_bits(abs(priority)) >> PRIORITY_AT, MAX_PRIORITY)
-        return -size if priority < 0 else size
-    return (
-        MAX_PRIORITY
-        if priority > MAX_PRIORITY
-        else -MAX_PRIORITY
-        if priority < -MAX_PRIORITY
-        else int(priority)
-    )
+def _reply(worker: Worker, code: int, ply: int, plies_back: int) -> int:
+    return CODES + (worker.codes[ply + 2 - plies_back] + plies_back * CODES + code) % REPLY_WORDS

@@ -34,7 +34,7 @@ def trace_line(worker: Worker) -> None:
         worker.line[ply], worker.line_length = rules.label(move, index), ply + 1
         rules.play(worker, position, child, move)
         rules.replace(position, child)
-        if position.is_over():
+        if rules.has_ended(position):
             return
         score = score if position.turn == player else -score
     raise LineTooLong
@@ -75,7 +75,7 @@ def _best_of_moves(
         move, child = worker.moves[start + index], worker.positions[start + index]
         rules.follow(worker, ply, move, index)
         rules.play(worker, position, child, move)
-        if child.is_over():
+        if rules.has_ended(child):
             least = most = rules.outcome(worker, child, player, ply + 1)
         else:
             least, most = rules.limits(worker, child, player, ply + 1)
@@ -106,6 +106,8 @@ def _best_of_moves(
     for at in range(start, open_end):
         index = ordering.index_in(ordering.take_best(worker, start, at, open_end))
         rules.follow(worker, ply, worker.moves[start + index], index)
+        if _uses_history(position):
+            ordering.note_move(worker, ply, ordering.code_of(worker.moves[start + index], player))
         moves_again, before = worker.positions[start + index].turn == player, worker.nodes
         score = prove(worker, start + index, ply + 1, end, target if moves_again else 1 - target)
         score = score if moves_again else -score
@@ -124,7 +126,7 @@ def _promise(worker: Worker, position: Position, player: int, ply: int, slot: in
     move = worker.moves[slot]
     word = ordering.priority_of(position, move)
     if _uses_history(position):
-        word |= ordering.history_of(worker, ordering.code_of(move, player))
+        word |= ordering.history_of(worker, ordering.code_of(move, player), ply)
     if worker.number:
         word ^= (worker.keys[slot] >> worker.number % 32 & 3) << (ordering.KILLER_AT - 2)
     return word
@@ -138,8 +140,6 @@ def _uses_history(position: Position) -> bool:
 
 @inline
 def _learn(worker: Worker, player: int, ply: int, slot: int, nodes: int, succeeded: bool) -> None:
-    code, effort = ordering.code_of(worker.moves[slot], player), nodes.bit_length()
-    if succeeded:
-        ordering.reward(worker, code, ply, effort)
-    else:
-        ordering.penalise(worker, code, effort)
+    ordering.note_outcome(
+        worker, ordering.code_of(worker.moves[slot], player), ply, nodes.bit_length(), succeeded
+    )

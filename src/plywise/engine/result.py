@@ -1,6 +1,6 @@
 """What a search returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from plywise.engine import contract
@@ -30,6 +30,8 @@ class Result:
     """The time spent searching, without compiling or preparing the table."""
     compiled: bool
     """Whether the rules ran as native code."""
+    alternatives: list["Result"] = field(default_factory=list)
+    """With `lines=`: the results for the next best moves, best first."""
 
 
 def result_of(

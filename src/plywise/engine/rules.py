@@ -3,7 +3,7 @@
 from typing import Any
 
 from plywise.compiler.native import allocate, apply_move, copy_into, digest, has_hook, inline, signed, stream
-from plywise.engine.score import INTERPRETED, Score, finished
+from plywise.engine.score import INTERPRETED, Score, as_score, finished
 from plywise.engine.worker import CEILING, MAX_MOVES, Move, Position, Stopped, TooManyMoves, Worker
 
 SECOND_PLAYER = 0x5851F42D4C957F2D
@@ -21,10 +21,10 @@ def prepare(worker: Worker, positions: int) -> None:
 
 
 @inline
-def generate(worker: Worker, position: Position, start: int) -> int:
+def generate(worker: Worker, position: Position, start: int, is_root: bool = False) -> int:
     """Put the moves of an unfinished position on the stack from `start`, and return where they end."""
     moves, end, limit = worker.moves, start, min(start + MAX_MOVES, worker.room - 1)
-    if has_hook(position, "candidates") and worker.uses_candidates:
+    if has_hook(position, "candidates") and worker.uses_candidates and not is_root:
         for move in stream(position.candidates):
             end = _push(moves, end, limit, move)
     else:
@@ -32,6 +32,16 @@ def generate(worker: Worker, position: Position, start: int) -> int:
             end = _push(moves, end, limit, move)
     if end == start:
         raise ValueError("an unfinished game has no moves")
+    return end
+
+
+@inline
+def generate_forcing(worker: Worker, position: Position, start: int) -> int:
+    """Like `generate`, for the forcing moves, of which there may be none."""
+    moves, end, limit = worker.moves, start, min(start + MAX_MOVES, worker.room - 1)
+    if has_hook(position, "forcing"):
+        for move in stream(position.forcing):
+            end = _push(moves, end, limit, move)
     return end
 
 
@@ -77,6 +87,18 @@ def mover(position: Position) -> int:
 
 
 @inline
+def has_ended(position: Position) -> bool:
+    """Whether the game is over, or dead by a rule that does not depend on its past."""
+    return bool(position.is_over()) or (has_hook(position, "drawn") and bool(position.drawn()))
+
+
+@inline
+def is_threatened(position: Position) -> bool:
+    """Whether the player to move has something to answer, so that the evaluation cannot be believed."""
+    return has_hook(position, "threatened") and bool(position.threatened())
+
+
+@inline
 def nearness_at(worker: Worker, ply: int) -> int:
     """The nearness of a game that ends `ply` moves from the root."""
     return max(worker.nearness - ply, 0)
@@ -84,7 +106,9 @@ def nearness_at(worker: Worker, ply: int) -> int:
 
 @inline
 def outcome(worker: Worker, position: Position, player: int, ply: int) -> Score:
-    """The score of a finished game."""
+    """The score of a game that has ended."""
+    if has_hook(position, "drawn") and not position.is_over():
+        return as_score(0)
     return finished(position.utility(player), nearness_at(worker, ply))
 
 

@@ -11,7 +11,17 @@ a floating-point number with room for every float and every 64-bit int, so nothi
 
 from typing import TYPE_CHECKING, Any
 
-from plywise.compiler.native import Either, Signal, Wide, demand, float_bits, inline, is_float, parameter
+from plywise.compiler.native import (
+    Either,
+    Signal,
+    Wide,
+    bits_float,
+    demand,
+    float_bits,
+    inline,
+    is_float,
+    parameter,
+)
 from plywise.game import Bitboard
 
 WIDE_SCORES = "wide scores"
@@ -30,7 +40,7 @@ NARROW_UTILITY_LIMIT = (NARROW_WIN >> NARROW_NEARNESS_BITS) - 1
 
 EXPONENT_BIAS, MANTISSA_BITS, LABEL_BITS = 1100, 64, 32
 """A wide magnitude is an exponent, a mantissa, and a label that orders the still larger ints of Python."""
-FRACTION_BITS, FLOAT_BIAS = 52, 1075
+FRACTION_BITS, FLOAT_BIAS, MAX_FLOAT_EXPONENT = 52, 1075, 2046
 
 
 class NeedsWideScores(Signal):
@@ -70,10 +80,42 @@ def estimated(value: Any) -> Score:
 @inline
 def finished(utility: Any, nearness: int) -> Score:
     """The score of a finished game."""
-    shifted = _rank(utility, NARROW_UTILITY_LIMIT) << (WIDE_NEARNESS_BITS if WIDE else NARROW_NEARNESS_BITS)
-    if shifted > 0:
-        return shifted + win() + nearness
-    return shifted - win() - nearness if shifted < 0 else shifted
+    rank = _rank(utility, NARROW_UTILITY_LIMIT) << (WIDE_NEARNESS_BITS if WIDE else NARROW_NEARNESS_BITS)
+    if rank > 0:
+        return rank + win() + nearness
+    return rank - win() - nearness if rank < 0 else rank
+
+
+@inline
+def is_estimate(score: Score) -> bool:
+    """Whether a score is neither a win nor a loss."""
+    return -win() < score < win()
+
+
+@inline
+def as_number(estimate: Score) -> float:
+    """The value that an estimate stands for, near enough to add a margin to."""
+    if not WIDE:
+        return float(estimate)
+    size = abs(estimate)
+    exponent = int(size >> (MANTISSA_BITS + LABEL_BITS)) - EXPONENT_BIAS + FLOAT_BIAS - FRACTION_BITS - 1
+    fraction = int(size >> (MANTISSA_BITS + LABEL_BITS - FRACTION_BITS - 1) & ((1 << FRACTION_BITS) - 1))
+    number = (
+        bits_float(min(exponent, MAX_FLOAT_EXPONENT) << FRACTION_BITS | fraction) if exponent > 0 else 0.0
+    )
+    return -number if estimate < 0 else number
+
+
+@inline
+def estimate_near(number: float) -> Score:
+    """The inverse of `as_number`."""
+    return _rank_of_float(number) if WIDE else int(max(2.0 - NARROW_WIN, min(number, NARROW_WIN - 2.0)))
+
+
+@inline
+def shifted(estimate: Score, margin: float) -> Score:
+    """An estimate with a margin in the game's own units added."""
+    return estimate_near(as_number(estimate) + margin)
 
 
 @inline

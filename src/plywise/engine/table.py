@@ -34,6 +34,7 @@ class Entry(NamedTuple):
     settled: bool
     """Whether the bound rests on finished games alone, and so holds at any depth."""
     move: int
+    age: int = 0
 
 
 @inline
@@ -57,6 +58,7 @@ def look_up(worker: Worker, key: int, ply: int) -> Entry:
                 _bits(details, 0, DEPTH_BITS),
                 _bits(details, SETTLED_AT, 1) == 1,
                 _bits(details, MOVE_AT, MOVE_BITS) - 1,
+                _bits(details, AGE_AT, AGE_BITS),
             )
     return Entry(as_score(0), NOTHING, 0, False, NO_MOVE)
 

@@ -14,6 +14,7 @@ from plywise.compiler.refusal import Unsupported
 from plywise.compiler.syntax import Definition, definition_of
 from plywise.compiler.syntax.scopes import own_nodes, parameter_names
 from plywise.game import Game
+from plywise.game.base import rule_of
 
 MAX_VALUES = 256
 MAX_NESTING = 8
@@ -27,7 +28,7 @@ class _Unknown(Exception):
 def best_utility(position: Game) -> float:
     """The most that a finished zero-sum game is worth to anyone, or infinity if that cannot be told."""
     try:
-        values = _Reader(position, type(position).utility, 0).results()
+        values = _Reader(position, rule_of(type(position).utility), 0).results()
     except (_Unknown, Unsupported, RecursionError):
         return math.inf
     return max(0, min(max(values), -min(values))) if values else math.inf

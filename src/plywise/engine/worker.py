@@ -19,6 +19,9 @@ MAX_PLY = 1000
 MAX_MOVES = 1 << 16
 """The most moves in one position."""
 NO_MOVE = -1
+NULL_MOVE = -2
+FORCING = MAX_MOVES
+"""Added to the index of a move that came from the `forcing` hook."""
 
 
 class Stopped(Signal):
@@ -54,6 +57,30 @@ class Worker(Record):
     scores: Buffer[Score]
     """See `ALPHA` and its neighbours."""
 
+    is_restricted: bool
+    allowed: Buffer[int]
+    """If the root is restricted: for the label of each of its moves, whether to search it."""
+
+    # The techniques of `Selectivity`. `futility` is the bits of a float.
+    quiescence: bool
+    extensions: bool
+    null_move: bool
+    reductions: bool
+    futility: int
+    beam: int
+    uses_probcut: bool
+    probcut: Buffer[int]
+    prunes: bool
+    """Whether any of them needs `standing`, the evaluation of each position on the line."""
+    standing: Buffer[Score]
+    verifying: int
+    """The ply at which a null move's cut-off is being checked."""
+
+    # The keys of earlier positions. See `repetition.py`.
+    trail: Buffer[int]
+    past: int
+    past_repeats: bool
+
     # The answer.
     settled: bool
     total: int
@@ -78,6 +105,7 @@ class Worker(Record):
     # What is learnt about the order of moves.
     history: Buffer[int]
     killers: Buffer[int]
+    codes: Buffer[int]
 
     # Stacks. Each position on the current line has the next run of `moves`, `order` and `keys`.
     room: int

@@ -8,12 +8,15 @@ from plywise.game.errors import (
     InterpretedWarning,
     LimitError,
     NotationError,
+    NotationWarning,
     PlywiseError,
     RulesError,
     SettingError,
     UnsupportedGameError,
 )
 from plywise.game.hooks import hook
+from plywise.game.record import Record
+from plywise.game.selectivity import ProbCut, Selectivity
 
 __all__ = [
     "CHANCE",
@@ -24,9 +27,13 @@ __all__ = [
     "InterpretedWarning",
     "LimitError",
     "NotationError",
+    "NotationWarning",
     "Piece",
     "PlywiseError",
+    "ProbCut",
+    "Record",
     "RulesError",
+    "Selectivity",
     "SettingError",
     "UnsupportedGameError",
     "hook",

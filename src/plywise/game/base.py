@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, ClassVar, Self, TypeVar
 from weakref import WeakKeyDictionary
 
+from plywise.game import draws
 from plywise.game.anatomy import MISSING, REQUIRED_METHODS, Anatomy, dissect, mentions
 from plywise.game.bitboard import Bitboard
 from plywise.game.errors import IllegalMoveError, RulesError, SettingError
@@ -43,7 +44,7 @@ class Game:
     - `interpreted=True` leaves the rules uncompiled, with no warning.
     """
 
-    __slots__ = ("__dict__", "__weakref__", "_played")
+    __slots__ = ("__dict__", "__weakref__", "_past", "_played")
     __anatomy__: ClassVar[Anatomy]
 
     players: ClassVar[int] = 2
@@ -68,16 +69,19 @@ class Game:
         )
         if cls.play is not Game.play and rule_of(cls.play) is cls.play:
             cls.play = _recording(cls.play)  # type: ignore[method-assign]
+        if cls.__anatomy__.hooks & draws.DRAW_HOOKS:
+            cls.is_over = draws.with_draws(rule_of(cls.is_over))  # type: ignore[method-assign]
+            cls.utility = draws.with_draws_worth_nothing(rule_of(cls.utility))  # type: ignore[method-assign]
         has_bitboards = any(field.annotation is Bitboard for field in cls.__anatomy__.fields.values())
         if has_bitboards and cls.__setattr__ is object.__setattr__:
             cls.__setattr__ = set_with_bitboards  # type: ignore[method-assign,assignment]
 
     def __new__(cls, *_positional: Any, **_values: Any) -> Self:
-        missing = [name for name in REQUIRED_METHODS if getattr(cls, name) is getattr(Game, name)]
+        missing = [name for name in REQUIRED_METHODS if rule_of(getattr(cls, name)) is getattr(Game, name)]
         if missing:
             raise RulesError(f"{cls.__name__} needs a method for each of: {', '.join(missing)}")
         position = super().__new__(cls)
-        position._played = ()
+        position._played = position._past = ()
         for name, field in cls.__anatomy__.fields.items():
             if (value := field.start()) is not MISSING:
                 vars(position)[name] = value
@@ -86,6 +90,7 @@ class Game:
     def __init__(self, **values: Any) -> None:
         """The start position, with the fields and settings that are named here replaced."""
         self._played: tuple[Any, ...]
+        self._past: tuple[Any, ...]
         anatomy, name = self.__anatomy__, type(self).__name__
         for key, value in values.items():
             if key in anatomy.fields:
@@ -173,7 +178,7 @@ class Game:
         vars(twin).update(
             {name: value if name in settings else clone(value) for name, value in vars(self).items()}
         )
-        twin._played = self._played
+        twin._played, twin._past = self._played, self._past
         return twin
 
     def __repr__(self) -> str:
@@ -199,9 +204,14 @@ def moves_played(position: Game) -> tuple[Any, ...]:
     return position._played
 
 
+def ends_naturally(position: Game) -> bool:
+    """Whether the game is over by its own `is_over`, with no draw by rule."""
+    return bool(rule_of(type(position).is_over)(position))
+
+
 def legal_moves(position: Game) -> list[Any]:
-    """The moves of an unfinished game, and none for a finished one."""
-    return [] if position.is_over() else list(iterate_moves(position))
+    """The moves of an unfinished game, and none for a finished one. Players may play on past a draw by rule."""
+    return [] if ends_naturally(position) else list(iterate_moves(position))
 
 
 def iterate_moves(position: Game, method: str = "moves") -> Iterable[Any]:
@@ -224,9 +234,9 @@ def play_moves(position: AnyGame, texts: Iterable[str]) -> AnyGame:
 
 
 def rule_of(method: Callable[..., Any]) -> Callable[..., Any]:
-    """A method as its author wrote it, without the record that `play` keeps for `notation`."""
-    is_recording = getattr(method, "__code__", None) is _RECORDING_CODE
-    return method.__wrapped__ if is_recording else method  # type: ignore[attr-defined]
+    """A method as its author wrote it, without the record that `play` keeps or the draws by rule."""
+    is_wrapped = any(getattr(method, "__code__", None) is code for code in _WRAPPERS)
+    return method.__wrapped__ if is_wrapped else method  # type: ignore[attr-defined]
 
 
 def set_with_bitboards(position: Game, name: str, value: Any) -> None:
@@ -241,15 +251,20 @@ def set_with_bitboards(position: Game, name: str, value: Any) -> None:
 def _recording(rule: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(rule)
     def play(self: Game, *arguments: Any, **keywords: Any) -> Any:
-        before = self._played
+        played = self._played
+        before = copy_position(self) if "draw_clock" in self.__anatomy__.hooks else None
         result = rule(self, *arguments, **keywords)
-        self._played = before + (*arguments, *keywords.values())[:1]
+        self._played = played + (*arguments, *keywords.values())[:1]
+        if before is not None:
+            draws.remember(self, before)
         return result
 
     return play
 
 
-_RECORDING_CODE = _recording(Game.play).__code__
+_WRAPPERS = [
+    wrap(Game.play).__code__ for wrap in (_recording, draws.with_draws, draws.with_draws_worth_nothing)
+]
 
 
 def _loosely(text: str) -> str:
@@ -257,7 +272,7 @@ def _loosely(text: str) -> str:
 
 
 def _illegal(position: Game, shown: str, legal: list[str]) -> IllegalMoveError:
-    if position.is_over():
+    if ends_naturally(position):
         return IllegalMoveError(f"{shown} cannot be played: the game is over")
     more = f" and {len(legal) - MOVES_LISTED} more" if len(legal) > MOVES_LISTED else ""
     listed = " ".join(legal[:MOVES_LISTED]) or "none"

@@ -29,5 +29,9 @@ class LimitError(PlywiseError):
     """A game has more moves, longer lines or more positions than the engine has room for."""
 
 
+class NotationWarning(UserWarning):
+    """Text has a flaw whose meaning is plain, such as a castling right with no rook. It has been mended."""
+
+
 class InterpretedWarning(UserWarning):
     """A game runs interpreted. The message names the line that is the cause, and what to write instead."""

@@ -6,9 +6,19 @@ from typing import Any, TypeVar
 
 from plywise.game.errors import RulesError
 
-SEARCH_HOOKS = ("bounds", "candidates", "key", "priority")
+SEARCH_HOOKS = (
+    "bounds",
+    "candidates",
+    "draw_clock",
+    "drawn",
+    "forcing",
+    "key",
+    "null_move",
+    "priority",
+    "threatened",
+)
 """The hooks that are compiled into the search."""
-HOOKS = tuple(sorted((*SEARCH_HOOKS, "draw", "position_in")))
+HOOKS = tuple(sorted((*SEARCH_HOOKS, "draw", "position_in", "read_records", "selectivity", "write_record")))
 MARK = "__plywise_hook__"
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -34,4 +44,9 @@ def marked_hooks(game: type) -> frozenset[str]:
     for name in sorted(names.difference(HOOKS)):
         guess = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, HOOKS, 1))
         raise RulesError(f"{game.__name__}.{name} is not a hook.{guess} The hooks are {', '.join(HOOKS)}.")
-    return frozenset(name for name in names if getattr(game, name) is not None)
+    hooks = frozenset(name for name in names if getattr(game, name) is not None)
+    if "draw_clock" in hooks and "key" not in hooks:
+        raise RulesError(
+            f"{game.__name__} has a draw_clock, so it needs a key hook that leaves the clock out"
+        )
+    return hooks

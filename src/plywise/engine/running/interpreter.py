@@ -10,18 +10,21 @@ from plywise.engine.running.snapshots import Snapshots
 from plywise.engine.scale import Scale
 from plywise.engine.worker import MAX_MOVES, TooManyMoves
 from plywise.game import Bitboard, Game, hook
-from plywise.game.base import rule_of
+from plywise.game.base import copy_position, iterate_moves, rule_of
 
 # The words that the two sides share: the id of each callback, or 0 for a hook that the game lacks; the
 # handle for the next position; the rank of the best utility there is; and what a callback has to say.
-MOVES, PLAY, VALUE, BOUNDS, PRIORITY, KEY, MOVE_IN, DESTINATION, CEILING = range(9)
+MOVES, PLAY, VALUE, KEY, MOVE_IN, BOUNDS, PRIORITY, THREATENED, NULL_MOVE, DRAWN, DRAW_CLOCK = range(11)
+DESTINATION, CEILING = range(11, 13)
+OPTIONAL = ("bounds", "priority", "threatened", "null_move", "drawn", "draw_clock")
 OUTPUT = CEILING + 2
-ALL_MOVES, CANDIDATES = range(2)
+ALL_MOVES, CANDIDATES, FORCING = range(3)
 UTILITY, ESTIMATE = 0, 2
 """One of these plus the player says which value is wanted."""
 OVER = -(1 << 32)
 """Stands in place of the turn."""
 ROOT = 0
+NEVER = 1 << 32
 
 
 class StandIn(Game, checks=False):
@@ -77,6 +80,34 @@ class StandIn(Game, checks=False):
         return self.ask(PRIORITY, move) if peek(self.shared, PRIORITY) else 0
 
     @hook
+    def forcing(self) -> Iterator[int]:
+        for place in range(self.ask(MOVES, FORCING)):
+            yield peek(self.shared, OUTPUT + place)
+
+    @hook
+    def threatened(self) -> bool:
+        return peek(self.shared, THREATENED) != 0 and self.ask(THREATENED, 0) != 0
+
+    @hook
+    def null_move(self) -> bool:
+        turn = self.ask(NULL_MOVE, location(self))
+        is_made = turn != self.turn
+        self.turn, self.handle = turn, location(self)
+        return is_made
+
+    @hook
+    def drawn(self) -> bool:
+        return peek(self.shared, DRAWN) != 0 and self.ask(DRAWN, 0) != 0
+
+    @hook
+    def draw_clock(self) -> tuple[int, int]:
+        return (
+            (self.ask(DRAW_CLOCK, 0), peek(self.shared, OUTPUT))
+            if peek(self.shared, DRAW_CLOCK)
+            else (0, NEVER)
+        )
+
+    @hook
     def key(self) -> int:
         return self.ask(KEY, 0)
 
@@ -94,51 +125,73 @@ class Interpreter:
     """Answers the questions of the stand-ins for one root."""
 
     def __init__(self, root: Game, scale: Scale, ceiling: float) -> None:
-        self._root, self._scale, self._snapshots = root, scale, Snapshots(root)
-        self._nodes = {ROOT: _Node(root)}
+        self._scale, self._snapshots = scale, Snapshots(root)
+        self._nodes: dict[int, _Node] = {}
         self._numbers: dict[Any, int] = {}
-        self._rule = rule_of(type(root).play)
+        self._numbered: list[Any] = []
+        self._rule, self._is_over = rule_of(type(root).play), rule_of(type(root).is_over)
         self._copies_itself = type(root).__copy__ is not Game.__copy__
         self._hooks = root.__anatomy__.hooks
         self._shared = array.array("q", bytes(8 * (OUTPUT + MAX_MOVES)))
-        self._callbacks = [
-            self._moves,
-            self._play,
-            self._value,
-            self._bounds,
-            self._priority,
-            self._key,
-            self._move_in,
-        ]
+        self._callbacks = [self._moves, self._play, self._value, self._key, self._move_in]
+        self._callbacks += [getattr(self, f"_{name}") if name in self._hooks else None for name in OPTIONAL]
         for question, callback in enumerate(self._callbacks):
-            self._shared[question] = id(callback)
-        for question, name in ((BOUNDS, "bounds"), (PRIORITY, "priority")):
-            self._shared[question] *= name in self._hooks
+            self._shared[question] = 0 if callback is None else id(callback)
         self._put(CEILING, ceiling)
 
-    def stand_in(self) -> StandIn:
-        """The stand-in for the root."""
-        return StandIn(shared=self._shared.buffer_info()[0], turn=_turn_word(self._root))
+    def stand_in(self, root: Game) -> StandIn:
+        """Make `root` the root, and return its stand-in."""
+        self._nodes[ROOT] = _Node(root)
+        return StandIn(shared=self._shared.buffer_info()[0], turn=self._turn_word(root))
 
-    def moves_numbered(self, numbers: list[int]) -> list[Any]:
-        """The moves that have these numbers."""
-        moves = list(self._numbers)
-        return [moves[number] for number in numbers]
-
-    def _moves(self, handle: int, which: int) -> int:
-        node, numbers = self._nodes[handle], self._numbers
-        method = "candidates" if which == CANDIDATES and "candidates" in self._hooks else "moves"
-        moves = contract.moves_of(node.position, method)
-        if len(moves) > MAX_MOVES:
-            raise TooManyMoves
+    def numbers_of(self, moves: list[Any]) -> list[int]:
+        """The numbers of some moves. Each new move gets the next one."""
+        numbers = self._numbers
         try:
-            listed = [numbers.setdefault(move, len(numbers)) for move in moves]
+            return [numbers.setdefault(move, len(numbers)) for move in moves]
         except TypeError:
             contract.check_hashable(moves)
             raise
+
+    def move_numbered(self, number: int) -> Any:
+        """The inverse of `numbers_of`."""
+        if number >= len(self._numbered):
+            self._numbered = list(self._numbers)
+        return self._numbered[number]
+
+    def _moves(self, handle: int, which: int) -> int:
+        node = self._nodes[handle]
+        if which == FORCING:
+            moves = list(iterate_moves(node.position, "forcing")) if "forcing" in self._hooks else []
+        else:
+            has_candidates = which == CANDIDATES and "candidates" in self._hooks
+            moves = contract.moves_of(node.position, "candidates" if has_candidates else "moves")
+        if len(moves) > MAX_MOVES:
+            raise TooManyMoves
+        listed = self.numbers_of(moves)
         node.moves = dict(zip(listed, moves, strict=True))
         self._shared[OUTPUT : OUTPUT + len(listed)] = array.array("q", listed)
         return len(listed)
+
+    def _null_move(self, handle: int, destination: int) -> int:
+        position = self._nodes[handle].position
+        child: Any = copy_position(position)
+        self._nodes[destination] = _Node(child)
+        return self._turn_word(child if child.null_move() else position)
+
+    def _threatened(self, handle: int, _: int) -> int:
+        return bool(self._nodes[handle].position.threatened())
+
+    def _drawn(self, handle: int, _: int) -> int:
+        return bool(self._nodes[handle].position.drawn())
+
+    def _draw_clock(self, handle: int, _: int) -> int:
+        plies, limit = self._nodes[handle].position.draw_clock()
+        self._shared[OUTPUT] = min(limit, NEVER)
+        return int(plies)
+
+    def _turn_word(self, position: Game) -> int:
+        return OVER if self._is_over(position) else contract.turn_of(position)
 
     def _play(self, handle: int, number: int) -> int:
         node = self._nodes[handle]
@@ -146,7 +199,7 @@ class Interpreter:
         child = self._snapshots.restore(snapshot, node.position)
         self._rule(child, node.moves[number])
         self._nodes[self._shared[DESTINATION]] = _Node(child)
-        return _turn_word(child)
+        return self._turn_word(child)
 
     def _move_in(self, handle: int, destination: int) -> int:
         self._nodes[destination] = self._nodes[handle]
@@ -180,7 +233,3 @@ class Interpreter:
         low -= 1 << 63
         self._shared[place], self._shared[place + 1] = low, high - (low < 0)
         return 0
-
-
-def _turn_word(position: Game) -> int:
-    return OVER if position.is_over() else contract.turn_of(position)

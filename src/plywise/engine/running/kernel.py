@@ -1,5 +1,6 @@
 """One of the engine's programs, ready for one root, and the memory in which each thread runs it."""
 
+import array
 import functools
 import math
 from collections.abc import Sequence
@@ -12,13 +13,15 @@ from plywise.compiler.refusal import Fault
 from plywise.compiler.runtime import Memory, thread_state
 from plywise.engine import contract
 from plywise.engine.ordering import HISTORY_WORDS, KILLERS_PER_PLY
+from plywise.engine.pruning import PROBCUT_WORDS
 from plywise.engine.running.interpreter import Interpreter, StandIn
 from plywise.engine.scale import Scale
 from plywise.engine.score import INTERPRETED_RULES, WIDE_SCORES
 from plywise.engine.utility_range import best_utility
-from plywise.engine.worker import ANSWER, CEILING, MAX_PLY, NO_MOVE, Worker
+from plywise.engine.worker import ANSWER, CEILING, FORCING, MAX_MOVES, MAX_PLY, NO_MOVE, NULL_MOVE, Worker
 from plywise.game import Game
 from plywise.game.base import copy_position
+from plywise.game.selectivity import MAX_PROBCUT_DEPTH
 
 MAX_ROOM = 1 << 20
 """The most moves that the positions along one line may have between them."""
@@ -27,6 +30,7 @@ LIST_BYTES = 256 << 20
 """Room for the stack of moves, and for the lists that the rules build."""
 NO_LIMIT = (1 << 63) - 1
 LONGEST_LINE = 1 << 16
+MAX_PAST = 1 << 16
 
 
 class Faulted(Exception):
@@ -65,6 +69,7 @@ class Runner:
 
     def __init__(self, kernel: Kernel, extra_bytes: int = 0) -> None:
         self.kernel, self.worker = kernel, Worker()
+        self.has_root_candidates = True
         size = max(kernel.program.position_bytes, WORD)
         room = max(min(MAX_ROOM, STACK_BYTES // size), 2 * MAX_PLY)
         self._heap = Memory(room * size + LIST_BYTES + extra_bytes)
@@ -73,12 +78,14 @@ class Runner:
         self._starts: dict[str, int] = {}
         self._reserve(root=size, scores=(ANSWER + 1) * 2 * WORD, path=(MAX_PLY + 1) * WORD)
         self._reserve(killers=KILLERS_PER_PLY * (MAX_PLY + 1) * WORD, history=HISTORY_WORDS * WORD)
-        self._reserve(line=LONGEST_LINE * WORD)
+        self._reserve(line=LONGEST_LINE * WORD, allowed=MAX_MOVES * WORD, codes=(MAX_PLY + 3) * WORD)
+        self._reserve(trail=(MAX_PAST + MAX_PLY + 1) * WORD, standing=(MAX_PLY + 1) * 2 * WORD)
+        self._reserve(probcut=(MAX_PROBCUT_DEPTH + 1) * PROBCUT_WORDS * WORD)
         self.worker.room, self.worker.node_limit, self.worker.first_move = room, NO_LIMIT, NO_MOVE
         self._interpreter = (
             None if kernel.compiled else Interpreter(kernel.root, kernel.scale, kernel.best_utility)
         )
-        self.set_root(kernel.root if self._interpreter is None else self._interpreter.stand_in())
+        self.set_root(kernel.root)
 
     def _reserve(self, **sizes: int) -> None:
         for name, size in sizes.items():
@@ -88,6 +95,8 @@ class Runner:
 
     def set_root(self, position: Game) -> None:
         """Start the next call from another position of the same layout."""
+        if self._interpreter is not None:
+            position = self._interpreter.stand_in(position)
         state, start = self.kernel.program.encode(position), self._starts["root"]
         self._heap.bytes[start : start + len(state)] = state
 
@@ -122,17 +131,34 @@ class Runner:
         start = self._starts[buffer] // WORD
         return self._heap.words[start : start + count].tolist()
 
-    def replay(self, labels: list[int]) -> tuple[list[Any], Game]:
+    def set_words(self, buffer: str, words: list[int]) -> None:
+        """Fill the start of one of the worker's buffers."""
+        start = self._starts[buffer] // WORD
+        self._heap.words[start : start + len(words)] = array.array("q", words)
+
+    def labels_at_root(self, moves: list[Any]) -> list[int]:
+        """The labels of the root's moves, for a search that lists them all and not just the candidates."""
+        self.has_root_candidates = False
+        return list(range(len(moves))) if self._interpreter is None else self._interpreter.numbers_of(moves)
+
+    def replay(self, labels: list[int]) -> tuple[list[Any], Any]:
         """The moves that compiled code means by `labels`, and the position that they lead to."""
-        position = copy_position(self.kernel.root)
-        if self._interpreter is not None:
-            moves = self._interpreter.moves_numbered(labels)
-            for move in moves:
-                position.play(move)
-            return moves, position
-        has_hook = self.worker.uses_candidates and "candidates" in position.__anatomy__.hooks
+        position: Any = copy_position(self.kernel.root)
         moves = []
-        for index in labels:
-            moves.append(contract.moves_of(position, "candidates" if has_hook else "moves")[index])
+        for ply, label in enumerate(labels):
+            if label == NULL_MOVE:
+                position.null_move()
+                continue
+            moves.append(self._move_labelled(position, label, ply))
             position.play(moves[-1])
         return moves, position
+
+    def _move_labelled(self, position: Any, label: int, ply: int) -> Any:
+        if self._interpreter is not None:
+            return self._interpreter.move_numbered(label)
+        if label >= FORCING:
+            return list(position.forcing())[label - FORCING]
+        has_hook = self.worker.uses_candidates and "candidates" in position.__anatomy__.hooks
+        return contract.moves_of(
+            position, "candidates" if has_hook and (ply or self.has_root_candidates) else "moves"
+        )[label]

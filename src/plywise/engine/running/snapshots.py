@@ -62,7 +62,7 @@ class Snapshots:
         state = vars(twin)
         state.update(pickle.loads(snapshot))
         state.update(self._settings)
-        twin._played = ()
+        twin._played = twin._past = ()
         return twin
 
     def key(self, snapshot: bytes | None) -> int:

@@ -29,6 +29,11 @@ lowers_each(native.float_bits)(
 lowers_each(native.location)(lambda cx, value: integer(cx.op(f"ptrtoint ptr {value.part} to i64")))
 
 
+@lowers_each(native.bits_float)
+def _bits_float(cx: Context, bits: t.Value) -> t.Value:
+    return t.Value(t.FLOAT, (cx.op(f"bitcast i64 {as_index(cx, bits)} to double"),))
+
+
 @lowers(native.demand)
 def _demand(cx: Context, name: t.Value) -> None:
     if name.obj not in cx.facts.parameters:

@@ -1,0 +1,98 @@
+"""Hands alpha-beta the moves of a position, best first, and learns from the one that cuts off. Compiled.
+
+The table's move often cuts off at once, so the other moves are only ranked once it has failed.
+"""
+
+from plywise.compiler.native import inline, out_of_line
+from plywise.engine import ordering, rules
+from plywise.engine.score import as_number, estimated, win
+from plywise.engine.worker import Position, Worker
+
+UNRANKED = -(1 << 63)
+"""The top bits of a word that holds only an index."""
+
+
+@inline
+def list_moves(worker: Worker, position: Position, ply: int, start: int, first: int) -> tuple[int, int]:
+    """Put the moves on the stack. Returns where they end, and where the words of those to search end."""
+    end = rules.generate(worker, position, start, is_root=ply == 0)
+    order, listed = worker.order, start
+    for index in range(end - start):
+        if (
+            ply > 0
+            or not worker.is_restricted
+            or worker.allowed[rules.label(worker.moves[start + index], index)]
+        ):
+            order[listed] = UNRANKED | ordering.word_for(index)
+            if index == first:
+                order[listed], order[start] = order[start], ordering.FIRST | ordering.word_for(index)
+            listed += 1
+    return end, listed
+
+
+@inline
+def next_word(
+    worker: Worker, position: Position, player: int, ply: int, start: int, at: int, end: int
+) -> int:
+    """The word of the move to search at place `at`."""
+    if worker.order[at] >= ordering.FIRST:
+        return worker.order[at]
+    if worker.order[at] < UNRANKED + ordering.MAX_MOVES:
+        if worker.beam:
+            _rank_by_evaluation(worker, position, player, ply, start, at, end)
+        else:
+            _rank(worker, position, player, ply, start, at, end)
+    return ordering.take_best(worker, start, at, end)
+
+
+@inline
+def learn(
+    worker: Worker, position: Position, player: int, ply: int, start: int, cut_at: int, depth: int
+) -> None:
+    """Reward the move that cut off, at the expense of the moves of its kind that came before it."""
+    is_quiet = _is_quiet(worker, position, start, worker.order[cut_at])
+    for at in range(start, cut_at + 1):
+        if at == cut_at or _is_quiet(worker, position, start, worker.order[at]) == is_quiet:
+            code = ordering.code_of(worker.moves[start + ordering.index_in(worker.order[at])], player)
+            ordering.note_outcome(worker, code, ply, depth, at == cut_at)
+            if at == cut_at and is_quiet:
+                ordering.note_killer(worker, code, ply)
+
+
+@inline
+def _is_quiet(worker: Worker, position: Position, start: int, word: int) -> bool:
+    if word >= ordering.FIRST:
+        word = ordering.priority_of(position, worker.moves[start + ordering.index_in(word)])
+    return ordering.is_quiet(word)
+
+
+@inline
+def _rank(worker: Worker, position: Position, player: int, ply: int, start: int, at: int, end: int) -> None:
+    for place in range(at, end):
+        index = ordering.index_in(worker.order[place])
+        move = worker.moves[start + index]
+        code = ordering.code_of(move, player)
+        learnt = ordering.killer_rank(worker, code, ply) | ordering.history_of(worker, code, ply)
+        worker.order[place] = ordering.priority_of(position, move) | learnt | ordering.word_for(index)
+
+
+@out_of_line
+def _rank_by_evaluation(
+    worker: Worker, position: Position, player: int, ply: int, start: int, at: int, end: int
+) -> None:
+    """For a beam, whose order decides what is searched at all."""
+    child = worker.positions[ply + 1]
+    for place in range(at, end):
+        index = ordering.index_in(worker.order[place])
+        rules.follow(worker, ply, worker.moves[start + index], index)
+        rules.play(worker, position, child, worker.moves[start + index])
+        if rules.has_ended(child):
+            score = rules.outcome(worker, child, player, ply + 1)
+        else:
+            score = estimated(child.evaluate(player))
+        worth = float("inf") if score >= win() else -float("inf") if score <= -win() else as_number(score)
+        worker.order[place] = (
+            ordering.as_priority(worth)
+            | ordering.NO_HISTORY << ordering.HISTORY_AT
+            | ordering.word_for(index)
+        )

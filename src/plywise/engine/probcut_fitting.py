@@ -1,0 +1,79 @@
+"""Fits ProbCut to a game: how well does a shallow search predict a deep one?"""
+
+import random
+import statistics
+from collections.abc import Callable, Iterator
+
+from plywise.engine.interface import Engine
+from plywise.engine.limits import check_count
+from plywise.game import Game, LimitError, ProbCut
+from plywise.game.base import legal_moves
+from plywise.game.selectivity import MAX_PROBCUT_DEPTH, DepthFit
+
+FIRST_DEPTH = 3
+LEAST_SAMPLES = 10
+RANDOM_OPENING, RANDOM_SHARE, SAMPLED_SHARE, PLAYING_DEPTH, LONGEST_GAME = 6, 0.1, 0.15, 3, 200
+
+
+def fit_probcut(
+    start: Game,
+    *,
+    depth: int = 10,
+    positions: int = 300,
+    seed: int = 0,
+    on_position: Callable[[int], object] | None = None,
+) -> ProbCut:
+    """Search positions from seeded self-play to every depth up to `depth`, and fit a line for each depth.
+
+    `on_position` is told how many positions are done.
+    """
+    check_count("depth", depth, least=FIRST_DEPTH, most=MAX_PROBCUT_DEPTH)
+    check_count("positions", positions, least=LEAST_SAMPLES)
+    engine, samples = Engine(), []
+    for number, position in zip(
+        range(1, positions + 1), _self_play(start, random.Random(seed)), strict=False
+    ):
+        samples.append(_estimates(engine, position, depth))
+        if on_position is not None:
+            on_position(number)
+    fits = [fit for deep in range(FIRST_DEPTH, depth + 1) if (fit := _fit(samples, deep))]
+    if not fits:
+        name = type(start).__name__
+        raise LimitError(
+            f"in {name} no shallow estimate predicts a deep one: it needs an evaluation that varies"
+        )
+    return ProbCut(tuple(fits))
+
+
+def _self_play(start: Game, rng: random.Random) -> Iterator[Game]:
+    """Some random moves vary the games, and give the lopsided positions that a search mostly meets."""
+    engine = Engine(table_mb=1)
+    while not start.is_over():
+        position = start
+        for ply in range(LONGEST_GAME):
+            if position.is_over():
+                break
+            if rng.random() < SAMPLED_SHARE:
+                yield position
+            if ply < RANDOM_OPENING or rng.random() < RANDOM_SHARE:
+                position = position.after(rng.choice(legal_moves(position)))
+            else:
+                position = position.after(engine.search(position, depth=PLAYING_DEPTH, probcut=False).move)
+
+
+def _estimates(engine: Engine, position: Game, depth: int) -> dict[int, float]:
+    results = []
+    engine.clear()
+    engine.search(position, depth=depth, probcut=False, on_depth=lambda result: results.append(result))
+    return {result.depth: float(result.value) for result in results if result.ends_in is None}
+
+
+def _fit(samples: list[dict[int, float]], deep: int) -> DepthFit | None:
+    """The shallow depth is about half, and has the same parity, since the last mover is flattered."""
+    shallow = deep // 4 * 2 + deep % 2
+    pairs = [(sample[shallow], sample[deep]) for sample in samples if shallow in sample and deep in sample]
+    if len(pairs) < LEAST_SAMPLES or len({value for value, _ in pairs}) == 1:
+        return None
+    slope, offset = statistics.linear_regression(*zip(*pairs, strict=True))
+    deviation = statistics.pstdev(value - slope * guess - offset for guess, value in pairs)
+    return DepthFit(deep, shallow, slope, offset, deviation) if slope > 0 else None

@@ -1,0 +1,101 @@
+"""Forward pruning: guesses, before any move is searched, that a position lies outside the window. Compiled.
+
+A guess is always an estimate, never a win or a loss, so it cannot make a false proof. The functions take
+`search`, which is `alphabeta.score_of`, and return `no_guess()` where the position has to be searched.
+"""
+
+from collections.abc import Callable
+
+from plywise.compiler.native import bits_float, copy_into, has_hook, inline
+from plywise.engine import ordering, rules
+from plywise.engine.score import Score, as_number, estimate_near, infinity, is_estimate, shifted
+from plywise.engine.worker import NULL_MOVE, Worker
+from plywise.game.selectivity import MAX_PROBCUT_DEPTH
+
+Search = Callable[[Worker, int, int, int, Score, Score], tuple[Score, bool]]
+
+FUTILE_DEPTH = 7
+"""Further from the horizon than this, the evaluation says too little."""
+NULL_DEPTH, NULL_REDUCTION, VERIFIED_DEPTH = 3, 3, 8
+PROBCUT_WORDS = 4
+"""For each depth: 1 plus the plies to leave out, and the bits of the slope, the offset and the margin."""
+
+
+@inline
+def no_guess() -> Score:
+    """In place of a score."""
+    return infinity()
+
+
+@inline
+def guess(search: Search, worker: Worker, ply: int, start: int, depth: int, beta: Score) -> Score:
+    """Try each technique on the position at `ply`, which is not threatened and has a null window."""
+    standing = worker.standing[ply]
+    if worker.futility and depth <= FUTILE_DEPTH:
+        plies = depth - int(is_improving(worker, ply))
+        if shifted(standing, -bits_float(worker.futility) * plies) >= beta:
+            return standing
+    score = no_guess()
+    if has_hook(worker.positions[ply], "null_move") and worker.null_move and standing >= beta:
+        score = _null_move(search, worker, ply, start, depth, beta)
+    if worker.uses_probcut and score == no_guess():
+        score = _probcut(search, worker, ply, start, depth, beta)
+    return score
+
+
+@inline
+def is_improving(worker: Worker, ply: int) -> bool:
+    """Whether the evaluation has risen in the last two plies. If not, a cut-off is less likely."""
+    return ply < 2 or worker.standing[ply] > worker.standing[ply - 2]
+
+
+@inline
+def is_futile(worker: Worker, ply: int, depth: int, number: int, alpha: Score) -> bool:
+    """Whether the `number`th move, a quiet one near the horizon, has next to no hope of reaching `alpha`."""
+    if not worker.futility or depth > FUTILE_DEPTH:
+        return False
+    if number >= (3 + depth * depth) * (2 if is_improving(worker, ply) else 1):
+        return True
+    return shifted(worker.standing[ply], bits_float(worker.futility) * (depth + 1)) <= alpha
+
+
+@inline
+def _null_move(search: Search, worker: Worker, ply: int, start: int, depth: int, beta: Score) -> Score:
+    """Some move is nearly always better than passing. Deep cut-offs are checked, in case none is here."""
+    if depth < NULL_DEPTH or worker.path[ply - 1] == NULL_MOVE or worker.verifying == ply:
+        return no_guess()
+    position, child = worker.positions[ply], worker.positions[ply + 1]
+    worker.path[ply], worker.path_length = NULL_MOVE, ply + 1
+    copy_into(child, position)
+    if not child.null_move() or child.turn == position.turn or rules.has_ended(child):
+        return no_guess()
+    ordering.note_move(worker, ply, 0)
+    reduced = depth - NULL_REDUCTION - depth // 4
+    score, _ = search(worker, ply + 1, start, reduced - 1, -beta, 1 - beta)
+    if -score < beta:
+        return no_guess()
+    if depth >= VERIFIED_DEPTH:
+        outer, worker.verifying, worker.path_length = worker.verifying, ply, ply
+        verdict, _ = search(worker, ply, start, reduced, beta - 1, beta)
+        worker.verifying = outer
+        if verdict < beta:
+            return no_guess()
+    return -score if is_estimate(score) else beta
+
+
+@inline
+def _probcut(search: Search, worker: Worker, ply: int, start: int, depth: int, beta: Score) -> Score:
+    """Ask a shallow search whether its value predicts one well above the window, or one well below it."""
+    fit = min(depth, MAX_PROBCUT_DEPTH) * PROBCUT_WORDS
+    if not worker.probcut[fit]:
+        return no_guess()
+    shallow = depth + 1 - worker.probcut[fit]
+    slope, offset = bits_float(worker.probcut[fit + 1]), bits_float(worker.probcut[fit + 2])
+    is_hopeful = worker.standing[ply] >= beta  # Only the likelier of the two is worth a search.
+    margin = bits_float(worker.probcut[fit + 3]) * (1 if is_hopeful else -1)
+    bound = estimate_near((as_number(beta) + margin - offset) / slope)
+    worker.path_length = ply
+    score, _ = search(worker, ply, start, shallow, bound - 1, bound)
+    if (score >= bound) != is_hopeful:
+        return no_guess()
+    return beta if is_hopeful else beta - 1

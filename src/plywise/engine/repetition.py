@@ -1,0 +1,53 @@
+"""Draws that depend on how a position was reached, for games with a `draw_clock`. Compiled.
+
+`Worker.trail` has the keys of the game's past, then the root's at `Worker.past`, then those of the line.
+"""
+
+from plywise.compiler.native import has_hook, inline
+from plywise.engine import rules
+from plywise.engine.score import Score, nearest, win
+from plywise.engine.worker import Position, Worker
+from plywise.game.draws import REPETITIONS
+
+
+def report_key(worker: Worker) -> None:
+    """Report the root's key. It is how Python fills in the past."""
+    worker.total = rules.key_of(worker.root[0])
+
+
+@inline
+def is_drawn(worker: Worker, position: Position, ply: int) -> bool:
+    """Whether an unfinished position on the line counts as a draw.
+
+    Outside an exact search one repetition within the line is enough, since it could be repeated again.
+    """
+    if not has_hook(position, "draw_clock"):
+        return False
+    plies, limit = position.draw_clock()
+    here, key, seen = worker.past + ply, rules.key_of(position), 1
+    worker.trail[here] = key
+    for earlier in range(here - 1, max(here - plies, 0) - 1, -1):
+        if worker.trail[earlier] == key:
+            seen += 1
+            if seen == REPETITIONS or (earlier > worker.past and not worker.exact):
+                return True
+    return bool(plies >= limit)
+
+
+@inline
+def can_store(worker: Worker, position: Position) -> bool:
+    """Whether a score depends so little on the past that the table may have it. Exact ones must not at all."""
+    return not (has_hook(position, "draw_clock") and worker.exact and position.draw_clock()[0] > 0)
+
+
+@inline
+def can_trust(worker: Worker, position: Position, ply: int, score: Score, age: int) -> bool:
+    """Whether a score from the table holds here. A win must come before the clock or a repetition ends it.
+
+    The positions of a won line all differ, so only one that the past holds twice can spoil it.
+    """
+    if not has_hook(position, "draw_clock") or -win() < score < win():
+        return can_store(worker, position)
+    plies, limit = position.draw_clock()
+    is_in_time = plies + nearest() - (abs(score) & nearest()) - ply <= limit or (worker.exact and plies == 0)
+    return bool(is_in_time and (age == worker.age or not worker.past_repeats) and can_store(worker, position))

@@ -1,0 +1,81 @@
+"""Sets up a runner for one search: its techniques, the game's past, and the moves allowed at the root."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from plywise.compiler.native import float_bits
+from plywise.engine.pruning import PROBCUT_WORDS
+from plywise.engine.repetition import report_key
+from plywise.engine.running.kernel import MAX_PAST, Runner
+from plywise.game import Game, ProbCut, RulesError, Selectivity, SettingError
+from plywise.game.draws import past_positions
+from plywise.game.selectivity import FULL_WIDTH, MAX_PROBCUT_DEPTH
+
+NEEDS = {"quiescence": ("forcing", "threatened"), "extensions": ("threatened",), "null_move": ("null_move",)}
+
+
+def selectivity_for(position: Any, exact: bool, switches: dict[str, Any]) -> Selectivity:
+    """The game's defaults, with the caller's switches. Asking for what cannot be done is an error."""
+    hooks, name = position.__anatomy__.hooks, type(position).__name__
+    defaults = position.selectivity() if "selectivity" in hooks else Selectivity()
+    if not isinstance(defaults, Selectivity):
+        raise RulesError(f"selectivity() returned {defaults!r}: return a plywise.Selectivity")
+    chosen = defaults.switched(**switches)
+    lacking = {technique: False for technique, needed in NEEDS.items() if hooks.isdisjoint(needed)}
+    for technique in (technique for technique, value in switches.items() if value):
+        if exact:
+            raise SettingError(f"an exact search cannot use {technique}")
+        if technique in lacking:
+            raise SettingError(
+                f"{technique} needs the {NEEDS[technique][0]} hook, which {name} does not have"
+            )
+    return FULL_WIDTH if exact else chosen.switched(**lacking)
+
+
+def select(runner: Runner, selectivity: Selectivity) -> None:
+    """Switch the techniques on and off."""
+    worker = runner.worker
+    worker.quiescence, worker.extensions = selectivity.quiescence, selectivity.extensions
+    worker.null_move, worker.reductions = selectivity.null_move, selectivity.reductions
+    worker.futility, worker.beam = float_bits(selectivity.futility), min(selectivity.beam, 1 << 32)
+    worker.uses_probcut = selectivity.probcut is not None
+    worker.prunes = bool(worker.futility or worker.null_move or worker.uses_probcut)
+    if selectivity.probcut is not None:
+        runner.set_words("probcut", _probcut_words(selectivity.probcut))
+
+
+def recall_past(runner: Runner, root: Game) -> None:
+    """Give the runner the keys of the positions that the search could repeat."""
+    past = past_positions(root)[-MAX_PAST:]
+    if past:
+        keys = []
+        for position in (*past, root):
+            runner.set_root(position)
+            runner.call(report_key)
+            keys.append(runner.worker.total)
+        runner.set_words("trail", keys)
+        runner.worker.past, runner.worker.past_repeats = len(past), len(set(keys)) < len(keys)
+
+
+def restrict(runner: Runner, labels: Iterable[int], count: int) -> None:
+    """Search only the root's moves that have these labels, out of `count`."""
+    allowed = set(labels)
+    runner.worker.is_restricted = len(allowed) < count
+    if len(allowed) < count:
+        runner.set_words("allowed", [label in allowed for label in range(count)])
+
+
+def _probcut_words(probcut: ProbCut) -> list[int]:
+    """Beyond the deepest fit, the deepest one of the same parity serves, with the same share of the depth."""
+    words, deepest = [], probcut.fits[-1].depth
+    for depth in range(MAX_PROBCUT_DEPTH + 1):
+        fits = [
+            f for f in probcut.fits if f.depth == depth or (depth > deepest and (depth - f.depth) % 2 == 0)
+        ]
+        if not fits:
+            words += [0] * PROBCUT_WORDS
+            continue
+        fit = fits[-1]
+        left_out = fit.depth - fit.shallow + (depth - fit.depth) // 4 * 2
+        words += [1 + left_out, *map(float_bits, (fit.slope, fit.offset, fit.deviation * probcut.confidence))]
+    return words
