@@ -25,7 +25,7 @@ from plywise.game import (
 )
 
 if TYPE_CHECKING:
-    from plywise.engine import Engine, Result, perft, search, solve
+    from plywise.engine import Engine, Result, fit_probcut, perft, search, solve
     from plywise.textbook import Trace, explain
 
 __version__ = "0.1.0"
@@ -52,13 +52,14 @@ __all__ = [
     "Trace",
     "UnsupportedGameError",
     "explain",
+    "fit_probcut",
     "hook",
     "perft",
     "search",
     "solve",
 ]
 
-_IMPORTED_ON_USE = dict.fromkeys(("Engine", "Result", "perft", "search", "solve"), "plywise.engine")
+_IMPORTED_ON_USE = dict.fromkeys(("Engine", "Result", "fit_probcut", "perft", "search", "solve"), "plywise.engine")
 _IMPORTED_ON_USE |= dict.fromkeys(("Trace", "explain"), "plywise.textbook")
 
 if not TYPE_CHECKING:

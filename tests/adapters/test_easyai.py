@@ -12,6 +12,8 @@ from plywise.adapters import easyai_player, from_easyai
 with warnings.catch_warnings(action="ignore"):
     easyai = pytest.importorskip("easyAI")
     games = pytest.importorskip("easyAI.games")
+    games.Hexapawn = pytest.importorskip("easyAI.games.Hexapawn").Hexapawn
+    games.Reversi = pytest.importorskip("easyAI.games.Reversi").Reversi
 
 
 def players():

@@ -1,7 +1,6 @@
 """The faults that users of other engines report."""
 
 import math
-import os
 import subprocess
 import sys
 import textwrap
@@ -172,12 +171,6 @@ def test_ctrl_c_ends_a_call_and_leaves_no_thread(call):
             watcher.join()
             print("threads:", threading.active_count(), "move:", search(root, depth=1).move)
     """
-    environment = os.environ | {"PYTHONPATH": str(EXAMPLES), "PYTHONDONTWRITEBYTECODE": "1"}
-    done = subprocess.run(
-        [sys.executable, "-c", textwrap.dedent(script)],
-        env=environment,
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
+    command = [sys.executable, "-B", "-c", textwrap.dedent(script)]
+    done = subprocess.run(command, cwd=EXAMPLES, capture_output=True, text=True, timeout=120)
     assert (done.stdout, done.stderr) == ("threads: 1 move: 3\n", "")
