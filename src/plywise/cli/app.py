@@ -15,6 +15,8 @@ COMMANDS = (
     "perft",
     "show",
     "check",
+    "explain",
+    "exercise",
 )
 """The modules of `commands/`, in the order of `--help`."""
 

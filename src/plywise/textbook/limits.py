@@ -1,6 +1,7 @@
 """How large a tree may be, and the stack that the recursive algorithms need for it."""
 
 import contextlib
+import gc
 import numbers
 import sys
 import threading
@@ -35,6 +36,18 @@ def deep_stack() -> Iterator[None]:
             _limits_to_restore.pop()
             if not _limits_to_restore:
                 sys.setrecursionlimit(usual)
+
+
+@contextlib.contextmanager
+def building_in_bulk() -> Iterator[None]:
+    """Pause the garbage collector, which would take half the time looking through nodes that all stay."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def whole_number(name: str, number: Any, least: int) -> int:

@@ -6,7 +6,7 @@ from plywise.textbook.pictures import palette
 from plywise.textbook.pictures.figure import Figure, Spot
 from plywise.textbook.wording import shorten
 
-WRAP_AT = 20
+WRAP_AT, NAME_INSIDE = 20, 3
 _SHAPES = {"max": "triangle", "min": "invtriangle", "chance": "circle", "leaf": "box", "more": "plaintext"}
 
 
@@ -27,17 +27,22 @@ def dot_of(figure: Figure) -> str:
 
 
 def _node(spot: Spot) -> dict[str, str]:
-    words = [*textwrap.wrap(spot.name, WRAP_AT), spot.caption, spot.window, spot.folded]
+    """A triangle grows quickly with its label, so all but a short name and the value stand outside it."""
+    name = textwrap.wrap(spot.name, WRAP_AT)
+    fits = spot.form == "leaf" or len(spot.name) <= NAME_INSIDE
+    inside = [*name, spot.caption] if fits else [spot.caption]
+    outside = list(filter(None, [*(() if fits else name), spot.window, spot.folded]))
     style = {
         "shape": _SHAPES[spot.form],
-        "label": _quoted(*filter(None, words)),
+        "label": _quoted(*filter(None, inside)),
         "color": _quoted(palette.line_of(spot)),
         "fillcolor": _quoted(palette.fill_of(spot)),
         "fontcolor": _quoted(palette.ink_of(spot)),
     }
-    if spot.form in ("max", "min", "chance"):
-        # The shape keeps its size; the layout still makes room for the words, which may overhang it.
-        style |= {"fixedsize": "shape", "width": "0.7" if spot.form == "chance" else "1.1", "height": "0.8"}
+    if spot.form in ("max", "min"):
+        style |= {"margin": "0", "width": "0.8", "height": "0.6"}
+    if outside:
+        style["xlabel"] = _quoted(*outside)
     return style | ({"penwidth": "2"} if spot.is_principal else {})
 
 

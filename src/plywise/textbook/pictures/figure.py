@@ -15,6 +15,7 @@ class Spot:
     """A node of a picture."""
 
     form: Form
+    node: int | None = None
     name: str = ""
     caption: str = ""
     """A leaf's value, or an inner node's with its relation, such as `≤ 2`."""

@@ -17,19 +17,31 @@ SIBLINGS_DRAWN = 12
 LONGEST_LABEL = 60
 
 
-def figure_of(nodes: Sequence[TraceNode], cuts: Sequence[Cut], is_game: bool, max_leaves: int | None) -> Spot:
-    """The root of the picture. A tree that is too large keeps its top levels and its principal line."""
+def root_spot(
+    nodes: Sequence[TraceNode],
+    cuts: Sequence[Cut],
+    max_leaves: int | None,
+    *,
+    is_game: bool,
+    has_estimates: bool,
+) -> Spot:
+    """The root of the picture. A tree that is too large keeps its top levels and its principal line.
+
+    Wins and losses are marked as such only where there are estimates for them to outrank.
+    """
     if max_leaves is not None:
         whole_number("max_leaves", max_leaves, least=2)
-    folder = _Folder(nodes, cuts, is_game)
+    folder = _Folder(nodes, cuts, is_game, has_estimates)
     if folder.leaves[0] <= (max_leaves or WHOLE_UP_TO):
         return folder.whole(nodes[0], LEVELS_DRAWN)
     return folder.folded(max_leaves or FOLDED_TO)
 
 
 class _Folder:
-    def __init__(self, nodes: Sequence[TraceNode], cuts: Sequence[Cut], is_game: bool) -> None:
-        self._nodes, self._is_game = nodes, is_game
+    def __init__(
+        self, nodes: Sequence[TraceNode], cuts: Sequence[Cut], is_game: bool, has_estimates: bool
+    ) -> None:
+        self._nodes, self._is_game, self._has_estimates = nodes, is_game, has_estimates
         self._cuts = {cut.node: cut for cut in cuts}
         self.leaves = [int(not node.children) for node in nodes]
         self._read = [int(not node.children and not node.is_skipped) for node in nodes]
@@ -46,12 +58,12 @@ class _Folder:
         return spot
 
     def folded(self, room: int) -> Spot:
-        """Open whole levels while they fit, and from then on only the principal line."""
+        """Open whole levels while they fill at most half the room, and then only the principal line."""
         root = self._spot(self._nodes[0])
         row, used, most = [(self._nodes[0], root)], 1, min(room, SIBLINGS_DRAWN)
         for _ in range(LEVELS_DRAWN):
             row = [(node, spot) for node, spot in row if node.children and not node.is_skipped]
-            if used + _added(row, most) > room:
+            if used + _added(row, most) > room // 2:
                 row = [(node, spot) for node, spot in row if node.is_principal]
             if used + _added(row, most) > room:
                 break
@@ -74,6 +86,7 @@ class _Folder:
     def _spot(self, node: TraceNode) -> Spot:
         spot = Spot(
             "leaf" if node.is_leaf else node.player,
+            node.id,
             is_skipped=node.is_skipped,
             is_principal=node.is_principal,
         )
@@ -85,14 +98,18 @@ class _Folder:
         spot.edge = f"{move} ({odds})" if move and odds else move or odds or ""
         if node.value is not None:
             relation = "" if node.is_leaf or node.bound is None else f"{RELATIONS[node.bound]} "
-            spot.caption = relation + _text(node, "value")
+            spot.caption = relation + self._text(node, "value")
         if node.alpha is not None and not node.is_leaf:
-            spot.window = window_text(_text(node, "alpha"), _text(node, "beta"))
+            spot.window = window_text(self._text(node, "alpha"), self._text(node, "beta"))
         if node.id in self._cuts:
             spot.reason, spot.is_deep = self._cuts[node.id].reason, self._cuts[node.id].is_deep
         if node.children:
             spot.folded = self._contents(node)
         return spot
+
+    def _text(self, node: TraceNode, field: str) -> str:
+        text = number_text(getattr(node, field), self._has_estimates and field in node.decided)
+        return shorten(text, LONGEST_LABEL // 2)
 
     def _contents(self, node: TraceNode) -> str:
         read, leaves = self._read[node.id], self.leaves[node.id]
@@ -103,7 +120,3 @@ class _Folder:
 
 def _added(row: list[tuple[TraceNode, Spot]], most: int) -> int:
     return sum(min(len(node.children), most) - 1 for node, _ in row)
-
-
-def _text(node: TraceNode, field: str) -> str:
-    return shorten(number_text(getattr(node, field), field in node.decided), LONGEST_LABEL // 2)

@@ -1,6 +1,7 @@
 """Draws a laid-out figure as shapes."""
 
 import math
+import re
 import textwrap
 from collections.abc import Iterator
 
@@ -17,6 +18,7 @@ from plywise.textbook.pictures.layout import (
     RADIUS,
     VALUE_SIZE,
     Box,
+    edge_label_height,
     lay_out,
     leaf_width,
     stack_top,
@@ -27,7 +29,7 @@ from plywise.textbook.pictures.layout import (
 from plywise.textbook.pictures.shapes import Circle, Label, Path, Pen, Point, Scene, Shape
 from plywise.textbook.wording import player_text, shorten
 
-MARGIN, GUTTER, NARROWEST = 16.0, 56.0, 340.0
+MARGIN, GUTTER, NARROWEST = 16.0, 56.0, 360.0
 TEXT_SIZE, TEXT_LINE = 14.0, 20.0
 MARK_LENGTH, MARK_GAP, MARK_FROM_END = 7.0, 2.5, 20.0
 
@@ -37,12 +39,13 @@ def scene_of(figure: Figure) -> Scene:
     root, rows, height = lay_out(figure)
     players = [_player_of(row) for row in rows]
     gutter = GUTTER if any(players) else 0
-    width = max(gutter + root.left + root.right, NARROWEST)
+    breadth = gutter + root.x + max(right for _, right in root.outline)
+    width = max(breadth, NARROWEST)
     title = _paragraph(shorten(figure.title or "", 200), width)
     top = MARGIN + TEXT_LINE * len(title) + (8 if title else 0)
-    shift = MARGIN + gutter + (width - gutter - root.left - root.right) / 2
+    shift = MARGIN + gutter + (width - breadth) / 2
     for box in root.walk():
-        box.x, box.y = box.x + shift, box.y + top
+        box.x, box.y, box.fork, box.ceiling = box.x + shift, box.y + top, box.fork + top, box.ceiling + top
     shapes: list[Shape] = [
         Label((MARGIN, MARGIN + TEXT_SIZE + TEXT_LINE * number), line, TEXT_SIZE, palette.INK, "start", True)
         for number, line in enumerate(title)
@@ -63,9 +66,11 @@ def scene_of(figure: Figure) -> Scene:
 
 
 def _paragraph(text: str, width: float) -> list[str]:
-    if not text:
-        return []
-    return textwrap.wrap(text, max(int(len(text) * width / width_of(text, TEXT_SIZE)), 1))
+    """One line if it fits, or else each sentence on lines of its own."""
+    if width_of(text, TEXT_SIZE) <= width:
+        return [text] if text else []
+    letters = int(len(text) * width / width_of(text, TEXT_SIZE))
+    return [line for sentence in re.split(r"(?<=\.) ", text) for line in textwrap.wrap(sentence, letters)]
 
 
 def _player_of(row: list[Box]) -> str:
@@ -81,27 +86,19 @@ def _pen(spot: Spot, fill: str | None = None) -> Pen:
 def _edges(box: Box) -> Iterator[Shape]:
     if box.is_stack:
         return
-    for child in box.children:
-        spot, lines = child.spot, wrapped(child.spot.edge)
-        start, end = (
-            (box.x, box.y + NODE_HEIGHT),
-            (child.x, child.y - LINE_HEIGHT * len(lines) - 3 * bool(lines)),
-        )
-        if box.name_lines:
-            fork = (box.x, start[1] + LINE_HEIGHT * len(box.name_lines))
-            yield Path((start, fork, end), _pen(spot))
-            start = fork
-        else:
-            yield Path((start, end), _pen(spot))
-        for number, line in enumerate(lines):
-            yield Label((child.x, end[1] + 12 + LINE_HEIGHT * number), line, NAME_SIZE, palette.ink_of(spot))
+    fork = (box.x, box.fork)
+    for child in sorted(box.children, key=lambda child: (not child.spot.is_skipped, child.spot.is_principal)):
+        spot, arrival, end = child.spot, (child.x, child.ceiling), child.y - edge_label_height(child.spot)
+        points = ((box.x, box.y + NODE_HEIGHT), fork, arrival, (child.x, end))
+        yield Path(tuple(dict.fromkeys((round(x, 1), round(y, 1)) for x, y in points)), _pen(spot))
+        for number, line in enumerate(wrapped(spot.edge)):
+            yield Label((child.x, end + 12 + LINE_HEIGHT * number), line, NAME_SIZE, palette.ink_of(spot))
         if spot.reason:
-            yield from _cut_mark(start, end, spot)
+            yield from _cut_mark(fork, arrival, spot)
     deep = [child for child in box.children if child.spot.is_deep]
     if deep:
-        x = max(box.x, (box.x + deep[-1].x) / 2) + 14
-        y = box.y + NODE_HEIGHT + LINE_HEIGHT * (len(box.name_lines) + 1)
-        yield Label((x, y), "deep", NOTE_SIZE, palette.CUT, "start", True)
+        x = box.x + max(0, (box.children[-1].x - box.x) / 3) + 10
+        yield Label((x, box.fork + 12), "deep", NOTE_SIZE, palette.CUT, "start", True)
 
 
 def _cut_mark(start: Point, end: Point, spot: Spot) -> Iterator[Shape]:
@@ -173,6 +170,8 @@ def _stack(box: Box, has_blanks: bool) -> Iterator[Shape]:
         yield _blank(x - BLANK_WIDTH / 2, baseline + 2)
     if spot.caption:
         yield Label((x, baseline), spot.caption, VALUE_SIZE, palette.INK, is_bold=True)
+    if any(child.is_deep for child in spot.children):
+        yield Label((x, box.children[-1].y + LEAF_HEIGHT + 12), "deep", NOTE_SIZE, palette.CUT, is_bold=True)
     width = max(map(leaf_width, spot.children))
     for child in box.children:
         yield from _leaf(child, width)

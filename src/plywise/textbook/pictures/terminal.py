@@ -79,7 +79,7 @@ def _row(spot: Spot) -> list[Piece]:
 
 def _leaf(spot: Spot) -> str:
     value = "=".join(filter(None, (spot.name, spot.caption)))
-    text = ":".join(filter(None, (spot.edge, value)))
+    text = ": ".join(filter(None, (spot.edge, value)))
     return f"({text})" if spot.is_skipped else text + "*" * spot.is_principal
 
 

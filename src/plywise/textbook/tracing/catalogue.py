@@ -7,6 +7,7 @@ from math import inf
 
 from plywise.game import LimitError
 from plywise.textbook.algorithms.node import CHANCE
+from plywise.textbook.limits import building_in_bulk
 from plywise.textbook.tracing.data import TraceNode
 from plywise.textbook.tracing.record import Record, Recorded
 from plywise.textbook.wording import shorten
@@ -15,6 +16,7 @@ MOVES_IN_A_NAME = 6
 POSITIONS_TO_COUNT = 50_000
 
 
+@building_in_bulk()
 def catalogue(record: Record) -> tuple[list[TraceNode], list[Recorded]]:
     """The nodes, parents first. A tree's skipped subtrees are listed in full; of a game's, only the root."""
     nodes: list[TraceNode] = []

@@ -21,6 +21,7 @@ class Record:
         self.order, self.depth = order, depth
         self.is_game = isinstance(root.subject, Game)
         self.evaluated, self.visited, self.met_horizon = 0, 1, False
+        self.has_estimates = False
         self.room: float = MAX_POSITIONS_WITHOUT_DEPTH if self.is_game and depth == inf else MAX_NODES
         self._limit = self.room
         self.root = Recorded(self, root, None)
@@ -167,6 +168,7 @@ class Recorded:
         """The score, without counting it as read."""
         if self._worth is None:
             self._worth = self.record.place(self).worth()
+            self.record.has_estimates |= not self._is_terminal
         return self._worth
 
     def is_leaf(self) -> bool:

@@ -52,7 +52,7 @@ class Replay:
         self.halts: list[Halt] = []
         self._record, self._method, self._nodes, self._with_steps = record, method, nodes, with_steps
         self._plain = record.place(record.root).plain
-        self.sentences = Sentences(nodes, self._plain)
+        self.sentences = Sentences(nodes, self._plain, record.has_estimates)
         self._listing = listing_of(method.function)
         self._stack: list[_Visit] = []
         self._results: list[tuple[Recorded, Value, Bound, Value, Value]] = []

@@ -18,8 +18,10 @@ _MEANINGS = {"exact": "", "lower": ", a lower bound", "upper": ", an upper bound
 class Sentences:
     """Says what happens at the nodes of one trace."""
 
-    def __init__(self, nodes: Sequence[TraceNode], plain: Callable[[Value], Any]) -> None:
-        self._nodes, self._plain = nodes, plain
+    def __init__(
+        self, nodes: Sequence[TraceNode], plain: Callable[[Value], Any], has_estimates: bool
+    ) -> None:
+        self._nodes, self._plain, self._has_estimates = nodes, plain, has_estimates
 
     def deepen(self, depth: int) -> str:
         return f"Search to depth {depth}."
@@ -74,4 +76,4 @@ class Sentences:
         return shorten(self._nodes[node.id].name, 80)
 
     def _text(self, value: Value) -> str:
-        return number_text(self._plain(value), is_decided(value))
+        return number_text(self._plain(value), self._has_estimates and is_decided(value))

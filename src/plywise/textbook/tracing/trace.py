@@ -11,7 +11,7 @@ from plywise.game.base import copy_position
 from plywise.game.blame import blamed
 from plywise.textbook.methods import Method, best_index, choose_method, one_of
 from plywise.textbook.pictures.figure import Figure
-from plywise.textbook.pictures.folding import figure_of
+from plywise.textbook.pictures.folding import root_spot
 from plywise.textbook.pictures.picture import Picture
 from plywise.textbook.problems.place import Place, Setup
 from plywise.textbook.problems.ranking import is_decided
@@ -22,8 +22,6 @@ from plywise.textbook.tracing.listing import listing_of
 from plywise.textbook.tracing.record import ORDERS, SORTED_ORDERS, Record, Recorded
 from plywise.textbook.tracing.replay import Replay
 from plywise.textbook.wording import counted, number_text, shorten
-
-REASONS_SHOWN = 40
 
 
 def explain(
@@ -82,7 +80,7 @@ class Trace(Picture):
         record.room = inf
         self._skipped = list(record.skipped())
         self._index = best_index(root, method, move, next(iter(record.root.played), 0))
-        self._is_decided = is_decided(value)
+        self._is_decided = record.has_estimates and is_decided(value)
         self.value, self.move = root.plain(value), None if self._index is None else root.own_move(self._index)
         self.evaluated, self.visited, self.algorithm = record.evaluated, record.visited, method.name
 
@@ -184,18 +182,18 @@ class Trace(Picture):
         return Replay(self._record, self._method, self._catalogue[0], with_steps=False)
 
     def _figure(self, max_leaves: int | None) -> Figure:
-        replay, is_game = self._replay, self._record.is_game
-        reasons = [
-            replay.sentences.skipped(halt.skipped, halt.because) for halt in replay.halts[:REASONS_SHOWN]
-        ]
-        if len(replay.halts) > REASONS_SHOWN:
-            reasons.append(f"… and {counted(len(replay.halts) - REASONS_SHOWN, 'more cut')}.")
-        return Figure(
-            root=figure_of(self.nodes, self.cuts, is_game, max_leaves),
-            title=None if is_game else self._root.subject.title,
-            summary=self._summary(),
-            reasons=reasons,
+        replay, record = self._replay, self._record
+        root = root_spot(
+            self.nodes, self.cuts, max_leaves, is_game=record.is_game, has_estimates=record.has_estimates
         )
+        drawn = {spot.node for spot in root.walk()}
+        halts = [halt for halt in replay.halts if any(node.id in drawn for node in halt.skipped)]
+        reasons = [replay.sentences.skipped(halt.skipped, halt.because) for halt in halts]
+        if len(halts) < len(replay.halts):
+            reasons.append(
+                f"The parts that are folded away hold {counted(len(replay.halts) - len(halts), 'cut')}."
+            )
+        return Figure(root, None if record.is_game else self._root.subject.title, self._summary(), reasons)
 
     def _summary(self) -> str:
         index = self._index

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from plywise.game import LimitError, PlywiseError
+from plywise.game import PlywiseError
 from plywise.textbook.trees.building import is_adjacency
 from plywise.textbook.trees.edge_sets import adjacency_of_sets, is_edge_set, is_node_set
 from plywise.textbook.trees.literal import COMMENT, LiteralReader
@@ -20,10 +20,23 @@ START = re.compile(
 """What may stand on a line before its tree: nothing, `title:`, `name =` or a few words."""
 _GAP = re.compile(rf"(?:[\s,;]+|{COMMENT})*")
 _LINE = re.compile(r"[^\n]*")
-_FRESH_LINE = re.compile(r"(?<=[^\s,:=\[({])\s*?\n(?=[\[({])")
+_FRESH_LINE = re.compile(r"(?<=[^\s,:=\[({])\s*?\n(?=(?:[^\W\d][^\n:=\[({]*[:=] *)?[\[({])")
+"""A line that opens a bracket at the margin, after one that does not ask to be continued."""
 
 Found = tuple[str | None, Any, int]
 """A title, the data of a tree or the error in its place, and its first line."""
+
+
+class _WaryReader(LiteralReader):
+    """For a text with a mistake in it, where a bracket left open must not swallow the trees below."""
+
+    _stop = 0
+
+    def stop_for(self, start: int) -> int:
+        if self._stop <= start:
+            fresh = _FRESH_LINE.search(self.text, start)
+            self._stop = fresh.end() if fresh else len(self.text)
+        return self._stop
 
 
 def bracketed_trees(text: str) -> Iterator[Found]:
@@ -48,9 +61,10 @@ def bracketed_trees(text: str) -> Iterator[Found]:
         try:
             data, offset = _read_tree(reader, start.end())
         except PlywiseError as error:
-            data = located(error, line)
-            fresh = None if isinstance(error, LimitError) else _FRESH_LINE.search(text, start.end())
-            offset = fresh.end() if fresh else len(text)
+            if type(reader) is LiteralReader and _FRESH_LINE.search(text, start.end()):
+                reader = _WaryReader(text)
+                continue
+            data, offset = located(error, line), reader.stop_for(start.end())
         yield title, data, line
         title = None
 

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from plywise.game import NotationError, PlywiseError
+from plywise.textbook.limits import building_in_bulk
 from plywise.textbook.trees.located import Pair, fault, line_of, located
 from plywise.textbook.trees.shapes import (
     PLAYERS,
@@ -40,7 +41,7 @@ class _Builder:
         self._leaves: dict[int, Tree] = {}
         self._stack: list[_Unfinished] = []
         self._open: set[Hashable] = set()
-        self._line = 0
+        self._line = self._edges = 0
 
     def build(self, data: Any) -> Tree:
         try:
@@ -65,7 +66,8 @@ class _Builder:
         """The tree for `item` if it is known at once. Otherwise it goes on the stack."""
         self._line = line = line_of(item, line)
         if type(item) is int:
-            return self._leaves.setdefault(item, Tree(value=item))
+            self._leaves[item] = leaf = Tree(value=item)
+            return leaf
         if type(item) is float and item == item:
             return Tree(value=item)
         if isinstance(item, Tree):
@@ -87,9 +89,10 @@ class _Builder:
         if key in self._open:
             raise NotationError(self._cycle(key))
         self._line = line
-        check_size(nodes=len(self.finished), levels=len(self._stack))
+        check_size(nodes=self._edges, levels=len(self._stack))
         data = item.tolist() if hasattr(item, "tolist") else item
         shape = shape_of([data] if self.definitions and is_name(data) else data, label, not self.definitions)
+        self._edges += len(shape.children)
         self._open.add(key)
         self._stack.append(_Unfinished(key, item, shape, line, iter(shape.children), []))
         return None
@@ -125,6 +128,7 @@ class _Builder:
         return NotationError(f"at {shorten(str(path))}: {error}")
 
 
+@building_in_bulk()
 def build_tree(data: Any) -> Tree:
     """The tree that lists, tuples, mappings and numbers describe."""
     if isinstance(data, Mapping) and data and record_in(data) is None:

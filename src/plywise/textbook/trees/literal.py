@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from plywise.game import NotationError, PlywiseError
-from plywise.textbook.limits import MAX_LEVELS
+from plywise.textbook.limits import MAX_LEAVES, MAX_LEVELS, building_in_bulk
 from plywise.textbook.trees.located import Group, Pair, Table, fault, located, word
 from plywise.textbook.trees.numerals import LONGEST, number_in
 from plywise.textbook.trees.tree import check_size
@@ -21,13 +21,16 @@ BARE = r"""[^\s,;:=()\[\]{}\#"'\u201c\u201d\u2018\u2019](?:(?!//|/\*)[^\s,;:=()\
 _TOKEN = re.compile(
     rf"""\s*(?:
         (?P<integer>-?(?:0|[1-9][0-9]{{0,17}}))(?=[\s,\])}}])
-      | (?P<comma>[,;]) | (?P<row>\[[-0-9, ]+\]) | (?P<open>[\[({{]) | (?P<close>[\])}}]) | (?P<colon>[:=])
+      | (?P<decimal>-?(?:0|[1-9][0-9]{{0,17}})\.[0-9]{{1,30}})(?=[\s,\])}}])
+      | (?P<comma>[,;]) | (?P<open>[\[({{]) | (?P<close>[\])}}]) | (?P<colon>[:=])
       | (?P<quoted>{QUOTED}) | (?P<comment>{COMMENT})
       | (?P<float>[-+\u2212]?float\(\s*(?:{QUOTED})\s*\))
       | (?P<bare>{BARE})(?P<call>[(\[])? | (?P<stray>\S) | (?P<end>\Z)
     )""",
     re.VERBOSE,
 )
+_PLAIN = re.compile(r"\[[-0-9.,\[\]\s]*")
+_EMPTY_OR_HUGE = re.compile(rf"\[\s*\]|(?<![0-9])[0-9]{{{LONGEST}}}")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _CONSTANTS = {"null": None, "None": None, "true": True, "True": True, "false": False, "False": False}
 _BRACKETS_PER_LEVEL = 4
@@ -52,7 +55,7 @@ class LiteralReader:
     def __init__(self, text: str, first_line: int = 1) -> None:
         self.text = text
         self._line = first_line
-        self._counted = 0
+        self._counted, self._is_first = 0, True
 
     def line_at(self, offset: int) -> int:
         """The line of a place in the text. It is quick for a place near the last one."""
@@ -63,17 +66,25 @@ class LiteralReader:
         self._counted = offset
         return self._line
 
+    def stop_for(self, start: int) -> int:
+        """The offset by which a literal that starts at `start` must have ended."""
+        return len(self.text)
+
+    @building_in_bulk()
     def read(self, start: int) -> tuple[Any, int]:
         """The literal whose opening bracket is at `start`, and the offset just after it."""
+        is_first, self._is_first = self._is_first, False
+        if is_first and (plain := _plain_lists(self.text, start)) is not None:
+            return plain
         stack = [_Open(Group())]
         numbers = 0
-        for token in _TOKEN.finditer(self.text, start):
+        for token in _TOKEN.finditer(self.text, start, self.stop_for(start)):
             try:
                 item = self._take(token, stack)
                 if item is _NOTHING:
                     continue
-                numbers += len(item) if token.lastgroup == "row" else token.lastgroup in ("integer", "bare")
-                if numbers > 1_000_000:
+                numbers += type(item) in (int, float)
+                if numbers > MAX_LEAVES:
                     check_size(leaves=len(stack[-1].group), nodes=numbers)
             except PlywiseError as error:
                 raise located(error, self.line_at(token.end())) from None
@@ -90,19 +101,15 @@ class LiteralReader:
         """The item that `token` completes, if any."""
         kind, top = token.lastgroup or "", stack[-1]
         text = token[kind]
-        if kind == "integer":
+        if kind in ("integer", "decimal"):
             self._watch_separators(token, top)
-            return int(text)
+            return int(text) if kind == "integer" else float(text)
         if kind == "comma":
             if top.previous != "item":
                 raise NotationError(f"a value is missing before '{text}'")
             top.previous = text
             return _NOTHING
         line = self.line_at(token.start(kind))
-        if kind == "row" and (row := _integers(text)) is not None:
-            return Group(row, line)
-        if kind == "row":
-            return LiteralReader(f"[\t{text[1:]}", line).read(0)[0]
         if kind in ("open", "call"):
             check_size(levels=len(stack) // _BRACKETS_PER_LEVEL if len(stack) > MAX_LEVELS else 0)
             stack.append(_Open(Group([word(token["bare"], line)] if kind == "call" else (), line, text)))
@@ -153,14 +160,16 @@ def unquote(quoted: str) -> str:
         return re.sub(r"""\\(['"\\])""", r"\1", body)
 
 
-def _integers(row: str) -> list[int] | None:
-    """A short cut for the commonest list."""
-    check_size(leaves=row.count(","))
-    try:
-        integers: list[int] = json.loads(row)
-    except ValueError:
+def _plain_lists(text: str, start: int) -> tuple[Any, int] | None:
+    """A short cut for the commonest large tree: JSON lists of numbers, with nothing to complain of."""
+    if not _PLAIN.fullmatch(text, start) or _EMPTY_OR_HUGE.search(text, start):
         return None
-    return integers if len(row) < LONGEST or max(map(abs, integers), default=0) < 10**LONGEST else None
+    try:
+        data, end = json.JSONDecoder().raw_decode(text, start)
+    except (ValueError, RecursionError):
+        return None
+    check_size(leaves=text.count(",", start, end) + 1)
+    return data, end
 
 
 def _float_call(text: str) -> Any:

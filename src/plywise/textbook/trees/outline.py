@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from plywise.game import PlywiseError
+from plywise.textbook.limits import building_in_bulk
 from plywise.textbook.trees.bracketed import Found
 from plywise.textbook.trees.lines import Line, Sign, words_of
 from plywise.textbook.trees.located import Table, fault, located
@@ -42,6 +43,7 @@ def outlined_trees(lines: Sequence[Line]) -> Iterator[Found]:
         title = None
 
 
+@building_in_bulk()
 def _nest(lines: Sequence[Line]) -> Table:
     check_size(nodes=len(lines))
     path: list[tuple[int, Table]] = []

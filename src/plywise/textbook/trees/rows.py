@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from plywise.game import NotationError, SettingError
-from plywise.textbook.limits import whole_number
+from plywise.textbook.limits import building_in_bulk, whole_number
 from plywise.textbook.trees.lines import Line
 from plywise.textbook.trees.literal import LiteralReader
 from plywise.textbook.trees.located import fault
@@ -57,6 +57,7 @@ def checked_branching(branching: int | Sequence[int]) -> tuple[int, ...]:
     return tuple(whole_number("branching", each, least=2 if len(branching) == 1 else 1) for each in branching)
 
 
+@building_in_bulk()
 def grouped(row: Tree, branching: tuple[int, ...]) -> Tree:
     """The tree whose leaves are the children of `row`."""
     if row.height != 1:

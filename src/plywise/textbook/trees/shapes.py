@@ -38,6 +38,9 @@ _SPELLINGS = {
 _FIELDS = {spelling: field for field, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 
 
+_PLAIN_PARTS = frozenset({int, float, list})
+
+
 class Named(NamedTuple):
     """A node that takes its name from a key."""
 
@@ -67,6 +70,9 @@ class Shape:
 
 def shape_of(item: Any, label: str | None = None, lists_have_names: bool = True) -> Shape:
     """The node that `item` describes. Where words refer to other nodes, a list cannot start with its name."""
+    if label is None and isinstance(item, list) and _PLAIN_PARTS.issuperset(map(type, item)):
+        check_size(leaves=len(item))
+        return Shape(item)
     shape = Shape()
     if label is not None:
         shape.call(label)
@@ -224,7 +230,7 @@ def _read_edges(shape: Shape, item: Any) -> None:
     """Take the probabilities and the moves' labels off the children."""
     if shape.player is None and is_list(item) and not _is_round(item) and all(map(_is_odds, shape.children)):
         shape.player = CHANCE
-    if shape.player != CHANCE and all(type(child) in (int, float, list, Group) for child in shape.children):
+    if shape.player != CHANCE and all(isinstance(child, int | float | list) for child in shape.children):
         return
     odds, moves, children = zip(
         *(_edge(child, shape.player == CHANCE) for child in shape.children), strict=True

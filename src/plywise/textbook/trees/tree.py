@@ -56,13 +56,18 @@ class Tree:
         self._check()
 
     def _check(self) -> None:
-        check_size(self.leaves, self._size, self.height)
-        if not self.children and self.value is None:
+        if self.children:
+            check_size(self.leaves, self._size, self.height)
+        elif self.value is None:
             raise NotationError(f"{self._mention()} is empty: give it children or a value")
         if self.value is not None and (not isinstance(self.value, Number) or self.value != self.value):
             raise NotationError(f"the value of {self._mention()} is {self.value!r}, which is not a number")
         if self.player not in (None, MAX, MIN, CHANCE):
             raise NotationError(f"the player is 'max', 'min' or 'chance', not {self.player!r}")
+        if self.moves is not None or self.probabilities is not None:
+            self._check_edges()
+
+    def _check_edges(self) -> None:
         for kind, row in (("moves", self.moves), ("probabilities", self.probabilities)):
             if row is not None and len(row) != len(self.children):
                 children = counted(len(self.children), "child", "children")
@@ -76,7 +81,8 @@ class Tree:
         for probability in probabilities:
             if not 0 <= probability <= 1:
                 raise NotationError(
-                    f"the probability {number_text(probability)} at {self._mention()} is not between 0 and 1"
+                    f"the probability {number_text(probability)} at {self._mention()} is not between 0 "
+                    "and 1: an outcome is written (probability, subtree)"
                 )
         total = math.fsum(probabilities)
         if abs(total - 1) > ROUNDING:

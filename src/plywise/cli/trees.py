@@ -1,0 +1,84 @@
+"""Typed-in trees and their pictures, as the commands take and give them."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.text import Text
+
+from plywise.cli import terminal
+from plywise.cli.position_file import STANDARD_INPUT
+from plywise.game import NotationError, PlywiseError, SettingError
+from plywise.game.text_files import decode
+
+if TYPE_CHECKING:
+    from plywise.textbook import Picture, Tree
+
+MinRoot = Annotated[bool, typer.Option("--min-root", help="MIN moves first in the tree.")]
+STYLES = {"plain": "", "strong": "bold", "faint": "dim", "cut": "red", "principal": "bold green"}
+
+
+def branching_of(text: str) -> list[int]:
+    """The numbers of `--branching 3` or `--branching 3,2,2`."""
+    numbers = re.split(r"[\s,x]+", text.strip(" ,[]"))
+    if not all(number.isdecimal() and len(number) < 10 for number in numbers):
+        raise SettingError(f"--branching is a whole number, or one for each level as in 3,2,2, not {text!r}")
+    return list(map(int, numbers))
+
+
+def is_typed_tree(argument: str) -> bool:
+    """Whether an argument is a tree's own text, and not the name of a file or a game."""
+    if argument == STANDARD_INPUT or os.path.exists(argument):
+        return False
+    return not re.fullmatch(
+        r"(?:[A-Za-z]:(?=[/\\])|(?=[.~]*[/\\])|(?=[^\W\d]))[\w./\\~ -]*(?::\w+)?", argument
+    )
+
+
+def trees_in(argument: str, branching: str | None) -> Iterator["Tree | PlywiseError"]:
+    """The trees of a text, a file or standard input, with an error in the place of each bad one."""
+    from plywise.textbook.trees.reading import each_tree
+
+    widths = None if branching is None else branching_of(branching)
+    if argument == STANDARD_INPUT:
+        text = decode(sys.stdin.buffer.read()) if sys.stdin else ""
+        for tree in each_tree(text, widths):
+            yield NotationError(f"standard input, {tree}") if isinstance(tree, PlywiseError) else tree
+    else:
+        yield from each_tree(argument if is_typed_tree(argument) else Path(argument), widths)
+
+
+def show_picture(picture: "Picture", max_leaves: int | None = None) -> None:
+    """Print a tree, in colour on a terminal."""
+    from plywise.textbook.pictures.terminal import lines_of
+
+    for line in lines_of(picture._figure(max_leaves)):
+        terminal.show(Text.assemble(*((showable(text), STYLES[role]) for text, role in line)))
+
+
+def showable(text: str) -> str:
+    """`text` with ASCII in place of our own symbols, if standard output lacks any of them."""
+    from plywise.textbook.pictures.terminal import ASCII
+
+    return text if terminal.can_show("".join(map(chr, ASCII))) else text.translate(ASCII)
+
+
+def check_pictures(paths: list[str]) -> None:
+    """Refuse a file name that asks for no known format, before any work is done."""
+    from plywise.textbook.pictures.picture import format_of
+
+    for path in paths:
+        format_of(path)
+
+
+def save_picture(picture: "Picture", path: str | Path, max_leaves: int | None = None) -> None:
+    """Write a picture, and say so."""
+    try:
+        picture.save(path, max_leaves=max_leaves)
+    except OSError as error:
+        raise SettingError(f"cannot write {path}: {error.strerror}") from None
+    terminal.tell(f"Wrote {terminal.plain(path)}.")
