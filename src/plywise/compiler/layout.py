@@ -14,6 +14,8 @@ from plywise.game.state import is_array
 
 Layout = list[Any]
 
+GROWS = "grows: "
+"""Followed by the name of a field: the parameter that is on when its innermost lists change length."""
 EMPTY_TEXT = -1
 EXACT_FLOATS = 1 << 53
 """Every integer of smaller magnitude is a float too."""
@@ -48,6 +50,9 @@ def _encode(value: Any, layout: Layout) -> bytes:
             return struct.pack("Q", value)
         case ["list", item, length] if cls is list and len(value) == length:
             return b"".join([_encode(each, item) for each in value])
+        case ["growing", item, capacity, item_size] if cls is list and len(value) <= capacity:
+            items = b"".join([_encode(each, item) for each in value])
+            return struct.pack("q", len(value)) + items.ljust(capacity * item_size, b"\0")
         case ["rows", item, lengths] if cls is list and len(value) == len(lengths):
             return b"".join([_encode(row, ["list", item, n]) for row, n in zip(value, lengths, strict=True)])
         case ["bool"] if cls is bool or _dtype(value) == "bool":
@@ -58,7 +63,7 @@ def _encode(value: Any, layout: Layout) -> bytes:
             return struct.pack("d", value)
         case ["wide"] if _is_integer(value, -(1 << 127), (1 << 127) - 1):
             return int(value).to_bytes(16, "little", signed=True)
-        case ["text"] if cls is str:
+        case ["text"] if cls is str or _dtype(value).startswith("str"):
             return struct.pack("q", text_code(value))
         case ["none"] if value is None:
             return b""
@@ -69,9 +74,8 @@ def _encode(value: Any, layout: Layout) -> bytes:
             return b"".join(map(_encode, value, items))
         case ["union", options, sizes]:
             return _encode_union(value, options, sizes)
-        case ["array", dtype, shape] if is_array(value) and (value.dtype, list(value.shape)) == (
-            dtype,
-            shape,
+        case ["array", dtype, shape] if (
+            is_array(value) and value.dtype == dtype and list(value.shape) == shape
         ):
             return bytes(value.tobytes() + bytes(-value.nbytes % 8))
     raise Misfit

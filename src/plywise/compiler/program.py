@@ -1,7 +1,6 @@
 """A game and some of the engine's entry points as loaded native code, from memory, from disk or compiled."""
 
 import ctypes
-import dataclasses
 import functools
 import hashlib
 import itertools
@@ -13,11 +12,12 @@ from typing import Any
 
 from plywise.compiler import backend, cache
 from plywise.compiler.fingerprint import outline
-from plywise.compiler.layout import Misfit, encode
+from plywise.compiler.layout import GROWS, Misfit, encode
 from plywise.compiler.native import Record, address_of
 from plywise.compiler.refusal import Fault, Unsupported
 from plywise.compiler.runtime import ThreadState
 from plywise.game import Game
+from plywise.game.base import copy_position
 
 Entry = Callable[[Any], None]
 
@@ -27,6 +27,7 @@ _SIGNATURE = ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p
 _lock = threading.RLock()
 _loaded: dict[str, "Program"] = {}
 _refused: dict[object, Unsupported] = {}
+_growing: dict[object, list[str]] = {}
 
 
 class Program:
@@ -68,17 +69,39 @@ def program_for(position: Game, rules: str, entries: Sequence[Entry], parameters
     with _lock:
         if purpose in _refused:
             raise _refused[purpose].with_traceback(None)
-        key = hashlib.blake2b(
-            ascii((_toolchain(), purpose, outline(position))).encode(), digest_size=16
-        ).hexdigest()
-        for variant in itertools.count():  # Positions of one outline can still differ in the types they hold.
-            name = f"{key}-{variant}"
-            program = _find(name)
-            if program is None:
-                return _compile(name, purpose, position, entries, parameters)
-            if _fits(program, position):
-                return program
-    raise AssertionError
+        program, name = _first_that_fits(position, purpose)
+        return program or _compile(name, purpose, position, entries, parameters)
+
+
+def _name_for(*parts: object) -> str:
+    return hashlib.blake2b(ascii((_toolchain(), *parts)).encode(), digest_size=16).hexdigest()
+
+
+def _first_that_fits(position: Game, purpose: object) -> tuple[Program | None, str]:
+    """A program that has been compiled before, or else the name to give a new one."""
+    if purpose not in _growing:
+        note = cache.load(_name_for(purpose))
+        _growing[purpose] = note[0]["growing"] if note else []
+    key = _name_for(purpose, outline(_without_lengths(position, _growing[purpose])))
+    for variant in itertools.count():  # Positions of one outline can still differ in the types they hold.
+        name = f"{key}-{variant}"
+        program = _find(name)
+        if program is None or _fits(program, position):
+            break
+    return program, name
+
+
+def _without_lengths(position: Game, growing: list[str]) -> Game:
+    """One program serves all lengths of a list that grows. An outline leaves out the lengths of tuples."""
+
+    def blurred(value: Any) -> Any:
+        if type(value) is not list:
+            return value
+        return [blurred(row) for row in value] if any(type(row) is list for row in value) else tuple(value)
+
+    twin = copy_position(position) if growing else position
+    vars(twin).update({name: blurred(vars(twin)[name]) for name in growing if name in vars(twin)})
+    return twin
 
 
 def _fits(program: Program, position: Game) -> bool:
@@ -104,31 +127,20 @@ def _remember(name: str, program: Program) -> None:
 def _compile(
     name: str, purpose: object, position: Game, entries: Sequence[Entry], parameters: frozenset[str]
 ) -> Program:
-    from plywise.compiler.lowering import (
-        memory,
-        module,
-        structs,
-    )  # A process that finds its code cached never needs these.
+    from plywise.compiler import translation  # A process that finds its code cached never needs this.
 
-    structs.check_fields(position)
+    translation.check_fields(position)
     try:
-        lowered = module.lower(position, entries, parameters)
+        description, code = translation.translate(position, entries, parameters)
     except Unsupported as refusal:
-        _refused[purpose] = refusal
+        if not isinstance(refusal.__cause__, Misfit):
+            _refused[purpose] = refusal
         raise
-    description = {
-        "entries": [entry.__name__ for entry in entries],
-        "parameters": sorted(lowered.parameters),
-        "calls_python": lowered.calls_python,
-        "faults": [dataclasses.astuple(fault) for fault in lowered.faults],
-        "fields": {name: structs.layout_of(kind) for name, kind in lowered.position.fields.items()},
-        "position_bytes": memory.size_of(lowered.position),
-    }
-    try:
-        encode(position, description["fields"])  # type: ignore[arg-type]
-    except Misfit:
-        raise structs.misfit(position) from None
-    code = backend.assemble(lowered.text)
+    growing = sorted(flag.removeprefix(GROWS) for flag in description["parameters"] if flag.startswith(GROWS))
+    if not set(growing) <= set(_growing[purpose]):
+        _growing[purpose] = sorted({*growing, *_growing[purpose]})
+        cache.save(_name_for(purpose), {"growing": _growing[purpose]}, b"")
+        _, name = _first_that_fits(position, purpose)
     cache.save(name, description, code)
     _remember(name, Program(description, code))
     return _loaded[name]

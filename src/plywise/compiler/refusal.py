@@ -14,6 +14,15 @@ class Unsupported(Exception):
         """The file and line in the user's code."""
 
 
+class CompilerBug(Unsupported):
+    """The compiler itself has failed. The game still runs, interpreted."""
+
+    def __init__(self, error: Exception, place: tuple[str, int]) -> None:
+        summary = str(error).strip().partition("\n")[0]
+        reason = f"the compiler failed with {type(error).__name__}({summary!r}), which is a bug in Plywise"
+        super().__init__(reason, "write this line another way, and please report the bug", place)
+
+
 @dataclass(frozen=True)
 class Fault:
     """A place where compiled code gives up."""

@@ -1,7 +1,10 @@
 """Arithmetic that takes more than an instruction or two."""
 
 import math
+import operator
 from typing import Any
+
+from plywise.compiler.library.support import refuse
 
 
 def absolute(number: Any) -> Any:
@@ -9,6 +12,7 @@ def absolute(number: Any) -> Any:
 
 
 def divmod_(number: Any, divisor: Any, /) -> Any:
+    number = +number  # The results are plain ints, even for a Bitboard.
     return number // divisor, number % divisor
 
 
@@ -31,16 +35,44 @@ def power(base: Any, exponent: Any) -> Any:
 
 
 def float_divmod(number: float, divisor: float) -> tuple[float, float]:
-    """The remainder takes the divisor's sign, and the quotient is the whole number nearest to what is left."""
+    """The remainder takes the divisor's sign, and the quotient is the whole number nearest to the rest."""
     remainder = math.fmod(number, divisor)
     quotient = (number - remainder) / divisor
     if remainder and (remainder < 0) != (divisor < 0):
         remainder += divisor
         quotient -= 1.0
-    return float(math.ceil(quotient - 0.5)), remainder
+    whole = float(math.floor(quotient))
+    if quotient - whole > 0.5:
+        whole += 1.0
+    return whole if quotient else math.copysign(0.0, number / divisor), math.copysign(remainder, divisor)
+
+
+def is_infinite(number: float, /) -> bool:
+    return bool(abs(float(number)) == math.inf)
+
+
+def is_finite(number: float, /) -> bool:
+    return bool(abs(float(number)) < math.inf)
+
+
+def float_absolute(number: float, /) -> float:
+    return abs(float(number))
+
+
+def whole_root(number: int, /) -> int:
+    number = operator.index(number)
+    root = int(math.sqrt(number))
+    return root - 1 if root * root > number else root
+
+
+def count_digit(number: int, digit: str, /) -> int:
+    if digit != "1":
+        refuse("bin() is only supported for counting ones", "test the bits with & and >>")
+    return number.bit_count()
 
 
 def gcd(first: int, second: int, /) -> int:
+    first, second = operator.index(first), operator.index(second)
     while second:
         first, second = second, first % second
     return abs(first)

@@ -1,4 +1,4 @@
-"""NumPy's whole-array operations. Each recurses over the axes, whose number is known at compile time."""
+"""Making, combining and viewing NumPy arrays. Functions recurse over the axes, whose number is a constant."""
 
 import math
 import operator
@@ -7,13 +7,15 @@ from typing import Any
 
 from plywise.compiler.library.support import (
     axes,
+    dtype_for,
     dtype_of,
     each,
     empty_array,
-    is_generator,
-    is_list,
+    fixed_tuple,
+    is_contiguous,
     main_diagonal,
     refuse,
+    reshaped,
     shape_of,
     transposed,
 )
@@ -27,7 +29,12 @@ def _same(value: Any) -> Any:
     return value
 
 
-ON_BOOLS: dict[Any, Any] = {operator.invert: _not, operator.add: operator.or_, operator.mul: operator.and_}
+ON_BOOLS: dict[Any, Any] = {
+    operator.invert: _not,
+    operator.add: operator.or_,
+    operator.mul: operator.and_,
+    abs: _same,
+}
 """What NumPy's operators mean where the result is an array of bools."""
 
 
@@ -44,28 +51,74 @@ def _part(operand: Any, result: Any, place: int) -> Any:
     """What an operand adds to one place along the first axis. An operand with fewer axes is broadcast."""
     if axes(operand) < axes(result):
         return operand
-    if len(operand) != len(result):
+    if axes(operand) > axes(result) or len(operand) != len(result):
         raise ValueError("arrays of different shapes are combined")
     return operand[place]
 
 
-def copy(array: Any, /) -> Any:
-    result = empty_array(shape_of(array), dtype_of(array))
+def is_sequence(value: Any) -> bool:
+    return axes(value) > 0 or isinstance(value, (list, tuple, range))
+
+
+def astype(array: Any, dtype: Any, /) -> Any:
+    result = empty_array(shape_of(array), dtype)
     compute(result, _same, array)
     return result
 
 
+def copy(array: Any, /) -> Any:
+    return from_items(array)
+
+
+def from_items(items: Any, /, dtype: Any = None) -> Any:
+    if axes(items):
+        return astype(items, dtype_of(items) if dtype is None else dtype)
+    if not is_sequence(items):
+        refuse("an array is made of something other than a list, tuple or range", "make a list first")
+    result = empty_array(_shape(items), dtype_for(list(flat(items))[0]) if dtype is None else dtype)  # noqa: RUF015
+    _fill(result, items)
+    return result
+
+
+def as_array(items: Any, /) -> Any:
+    return items if axes(items) else from_items(items)
+
+
+def _shape(items: Any) -> Any:
+    return (len(items), *_shape(items[0])) if is_sequence(items) else ()
+
+
+def _fill(result: Any, items: Any) -> None:
+    if len(items) != len(result):
+        raise ValueError("an array is made of rows of different lengths")
+    for place, item in enumerate(items):
+        if axes(result) == 1:
+            result[place] = item
+        else:
+            _fill(result[place], item)
+
+
 def assign(target: Any, source: Any, /) -> None:
     """The source is copied first, because it may overlap the target."""
-    if is_list(source) or isinstance(source, tuple) or is_generator(source) or axes(source) > axes(target):
-        refuse("a sequence is assigned to part of an array", "assign its items in a loop")
-    compute(target, _same, copy(source) if axes(source) else source)
+    compute(target, _same, from_items(source, dtype_of(target)) if is_sequence(source) else source)
+
+
+def full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
+    result = empty_array(shape, dtype_for(fill_value) if dtype is None else dtype)
+    compute(result, _same, fill_value)
+    return result
 
 
 def zeros(shape: Any, dtype: Any = float) -> Any:
-    result = empty_array(shape, dtype)
-    compute(result, _same, 0)
-    return result
+    return full(shape, 0, dtype)
+
+
+def ones(shape: Any, dtype: Any = float) -> Any:
+    return full(shape, 1, dtype)
+
+
+def zeros_like(array: Any, /, dtype: Any = None) -> Any:
+    return full(shape_of(array), 0, dtype_of(array) if dtype is None else dtype)
 
 
 def size(array: Any) -> int:
@@ -74,23 +127,41 @@ def size(array: Any) -> int:
 
 def flat(array: Any) -> Iterator[Any]:
     for item in array:
-        if axes(item) or is_list(item):
+        if is_sequence(item):
             yield from flat(item)
         else:
             yield item
 
 
 def flatten(array: Any, /) -> Any:
-    result = empty_array(size(array), dtype_of(array))
-    for place, item in enumerate(flat(array)):
-        result[place] = item
-    return result
+    return reshaped(copy(array), (size(array),))
+
+
+def reshape(array: Any, /, *shape: Any) -> Any:
+    """A view if the array is contiguous. Whether NumPy copies any other depends on its strides."""
+    if not is_contiguous(array):
+        raise ValueError("an array that is not contiguous is reshaped")
+    sides = fixed_tuple(shape[0]) if is_sequence(shape[0]) else shape
+    if sides is None:
+        refuse("the number of axes varies", "write the shape as a tuple")
+    sides = each(_side, sides, size(array) // abs(math.prod(sides)))
+    if min(sides) < 0 or math.prod(sides) != size(array) or sum(side < 0 for side in flat(shape)) > 1:
+        raise ValueError("a new shape has another size")
+    return reshaped(array, sides)
+
+
+def _side(side: int, rest: int) -> int:
+    return rest if side == -1 else side
+
+
+def ravel(array: Any, /) -> Any:
+    return reshaped(array, (size(array),)) if is_contiguous(array) else flatten(array)
 
 
 def tolist(array: Any, /) -> Any:
     if axes(array) > 1:
         return [tolist(row) for row in array]
-    return [item if dtype_of(array) in ("bool", "float64") else int(item) for item in array]
+    return [item if dtype_of(array) in ("float64", "U1") else item.item() for item in array]
 
 
 def contains(array: Any, wanted: Any) -> bool:
@@ -98,61 +169,16 @@ def contains(array: Any, wanted: Any) -> bool:
 
 
 def array_equal(array: Any, other: Any, /) -> bool:
+    array, other = as_array(array), as_array(other)
     return shape_of(array) == shape_of(other) and all(flat(array == other))
-
-
-def _reduced(reduce: Any, array: Any, axis: Any, dtype: Any) -> Any:
-    if axis is None:
-        return reduce(flat(array))
-    if axes(array) != 2 or axis not in (0, 1, -1):
-        refuse("axis= is supported as a constant, on two axes", "loop over the array's items")
-    lines = transposed(array) if axis == 0 else array
-    result = empty_array(len(lines), dtype)
-    for place, line in enumerate(lines):
-        result[place] = reduce(line)
-    return result
-
-
-def _total(items: Any) -> int:
-    return sum(int(item) for item in items)
-
-
-def _how_many(items: Any) -> int:
-    return sum(1 for item in items if item)
-
-
-def sum_(array: Any, /, axis: Any = None) -> Any:
-    if dtype_of(array) == "float64" or dtype_of(array).startswith("u"):
-        refuse("NumPy sums floats and unsigned integers in a way of its own", "add the items in a loop")
-    return _reduced(_total, array, axis, "int64")
-
-
-def count_nonzero(array: Any, /, axis: Any = None) -> Any:
-    return _reduced(_how_many, array, axis, "int64")
-
-
-def any_(array: Any, /, axis: Any = None) -> Any:
-    return _reduced(any, array, axis, "bool")
-
-
-def all_(array: Any, /, axis: Any = None) -> Any:
-    return _reduced(all, array, axis, "bool")
-
-
-def min_(array: Any, /, axis: Any = None) -> Any:
-    return _reduced(min, array, axis, dtype_of(array))
-
-
-def max_(array: Any, /, axis: Any = None) -> Any:
-    return _reduced(max, array, axis, dtype_of(array))
 
 
 def diagonal(array: Any, /, offset: int = 0) -> Any:
     return main_diagonal(array[:, offset:] if offset >= 0 else array[-offset:, :])
 
 
-def trace(array: Any, /) -> Any:
-    return sum_(main_diagonal(array))
+def diag(array: Any, /, k: int = 0) -> Any:
+    return diagonal(array, k)
 
 
 def fliplr(array: Any, /) -> Any:
@@ -163,26 +189,17 @@ def flipud(array: Any, /) -> Any:
     return array[::-1]
 
 
-def _places(array: Any) -> Iterator[tuple[int, ...]]:
-    for place, item in enumerate(array):
-        if axes(item):
-            for rest in _places(item):
-                yield (place, *rest)
-        elif item:
-            yield (place,)
+def flip(array: Any, /, axis: Any = None) -> Any:
+    if axes(array) > 2 or axis not in (None, 0, 1):
+        refuse("flip() is supported on up to two axes, with a constant axis", "slice with ::-1")
+    if axis is None and axes(array) == 2:
+        return array[::-1, ::-1]
+    return fliplr(array) if axis else flipud(array)
 
 
-def argwhere(array: Any, /) -> Any:
-    result = empty_array((count_nonzero(array), axes(array)), "int64")
-    for row, place in enumerate(_places(array)):
-        for axis, number in enumerate(place):
-            result[row, axis] = number
-    return result
-
-
-def nonzero(array: Any, /) -> Any:
-    return (*transposed(argwhere(array)),)
-
-
-def flatnonzero(array: Any, /) -> Any:
-    return nonzero(flatten(array))[0]
+def rot90(array: Any, /, k: int = 1) -> Any:
+    if axes(array) != 2:
+        refuse("rot90() is supported on two axes only", "slice with ::-1")
+    for _ in range(k % 4):
+        array = flipud(transposed(array))
+    return array

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from plywise.compiler.library.support import (
+    as_class,
     each,
     fixed_tuple,
+    in_any_order,
     in_order,
     is_generator,
     is_python_float,
-    like,
     refuse,
 )
 from plywise.compiler.native import is_float
@@ -29,7 +30,7 @@ def list_(items: Any = (), /) -> list[Any]:
 
 def tuple_(items: Any = (), /) -> Any:
     fixed = fixed_tuple(items)
-    return like((), list(items)) if fixed is None else fixed
+    return as_class(list(items), tuple) if fixed is None else fixed
 
 
 def any_(items: Any, /) -> bool:
@@ -47,7 +48,7 @@ def all_(items: Any, /) -> bool:
 
 
 def sum_(items: Any, /, start: Any = 0) -> Any:
-    """From Python 3.12, `sum` adds back what rounding took from each float, but not from the other numbers."""
+    """From Python 3.12, `sum` adds back what rounding took from each float, but not from other numbers."""
     total, lost, seen_float = start, 0.0, is_float(start)
     for item in items:
         before, total = total, total + item
@@ -83,7 +84,7 @@ def _extreme(beats: Any, items: Any, key: Any, default: Any) -> Any:
     best: Any
     best_rank: Any
     found = False
-    for item in items:
+    for item in in_any_order(items) if key is None else items:
         rank = item if key is None else key(item)
         if not found or beats(rank, best_rank):  # noqa: F821
             best, best_rank = item, rank  # noqa: F841
@@ -151,6 +152,18 @@ def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
         raise ValueError("zip() is given sequences of different lengths")
 
 
+def columns(rows: Any) -> Iterator[Any]:
+    """`zip(*rows)`, where the number of rows varies."""
+    return _columns(list(rows))
+
+
+def _columns(rows: Any) -> Iterator[Any]:
+    index = 0
+    while rows and all(index < len(row) for row in rows):
+        yield tuple(row[index] for row in rows)
+        index += 1
+
+
 def _indexable(items: Any) -> Any:
     if is_generator(items):
         refuse("zip() is given several generators", "make lists of all but the first")
@@ -165,6 +178,35 @@ def chain(*iterables: Any) -> Iterator[Any]:
     if iterables:
         yield from iterables[0]
         yield from chain(*iterables[1:])
+
+
+def flattened(iterables: Any, /) -> Iterator[Any]:
+    for items in iterables:
+        yield from items
+
+
+def count_from(start: Any = 0, step: Any = 1) -> Iterator[Any]:
+    while True:
+        yield start
+        start += step
+
+
+def take_while(holds: Any, items: Any, /) -> Iterator[Any]:
+    for item in items:
+        if not holds(item):
+            return
+        yield item
+
+
+def reduce(function: Any, items: Any, initial: Any = NO_DEFAULT, /) -> Any:
+    total: Any
+    found = initial is not NO_DEFAULT
+    if found:
+        total = initial
+    for item in items:
+        total = function(total, item) if found else item
+        found = True
+    return total
 
 
 def pairwise(items: Any, /) -> Iterator[Any]:

@@ -5,12 +5,17 @@ from typing import Any
 from plywise.compiler.library import arrays
 from plywise.compiler.library.support import (
     axes,
+    by_type,
+    can_resize,
     copied_position,
     dtype_of,
+    identity,
+    is_flat,
     is_list,
     is_position,
     refuse,
     shape_of,
+    shares_rows,
 )
 from plywise.compiler.native import apply_move, digest
 from plywise.game import Bitboard
@@ -26,12 +31,45 @@ def after(position: Any, move: Any, /) -> Any:
     return child
 
 
+def shallow_copy(value: Any, /) -> Any:
+    """A position's copy has its own lists, since `Game` defines it so."""
+    if is_list(value):
+        return list(value)
+    return value if isinstance(value, tuple) else deep_copy(value)
+
+
+def checked_deep_copy(value: Any, /) -> Any:
+    """`copy.deepcopy` keeps the rows of `[[0] * 3] * 3` one list, which `deep_copy` does not."""
+    if shares_rows(value):
+        _check_unshared(value, [])
+    return deep_copy(value)
+
+
+def _check_unshared(value: Any, met: list[int]) -> None:
+    if is_list(value) or axes(value):
+        if identity(value) in met:
+            raise ValueError("deepcopy() meets the same list twice")
+        met.append(identity(value))
+    if isinstance(value, list | tuple):
+        for item in value:
+            if not is_flat(item):
+                _check_unshared(item, met)
+
+
 def deep_copy(value: Any, /) -> Any:
+    return by_type(_copy_of_option, value)
+
+
+def _copy_of_option(value: Any) -> Any:
     if is_position(value):
         return copied_position(value)
     if is_list(value):
         return [deep_copy(item) for item in value]
-    return arrays.copy(value) if axes(value) else value
+    if is_flat(value):
+        return value
+    if not axes(value):
+        refuse("this value cannot be copied", "copy only positions, lists and arrays")
+    return arrays.copy(value)
 
 
 def refill(field: Any, source: Any) -> None:
@@ -42,6 +80,9 @@ def refill(field: Any, source: Any) -> None:
         if shape_of(source) != shape_of(field):
             raise ValueError("play() changes the shape of an array field")
         arrays.assign(field, source)
+        return
+    if can_resize(field) and is_list(source):
+        field[:] = source
         return
     if not is_list(source) or len(source) != len(field):
         raise ValueError("play() changes the length of a list field")

@@ -1,8 +1,17 @@
 """The methods and operators of lists and tuples."""
 
+from collections import deque
 from typing import Any
 
-from plywise.compiler.library.support import append, is_generator, like, truncate
+from plywise.compiler.library.support import (
+    append,
+    as_class,
+    can_resize,
+    in_any_order,
+    is_generator,
+    is_list,
+    truncate,
+)
 
 END = (1 << 62) - 1
 ABSENT = -1
@@ -80,6 +89,10 @@ def _clamped(bound: int, size: int, first: int, last: int) -> int:
     return max(bound + size, first) if bound < 0 else min(bound, last)
 
 
+def like(model: Any, items: list[Any]) -> Any:
+    return items if is_list(model) else as_class(items, tuple)
+
+
 def picked(items: Any, indexes: range) -> Any:
     return like(items, [items[place] for place in indexes])
 
@@ -99,12 +112,12 @@ def repeated(items: Any, times: int) -> Any:
     return like(items, [item for _ in range(times) for item in items])
 
 
-def assign_slice(items: Any, indexes: range, source: Any, can_resize: bool) -> None:
+def assign_slice(items: Any, indexes: range, source: Any) -> None:
     values = list(source)
     if len(values) == len(indexes):
         for place, value in zip(indexes, values):  # noqa: B905
             items[place] = value
-    elif can_resize and indexes.step == 1:
+    elif can_resize(items) and indexes.step == 1:
         tail = items[indexes.start + len(indexes) :]
         truncate(items, indexes.start)
         extend(items, values)
@@ -165,6 +178,40 @@ def sort(items: Any, /, *, key: Any = None, reverse: bool = False) -> None:
 
 
 def sorted_(items: Any, /, *, key: Any = None, reverse: bool = False) -> list[Any]:
-    result = list(items)
+    result = list(in_any_order(items) if key is None else items)
     sort(result, key=key, reverse=reverse)
     return result
+
+
+def deque_(items: Any = (), /) -> Any:
+    return as_class(list(items), deque)
+
+
+def pop_left(items: Any, /) -> Any:
+    return pop(as_class(items, list), 0)
+
+
+def pop_right(items: Any, /) -> Any:
+    return pop(as_class(items, list))
+
+
+def append_left(items: Any, item: Any, /) -> None:
+    insert(as_class(items, list), 0, item)
+
+
+def _character(text: str) -> str:
+    if len(text) != 1:
+        raise ValueError("a string is searched for several characters")
+    return text
+
+
+def has_character(text: str, wanted: str) -> bool:
+    return wanted == "" or contains(text, _character(wanted))
+
+
+def count_character(text: str, wanted: str, /) -> int:
+    return count(text, _character(wanted))
+
+
+def index_of_character(text: str, wanted: str, /) -> int:
+    return index(text, _character(wanted))

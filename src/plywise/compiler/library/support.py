@@ -25,6 +25,16 @@ def is_list(value: Any) -> bool:
     compiled_only()
 
 
+def is_flat(value: Any) -> bool:
+    """Whether a value holds no list or other memory, so that it need not be copied."""
+    compiled_only()
+
+
+def by_type(function: Any, value: Any) -> Any:
+    """`function(value)`, compiled once for each type that the value may have."""
+    compiled_only()
+
+
 def is_position(value: Any) -> bool:
     """Whether a value is a position."""
     compiled_only()
@@ -35,6 +45,31 @@ def in_order(items: Any) -> Any:
     compiled_only()
 
 
+def in_any_order(items: Any) -> Any:
+    """A set as a tuple in no particular order, and anything else as it is."""
+    compiled_only()
+
+
+def can_resize(items: Any) -> bool:
+    """Whether a list's length can change."""
+    compiled_only()
+
+
+def shares_rows(items: Any) -> bool:
+    """Whether one list could be met twice inside this one, as in `[[0] * 3] * 3`."""
+    compiled_only()
+
+
+def identity(items: Any) -> int:
+    """A number that two lists or arrays share if they are the same one."""
+    compiled_only()
+
+
+def as_class(items: Any, cls: type) -> Any:
+    """The same memory on the heap, seen as another kind of container."""
+    compiled_only()
+
+
 def append(items: Any, item: Any) -> None:
     """Add an item to a list on the heap."""
     compiled_only()
@@ -42,11 +77,6 @@ def append(items: Any, item: Any) -> None:
 
 def truncate(items: Any, size: int) -> None:
     """Shorten a list on the heap."""
-    compiled_only()
-
-
-def like(model: Any, items: list[Any]) -> Any:
-    """A new list as it is if `model` is a list, and otherwise as a tuple."""
     compiled_only()
 
 
@@ -102,4 +132,24 @@ def main_diagonal(array: Any) -> Any:
 
 def empty_array(shape: Any, dtype: Any) -> Any:
     """`numpy.empty(shape, dtype)`."""
+    compiled_only()
+
+
+def dtype_for(value: Any) -> str:
+    """The dtype of an array that is made of values like this one."""
+    compiled_only()
+
+
+def as_numpy(value: Any) -> Any:
+    """An int or a bool as NumPy's `int64` or `bool`, and anything else as it is."""
+    compiled_only()
+
+
+def reshaped(array: Any, shape: tuple[int, ...]) -> Any:
+    """The memory of a contiguous array, seen in another shape of the same size."""
+    compiled_only()
+
+
+def is_contiguous(array: Any) -> bool:
+    """Whether an array's items lie in order, without gaps. Not known at compile time."""
     compiled_only()

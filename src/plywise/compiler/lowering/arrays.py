@@ -3,18 +3,21 @@
 from collections.abc import Callable
 from typing import Any
 
+from plywise.compiler.layout import EMPTY_TEXT
+from plywise.compiler.library import array_indexing
 from plywise.compiler.library import arrays as library
 from plywise.compiler.lowering import memory, sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.comparison import truth
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
-from plywise.compiler.lowering.dtypes import STORAGE, item_bytes, scalar_type, supported_dtype
-from plywise.compiler.lowering.flow import dispatch
+from plywise.compiler.lowering.dtypes import STORAGE, dtype_holding, item_bytes, scalar_type, supported_dtype
+from plywise.compiler.lowering.flow import boolean, dispatch
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_float, as_index, fit_range, integer, is_number, to_int
 
 ADVICE = "loop over the array's items"
+MAX_ITEMS = 1 << 30
 Index = t.Value | list[t.Value]
 """An index along one axis: a value, or the three bounds of a slice."""
 
@@ -57,8 +60,11 @@ class Layout:
             array = t.Array(self.dtype, len(self.sizes), self.writable)
             return t.Value(array, (self.address, *self.sizes, *self.strides))
         part = cx.op(f"load {slot}, ptr {self.address}")
-        if kind == t.BOOL:
+        if kind == t.NUMPY_BOOL:
             part = cx.op(f"icmp ne i8 {part}, 0")
+        elif kind == t.TEXT:
+            code = cx.op(f"zext i32 {part} to i64")
+            part = cx.op(f"select i1 {cx.op(f'icmp eq i64 {code}, 0')}, i64 {EMPTY_TEXT}, i64 {code}")
         elif slot != kind.slots[0]:
             part = cx.op(f"{'zext' if self.dtype.startswith('u') else 'sext'} {slot} {part} to i64")
         return t.Value(kind, (part,))
@@ -73,11 +79,16 @@ def item_at(cx: Context, array: t.Value, index: str) -> t.Value:
 
 def get_item(cx: Context, array: t.Value, indexes: list[Index]) -> t.Value:
     """`array[indexes]`."""
+    if _picks_by_arrays(indexes):
+        return cx.call(array_indexing.gather, array, _without_slices(cx, indexes))
     return _narrowed(cx, array, indexes).value()
 
 
 def set_item(cx: Context, array: t.Value, indexes: list[Index], value: t.Value) -> None:
     """`array[indexes] = value`."""
+    if _picks_by_arrays(indexes):
+        cx.call(array_indexing.scatter, array, _without_slices(cx, indexes), value)
+        return
     layout = _narrowed(cx, array, indexes)
     if not layout.writable:
         cx.refuse("a constant array is changed here", "keep all that changes in the game's fields")
@@ -91,10 +102,11 @@ def elementwise(cx: Context, operation: Callable[..., Any], *operands: t.Value) 
     """An operator applied to arrays, or to an array and a number. NumPy itself says what the dtype is."""
     import numpy
 
+    with_bools = any(getattr(runtime(operand.type), "dtype", "") == "bool" for operand in operands)
     try:
-        dtype = supported_dtype(operation(*(_sample(cx, numpy, operand) for operand in operands)).dtype)
+        dtype = supported_dtype(operation(*(_sample(cx, numpy, each, with_bools) for each in operands)).dtype)
     except TypeError as error:
-        cx.refuse(str(error))
+        cx.fail(str(error))
     widest = max(
         (Layout(cx, operand) for operand in operands if is_array(operand)), key=lambda a: len(a.sizes)
     )
@@ -107,13 +119,12 @@ def elementwise(cx: Context, operation: Callable[..., Any], *operands: t.Value) 
 
 def empty(cx: Context, sizes: list[str], dtype: str) -> t.Value:
     """A new array on the heap."""
-    strides, count = [], "1"
-    for size in reversed(sizes):
-        strides.append(count)
-        count = cx.op(f"mul i64 {count}, {size}")
+    count, *strides = _strides(cx, sizes)
+    for total in (count, *strides):  # Each side is small, so the product is caught before it can wrap.
+        cx.fail_if(cx.op(f"icmp ugt i64 {total}, {MAX_ITEMS}"), "an array is too large")
     padded = cx.op(f"add i64 {cx.op(f'mul i64 {count}, {item_bytes(dtype)}')}, {memory.WORD - 1}")
     address = memory.allocate(cx, cx.op(f"and i64 {padded}, {-memory.WORD}"))
-    return t.Value(t.Array(dtype, len(sizes)), (address, *sizes, *reversed(strides)))
+    return t.Value(t.Array(dtype, len(sizes)), (address, *sizes, *strides))
 
 
 def transposed(cx: Context, array: t.Value) -> t.Value:
@@ -122,6 +133,30 @@ def transposed(cx: Context, array: t.Value) -> t.Value:
     layout.sizes.reverse()
     layout.strides.reverse()
     return layout.value()
+
+
+def is_contiguous(cx: Context, array: t.Value) -> t.Value:
+    """Whether the items lie in order, without gaps."""
+    layout, holds = Layout(cx, array), "true"
+    for stride, wanted in zip(layout.strides, _strides(cx, layout.sizes)[1:], strict=True):
+        holds = cx.op(f"and i1 {holds}, {cx.op(f'icmp eq i64 {stride}, {wanted}')}")
+    return boolean(holds)
+
+
+def reshaped(cx: Context, array: t.Value, shape: t.Value) -> t.Value:
+    """A contiguous array in another shape of the same size."""
+    layout = Layout(cx, array)
+    layout.sizes = [as_index(cx, size) for size in t.tuple_items(shape) or []]
+    layout.strides = _strides(cx, layout.sizes)[1:]
+    return layout.value()
+
+
+def _strides(cx: Context, sizes: list[str]) -> list[str]:
+    """The number of items in a contiguous array, and then its strides."""
+    strides = ["1"]
+    for size in reversed(sizes):
+        strides.insert(0, cx.op(f"mul i64 {strides[0]}, {size}"))
+    return strides
 
 
 def main_diagonal(cx: Context, array: t.Value) -> t.Value:
@@ -135,13 +170,32 @@ def main_diagonal(cx: Context, array: t.Value) -> t.Value:
     return layout.value()
 
 
-def _sample(cx: Context, numpy: Any, value: t.Value) -> Any:
+def _sample(cx: Context, numpy: Any, value: t.Value, with_bools: bool) -> Any:
+    """A stand-in for an operand. An integer that may be NumPy's stands for whichever gives the narrower result."""
     kind = runtime(value.type)
     if isinstance(kind, t.Array):
         return numpy.ones(1, kind.dtype)
+    if kind == t.TEXT:
+        return "x"
     if not is_number(kind) or kind in (t.NUMBER, t.BITS, t.WIDE):
         cx.refuse(f"an array is combined with {t.describe(kind)}", ADVICE)
-    return numpy.int64(1) if kind == t.Int(firm=True) else {t.BOOL: True, t.FLOAT: 1.0}.get(kind, 1)  # type: ignore[call-overload]
+    if isinstance(kind, t.Int) and (kind.firm or kind.high < t.MAX_INT):
+        return numpy.dtype(dtype_holding(kind) or "int8").type(1) if kind.firm or with_bools else 1
+    return True if kind in t.BOOLS else 1.0 if kind == t.FLOAT else 1
+
+
+def _picks_by_arrays(indexes: list[Index]) -> bool:
+    return any(
+        isinstance(index, t.Value) and (is_array(index) or t.python_class(index.type) in (list, tuple, range))
+        for index in indexes
+    )
+
+
+def _without_slices(cx: Context, indexes: list[Index]) -> t.Value:
+    values = [index for index in indexes if isinstance(index, t.Value)]
+    if len(values) < len(indexes):
+        cx.refuse("an array is indexed by a slice and a sequence at once", ADVICE)
+    return t.make_tuple(values)
 
 
 def _narrowed(cx: Context, array: t.Value, indexes: list[Index]) -> Layout:
@@ -155,7 +209,7 @@ def _narrowed(cx: Context, array: t.Value, indexes: list[Index]) -> Layout:
             layout.advance(axis, start)
             layout.strides[axis] = cx.op(f"mul i64 {layout.strides[axis]}, {step}")
             axis += 1
-        elif runtime(index.type) == t.BOOL or not (is_number(index.type) or isinstance(index.type, t.Union)):
+        elif runtime(index.type) in t.BOOLS or not (is_number(index.type) or isinstance(index.type, t.Union)):
             cx.refuse(f"an array is indexed by {t.describe(index.type)}", ADVICE)
         else:
             layout.pick(axis, sequences.checked_index(cx, index, layout.size(axis)))
@@ -168,7 +222,15 @@ def _set_element(cx: Context, layout: Layout, value: t.Value) -> None:
         part = as_index(cx, to_int(cx, value))
         fit_range(cx, part, kind)
         part = part if slot == "i64" else cx.op(f"trunc i64 {part} to {slot}")
-    elif kind == t.BOOL:
+    elif kind == t.TEXT:
+        if runtime(value.type) != t.TEXT:
+            cx.refuse(f"{t.describe(value.type)} is stored in an array of strings", "store one character")
+        code = materialise(cx, value).part
+        cx.fail_if(cx.op(f"icmp slt i64 {code}, {EMPTY_TEXT}"), "NumPy cuts a string short")
+        part = cx.op(f"trunc i64 {cx.intrinsic('i64', 'llvm.smax.i64', f'i64 {code}', 'i64 0')} to i32")
+    elif kind == t.NUMPY_BOOL:
+        if t.python_class(value.type) in (list, tuple):
+            cx.fail("a sequence is stored in one item of an array")
         part = cx.op(f"zext i1 {materialise(cx, truth(cx, value)).part} to i8")
     else:
         part = as_float(cx, value)

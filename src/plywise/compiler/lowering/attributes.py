@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from types import FunctionType, ModuleType
 from typing import Any
 
-from plywise.compiler.library import ATTRIBUTES
+from plywise.compiler.library import ATTRIBUTES, arithmetic, support
 from plywise.compiler.lowering import arrays, memory
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.flow import choose, dispatch
-from plywise.compiler.lowering.inference import runtime
-from plywise.compiler.lowering.numbers import as_bits, is_number
+from plywise.compiler.lowering.inference import is_transient, runtime
+from plywise.compiler.lowering.numbers import as_bits, is_number, is_numpy
 from plywise.compiler.lowering.stores import store
 from plywise.game import Bitboard, Game
 
@@ -43,6 +43,15 @@ class Super(t.Transient):
     receiver: t.Value
 
 
+@dataclass(eq=False)
+class BinaryDigits(t.Transient):
+    """What `bin()` gives. All that can be done with it is to count its ones."""
+
+    noun = "bin()"
+
+    number: t.Value
+
+
 def get_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
     """`value.name`, for a value that is not a union."""
     kind, obj = value.type, value.obj
@@ -50,6 +59,12 @@ def get_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
         order = (t.python_class(obj.receiver.type) or object).__mro__
         owners = [cls for cls in order[order.index(obj.above) + 1 :] if name in vars(cls)]
         return _member(cx, obj.receiver, name, vars(owners[0])[name] if owners else ABSENT)
+    if isinstance(obj, BinaryDigits) and name == "count":
+        return t.constant(Bound(arithmetic.count_digit, obj.number))
+    if is_numpy(kind) and name == "item":
+        return t.constant(Bound(bool if kind == t.NUMPY_BOOL else int, value))
+    if kind == t.NUMPY_BOOL and name in ("any", "all"):
+        return t.constant(Bound(support.as_numpy, value))
     if isinstance(kind, t.Ref):
         return _of_record(cx, value, kind.struct, name)
     if isinstance(obj, ModuleType | type):
@@ -97,7 +112,7 @@ def set_attribute(cx: Context, target: t.Value, name: str, value: t.Value) -> No
 
 
 def _as_bitboard(cx: Context, value: t.Value) -> t.Value:
-    is_int = is_number(value.type) and t.python_class(value.type) is int
+    is_int = is_number(value.type) and t.python_class(value.type) is int and not is_numpy(value.type)
     return t.Value(t.BITS, (as_bits(cx, value),)) if is_int else value
 
 
@@ -114,10 +129,14 @@ def _of_record(cx: Context, record: t.Value, struct: t.Struct, name: str) -> t.V
 def _member(cx: Context, receiver: t.Value, name: str, member: Any) -> t.Value:
     """Bind what was found in the receiver's class."""
     if member is ABSENT:
-        advice = (
-            f"declare it in the class, as in `{name}: int = 0`" if isinstance(receiver.type, t.Ref) else ""
-        )
-        cx.refuse(f"{t.describe(receiver.type)} has no attribute {name}", advice)
+        reason = f"{t.describe(receiver.type)} has no attribute {name}"
+        if isinstance(receiver.type, t.Ref):
+            cx.refuse(reason, f"declare it in the class, as in `{name}: int = 0`")
+        if is_transient(receiver.type) or hasattr(t.python_class(receiver.type), name):
+            cx.refuse(
+                f"{t.describe(receiver.type)}.{name} is not supported", "keep it in a variable of its own"
+            )
+        cx.fail(reason)
     if isinstance(member, property):
         return cx.call(member.fget, receiver)
     if isinstance(member, staticmethod):

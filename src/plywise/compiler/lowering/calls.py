@@ -25,10 +25,7 @@ PURE = {abs, all, any, bool, chr, divmod, float, int, len, max, min, ord, pow, r
 PURE |= {Bitboard, frozenset} | {item for item in vars(math).values() if inspect.isbuiltin(item)}
 CHARACTERS = ["", *map(chr, range(128))]
 ADVICE = {
-    "set": "use a list, or a Bitboard for a set of squares",
-    "frozenset": "use a tuple, or a Bitboard for a set of squares",
     "dict": "use a list, indexed by a number",
-    "deque": "use a list",
     "print": "take it out once the rules work",
     "str": "compare values, not their text",
     "random": "make chance a move of its own, with turn = plywise.CHANCE",
@@ -46,9 +43,9 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
         case _ if not isinstance(callee.type, t.Static) or not (
             callable(obj) or isinstance(obj, t.Transient)
         ):
-            cx.refuse(
-                f"{t.describe(callee.type)} is called", "call each by name" if callee.type == t.POISON else ""
-            )
+            if callee.type == t.POISON:
+                cx.refuse("the function that is called here depends on the path taken", "call each by name")
+            cx.fail(f"{t.describe(callee.type)} is called")
         case Bound(function, receiver):
             return _call(cx, t.constant(function), [receiver, *arguments], keywords)
         case MethodType():
@@ -60,9 +57,8 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
         case Callee():
             return invoke(cx, obj, bind(cx, obj, arguments, keywords))
         case enum.EnumType() if len(arguments) == 1:
-            by_value = sequences.remember(
-                cx, "by value", obj, lambda: {member.value: member for member in obj}
-            )  # type: ignore[var-annotated]
+            members: list[enum.Enum] = list(obj)
+            by_value = sequences.remember(cx, "by value", obj, lambda: {each.value: each for each in members})
             return lookup.value_for(cx, by_value, arguments[0])
         case type() if issubclass(obj, tuple) and hasattr(obj, "_fields"):
             return _named_tuple(cx, obj, arguments, keywords)
@@ -84,9 +80,9 @@ def _call_function(cx: Context, obj: Any, arguments: list[t.Value], keywords: Ar
     if key in FUNCTIONS:
         return _call(cx, t.constant(FUNCTIONS[key]), arguments, keywords)
     if not isinstance(obj, FunctionType) or package == "numpy" or _is_standard(obj, package):
-        cx.refuse(
-            f"{name}() is not supported", ADVICE.get(name) or ADVICE.get(package, "write it out as a loop")
-        )
+        is_users_class = isinstance(obj, type) and package not in (*sys.stdlib_module_names, "numpy")
+        otherwise = "make the class a typing.NamedTuple" if is_users_class else "write it out as a loop"
+        cx.refuse(f"{name}() is not supported", ADVICE.get(name) or ADVICE.get(package, otherwise))
     callee = callee_of(cx, obj)
     return invoke(cx, callee, bind(cx, callee, arguments, keywords))
 
@@ -138,7 +134,7 @@ def _named_tuple(cx: Context, cls: Any, arguments: list[t.Value], keywords: Argu
     try:
         items = cls(*arguments, **keywords)
     except TypeError as error:
-        cx.refuse(str(error))
+        cx.fail(str(error))
     return t.make_tuple([item if isinstance(item, t.Value) else t.constant(item) for item in items], cls)
 
 
@@ -146,19 +142,19 @@ def bind(cx: Context, callee: Callee, arguments: list[t.Value], keywords: Argume
     """The value of each parameter."""
     spec: ast.arguments = callee.definition.node.args
     name = callee.definition.node.name.rstrip("_")
-    advice = "use its simplest form" if callee.belongs_to("compiler") else ""
+    is_stand_in = callee.belongs_to("compiler")
     positional = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
     names = positional + [parameter.arg for parameter in spec.kwonlyargs]
     given = dict(zip(positional, arguments, strict=False))
     if spec.kwarg:
         cx.refuse(f"{name}() takes **{spec.kwarg.arg}", "name each parameter")
-    if (len(arguments) > len(positional) and not spec.vararg) or any(
-        k in given or k not in names for k in keywords
-    ):
-        cx.refuse(f"{name}() does not take these arguments", advice)
     values = callee.defaults | given | keywords
-    if missing := [parameter for parameter in names if parameter not in values]:
-        cx.refuse(f"{name}() gets no value for {missing[0]}", advice)
+    too_many = len(arguments) > len(positional) and not spec.vararg
+    by_name = set(names[len(spec.posonlyargs) :]) - given.keys()
+    if too_many or not keywords.keys() <= by_name or not values.keys() >= set(names):
+        if is_stand_in:
+            cx.refuse(f"{name}() is not supported with these arguments", "use its simplest form")
+        cx.fail(f"{name}() does not take these arguments")
     bound = {parameter: values[parameter] for parameter in names}
     if spec.vararg:
         bound[spec.vararg.arg] = t.make_tuple(arguments[len(positional) :])

@@ -2,13 +2,14 @@
 
 import operator as python
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
+from plywise.compiler.layout import EMPTY_TEXT
 from plywise.compiler.library import sequences as library
+from plywise.compiler.library import sets
 from plywise.compiler.lowering import sequences
 from plywise.compiler.lowering import types as t
-from plywise.compiler.layout import EMPTY_TEXT
-from plywise.compiler.lowering.constants import USES_NUMPY
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import FALSE, TRUE, boolean, branch, choose, dispatch, negate
@@ -27,8 +28,8 @@ TESTS: dict[str, Callable[[Any, Any], Any]] = {
 def truth(cx: Context, value: t.Value) -> t.Value:
     """`bool(value)`."""
     kind = value.type
-    if kind == t.BOOL:
-        return value
+    if kind in t.BOOLS:
+        return boolean(value.part)
     if isinstance(kind, t.Union):
         return dispatch(cx, value, lambda option: truth(cx, option))
     if isinstance(runtime(kind), t.Array | t.Ref) or kind == t.POISON:
@@ -60,7 +61,9 @@ def _family(kind: t.Type) -> object:
     cls = t.python_class(kind)
     if is_number(kind):
         return "number"
-    return tuple if cls is not None and issubclass(cls, tuple) else cls
+    if cls is frozenset:
+        return set
+    return next((base for base in (tuple, str) if issubclass(cls or object, base)), cls)
 
 
 def _compare(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
@@ -72,6 +75,9 @@ def _compare(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Val
             return t.constant(bool(TESTS[operator](left.obj, right.obj)))
         except (TypeError, ValueError) as error:
             cx.fail(str(error))
+    for cls in (t.python_class(kind) or object for kind in kinds):
+        if isinstance(getattr(cls, f"__{TESTS[operator].__name__}__"), FunctionType):
+            cx.refuse(f"{cls.__name__} defines its own {operator}", "compare plain values")
     if operator == "==" and isinstance(kinds[0], t.Member) and kinds[0] == kinds[1]:
         return _same_word(cx, left, right)
     left, right = plain(cx, left), plain(cx, right)
@@ -82,6 +88,8 @@ def _compare(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Val
         return compare_numbers(cx, operator, left, right)
     if family is str:
         return _compare_text(cx, operator, materialise(cx, left).part, materialise(cx, right).part)
+    if family is set:
+        return cx.call(sets.compared, t.constant(TESTS[operator]), left, right)
     if family not in (list, tuple):
         cx.refuse(f"{operator} on {t.describe(left.type)} is not supported", "compare plain values")
     items, others = t.tuple_items(left), t.tuple_items(right)
@@ -94,7 +102,7 @@ def _compare(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Val
 
 def _with_another_family(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
     if operator != "==":
-        cx.refuse(f"{t.describe(left.type)} {operator} {t.describe(right.type)} has no meaning")
+        cx.fail(f"{t.describe(left.type)} {operator} {t.describe(right.type)} has no meaning")
     for side in (left, right):
         if isinstance(runtime(side.type), t.Static) and type(side.obj).__module__ != "builtins":
             cx.refuse(
@@ -139,7 +147,7 @@ def _identical(cx: Context, left: t.Value, right: t.Value) -> t.Value:
         return TRUE if left.obj is right.obj else FALSE
     if any(isinstance(kind, t.Member | t.Static) for kind in kinds):
         return _same_word(cx, left, right) if kinds[0] == kinds[1] else FALSE
-    if kinds == (t.BOOL, t.BOOL) and USES_NUMPY not in cx.facts.parameters:
+    if kinds == (t.BOOL, t.BOOL):
         return _same_word(cx, left, right)
     if _family(kinds[0]) != _family(kinds[1]):
         return FALSE

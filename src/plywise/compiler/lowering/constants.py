@@ -40,6 +40,7 @@ def operands(cx: Context, obj: Any, kind: t.Type) -> list[str]:
     if kind == t.RANGE:
         return [str(obj.start), str(obj.step), str(len(obj))]
     if kind == t.TEXT:
+        cx.facts.note_text(obj)
         return [str(text_code(obj))]
     if kind in (t.FLOAT, t.NUMBER):
         if isinstance(obj, int) and abs(obj) >= EXACT_FLOATS:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from plywise.compiler.lowering.flow import Join
 
 UNLIKELY = "!prof !0"
+SPELLS_TEXT = "spells text"
+"""The parameter that is on when the rules look at the characters of a string that varies."""
 Variable = tuple[int, str]
 """A scope's number and a name."""
 
@@ -32,7 +34,7 @@ class Restart(Exception):
 
 
 class Demanded(Exception):
-    """The engine has asked for a parameter, so that nothing learnt so far holds."""
+    """A parameter that changes the memory layout is needed, so that nothing learnt so far holds."""
 
 
 @dataclass
@@ -47,11 +49,18 @@ class Facts:
     returns: dict[Hashable, t.Type] = field(default_factory=dict)
     return_generators: set[Definition] = field(default_factory=set)
     paths: dict[Hashable, int] = field(default_factory=dict)
+    texts: set[str] = field(default_factory=set)
     memo: dict[Hashable, Any] = field(default_factory=dict)
 
     def note_change(self) -> None:
         """Ask for another pass."""
         self.changed = True
+
+    def note_text(self, text: str) -> None:
+        """Record a string that compiled code may hold."""
+        if len(text) > 1 and text not in self.texts:
+            self.texts.add(text)
+            self.changed |= SPELLS_TEXT in self.parameters
 
     def turn_on(self, parameter: str) -> None:
         """Set a compile-time flag."""
@@ -150,12 +159,16 @@ class Context(Builder, abc.ABC):
         finally:
             vars(self).update(before)
 
-    def refuse(self, reason: str, advice: str = "") -> NoReturn:
-        """Decline the program, blaming the user's current line."""
+    def refuse(self, reason: str, advice: str) -> NoReturn:
+        """Decline valid Python that has no lowering, blaming the user's current line."""
         raise Unsupported(reason, advice, self.place)
 
     def fail(self, reason: str, signal: str = "") -> NoReturn:
-        """End this path with a fault."""
+        """End this path with a fault.
+
+        This is also the answer to code that Python would raise on, such as None in a sum. The path may
+        never be taken, or its types may still widen.
+        """
         self.do(f"br label %{self._exit(reason, signal)}")
         raise DeadEnd
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from plywise.compiler.lowering import types as t
 from plywise.compiler.layout import EXACT_FLOATS
+from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.constants import operands
 from plywise.compiler.lowering.context import Context, DeadEnd
 from plywise.compiler.lowering.inference import are_alike, options_of, runtime
@@ -30,7 +30,7 @@ def convert(cx: Context, value: t.Value, target: t.Type) -> t.Value:
     if isinstance(target, t.Union):
         return _tagged(cx, value, target)
     if not are_alike(runtime(source), target):
-        cx.refuse(f"{t.describe(source)} is used where {t.describe(target)} is needed")
+        cx.fail(f"{t.describe(source)} is used where {t.describe(target)} is needed")
     if isinstance(source, t.Static):
         return t.Value(target, tuple(operands(cx, source.obj, target)))
     if isinstance(source, t.Tuple) and isinstance(target, t.Tuple):
@@ -83,7 +83,7 @@ def exact_float(cx: Context, part: str) -> str:
 def _number(cx: Context, value: t.Value, target: t.Type) -> str:
     (source,), (slot,) = value.type.slots, target.slots
     if source == "double" or slot == "i1":
-        cx.refuse(f"{t.describe(value.type)} is used where {t.describe(target)} is needed")
+        cx.fail(f"{t.describe(value.type)} is used where {t.describe(target)} is needed")
     if source == "i1":
         return cx.op(f"{'uitofp' if slot == 'double' else 'zext'} i1 {value.part} to {slot}")
     part = narrow(cx, value.part) if source == "i128" else value.part
@@ -96,7 +96,7 @@ def _tagged(cx: Context, value: t.Value, target: t.Union) -> t.Value:
     own = runtime(value.type)
     tag = next((tag for tag, option in enumerate(target.options) if are_alike(option, own)), None)
     if tag is None:
-        cx.refuse(f"{t.describe(value.type)} is used where {t.describe(target)} is needed")
+        cx.fail(f"{t.describe(value.type)} is used where {t.describe(target)} is needed")
     parts = [str(tag)]
     for place, option in enumerate(target.options):
         parts += convert(cx, value, option).parts if place == tag else map(zero, option.slots)

@@ -6,6 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from plywise.compiler.library import iterables
 from plywise.compiler.library import sequences as library
 from plywise.compiler.lowering import arrays, calls, lists, numbers, operators, sequences
 from plywise.compiler.lowering import types as t
@@ -19,24 +20,9 @@ from plywise.compiler.native import Parameter
 from plywise.compiler.syntax.scopes import parameter_names
 
 SYMBOLS: dict[type, str] = {
-    **{
-        ast.Add: "+",
-        ast.Sub: "-",
-        ast.Mult: "*",
-        ast.Div: "/",
-        ast.FloorDiv: "//",
-        ast.Mod: "%",
-        ast.Pow: "**",
-    },
-    **{
-        ast.LShift: "<<",
-        ast.RShift: ">>",
-        ast.BitAnd: "&",
-        ast.BitOr: "|",
-        ast.BitXor: "^",
-        ast.MatMult: "@",
-    },
-    **{ast.USub: "-", ast.UAdd: "+", ast.Invert: "~"},
+    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
+    **{ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
+    **{ast.Pow: "**", ast.MatMult: "@", ast.USub: "-", ast.UAdd: "+", ast.Invert: "~"},
     **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
 }
 ONLY_READ = (sum, any, all, min, max, len)
@@ -44,8 +30,6 @@ ONLY_READ = (sum, any, all, min, max, len)
 UNSUPPORTED: dict[type, tuple[str, str]] = {
     ast.Dict: ("a dict is built here", calls.ADVICE["dict"]),
     ast.DictComp: ("a dict is built here", calls.ADVICE["dict"]),
-    ast.Set: ("a set is built here", calls.ADVICE["set"]),
-    ast.SetComp: ("a set is built here", calls.ADVICE["set"]),
     ast.JoinedStr: ("a string is built here", "use a tuple of its parts"),
     ast.Lambda: ("this lambda has default values", "write it with def"),
     ast.Yield: ("the result of yield is used", "make yield a statement of its own"),
@@ -82,7 +66,9 @@ def evaluate(cx: Context, node: ast.expr) -> t.Value:
             return branch(cx, test(cx, condition), lambda: cx.evaluate(then), lambda: cx.evaluate(otherwise))
         case ast.Tuple(items) | ast.List(items):
             return _display(cx, items, tuple if isinstance(node, ast.Tuple) else list)
-        case ast.Dict() | ast.Set() if table := _constant_table(cx, node):
+        case ast.Set(items):
+            return cx.call(set, _display(cx, items, tuple))
+        case ast.Dict() if table := _constant_table(cx, node):
             return table
         case ast.Call():
             return _call(cx, node)
@@ -131,7 +117,7 @@ def operand_of(cx: Context, node: ast.expr) -> Operand:
     match node:
         case ast.BinOp(left, ast.LShift(), right):
             number, count = cx.evaluate(left), cx.evaluate(right)
-            if runtime(number.type) != t.INT or count.is_static:
+            if runtime(number.type) != t.INT or count.is_static or numbers.is_numpy(count.type):
                 return operators.binary(cx, "<<", number, count)
             as_bits = t.Value(t.BITS, (numbers.as_bits(cx, number),))
             return lambda wraps: operators.binary(cx, "<<", as_bits if wraps else number, count)
@@ -204,6 +190,10 @@ def _compare(cx: Context, left: ast.expr, operator: ast.cmpop, right: ast.expr) 
 
 def _spread(cx: Context, value: t.Value) -> list[t.Value] | None:
     """The items of `*value`, if their number is known."""
+    if isinstance(value.type, t.Union) and t.NONE in value.type.options:
+        value = dispatch(
+            cx, value, lambda option: cx.fail("None is spread") if option.type == t.NONE else option
+        )
     if isinstance(value.type, t.Tuple | t.View | t.Array) or isinstance(
         value.obj, list | tuple | range | str
     ):
@@ -230,15 +220,16 @@ def _display(cx: Context, nodes: list[ast.expr], cls: type) -> t.Value:
     return t.make_tuple(known) if cls is tuple else lists.new_list(cx, known)
 
 
-def _constant_table(cx: Context, node: ast.Dict | ast.Set) -> t.Value | None:
-    """A dict or set display of constants. Changing it is refused, as for any constant."""
-    nodes: list[Any] = [*node.keys, *node.values] if isinstance(node, ast.Dict) else node.elts
+def _constant_table(cx: Context, node: ast.Dict) -> t.Value | None:
+    """A dict display of constants. Changing it is refused, as for any constant."""
+    nodes: list[Any] = [*node.keys, *node.values]
     if not nodes or None in nodes or not (parts := t.make_tuple([cx.evaluate(n) for n in nodes])).is_static:
         return None
     half = len(nodes) // 2
-    is_dict = isinstance(node, ast.Dict)
     return t.constant(
-        dict(zip(parts.obj[:half], parts.obj[half:], strict=True)) if is_dict else set(parts.obj)
+        sequences.remember(
+            cx, "dict", parts.obj, lambda: dict(zip(parts.obj[:half], parts.obj[half:], strict=True))
+        )
     )
 
 
@@ -258,7 +249,15 @@ def _call(cx: Context, node: ast.Call) -> t.Value:
     only_reads = any(callee.obj is function for function in ONLY_READ)
     if only_reads and len(node.args) == 1 and not node.keywords and isinstance(node.args[0], ast.Subscript):
         return calls.call(cx, callee, [_borrowed(cx, node.args[0])], {})
+    if callee.obj is zip and not node.keywords and [type(each) for each in node.args] == [ast.Starred]:
+        return _transposed(cx, cx.evaluate(node.args[0].value))  # type: ignore[attr-defined]
     return calls.call(cx, callee, *_arguments(cx, node))
+
+
+def _transposed(cx: Context, rows: t.Value) -> t.Value:
+    """`zip(*rows)`."""
+    known = _spread(cx, rows)
+    return cx.call(zip, *known) if known else cx.call(iterables.columns, rows)
 
 
 def _arguments(cx: Context, node: ast.Call) -> tuple[list[t.Value], dict[str, t.Value]]:

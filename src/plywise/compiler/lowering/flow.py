@@ -11,7 +11,6 @@ from plywise.compiler.lowering.context import Context, DeadEnd, Variable
 from plywise.compiler.lowering.convert import convert, option_values
 from plywise.compiler.lowering.inference import join, runtime
 from plywise.compiler.lowering.ir import Block, phi_text
-from plywise.compiler.refusal import Unsupported
 
 NOTHING = t.Value(t.NONE)
 TRUE, FALSE = t.constant(True), t.constant(False)
@@ -123,11 +122,7 @@ def select(cx: Context, tag: str, cases: Sequence[int], paths: Sequence[Path], o
 
 
 def dispatch(cx: Context, value: t.Value, action: Callable[[t.Value], t.Value | None]) -> t.Value:
-    """Lower `action` for each type that `value` may turn out to have.
-
-    An option that the action is not meant for, such as None in a sum, becomes a fault: Python would raise
-    there. If no option suits it, the program is refused.
-    """
+    """Lower `action` for each type that `value` may turn out to have."""
     if not isinstance(value.type, t.Union):
         return action(value) or NOTHING
     return choose(cx, value.part, option_values(value), action)
@@ -137,21 +132,12 @@ def choose(
     cx: Context, tag: str, options: list[t.Value], action: Callable[[t.Value], t.Value | None]
 ) -> t.Value:
     """Lower `action` for each option, and run the one that `tag` numbers."""
-    refusals: list[Unsupported] = []
 
-    def attempt(number: int) -> t.Value | None:
-        checkpoint = cx.checkpoint()
-        try:
-            with cx.using(path=cx.here(number)):
-                return action(options[number])
-        except Unsupported as refusal:
-            refusals.append(refusal)
-            if len(refusals) == len(options) or _is_about_something_else(refusal):
-                raise
-            cx.withdraw(checkpoint)
-            cx.fail(refusal.reason)
+    def path(number: int) -> t.Value | None:
+        with cx.using(path=cx.here(number)):
+            return action(options[number])
 
-    *paths, last = [functools.partial(attempt, number) for number in range(len(options))]
+    *paths, last = [functools.partial(path, number) for number in range(len(options))]
     return select(cx, tag, range(len(paths)), paths, last)
 
 
@@ -231,8 +217,3 @@ def _outgrown(
                 if kind != types.get(name):
                     wider[name] = kind
     return wider
-
-
-def _is_about_something_else(refusal: Unsupported) -> bool:
-    """Only a refusal that gives advice concerns valid Python, which must not be mistaken for an error."""
-    return bool(refusal.advice)

@@ -1,7 +1,6 @@
 """Calls of Python functions: inlined, or as a native function specialised on the types of its arguments."""
 
 import ast
-import dataclasses
 import inspect
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -15,7 +14,6 @@ from plywise.compiler.lowering.convert import convert
 from plywise.compiler.lowering.flow import NOTHING, Join
 from plywise.compiler.lowering.inference import is_transient, join, runtime
 from plywise.compiler.lowering.ir import typed
-from plywise.compiler.refusal import Unsupported
 from plywise.compiler.syntax import Definition, definition_of
 
 UNCHECKED = "unchecked"
@@ -54,6 +52,8 @@ class Callee(t.Transient):
 @dataclass(eq=False)
 class Generator(t.Transient):
     """A call that has not run yet. Looping over it inlines the function, with the loop's body at each yield."""
+
+    noun = "generator"
 
     callee: Callee
     arguments: Arguments
@@ -127,14 +127,8 @@ def specialise(
         if len(functions) > MAX_FUNCTIONS:
             cx.refuse("a function calls itself with ever new kinds of argument", "pass ints, tuples or lists")
         functions[key] = Native(f'@"{callee.definition.node.name}.{cx.facts.path(key)}"')
-        try:
-            _define(cx, callee, variables, inner, key)
-        except Unsupported:
-            functions[key] = dataclasses.replace(functions[key], result=t.POISON)
-            raise
+        _define(cx, callee, variables, inner, key)
     native: Native = functions[key]
-    if native.result == t.POISON:
-        cx.refuse(f"{callee.definition.node.name}() cannot take these arguments")
     if native.result is None:
         native.is_recursive = True
         return Native(native.name, cx.facts.returns.get(key, t.NEVER), is_recursive=True)

@@ -20,6 +20,8 @@ def type_of(obj: Any) -> t.Type:
     kind = type(obj)
     if kind in (bool, float, str, range, Bitboard):
         return {bool: t.BOOL, float: t.FLOAT, str: t.TEXT, range: t.RANGE, Bitboard: t.BITS}[kind]
+    if kind.__module__ == "numpy" and isinstance(obj, str):
+        return t.TEXT
     if kind is int:
         return t.INT if t.MIN_INT <= obj <= t.MAX_INT else t.WIDE if abs(obj) >> 127 == 0 else t.Static(obj)
     if isinstance(obj, enum.Enum) and not isinstance(obj, enum.Flag):
@@ -96,7 +98,7 @@ def are_alike(first: t.Type, second: t.Type) -> bool:
         case t.Tuple(), t.Tuple():
             return first.cls is second.cls and len(first.items) == len(second.items)
         case t.List(), t.List():
-            return first.cls is second.cls
+            return (first.cls, first.capacity) == (second.cls, second.capacity)
         case t.View(), t.View():
             return first.cls is second.cls and _same_memory(first.item, second.item)
     return first == second or (_rank(first) > 0 and _rank(second) > 0)
@@ -119,7 +121,7 @@ def _rank(kind: t.Type) -> int:
     """Numbers merge into the higher rank. A `Bitboard` wraps where an int does not, so it has none."""
     if isinstance(kind, t.Int):
         return 2
-    return 1 if kind == t.BOOL else 3 if kind == t.WIDE else 4 if kind in (t.FLOAT, t.NUMBER) else 0
+    return 1 if kind in t.BOOLS else 3 if kind == t.WIDE else 4 if kind in (t.FLOAT, t.NUMBER) else 0
 
 
 def _same_memory(first: t.Type, second: t.Type) -> bool:
@@ -129,6 +131,8 @@ def _same_memory(first: t.Type, second: t.Type) -> bool:
         )
     if isinstance(first, t.Cell) and isinstance(second, t.Cell):
         return bool(first.root.field) == bool(second.root.field)
+    if isinstance(first, t.Growing | t.Row):
+        return first is second
     return first == second
 
 
@@ -145,10 +149,13 @@ def _merge(first: t.Type, second: t.Type) -> t.Type:
             _merge_cells(first.item, second.item)
             return t.View(first.item, first.length if first.length == second.length else None, first.cls)
         case t.Int(), t.Int():
-            return t.Int(max(first.low, second.low), min(first.high, second.high), first.firm and second.firm)
+            low, high = max(first.low, second.low), min(first.high, second.high)
+            return t.Int(low, high, first.firm and second.firm, first.numpy or second.numpy)
     higher = max(first, second, key=_rank)
+    if higher in t.BOOLS:
+        return t.NUMPY_BOOL
     if isinstance(higher, t.Int):
-        return t.Int(higher.low, higher.high)
+        return t.Int(higher.low, higher.high, numpy=higher.numpy or t.NUMPY_BOOL in (first, second))
     return t.NUMBER if higher == t.FLOAT else higher
 
 

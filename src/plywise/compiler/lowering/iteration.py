@@ -1,6 +1,7 @@
 """Loops over anything. A generator is not an object at run time: its code and its consumer's are interleaved."""
 
 import ast
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -35,11 +36,15 @@ def _for_each(cx: Context, items: t.Value, body: Body) -> None:
         return None
     sequence = sequences.indexable(cx, items)
     item_at = arrays.item_at if isinstance(sequence.type, t.Array) else sequences.item_at
-    return count_up(
-        cx,
-        lambda: as_index(cx, sequences.length(cx, sequence)),
-        lambda index: body(item_at(cx, sequence, index)),
-    )
+    first_length = sequences.length(cx, sequence)
+
+    def length() -> str:
+        size = as_index(cx, sequences.length(cx, sequence))
+        if t.python_class(sequence.type) is deque:
+            cx.fail_if(cx.op(f"icmp ne i64 {size}, {first_length.part}"), "a deque changes during a loop")
+        return size
+
+    return count_up(cx, length, lambda index: body(item_at(cx, sequence, index)))
 
 
 def _is_worth_unrolling(cx: Context, count: int) -> bool:

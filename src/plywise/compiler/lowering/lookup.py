@@ -11,7 +11,7 @@ from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import boolean, branch, dispatch
 from plywise.compiler.lowering.inference import join, runtime, type_of
-from plywise.compiler.lowering.numbers import integer
+from plywise.compiler.lowering.numbers import integer, plain
 from plywise.compiler.lowering.sequences import get_item, remember
 
 ABSENT = -1
@@ -34,12 +34,14 @@ def contains(cx: Context, container: Any, key: t.Value) -> t.Value:
             cx.refuse("this string is too long to search", "search a set of its characters")
         text, ends = container, range(len(container) + 1)
         container = remember(cx, "parts", text, lambda: {text[i:j]: None for i in ends for j in ends})
-        return dispatch(cx, key, lambda option: contains(cx, container, _text(cx, option)))
+        return contains(cx, container, as_text(cx, key))
     return compare(cx, ">", find(cx, container, key), t.constant(ABSENT))
 
 
 def value_for(cx: Context, mapping: Any, key: t.Value, default: t.Value | None = None) -> t.Value:
     """`mapping[key]`, or `mapping.get(key, default)`."""
+    if hasattr(mapping, "__missing__") and default is None:
+        cx.refuse(f"a {type(mapping).__name__} makes up missing keys", "use a plain dict, and get()")
     values, place = remember(cx, "values", mapping, lambda: tuple(mapping.values())), find(cx, mapping, key)
     return branch(
         cx,
@@ -49,15 +51,18 @@ def value_for(cx: Context, mapping: Any, key: t.Value, default: t.Value | None =
     )
 
 
-def _text(cx: Context, value: t.Value) -> t.Value:
+def as_text(cx: Context, value: t.Value) -> t.Value:
+    """What is looked for in a string, which must be a string too."""
+    if isinstance(value.type, t.Union):
+        return dispatch(cx, value, lambda option: as_text(cx, option))
     if not issubclass(t.python_class(value.type) or object, str):
-        cx.refuse(f"{t.describe(value.type)} is looked for in a string")
-    return value
+        cx.fail(f"{t.describe(value.type)} is looked for in a string")
+    return plain(cx, value)
 
 
 def _find(cx: Context, keys: tuple[Any, ...], key: t.Value) -> t.Value:
     if t.python_class(key.type) is list:
-        cx.refuse("a list is used as a key")
+        cx.fail("a list is used as a key")
     if key.is_static:
         return t.constant(keys.index(key.obj) if key.obj in keys else ABSENT)
     kind = functools.reduce(join, dict.fromkeys(map(type_of, keys)), t.NEVER)

@@ -27,6 +27,8 @@ def size_of(memory: t.Type) -> int:
             return sum(lengths) * size_of(item)
         case t.Block(item, length):
             return length * size_of(item)
+        case t.Growing(item, capacity):
+            return WORD + capacity * size_of(item)
         case t.Packed(dtype, shape):
             return -(-math.prod(shape) * item_bytes(dtype) // WORD) * WORD
         case t.Struct():
@@ -67,6 +69,8 @@ def read(cx: Context, address: str, memory: t.Type) -> t.Value:
     match memory:
         case t.Block(item, length, cls):
             return t.Value(t.View(item, length, cls), (address,))
+        case t.Growing(item, capacity):
+            return t.Value(t.List(item, list, capacity), (address,))
         case t.Struct():
             return t.Value(t.Ref(memory), (address,))
         case t.Packed(dtype, shape):
@@ -95,6 +99,11 @@ def copy_bytes(cx: Context, target: str, source: str, size: int | str) -> None:
     """Copy between places that do not overlap."""
     arguments = f"ptr align 8 {target}", f"ptr align 8 {source}", f"i64 {size}", "i1 false"
     cx.intrinsic("void", "llvm.memcpy.p0.p0.i64", *arguments)
+
+
+def clear_bytes(cx: Context, target: str, size: str) -> None:
+    """Fill memory with zeros."""
+    cx.intrinsic("void", "llvm.memset.p0.i64", f"ptr align 8 {target}", "i8 0", f"i64 {size}", "i1 false")
 
 
 def thread_word(cx: Context, index: int) -> str:

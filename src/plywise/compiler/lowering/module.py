@@ -11,12 +11,12 @@ from typing import Any
 
 from plywise.compiler.lowering import calls, expressions, statements
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.context import Context, Demanded, Facts, Module, Restart
+from plywise.compiler.lowering.context import Context, DeadEnd, Demanded, Facts, Module, Restart
 from plywise.compiler.lowering.functions import UNCHECKED, result_slots, specialise
 from plywise.compiler.lowering.memory import STACK_LIMIT
 from plywise.compiler.lowering.structs import position_struct, record_struct
 from plywise.compiler.native import WORD
-from plywise.compiler.refusal import Fault, Unsupported
+from plywise.compiler.refusal import CompilerBug, Fault, Unsupported
 from plywise.compiler.syntax.source import place_of_member
 from plywise.game import Game
 
@@ -73,6 +73,8 @@ def _lower(position: Game, entries: Sequence[Callable[..., Any]], parameters: se
                 if not facts.changed:
                     faults, flags = list(module.faults), frozenset(facts.parameters)
                     return Lowered(_text(module), facts.position, faults, flags, module.calls_python)
+        except CompilerBug:
+            raise
         except Unsupported as refusal:
             refusal.place = refusal.place or place
             if not facts.changed:  # Otherwise it may stem from a type that was still too narrow.
@@ -98,6 +100,10 @@ class _Lowering(Context):
         except Unsupported as refusal:
             refusal.place = refusal.place or self.place
             raise
+        except (DeadEnd, Restart, Demanded, RecursionError):
+            raise
+        except Exception as error:
+            raise CompilerBug(error, self.place) from error
         finally:
             self.node, self.place = outer
 

@@ -2,9 +2,9 @@
 
 import enum
 
+from plywise.compiler.layout import EXACT_FLOATS
 from plywise.compiler.library import arithmetic
 from plywise.compiler.lowering import types as t
-from plywise.compiler.layout import EXACT_FLOATS
 from plywise.compiler.lowering.constants import USES_NUMPY
 from plywise.compiler.lowering.context import UNLIKELY, Context
 from plywise.compiler.lowering.convert import OVERFLOW, convert, exact_float, materialise, narrow
@@ -13,7 +13,7 @@ from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.ir import float_operand
 
 BY_ZERO = "division by zero"
-NUMERIC = (t.BOOL, t.BITS, t.WIDE, t.FLOAT, t.NUMBER)
+NUMERIC = (*t.BOOLS, t.BITS, t.WIDE, t.FLOAT, t.NUMBER)
 REAL = (t.FLOAT, t.NUMBER)
 INSTRUCTIONS = {"+": "add", "-": "sub", "*": "mul", "&": "and", "|": "or", "^": "xor"}
 SIGNED_TESTS = {"==": "eq", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
@@ -48,8 +48,10 @@ def plain(cx: Context, value: t.Value) -> t.Value:
 
 def as_number(cx: Context, value: t.Value) -> t.Value:
     """A number as operands."""
+    if type(value.obj) is int and not is_number(value.type):
+        cx.refuse("a constant has more than 127 bits", "split it, or use a list of Bitboards")
     if not is_number(value.type):
-        cx.refuse(f"{t.describe(value.type)} is used as a number")
+        cx.fail(f"{t.describe(value.type)} is used as a number")
     return materialise(cx, plain(cx, value))
 
 
@@ -90,6 +92,8 @@ def as_float(cx: Context, value: t.Value) -> str:
 
 def calculate(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
     """Apply a binary operator to two numbers."""
+    if isinstance(runtime(left.type), t.Member) and runtime(right.type) == t.BITS:
+        cx.refuse("an enum on the left of a Bitboard gives a plain int", "put the Bitboard first")
     left, right = as_number(cx, left), as_number(cx, right)
     kinds = left.type, right.type
     if operator == "/" or left.type in REAL or right.type in REAL:
@@ -98,10 +102,11 @@ def calculate(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Va
         return cx.call(arithmetic.power, *(_own_range(cx, side) for side in (left, right)))
     if left.type == t.BITS or (right.type == t.BITS and operator in INSTRUCTIONS):
         return _with_bits(cx, operator, left, right)
-    if kinds == (t.BOOL, t.BOOL):
+    if left.type in t.BOOLS and right.type in t.BOOLS:
         if operator in "&|^":
-            return boolean(cx.op(f"{INSTRUCTIONS[operator]} i1 {left.part}, {right.part}"))
-        _refuse_numpy_bools(cx)
+            either = cx.op(f"{INSTRUCTIONS[operator]} i1 {left.part}, {right.part}")
+            return t.Value(t.NUMPY_BOOL if t.NUMPY_BOOL in kinds else t.BOOL, (either,))
+        _refuse_numpy_bools(cx, *kinds)
     if t.WIDE in kinds and operator not in ("//", "%") and not (operator == "*" and cx.checked):
         return t.Value(t.WIDE, (_with_ints(cx, operator, as_wide(cx, left), as_wide(cx, right), 128),))
     kind, parts = _result_range(*kinds), (as_index(cx, left), as_index(cx, right))
@@ -116,19 +121,42 @@ def negative(cx: Context, value: t.Value) -> t.Value:
     value = as_number(cx, value)
     if value.type in REAL:
         return t.Value(value.type, (cx.op(f"fneg double {value.part}"),))
+    _refuse_numpy_bools(cx, value.type)
     return calculate(cx, "-", t.constant(0), value)
+
+
+def positive(cx: Context, value: t.Value) -> t.Value:
+    """`+value`, which makes a plain int of a bool or a Bitboard."""
+    value = as_number(cx, value)
+    _refuse_numpy_bools(cx, value.type)
+    return integer(as_index(cx, value)) if value.type in (t.BOOL, t.BITS) else value
 
 
 def invert(cx: Context, value: t.Value) -> t.Value:
     """`~value`."""
-    if runtime(value.type) == t.BOOL:
-        _refuse_numpy_bools(cx)
+    _refuse_numpy_bools(cx, runtime(value.type))
+    if isinstance(kind := runtime(value.type), t.Int) and kind.low == 0:
+        cx.refuse("~ is used on an unsigned integer of NumPy's", "wrap it in int()")
     return calculate(cx, "^", value, t.constant(-1))
 
 
 def compare_numbers(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
     """Compare two numbers exactly."""
     left, right = as_number(cx, left), as_number(cx, right)
+    has_numpy = any(_may_be_numpy(cx, side.type) for side in (left, right))
+    return t.Value(t.NUMPY_BOOL if has_numpy else t.BOOL, _compared(cx, operator, left, right).parts)
+
+
+def is_numpy(kind: t.Type) -> bool:
+    """Whether an integer or bool may be one of NumPy's."""
+    return kind == t.NUMPY_BOOL or (isinstance(kind, t.Int) and kind.numpy)
+
+
+def _may_be_numpy(cx: Context, kind: t.Type) -> bool:
+    return is_numpy(kind) or (kind in REAL and USES_NUMPY in cx.facts.parameters)
+
+
+def _compared(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
     test, kinds = SIGNED_TESTS[operator], {left.type, right.type}
     if kinds.intersection(REAL):
         return boolean(
@@ -161,8 +189,8 @@ def math_function(cx: Context, name: str, *arguments: t.Value) -> t.Value:
     return t.Value(t.FLOAT, (result,))
 
 
-def _refuse_numpy_bools(cx: Context) -> None:
-    if USES_NUMPY in cx.facts.parameters and cx.checked:
+def _refuse_numpy_bools(cx: Context, *kinds: t.Type) -> None:
+    if t.NUMPY_BOOL in kinds:
         cx.refuse(
             "arithmetic on bools alone means one thing in Python and another in NumPy", "wrap one in int()"
         )
@@ -175,8 +203,9 @@ def _own_range(cx: Context, value: t.Value) -> t.Value:
 def _result_range(*kinds: t.Type) -> t.Int:
     ints = [kind for kind in kinds if isinstance(kind, t.Int)] or [t.INT]
     if any(kind.firm for kind in ints):
-        return t.Int(firm=True)
-    return t.Int(max(kind.low for kind in ints), min(kind.high for kind in ints))
+        return t.Int(firm=True, numpy=True)
+    low, high = max(kind.low for kind in ints), min(kind.high for kind in ints)
+    return t.Int(low, high, numpy=any(map(is_numpy, kinds)))
 
 
 def _with_floats(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
@@ -193,6 +222,8 @@ def _with_floats(cx: Context, operator: str, left: t.Value, right: t.Value) -> t
     elif operator in "+-*/":
         result = cx.op(f"f{INSTRUCTIONS.get(operator, 'div')} double {first}, {second}")
     else:
+        if t.FLOAT in (left.type, right.type):
+            cx.fail(f"{operator} is used on a float")
         cx.refuse(f"{operator} is used on a value that can be a float", "wrap the value in int()")
     if kind == t.NUMBER:  # Python may have had two ints here, and would not have rounded.
         size = magnitude(cx, result)
@@ -203,6 +234,8 @@ def _with_floats(cx: Context, operator: str, left: t.Value, right: t.Value) -> t
 
 
 def _with_bits(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
+    if is_numpy(left.type) or is_numpy(right.type):
+        cx.refuse("a Bitboard meets one of NumPy's integers", "wrap that in int()")
     if left.type == t.BOOL:
         cx.refuse("a bool on the left of a Bitboard gives a plain int", "put the Bitboard first")
     first = as_bits(cx, left)
@@ -229,7 +262,7 @@ def _with_ints(cx: Context, operator: str, first: str, second: str, bits: int) -
     if operator in ("<<", ">>"):
         return _shift(cx, operator, first, _shift_count(cx, second, bits), bits)
     if operator not in INSTRUCTIONS:
-        cx.refuse(f"{operator} is used on numbers")
+        cx.fail(f"{operator} is used on numbers")
     if operator in "&|^" or not cx.checked:
         return cx.op(f"{INSTRUCTIONS[operator]} {slot} {first}, {second}")
     pair = f"{{{slot}, i1}}"

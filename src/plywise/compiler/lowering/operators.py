@@ -2,16 +2,20 @@
 
 import enum
 import operator as python
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
+from types import FunctionType, MethodType
 from typing import Any
 
 from plywise.compiler.library import sequences as library
+from plywise.compiler.library import sets
 from plywise.compiler.lowering import arrays, lookup, numbers, sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.comparison import TESTS, compare
 from plywise.compiler.lowering.context import Context
-from plywise.compiler.lowering.flow import dispatch, negate
-from plywise.compiler.lowering.stores import store
+from plywise.compiler.lowering.flow import NOTHING, dispatch, negate
+from plywise.compiler.lowering.inference import runtime
+from plywise.compiler.lowering.stores import MAY_RESIZE, store
 
 BINARY: dict[str, Callable[[Any, Any], Any]] = {
     "+": python.add,
@@ -38,7 +42,7 @@ def fold(
     cx: Context, function: Callable[..., Any], *arguments: t.Value, **keywords: t.Value
 ) -> t.Value | None:
     """The result of a pure function of constants, unless it is a fresh object that could be changed later."""
-    if not all(value.is_static for value in (*arguments, *keywords.values())):
+    if not all(map(_is_inert, (*arguments, *keywords.values()))):
         return None
     try:
         result = function(
@@ -61,13 +65,16 @@ def in_place(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Val
         if arrays.is_array(target):
             arrays.set_item(cx, target, [], binary(cx, operator, target, right))
         elif t.python_class(target.type) is list:
-            cx.call(library.extend, target, right if operator == "+" else binary(cx, operator, target, right))
+            if operator == "+":
+                cx.call(library.extend, target, right)
+            else:
+                set_item(cx, target, [[NOTHING] * 3], binary(cx, operator, target, right))
+        elif t.python_class(target.type) is set:
+            cx.call(sets.replace, target, binary(cx, operator, target, right))
         else:
             return binary(cx, operator, target, right)
         return target
 
-    if operator != "+" and t.python_class(left.type) is list:
-        cx.refuse(f"{operator}= is used on a list", f"write items = items {operator} ...")
     return dispatch(cx, left, apply)
 
 
@@ -79,8 +86,10 @@ def unary(cx: Context, operator: str, operand: t.Value) -> t.Value:
             return arrays.elementwise(cx, UNARY[operator], value)
         if folded := fold(cx, UNARY[operator], value):
             return folded
+        if method := _own_method(value, UNARY[operator]):
+            return cx.call(method, value)
         if operator == "+":
-            return numbers.calculate(cx, "+", value, t.constant(0))
+            return numbers.positive(cx, value)
         return numbers.negative(cx, value) if operator == "-" else numbers.invert(cx, value)
 
     return dispatch(cx, operand, apply)
@@ -91,7 +100,9 @@ def relation(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Val
     if arrays.is_array(left) or arrays.is_array(right):
         return arrays.elementwise(cx, COMPARISONS[operator], left, right)
     if operator == "!=":
-        return negate(cx, compare(cx, "==", left, right))
+        equal = compare(cx, "==", left, right)
+        unequal = negate(cx, equal)
+        return unequal if equal.is_static else t.Value(equal.type, unequal.parts)
     return compare(cx, operator, left, right)
 
 
@@ -101,6 +112,10 @@ def contains(cx: Context, item: t.Value, container: t.Value) -> t.Value:
     def apply(items: t.Value) -> t.Value:
         if isinstance(items.obj, (str, *KEYED)):
             return fold(cx, python.contains, items, item) or lookup.contains(cx, items.obj, item)
+        if t.python_class(items.type) in sequences.SETS:
+            return cx.call(sets.has, items, item)
+        if items.type == t.TEXT:
+            return cx.call(library.has_character, items, lookup.as_text(cx, item))
         if arrays.is_array(items):
             return cx.call(arrays.library.contains, items, item)
         return cx.call(
@@ -115,7 +130,7 @@ def get_item(cx: Context, container: t.Value, index: list[arrays.Index], borrow:
 
     def apply(items: t.Value) -> t.Value:
         if arrays.is_array(items):
-            return _with_axes(cx, index, lambda axes: arrays.get_item(cx, items, axes))
+            return _with_axes(cx, items, index, lambda axes: arrays.get_item(cx, items, axes))
         key = _single(cx, index)
         if isinstance(key, list):
             return sequences.get_slice(cx, items, key, borrow)
@@ -131,20 +146,27 @@ def set_item(cx: Context, container: t.Value, index: list[arrays.Index], value: 
 
     def apply(items: t.Value) -> None:
         if arrays.is_array(items):
-            _with_axes(cx, index, lambda axes: arrays.set_item(cx, items, axes, value))
+            _with_axes(cx, items, index, lambda axes: arrays.set_item(cx, items, axes, value))
             return
         if items.is_static and isinstance(items.obj, list | dict):
             cx.refuse("a constant is changed here", "keep all that changes in the game's fields")
-        if t.python_class(items.type) is not list and not isinstance(items.type, t.Pointer):
-            cx.refuse(f"the items of {t.describe(items.type)} cannot be assigned to")
+        if t.python_class(items.type) not in (list, deque) and not isinstance(items.type, t.Pointer):
+            cx.fail(f"the items of {t.describe(items.type)} cannot be assigned to")
         key = _single(cx, index)
         if isinstance(key, list):
             indexes = sequences.slice_indexes(cx, sequences.length(cx, items), key)
-            cx.call(library.assign_slice, items, indexes, value, t.constant(isinstance(items.type, t.List)))
+            if isinstance(items.type, t.View):
+                cx.facts.turn_on(MAY_RESIZE)
+            cx.call(library.assign_slice, items, indexes, value)
         else:
             store(cx, *sequences.item_place(cx, items, sequences.index_into(cx, items, key)), value)
 
     dispatch(cx, container, apply)
+
+
+def _is_inert(value: t.Value) -> bool:
+    """Whether using a constant now has no effect, and gives what it would give later."""
+    return value.is_static and not isinstance(value.obj, FunctionType | MethodType | Iterator)
 
 
 def _is_immutable(obj: Any) -> bool:
@@ -153,17 +175,39 @@ def _is_immutable(obj: Any) -> bool:
     return isinstance(obj, int | float | str | range | enum.Enum | None | type | type(int | str))
 
 
+def _own_method(
+    value: t.Value, operation: Callable[..., Any], reflected: bool = False
+) -> FunctionType | None:
+    """The user's definition of an operator for an enum or a named tuple."""
+    kind = runtime(value.type)
+    name = f"__{'r' * reflected}{operation.__name__.rstrip('_')}__"
+    method = getattr(kind.cls, name, None) if isinstance(kind, t.Member | t.Tuple) else None
+    return method if isinstance(method, FunctionType) else None
+
+
 def _single(cx: Context, index: list[arrays.Index]) -> arrays.Index:
     if len(index) != 1:
-        cx.refuse("only an array takes several slices")
+        cx.fail("only an array takes several slices")
     return index[0]
 
 
 def _with_axes(
-    cx: Context, index: list[arrays.Index], action: Callable[[list[arrays.Index]], Any]
+    cx: Context, array: t.Value, index: list[arrays.Index], action: Callable[[list[arrays.Index]], Any]
 ) -> t.Value:
+    """A tuple stands for one index on each axis. If its length varies, it must pick out a single item."""
+
+    def axes(key: t.Value) -> list[arrays.Index]:
+        if isinstance(key.type, t.List | t.View) and key.type.cls is tuple:
+            count, size = len(arrays.Layout(cx, array).sizes), numbers.as_index(cx, sequences.length(cx, key))
+            cx.fail_if(
+                cx.op(f"icmp ne i64 {size}, {count}"), "a tuple that varies has too few or many indexes"
+            )
+            return [sequences.get_item(cx, key, t.constant(axis)) for axis in range(count)]
+        items = t.tuple_items(key)
+        return [key] if items is None else [*items]
+
     if len(index) == 1 and isinstance(index[0], t.Value):
-        return dispatch(cx, index[0], lambda key: action([*(t.tuple_items(key) or [key])]))
+        return dispatch(cx, index[0], lambda key: action(axes(key)))
     result: t.Value = action(index)
     return result
 
@@ -175,13 +219,19 @@ def _binary(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Valu
         return arrays.elementwise(cx, BINARY[operator], left, right)
     if folded := fold(cx, BINARY[operator], left, right):
         return folded
+    if method := _own_method(left, BINARY[operator]):
+        return cx.call(method, left, right)
+    if _own_method(right, BINARY[operator], reflected=True):
+        cx.refuse(f"{t.describe(right.type)} defines {operator} on its left", "call a method by name")
     if numbers.is_number(left.type) and numbers.is_number(right.type):
         return numbers.calculate(cx, operator, left, right)
     if operator == "*" and numbers.is_number(left.type):
         left, right = right, left
     classes = [t.python_class(side.type) or object for side in (left, right)]
-    if classes[0] is str and operator in "+*%":
+    if classes[0] is str and (operator == "%" or (operator, classes[1]) in (("+", str), ("*", int))):
         cx.refuse("a string is built here", "keep one-character strings in a list of fixed length")
+    if operator in sets.OPERATORS and all(cls in sequences.SETS for cls in classes):
+        return cx.call(sets.OPERATORS[operator], left, right)
     family = next((cls for cls in (list, tuple) if issubclass(classes[0], cls)), None)
     items, others = t.tuple_items(left), t.tuple_items(right)
     if family and operator == "+" and issubclass(classes[1], family):
@@ -192,8 +242,10 @@ def _binary(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Valu
         if items is not None and isinstance(right.obj, int) and len(items) * right.obj <= MAX_WRITTEN_OUT:
             return t.make_tuple(items * right.obj)
         return cx.call(library.repeated, left, right)
-    is_valid_python = any(cls.__module__ != "builtins" or cls in KEYED for cls in classes)
-    return cx.refuse(
-        f"{t.describe(left.type)} {operator} {t.describe(right.type)} is not supported",
-        "use numbers, lists or a Bitboard" if is_valid_python else "",
-    )
+    reason = f"{t.describe(left.type)} {operator} {t.describe(right.type)} is not supported"
+    if (
+        any(cls.__module__ != "builtins" or cls in (*KEYED, object) for cls in classes)
+        or classes[0] is int is classes[1]
+    ):
+        cx.refuse(reason, "use numbers of up to 64 bits, lists or a Bitboard")
+    cx.fail(reason)

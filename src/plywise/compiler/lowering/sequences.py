@@ -2,13 +2,16 @@
 
 import enum
 import functools
+from collections import deque
+from collections.abc import Iterable
 from typing import Any
 
+from plywise.compiler.layout import EMPTY_TEXT, text_code
 from plywise.compiler.library import sequences as library
 from plywise.compiler.lowering import lists, memory
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.constants import table
-from plywise.compiler.lowering.context import UNLIKELY, Context
+from plywise.compiler.lowering.context import SPELLS_TEXT, UNLIKELY, Context
 from plywise.compiler.lowering.convert import convert, materialise
 from plywise.compiler.lowering.flow import boolean, branch
 from plywise.compiler.lowering.inference import is_transient, join, runtime, table_item
@@ -16,6 +19,7 @@ from plywise.compiler.lowering.numbers import as_index, integer
 
 OUT_OF_RANGE = "an index is out of range"
 DICT_VIEWS = (type({}.keys()), type({}.values()), type({}.items()))
+SETS = (set, frozenset)
 TEXT_ADVICE = "keep one-character strings in a list, and only compare longer ones"
 
 
@@ -27,6 +31,15 @@ def in_order(cx: Context, value: t.Value) -> t.Value:
     if isinstance(obj, set | frozenset) and not all(map(has_stable_hash, obj)):
         cx.refuse("the order of this set changes from run to run", "use a list or a tuple")
     return t.constant(remember(cx, "in order", obj, lambda: tuple(obj)))
+
+
+def in_any_order(cx: Context, value: t.Value) -> t.Value:
+    """A set as a tuple, for a use in which its order does not matter."""
+    if isinstance(value.obj, set | frozenset):
+        return t.constant(remember(cx, "in order", value.obj, lambda: tuple(value.obj)))
+    if isinstance(value.type, t.List) and value.type.cls in SETS:
+        return t.Value(t.List(value.type.item, tuple), value.parts)
+    return value
 
 
 def has_stable_hash(obj: Any) -> bool:
@@ -57,6 +70,8 @@ def length(cx: Context, value: t.Value) -> t.Value:
             return integer(lists.length(cx, value))
     if value.type == t.RANGE:
         return integer(value.parts[2])
+    if value.type == t.TEXT:
+        return length(cx, _characters(cx, value))
     return _refuse(cx, value, "has no length")
 
 
@@ -73,6 +88,10 @@ def indexable(cx: Context, value: t.Value) -> t.Value:
         return t.Value(t.View(item, len(items), cls), (table(cx, items, item),))
     if isinstance(value.type, t.Tuple):
         return _spill(cx, value)
+    if value.type == t.TEXT:
+        return _characters(cx, value)
+    if t.python_class(value.type) in SETS:
+        cx.refuse("the order of this set is CPython's own", "loop over sorted() of it, or use a list")
     value = materialise(cx, value)
     if isinstance(value.type, t.View | t.List | t.Pointer | t.Array) or value.type == t.RANGE:
         return value
@@ -152,10 +171,14 @@ def get_slice(cx: Context, sequence: t.Value, bounds: list[t.Value], borrow: boo
     indexes = slice_indexes(cx, length(cx, sequence), bounds)
     if indexes.is_static and (items := t.tuple_items(sequence)) is not None:
         return t.make_tuple([items[index] for index in indexes.obj])
-    if isinstance(sequence.obj, str | range) or sequence.type == t.RANGE:
+    if t.python_class(sequence.type) is deque:
+        cx.fail("a deque is sliced")
+    if isinstance(sequence.obj, str | range) or sequence.type in (t.RANGE, t.TEXT):
         if indexes.is_static and sequence.is_static:
             return t.constant(sequence.obj[slice(*(bound.obj for bound in bounds))])
-        cx.refuse(f"a {t.describe(sequence.type)} is sliced at a varying place", "slice a list or a tuple")
+        cx.refuse(
+            f"a {t.describe(sequence.type)} is sliced, and the result varies", "slice a list or a tuple"
+        )
     sequence = indexable(cx, sequence)
     kind = sequence.type
     if (
@@ -172,6 +195,31 @@ def get_slice(cx: Context, sequence: t.Value, bounds: list[t.Value], borrow: boo
     return cx.call(library.picked, sequence, indexes)
 
 
+def _characters(cx: Context, text: t.Value) -> t.Value:
+    """A string that varies, as a sequence. A long one is held as a hash, and is one of the program's own."""
+    cx.facts.turn_on(SPELLS_TEXT)
+    texts = sorted(cx.facts.texts, key=text_code)
+
+    def short() -> t.Value:
+        address = cx.stack_words()
+        memory.write(cx, address, t.TEXT, text)
+        size = cx.op(f"zext i1 {cx.op(f'icmp ne i64 {text.part}, {EMPTY_TEXT}')} to i64")
+        return t.Value(t.View(t.TEXT, None), (address, size))
+
+    def long() -> t.Value:
+        if not texts:
+            cx.fail("a string is not among the rules' constants")
+        pairs = remember(
+            cx, "text codes", len(texts), lambda: [(text_code(s), i) for i, s in enumerate(texts)]
+        )
+        spellings = remember(cx, "spellings", len(texts), lambda: list(map(list, texts)))
+        place = materialise(cx, cx.call(library.bisected, t.constant(pairs), integer(text.part)))
+        cx.fail_if(cx.op(f"icmp slt i64 {place.part}, 0"), "a string is not among the rules' constants")
+        return get_item(cx, t.constant(spellings), place)
+
+    return branch(cx, boolean(cx.op(f"icmp slt i64 {text.part}, {EMPTY_TEXT}")), long, short)
+
+
 def _spill(cx: Context, value: t.Value) -> t.Value:
     items = t.tuple_items(value) or []
     kind = runtime(functools.reduce(join, [item.type for item in items]))
@@ -185,7 +233,7 @@ def _spill(cx: Context, value: t.Value) -> t.Value:
 
 
 def _refuse(cx: Context, value: t.Value, complaint: str) -> t.Value:
-    if value.type == t.TEXT:
-        cx.refuse("a string that varies is used as a sequence", TEXT_ADVICE)
-    is_generator = isinstance(value.obj, t.Transient)
-    cx.refuse(f"{t.describe(value.type)} {complaint}", "make a list of it first" if is_generator else "")
+    reason = f"{t.describe(value.type)} {complaint}"
+    if isinstance(value.type, t.Ref) or is_transient(value.type) or isinstance(value.obj, Iterable):
+        cx.refuse(reason, "make a list of it first")
+    cx.fail(reason)

@@ -10,6 +10,8 @@ from plywise.compiler.lowering.flow import dispatch
 from plywise.compiler.lowering.inference import options_of, runtime, widen
 from plywise.compiler.lowering.numbers import as_index
 
+MAY_RESIZE = "may resize"
+"""The parameter that is on when the rules replace a field's items by a number that is not known."""
 FIELD_ADVICE = (
     "keep state in ints, bools, floats, one-character strings, enums, Bitboards, "
     "and lists, tuples or arrays of these whose shape is fixed"
@@ -21,10 +23,16 @@ def store(cx: Context, address: str, place: t.Type, value: t.Value) -> None:
     if not isinstance(place, t.Cell):
         _rebind(cx, place)
     cell = place.root
-    if cell.field and not is_flat(runtime(value.type)):
-        value = _flatten(cx, value, cell.content, cell.field)
+    value = fitted(cx, cell, value)
     widen(cell, value.type)
     memory.write(cx, address, cell, convert(cx, value, cell.content))
+
+
+def fitted(cx: Context, cell: t.Cell, value: t.Value) -> t.Value:
+    """A value in a form that a cell can hold."""
+    if cell.field and not is_flat(runtime(value.type)):
+        return _flatten(cx, value, cell.root.content, cell.field)
+    return value
 
 
 def is_flat(kind: t.Type) -> bool:
@@ -56,15 +64,14 @@ def _rebind(cx: Context, place: t.Type) -> NoReturn:
 
     So from the next pass on, the field is an ordinary list on the heap for as long as `play` runs.
     """
-    while isinstance(place, t.Block | t.Row):
+    while isinstance(place, t.Block | t.Row | t.Growing):
         place = place.item
-    field = (
-        place.root.field if isinstance(place, t.Cell) else place.field if isinstance(place, t.Packed) else ""
-    )
+    field = place.field if isinstance(place, t.Cell | t.Packed) else ""
     if not field:
         cx.refuse("a constant or a tuple is changed here", "keep all that changes in the game's fields")
     rebound = cx.facts.position.rebound
     if field in rebound:
         cx.refuse(f"{field} is replaced outside play()", f"assign to its items, as in {field}[:] = ...")
     rebound[field] = t.Cell(t.NEVER, cx.facts.note_change)
+    cx.facts.turn_on(MAY_RESIZE)
     raise Restart

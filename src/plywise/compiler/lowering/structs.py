@@ -8,12 +8,13 @@ import typing
 from typing import Any
 
 from plywise.compiler import native
+from plywise.compiler.layout import Layout
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.constants import USES_NUMPY
 from plywise.compiler.lowering.context import Facts
 from plywise.compiler.lowering.dtypes import supported_dtype
 from plywise.compiler.lowering.inference import join, type_of
-from plywise.compiler.layout import Layout
+from plywise.compiler.lowering.lists import grows
 from plywise.compiler.lowering.memory import size_of
 from plywise.compiler.lowering.stores import FIELD_ADVICE, is_flat
 from plywise.compiler.refusal import Unsupported
@@ -25,9 +26,11 @@ from plywise.game.state import is_array
 SCALARS: dict[Any, t.Type] = {int: t.INT, bool: t.BOOL, float: t.FLOAT, Bitboard: t.BITS, native.Wide: t.WIDE}
 LAYOUT_NAMES: dict[t.Type, str] = {
     **{t.BOOL: "bool", t.BITS: "bits", t.WIDE: "wide", t.FLOAT: "float", t.NUMBER: "number"},
-    **{t.TEXT: "text", t.NONE: "none", t.NEVER: "nothing"},
+    **{t.TEXT: "text", t.NONE: "none", t.NEVER: "nothing", t.NUMPY_BOOL: "bool"},
 }
 MAX_FIELD_ITEMS = 1 << 16
+FLAT_CAPACITY, NESTED_CAPACITY = 128, 16
+"""The least room for a field's list that changes length, and for each such list in a list of lists."""
 
 
 def position_struct(facts: Facts, position: Game) -> t.Struct:
@@ -51,11 +54,6 @@ def position_struct(facts: Facts, position: Game) -> t.Struct:
     return struct
 
 
-def check_fields(position: Game) -> None:
-    """Refuse a position whose fields hold what compiled code cannot, whatever the rules are."""
-    position_struct(Facts(set()), position)
-
-
 def misfit(position: Game) -> Unsupported:
     """The refusal for a position that does not fit the types which its own rules need."""
     place = place_of_member(type(position), next(reversed(position.__anatomy__.fields)))
@@ -73,6 +71,8 @@ def layout_of(memory: t.Type) -> Layout:
             return ["rows", layout_of(item), list(lengths)]
         case t.Block(item, length):
             return ["list", layout_of(item), length]
+        case t.Growing(item, capacity):
+            return ["growing", layout_of(item), capacity, size_of(item)]
         case t.Packed(dtype, shape):
             return ["array", dtype, list(shape)]
         case t.Int(low, high):
@@ -134,7 +134,16 @@ def _field(facts: Facts, name: str, values: list[Any], annotation: Any) -> t.Typ
     if values and all(type(value) is list for value in values):
         inner = (typing.get_args(annotation) or (Any,))[0]
         rows = [item for value in values for item in value]
-        if len(values) == 1 and all(type(row) is list for row in rows) and len(set(map(len, rows))) > 1:
+        is_growing = grows(name) in facts.parameters
+        if is_growing and isinstance(item := _field(facts, name, rows, inner), t.Cell):
+            least = FLAT_CAPACITY if len(values) == 1 else NESTED_CAPACITY
+            return t.Growing(item, max(least, 2 * max(map(len, values))))
+        if (
+            not is_growing
+            and len(values) == 1
+            and all(type(row) is list for row in rows)
+            and len(set(map(len, rows))) > 1
+        ):
             item = _field(
                 facts, name, [each for row in rows for each in row], (typing.get_args(inner) or (Any,))[0]
             )
@@ -142,12 +151,21 @@ def _field(facts: Facts, name: str, values: list[Any], annotation: Any) -> t.Typ
             return t.Block(t.Row(item, lengths, (0, *itertools.accumulate(lengths))), len(rows))
         if len(set(map(len, values))) == 1 and not any(map(is_array, rows)):
             return t.Block(_field(facts, name, rows, inner), len(values[0]))
+    for value in values:
+        _note_texts(facts, value)
     kind = functools.reduce(join, dict.fromkeys(map(_flat_type, values)), _declared(annotation))
     if values and (not is_flat(kind) or "i128" in kind.slots):
         odd = next((value for value in values if not is_flat(_flat_type(value))), None)
         held = "an integer beyond 64 bits" if odd is None else f"a {type(odd).__name__}"
         raise Unsupported(f"the field {name} holds {held}", FIELD_ADVICE)
     return t.Cell(kind, facts.note_change, name)
+
+
+def _note_texts(facts: Facts, value: Any) -> None:
+    if isinstance(value, str):
+        facts.note_text(value)
+    for item in value if isinstance(value, tuple) else ():
+        _note_texts(facts, item)
 
 
 def _flat_type(value: Any) -> t.Type:

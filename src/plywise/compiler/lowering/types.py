@@ -46,6 +46,8 @@ class Int(Type):
     high: int = MAX_INT
     firm: bool = False
     """Whether it is surely a `numpy.int64`, which widens the narrower integers that it meets."""
+    numpy: bool = False
+    """Whether it may be one of NumPy's, so that comparing it may give a `NUMPY_BOOL`."""
 
     @property
     def slots(self) -> tuple[str, ...]:
@@ -54,6 +56,9 @@ class Int(Type):
 
 INT = Int()
 BOOL = Simple("bool", ("i1",))
+NUMPY_BOOL = Simple("bool of NumPy's", ("i1",))
+"""A bool that may be NumPy's, for which `+` means `or` and `~` means `not`."""
+BOOLS = (BOOL, NUMPY_BOOL)
 BITS = Simple("Bitboard", ("i64",))
 WIDE = Simple("int beyond 64 bits", ("i128",))
 FLOAT = Simple("float", ("double",))
@@ -105,6 +110,8 @@ def _identity(obj: Any) -> object:
 
 class Transient:
     """A compile-time object that holds operands, such as a generator. It cannot be stored or merged."""
+
+    noun = "function"
 
 
 NONE = Static(None)
@@ -183,6 +190,14 @@ class Row(Type):
 
 
 @dataclass(frozen=True)
+class Growing(Type):
+    """Memory that holds a field's list whose length changes: the length, the items, and then zeros."""
+
+    item: Cell
+    capacity: int
+
+
+@dataclass(frozen=True)
 class View(Type):
     """A list or tuple that cannot change length: a pointer, and the length unless it is known.
 
@@ -200,10 +215,14 @@ class View(Type):
 
 @dataclass(frozen=True)
 class List(Type):
-    """A list or tuple on the heap: a pointer to its length, its capacity and a pointer to its items."""
+    """A list, tuple, set or deque on the heap: a pointer to its length, its capacity and its items' address.
+
+    With a `capacity`, it points to a `Growing` instead.
+    """
 
     item: Cell
     cls: type = list
+    capacity: int | None = None
 
     @property
     def slots(self) -> tuple[str, ...]:
@@ -322,6 +341,18 @@ def tuple_items(value: Value) -> list[Value] | None:
     return [constant(item) for item in value.obj] if isinstance(value.obj, tuple) else None
 
 
+_CLASSES: dict[Type, type] = {
+    BOOL: bool,
+    NUMPY_BOOL: bool,
+    BITS: int,
+    WIDE: int,
+    FLOAT: float,
+    NUMBER: float,
+    TEXT: str,
+    RANGE: range,
+}
+
+
 def python_class(kind: Type) -> type | None:
     """The class of the Python objects that a type stands for, as far as it is known."""
     match kind:
@@ -333,7 +364,7 @@ def python_class(kind: Type) -> type | None:
             return struct.cls
         case Int():
             return int
-    return {BOOL: bool, BITS: int, WIDE: int, FLOAT: float, NUMBER: float, TEXT: str, RANGE: range}.get(kind)  # type: ignore[call-overload,no-any-return]
+    return _CLASSES.get(kind)
 
 
 def describe(kind: Type) -> str:
@@ -342,5 +373,7 @@ def describe(kind: Type) -> str:
         return " or ".join(describe(option) for option in kind.options if option != UNBOUND)
     if isinstance(kind, Simple):
         return kind.name
+    if isinstance(kind, Static) and isinstance(kind.obj, Transient):
+        return kind.obj.noun
     cls = python_class(kind)
     return "array" if cls is None else "None" if kind == NONE else cls.__name__

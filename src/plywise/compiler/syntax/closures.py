@@ -60,7 +60,10 @@ class _Hoister(ast.NodeTransformer):
     def visit_ListComp(self, node: ast.ListComp) -> ast.AST:
         return ast.copy_location(ast.Call(builtin("list"), [self.visit_GeneratorExp(node)], []), node)
 
-    def visit_GeneratorExp(self, node: ast.GeneratorExp | ast.ListComp) -> ast.expr:
+    def visit_SetComp(self, node: ast.SetComp) -> ast.AST:
+        return ast.copy_location(ast.Call(builtin("set"), [self.visit_GeneratorExp(node)], []), node)
+
+    def visit_GeneratorExp(self, node: ast.GeneratorExp | ast.ListComp | ast.SetComp) -> ast.expr:
         outermost = self.visit(node.generators[0].iter)
         node.generators[0].iter = load(ITEMS)
         body: ast.stmt = ast.copy_location(ast.Expr(ast.Yield(node.elt)), node.elt)

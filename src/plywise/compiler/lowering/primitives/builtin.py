@@ -8,6 +8,7 @@ import typing
 from plywise.compiler.library import arithmetic, support
 from plywise.compiler.lowering import arrays, lookup, numbers, operators, sequences
 from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.attributes import BinaryDigits
 from plywise.compiler.lowering.comparison import truth
 from plywise.compiler.lowering.constants import USES_NUMPY
 from plywise.compiler.lowering.context import Context
@@ -18,12 +19,13 @@ from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, as_nu
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
 from plywise.game import Bitboard
 
-DIGITS = {str(digit): digit for digit in range(10)}
+DIGITS = {str(digit): digit for digit in range(100)}
 LAST_CODE_POINT = 0x10FFFF
 
 lowers_each(len)(sequences.length)
 lowers_each(bool)(truth)
 lowers(operator.getitem)(lambda cx, items, index: operators.get_item(cx, items, [index]))
+lowers_each(operator.index)(lambda cx, value: integer(as_index(cx, value)))
 lowers(typing.cast)(lambda cx, kind, value: value)
 for _function, _rounding in {
     math.floor: "floor",
@@ -65,15 +67,13 @@ def _abs(cx: Context, value: t.Value) -> t.Value:
     value = as_number(cx, value)
     if value.type in numbers.REAL:
         return t.Value(value.type, (numbers.magnitude(cx, value.part),))
-    return cx.call(
-        arithmetic.absolute, integer(as_index(cx, value)) if value.type in (t.BOOL, t.BITS) else value
-    )
+    return cx.call(arithmetic.absolute, value if value.type == t.WIDE else numbers.positive(cx, value))
 
 
 @lowers_each(ord)
 def _ord(cx: Context, value: t.Value) -> t.Value:
     if value.type != t.TEXT:
-        cx.refuse(f"ord() is given {t.describe(value.type)}")
+        cx.fail(f"ord() is given {t.describe(value.type)}")
     cx.check(f"icmp slt i64 {value.part}, 0", "ord() is given a string that is not one character")
     return integer(value.part)
 
@@ -125,16 +125,29 @@ def _type(cx: Context, value: t.Value) -> t.Value:
 
 
 def _possible_classes(cx: Context, kind: t.Type) -> set[type]:
-    """An int may have been a bool before two paths met, and any number may be NumPy's if the game has arrays."""
-    if isinstance(kind, t.Array) or (numbers.is_number(kind) and USES_NUMPY in cx.facts.parameters):
+    """An int may have been a bool before two paths met, and a number may be NumPy's."""
+    if USES_NUMPY in cx.facts.parameters:
         import numpy
 
         if isinstance(kind, t.Array):
             return {numpy.ndarray}
-        if kind not in (t.BITS, t.FLOAT):
-            return {numpy.int64, t.python_class(kind) or object}
+        if numbers.is_numpy(kind) or kind == t.NUMBER:
+            return {numpy.int64, numpy.int8, numpy.bool, int, t.python_class(kind) or object}
     merged: dict[t.Type, set[type]] = {t.INT: {int, bool}, t.NUMBER: {int, float}, t.BITS: {Bitboard}}
     return merged.get(kind, {t.python_class(kind) or object})
+
+
+@lowers_each(bin)
+def _bin(cx: Context, value: t.Value) -> t.Value:
+    return t.constant(BinaryDigits(value))
+
+
+@lowers(math.copysign)
+def _copysign(cx: Context, size: t.Value, sign: t.Value, /) -> t.Value:
+    if sign.type == t.NUMBER:
+        cx.refuse("copysign() is given a sign that is sometimes an int", "test the sign with if")
+    operands = [f"double {as_float(cx, value)}" for value in (size, sign)]
+    return t.Value(t.FLOAT, (cx.intrinsic("double", "llvm.copysign.f64", *operands),))
 
 
 @lowers_each(math.isnan)

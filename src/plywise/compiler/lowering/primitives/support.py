@@ -6,16 +6,23 @@ from plywise.compiler.lowering import arrays, lists, memory, operators, sequence
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.constants import USES_NUMPY
 from plywise.compiler.lowering.context import Context
-from plywise.compiler.lowering.dtypes import supported_dtype
+from plywise.compiler.lowering.convert import convert, materialise
+from plywise.compiler.lowering.dtypes import dtype_holding, scalar_type, supported_dtype
 from plywise.compiler.lowering.flow import dispatch
 from plywise.compiler.lowering.functions import Generator
 from plywise.compiler.lowering.inference import runtime
-from plywise.compiler.lowering.numbers import as_index
+from plywise.compiler.lowering.numbers import as_index, integer
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
+from plywise.compiler.lowering.stores import fitted, is_flat
 
 MAX_ARRAY_SIDE = 1 << 15
 
 lowers_each(support.in_order)(sequences.in_order)
+lowers_each(support.in_any_order)(sequences.in_any_order)
+lowers_each(support.can_resize)(lambda cx, value: t.constant(isinstance(value.type, t.List)))
+lowers_each(support.is_flat)(lambda cx, value: t.constant(is_flat(runtime(value.type))))
+lowers_each(support.is_contiguous)(arrays.is_contiguous)
+lowers(support.reshaped)(arrays.reshaped)
 lowers_each(support.transposed)(arrays.transposed)
 lowers_each(support.main_diagonal)(arrays.main_diagonal)
 lowers_each(support.is_generator)(lambda cx, value: t.constant(isinstance(value.obj, Generator)))
@@ -35,9 +42,42 @@ def _is_python_float(cx: Context, value: t.Value) -> t.Value:
     return t.constant(runtime(value.type) == t.FLOAT and USES_NUMPY not in cx.facts.parameters)
 
 
+@lowers(support.by_type)
+def _by_type(cx: Context, function: t.Value, value: t.Value) -> t.Value:
+    return dispatch(cx, value, lambda option: cx.call(function.obj, option))
+
+
+@lowers_each(support.shares_rows)
+def _shares_rows(cx: Context, value: t.Value) -> t.Value:
+    if value.is_static:
+        if _meets_a_list_twice(value.obj, set()):
+            cx.refuse("the rows of this constant are one list", "build it with a comprehension")
+        return t.constant(False)
+    return t.constant(isinstance(value.type, t.List))
+
+
+def _meets_a_list_twice(obj: object, met: set[int]) -> bool:
+    if not isinstance(obj, list):
+        return False
+    if id(obj) in met:
+        return True
+    met.add(id(obj))
+    return any(_meets_a_list_twice(item, met) for item in obj)
+
+
+@lowers_each(support.identity)
+def _identity(cx: Context, value: t.Value) -> t.Value:
+    if not isinstance(runtime(value.type), t.List | t.View | t.Array):
+        cx.fail(f"{t.describe(value.type)} is used as a list")
+    return integer(cx.op(f"ptrtoint ptr {materialise(cx, value).part} to i64"))
+
+
 @lowers(support.append)
 def _append(cx: Context, items: t.Value, item: t.Value) -> None:
-    dispatch(cx, items, lambda option: lists.append(cx, option, item))
+    def append(option: t.Value) -> None:
+        lists.append(cx, option, fitted(cx, lists.resizable(cx, option).item, item))
+
+    dispatch(cx, items, append)
 
 
 @lowers(support.truncate)
@@ -45,11 +85,10 @@ def _truncate(cx: Context, items: t.Value, size: t.Value) -> None:
     dispatch(cx, items, lambda option: lists.truncate(cx, option, as_index(cx, size)))
 
 
-@lowers(support.like)
-def _like(cx: Context, model: t.Value, items: t.Value) -> t.Value:
-    assert isinstance(items.type, t.List)
-    return t.Value(
-        t.List(items.type.item, list if t.python_class(model.type) is list else tuple), items.parts
+@lowers(support.as_class)
+def _as_class(cx: Context, items: t.Value, cls: t.Value) -> t.Value:
+    return dispatch(
+        cx, items, lambda each: t.Value(t.List(lists.resizable(cx, each).item, cls.obj), each.parts)
     )
 
 
@@ -57,7 +96,7 @@ def _like(cx: Context, model: t.Value, items: t.Value) -> t.Value:
 def _fixed_tuple(cx: Context, value: t.Value) -> t.Value:
     if isinstance(value.obj, list | tuple | range | str):
         return t.constant(sequences.remember(cx, "as tuple", value.obj, lambda: tuple(value.obj)))
-    if isinstance(value.type, t.Tuple | t.View) and (size := sequences.length(cx, value)).is_static:
+    if isinstance(value.type, t.Tuple | t.View | t.Array) and (size := sequences.length(cx, value)).is_static:
         return t.make_tuple([operators.get_item(cx, value, [t.constant(index)]) for index in range(size.obj)])
     return t.constant(None)
 
@@ -88,6 +127,23 @@ def _empty_array(cx: Context, shape: t.Value, dtype: t.Value) -> t.Value:
     for size in sizes:
         cx.fail_if(cx.op(f"icmp ugt i64 {size}, {MAX_ARRAY_SIDE}"), "an array is too large")
     return arrays.empty(cx, sizes, supported_dtype(numpy.dtype(dtype.obj)))
+
+
+@lowers(support.dtype_for)
+def _dtype_for(cx: Context, value: t.Value) -> t.Value:
+    if (dtype := dtype_holding(runtime(value.type))) is None:
+        cx.refuse(f"an array is made of {t.describe(runtime(value.type))}", "name its dtype")
+    return t.constant(dtype)
+
+
+@lowers_each(support.as_numpy)
+def _as_numpy(cx: Context, value: t.Value) -> t.Value:
+    kind = runtime(value.type)
+    return (
+        convert(cx, value, scalar_type("int64" if kind == t.INT else "bool"))
+        if kind in (t.INT, t.BOOL)
+        else value
+    )
 
 
 @lowers_each(support.is_position)
