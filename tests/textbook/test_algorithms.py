@@ -180,9 +180,15 @@ def test_a_move_may_be_none():
     assert (trace.value, trace.move, trace.line) == (1, None, [None])
 
 
-def test_a_finished_game_and_depth_0_have_no_move():
+def test_a_finished_game_has_no_move_and_depth_0_has_the_first():
     assert textbook.alpha_beta(TicTacToe.parse("14253")) == (-1, None)
-    assert textbook.iterative_deepening(TicTacToe.parse("5"), 0) == (-4, None)
+    assert textbook.iterative_deepening(TicTacToe.parse("5"), 0) == (-4, 1)
+    trace = explain("A: 3\n  1\n  2", 0)
+    assert (trace.value, trace.line, str(trace).split("\n")[-1]) == (
+        3,
+        [0],
+        "Value 3. Alpha-beta read 1 leaf.",
+    )
     assert textbook.minimax(7) == (7, None)
 
 
@@ -241,10 +247,16 @@ def test_quiescence_equals_its_definition_on_games():
         values = [quiet(position.after(move), depth - 1) for move in moves]
         return (min if position.turn else max)(values + [(0, position.evaluate(0))] * (depth <= 0))
 
+    class Hooked(SeededTree):
+        @plywise.hook
+        def forcing(self):
+            return [move for move in self.moves() if forcing(self, move)]
+
     for seed in range(400):
         position, depth = SeededTree(seed=seed), seed % 4
         assert textbook.quiescence_search(position, depth, forcing=forcing)[0] == quiet(position, depth)[1]
         trace = explain(position, depth, algorithm="quiescence", forcing=forcing)
+        assert textbook.quiescence_search(Hooked(seed=seed), depth) == (trace.value, trace.move)
         assert all(cut.cause is not None for cut in trace.cuts)
         assert trace.steps[-1].value == trace.value
 

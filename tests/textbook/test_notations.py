@@ -183,6 +183,8 @@ def test_reading_goes_on_after_a_bad_tree():
         ("[1, null]", "line 1: a leaf must be a number, not None"),
         ("[1, true]", "line 1: a leaf must be a number, not True"),
         ("[- 3, 5]", "line 1: '-' stands alone"),
+        ('[["n/a", 5]]', "line 1: 'n/a' is not a number"),
+        ("[[1O, 5]]", "line 1: '1O' is not a number"),
         ("[1, NaN]", "line 1: NaN"),
         ("[1e999]", "line 1: 1e999 is too large"),
         ("[1/0]", "line 1: 1/0 divides by zero"),

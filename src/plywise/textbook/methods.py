@@ -86,10 +86,11 @@ def choose_method(
     ):
         if is_given and name != owner:
             raise SettingError(f"{option} is an option of the algorithm {owner}, not of {name}")
-    if name == "quiescence" and is_game and root.setup.forcing is None:
+    is_told = not is_game or root.setup.forcing is not None or "forcing" in root.subject.__anatomy__.hooks
+    if name == "quiescence" and not is_told:
         raise SettingError(
-            "quiescence must know the forcing moves: from Python, give forcing=, a function of a position "
-            "and a move"
+            "quiescence must know the forcing moves: give the game a forcing hook, or from Python give "
+            "forcing=, a function of a position and a move"
         )
     if name == "beam":
         return Method(
@@ -103,10 +104,12 @@ def choose_method(
 def best_index(root: Place, method: Method, move: int | None, first: int = 0) -> int | None:
     """The move that a search chose.
 
-    If every move is worth the infinity that the player starts from, none improves on it, and `first` is best.
+    At depth 0, or if every move is worth the infinity that the player starts from, no move is better than
+    another, and so `first` is best. Only quiescence may choose none, by standing pat.
     """
-    has_choice = root.player != CHANCE and not (root.is_terminal() or method.depth == 0 or root.is_cut_off())
-    return first if move is None and has_choice else move
+    if move is not None or root.player == CHANCE or root.is_terminal():
+        return move
+    return None if method.name == "quiescence" and (method.depth == 0 or root.is_cut_off()) else first
 
 
 def one_of(option: str, given: object, choices: Sequence[str]) -> str:

@@ -64,7 +64,7 @@ def quiescence_search(
 ) -> tuple[Any, Any]:
     """Alpha-beta that goes on past `depth` with the moves for which `forcing(position, move)` is true.
 
-    In a tree, the forcing moves are by default those whose label or node's name ends in `!`.
+    By default the game's `forcing` hook gives them, or in a tree the names and labels that end in `!`.
     """
     return _answer("quiescence", problem, depth, Setup(forcing=forcing))
 

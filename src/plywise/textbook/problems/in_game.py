@@ -67,8 +67,9 @@ class GamePlace(Place):
             number = self.checked(position.evaluate(player), "evaluate")
         return averageable(number) if self.setup.has_chance else ranked(number, self._is_over)
 
-    def is_forcing(self, move: int) -> bool:
-        return self.setup.forcing is not None and bool(self.setup.forcing(self.subject, self.own_move(move)))
+    def own_forcing_moves(self) -> Sequence[int]:
+        forcing = set(iterate_moves(self.subject, "forcing"))
+        return [index for index, move in enumerate(self._legal()) if move in forcing]
 
     def own_move(self, move: int) -> Any:
         return self._legal()[move]

@@ -57,11 +57,12 @@ class TreePlace(Place):
             return exact(value) if isfinite(value) else averageable(value)
         return value
 
-    def is_forcing(self, move: int) -> bool:
-        if self.setup.forcing is not None:
-            return bool(self.setup.forcing(self.subject, move))
-        labels = (self.label(move), self.subject.children[move].name)
-        return any(label is not None and label.endswith(FORCING_MARK) for label in labels)
+    def own_forcing_moves(self) -> Sequence[int]:
+        return [
+            move
+            for move, child in enumerate(self.subject.children)
+            if any(label and label.endswith(FORCING_MARK) for label in (self.label(move), child.name))
+        ]
 
     def own_move(self, move: int) -> int:
         return move

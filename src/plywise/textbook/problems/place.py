@@ -65,8 +65,8 @@ class Place(ABC):
         """The utility or the evaluation, for MAX."""
 
     @abstractmethod
-    def is_forcing(self, move: int) -> bool:
-        """Whether quiescence follows `move`."""
+    def own_forcing_moves(self) -> Sequence[int]:
+        """The moves that the tree or the game itself marks as forcing."""
 
     @abstractmethod
     def own_move(self, move: int) -> Any:
@@ -84,7 +84,9 @@ class Place(ABC):
         return self.setup.cutoff is not None and bool(self.setup.cutoff(self.subject, self.ply))
 
     def forcing_moves(self) -> Sequence[int]:
-        return [move for move in self.moves() if self.is_forcing(move)]
+        if self.setup.forcing is None:
+            return self.own_forcing_moves()
+        return [move for move in self.moves() if self.setup.forcing(self.subject, self.own_move(move))]
 
     def after(self, move: int, /) -> Place:
         deadline = self.setup.deadline

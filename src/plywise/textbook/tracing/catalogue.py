@@ -9,7 +9,7 @@ from plywise.game import LimitError
 from plywise.textbook.algorithms.node import CHANCE
 from plywise.textbook.limits import building_in_bulk
 from plywise.textbook.tracing.data import TraceNode
-from plywise.textbook.tracing.record import Record, Recorded
+from plywise.textbook.tracing.record import Recorded, Recording
 from plywise.textbook.wording import shorten
 
 MOVES_IN_A_NAME = 6
@@ -17,7 +17,7 @@ POSITIONS_TO_COUNT = 50_000
 
 
 @building_in_bulk()
-def catalogue(record: Record) -> tuple[list[TraceNode], list[Recorded]]:
+def catalogue(record: Recording) -> tuple[list[TraceNode], list[Recorded]]:
     """The nodes, parents first. A tree's skipped subtrees are listed in full; of a game's, only the root."""
     nodes: list[TraceNode] = []
     sources: list[Recorded] = []
@@ -45,7 +45,7 @@ def leaf_name(parent: TraceNode, index: int) -> str:
     return f"{shorten(parent.name)}[{index}]"
 
 
-def saved_leaves(record: Record, skipped: Sequence[tuple[Recorded, int]]) -> int | None:
+def saved_leaves(record: Recording, skipped: Sequence[tuple[Recorded, int]]) -> int | None:
     """The leaves in the skipped subtrees. None if a game has too many to count."""
     saved, room = 0, POSITIONS_TO_COUNT if record.is_game else inf
     for node, move in skipped:

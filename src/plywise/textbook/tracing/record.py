@@ -14,7 +14,7 @@ ORDERS = ("left-to-right", "right-to-left", "best-first", "worst-first", "by-est
 SORTED_ORDERS = ORDERS[2:]
 
 
-class Record:
+class Recording:
     """The part of a tree that a search has seen. It keeps only the positions of one line of play."""
 
     def __init__(self, root: Place, order: str, depth: float) -> None:
@@ -86,7 +86,7 @@ class Recorded:
         ),
     )
 
-    def __init__(self, record: Record, place: Place, parent: Recorded | None) -> None:
+    def __init__(self, record: Recording, place: Place, parent: Recorded | None) -> None:
         self.record, self.parent, self.id = record, parent, 0
         self.index, self.level, self.ply = place.index, place.level, place.ply
         self.player: Player = place.player

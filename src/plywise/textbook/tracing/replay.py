@@ -14,7 +14,7 @@ from plywise.textbook.problems.ranking import is_decided
 from plywise.textbook.tracing.bounds import Range, cause_of_cut
 from plywise.textbook.tracing.data import Bound, Kind, Step, TraceNode
 from plywise.textbook.tracing.listing import listing_of
-from plywise.textbook.tracing.record import Record, Recorded
+from plywise.textbook.tracing.record import Recorded, Recording
 from plywise.textbook.tracing.sentences import Sentences
 
 _OPPOSITE: dict[Bound, Bound] = {"exact": "exact", "lower": "upper", "upper": "lower"}
@@ -47,7 +47,7 @@ def _variables(frame: FrameType) -> tuple[Value, Value, Value]:
 class Replay:
     """Fills in `nodes` with what the last search found, and notes its halts and, if wanted, every step."""
 
-    def __init__(self, record: Record, method: Method, nodes: list[TraceNode], with_steps: bool) -> None:
+    def __init__(self, record: Recording, method: Method, nodes: list[TraceNode], with_steps: bool) -> None:
         self.steps: list[Step] = []
         self.halts: list[Halt] = []
         self._record, self._method, self._nodes, self._with_steps = record, method, nodes, with_steps

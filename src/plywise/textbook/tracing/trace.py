@@ -19,7 +19,7 @@ from plywise.textbook.problems.roots import root_of
 from plywise.textbook.tracing.catalogue import catalogue, saved_leaves
 from plywise.textbook.tracing.data import Cut, Step, TraceNode
 from plywise.textbook.tracing.listing import listing_of
-from plywise.textbook.tracing.record import ORDERS, SORTED_ORDERS, Record, Recorded
+from plywise.textbook.tracing.record import ORDERS, SORTED_ORDERS, Recorded, Recording
 from plywise.textbook.tracing.replay import Replay
 from plywise.textbook.wording import counted, number_text, shorten
 
@@ -75,7 +75,7 @@ class Trace(Picture):
 
     def __init__(self, root: Place, method: Method, order: str) -> None:
         self._root, self._method = root, method
-        self._record = record = Record(root, order, method.depth)
+        self._record = record = Recording(root, order, method.depth)
         value, move = method.run(record.root)
         record.room = inf
         self._skipped = list(record.skipped())
@@ -133,6 +133,8 @@ class Trace(Picture):
     @property
     def line(self) -> list[Any]:
         """The principal line, starting with `move`. It ends at a leaf or a chance node."""
+        if not self._record.root.played:
+            return [] if self._index is None else [self.move]
         line = [self._catalogue[1][node.id] for node in self.nodes if node.is_principal]
         return [self._record.place(node.parent).own_move(node.index) for node in line if node.parent]
 
@@ -198,9 +200,9 @@ class Trace(Picture):
     def _summary(self) -> str:
         index = self._index
         parts = [f"Value {number_text(self.value, self._is_decided)}"]
-        if index is not None and self._record.is_game:
+        if index is not None and self._record.is_game and self._record.root.played:
             parts.append(f", by the move {shorten(self._root.label(index) or '')}")
-        elif index is not None:
+        elif index is not None and self._record.root.played:
             child = self.nodes[self._record.root.child(index).id]
             parts.append(f", by move {index} ({shorten(child.move or f'to {child.name}')})")
         parts.append(f". {self.algorithm.replace('-d', ' d').capitalize()} read ")

@@ -1,6 +1,7 @@
 """What a list or a mapping means as one node: its name, player, value and children."""
 
 import difflib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -38,6 +39,7 @@ _SPELLINGS = {
 _FIELDS = {spelling: field for field, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 
 
+_DAMAGED_NUMBER = re.compile(r"[-+\u2212.]*\d|\W*$|#?n/a$", re.IGNORECASE)
 _PLAIN_PARTS = frozenset({int, float, list})
 
 
@@ -159,8 +161,7 @@ def _read_list(shape: Shape, items: Sequence[Any], may_have_name: bool) -> None:
         if head.lower() not in PLAYERS:
             if is_named or not may_have_name:
                 break
-            if head in "+-\u2212":
-                raise fault(line_of(head), f"{head!r} stands alone: write a sign right before its number")
+            _refuse_damaged_number(head)
             is_named = True
         shape.call(head)
         start += 1
@@ -180,6 +181,14 @@ def _is_row_of_children(item: Any, parent: Shape) -> bool:
     if not is_list(item) or (item and is_name(item[0])):
         return False
     return parent.player != CHANCE or not (len(item) == 2 and as_number(item[0]) == 1)
+
+
+def _refuse_damaged_number(head: str) -> None:
+    """A list's first leaf, if mistyped or missing, must not pass for the list's name."""
+    if head in ("+", "-", "\u2212"):
+        raise fault(line_of(head), f"{head!r} stands alone: write a sign right before its number")
+    if _DAMAGED_NUMBER.match(head):
+        raise fault(line_of(head), f"{shorten(repr(head))} is not a number, and does not look like a name")
 
 
 def _refuse_numeric_name(items: Sequence[Any]) -> None:
