@@ -8,7 +8,7 @@ import inspect
 import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, NoReturn, TypeVar, cast
+from typing import Any, ClassVar, Generic, NoReturn, TypeVar, cast
 
 from plywise.game import Bitboard, Game
 
@@ -54,6 +54,8 @@ class Record:
 
     Python can reach the fields of a record that is made of words alone: ints, bools and buffers' addresses.
     """
+
+    _places: ClassVar[dict[str, int]]
 
     def __init__(self) -> None:
         vars(self)["_words"] = (ctypes.c_int64 * len(self._places))()

@@ -1,4 +1,4 @@
-"""Finds the list fields whose length changes by assignment, as in `self.hand = [c for c in self.hand if ...]`.
+"""Finds the list fields that assignment resizes, as in `self.hand = [c for c in self.hand if ...]`.
 
 The types do not show that, so a few random games are played. A change that they miss is a fault at run time.
 """
@@ -16,7 +16,7 @@ GAMES, PLIES, MOVES_CONSIDERED = 4, 60, 1000
 
 
 def resized_fields(start: Game) -> set[str]:
-    """The fields in which some list is seen to change length. The rules must have no effect but on the fields."""
+    """The fields in which some list is seen to change length. The rules must be ones that compile."""
     lengths = {name: _lengths(vars(start).get(name)) for name in start.__anatomy__.fields}
     chance, resized = random.Random(0), set[str]()
     for _ in range(GAMES):

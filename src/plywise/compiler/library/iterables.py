@@ -87,7 +87,7 @@ def _extreme(beats: Any, items: Any, key: Any, default: Any) -> Any:
     for item in in_any_order(items) if key is None else items:
         rank = item if key is None else key(item)
         if not found or beats(rank, best_rank):  # noqa: F821
-            best, best_rank = item, rank  # noqa: F841
+            best, best_rank = item, rank
         found = True
     if found:
         return best
@@ -214,7 +214,7 @@ def pairwise(items: Any, /) -> Iterator[Any]:
     for index, item in enumerate(items):
         if index:
             yield previous, item  # noqa: F821
-        previous = item  # noqa: F841
+        previous = item
 
 
 def product(*iterables: Any, repeat: int = 1) -> Iterator[Any]:

@@ -15,6 +15,7 @@ from plywise.compiler.lowering.dtypes import STORAGE, dtype_holding, item_bytes,
 from plywise.compiler.lowering.flow import boolean, dispatch
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_float, as_index, fit_range, integer, is_number, to_int
+from plywise.compiler.native import WORD
 
 ADVICE = "loop over the array's items"
 MAX_ITEMS = 1 << 30
@@ -122,8 +123,8 @@ def empty(cx: Context, sizes: list[str], dtype: str) -> t.Value:
     count, *strides = _strides(cx, sizes)
     for total in (count, *strides):  # Each side is small, so the product is caught before it can wrap.
         cx.fail_if(cx.op(f"icmp ugt i64 {total}, {MAX_ITEMS}"), "an array is too large")
-    padded = cx.op(f"add i64 {cx.op(f'mul i64 {count}, {item_bytes(dtype)}')}, {memory.WORD - 1}")
-    address = memory.allocate(cx, cx.op(f"and i64 {padded}, {-memory.WORD}"))
+    padded = cx.op(f"add i64 {cx.op(f'mul i64 {count}, {item_bytes(dtype)}')}, {WORD - 1}")
+    address = memory.allocate(cx, cx.op(f"and i64 {padded}, {-WORD}"))
     return t.Value(t.Array(dtype, len(sizes)), (address, *sizes, *strides))
 
 
@@ -171,7 +172,7 @@ def main_diagonal(cx: Context, array: t.Value) -> t.Value:
 
 
 def _sample(cx: Context, numpy: Any, value: t.Value, with_bools: bool) -> Any:
-    """A stand-in for an operand. An integer that may be NumPy's stands for whichever gives the narrower result."""
+    """A stand-in for an operand. Where its class is in doubt, the one that gives the narrower result."""
     kind = runtime(value.type)
     if isinstance(kind, t.Array):
         return numpy.ones(1, kind.dtype)

@@ -17,7 +17,7 @@ from plywise.compiler.lowering.attributes import Bound, BuiltinMethod
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.flow import NOTHING, dispatch
 from plywise.compiler.lowering.functions import Arguments, Callee, invoke
-from plywise.compiler.lowering.primitives import PRIMITIVES
+from plywise.compiler.lowering.primitives.registry import PRIMITIVES
 from plywise.game import Bitboard
 from plywise.game.base import rule_of
 

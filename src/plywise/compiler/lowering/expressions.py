@@ -113,7 +113,7 @@ Operand = t.Value | Callable[[bool], t.Value]
 
 
 def operand_of(cx: Context, node: ast.expr) -> Operand:
-    """An operand. `1 << n` and `~(1 << n)` wait to hear if they meet a Bitboard, where bit 63 is no overflow."""
+    """An operand. `1 << n` and `~(1 << n)` wait to hear if they meet a Bitboard, which has a bit 63."""
     match node:
         case ast.BinOp(left, ast.LShift(), right):
             number, count = cx.evaluate(left), cx.evaluate(right)
@@ -167,7 +167,7 @@ def _short_circuit(cx: Context, operator: ast.boolop, operands: list[ast.expr]) 
     if len(operands) == 1:
         return first
     paths = [lambda: first, lambda: _short_circuit(cx, operator, operands[1:])]
-    return branch(cx, truth(cx, first), *(paths if isinstance(operator, ast.Or) else reversed(paths)))  # type: ignore[arg-type]
+    return branch(cx, truth(cx, first), *(paths if isinstance(operator, ast.Or) else reversed(paths)))
 
 
 def _borrowed(cx: Context, node: ast.expr) -> t.Value:
@@ -190,10 +190,6 @@ def _compare(cx: Context, left: ast.expr, operator: ast.cmpop, right: ast.expr) 
 
 def _spread(cx: Context, value: t.Value) -> list[t.Value] | None:
     """The items of `*value`, if their number is known."""
-    if isinstance(value.type, t.Union) and t.NONE in value.type.options:
-        value = dispatch(
-            cx, value, lambda option: cx.fail("None is spread") if option.type == t.NONE else option
-        )
     if isinstance(value.type, t.Tuple | t.View | t.Array) or isinstance(
         value.obj, list | tuple | range | str
     ):
@@ -260,12 +256,23 @@ def _transposed(cx: Context, rows: t.Value) -> t.Value:
     return cx.call(zip, *known) if known else cx.call(iterables.columns, rows)
 
 
+def _without_markers(cx: Context, value: t.Value) -> t.Value:
+    """A move that is a tuple or else a marker, such as None or "pass", as the tuple."""
+
+    def tuple_only(option: t.Value) -> t.Value:
+        if not isinstance(option.type, t.Tuple | t.List | t.View | t.Array):
+            cx.fail(f"* spreads {t.describe(option.type)}")
+        return option
+
+    return dispatch(cx, value, tuple_only) if isinstance(value.type, t.Union) else value
+
+
 def _arguments(cx: Context, node: ast.Call) -> tuple[list[t.Value], dict[str, t.Value]]:
     arguments = []
     for argument in node.args:
         if not isinstance(argument, ast.Starred):
             arguments.append(cx.evaluate(argument))
-        elif (items := _spread(cx, cx.evaluate(argument.value))) is not None:
+        elif (items := _spread(cx, _without_markers(cx, cx.evaluate(argument.value)))) is not None:
             arguments += items
         else:
             cx.refuse("* spreads a sequence whose length varies", "unpack it into names first")

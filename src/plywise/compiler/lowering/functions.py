@@ -4,7 +4,7 @@ import ast
 import inspect
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import FunctionType
 
 from plywise.compiler.lowering import memory
@@ -15,6 +15,7 @@ from plywise.compiler.lowering.flow import NOTHING, Join
 from plywise.compiler.lowering.inference import is_transient, join, runtime
 from plywise.compiler.lowering.ir import typed
 from plywise.compiler.syntax import Definition, definition_of
+from plywise.compiler.syntax.scopes import own_nodes
 
 UNCHECKED = "unchecked"
 """The parameter that is on when the game has opted out of checks."""
@@ -51,7 +52,7 @@ class Callee(t.Transient):
 
 @dataclass(eq=False)
 class Generator(t.Transient):
-    """A call that has not run yet. Looping over it inlines the function, with the loop's body at each yield."""
+    """A call that has not run yet. Looping over it inlines it, with the loop's body at each yield."""
 
     noun = "generator"
 
@@ -61,6 +62,8 @@ class Generator(t.Transient):
     made_at: object
     may_skip_lists: bool = False
     used: bool = False
+    captured: dict[Variable, t.Value] = field(default_factory=dict)
+    """The variables of the calls that made it and have since returned."""
 
 
 @dataclass
@@ -75,6 +78,8 @@ class Native:
 def invoke(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
     """Lower a call whose arguments have been matched to parameters."""
     definition = callee.definition
+    if definition in cx.facts.return_generators and _returns_only_at_its_end(definition):
+        return _make_generator(cx, callee, arguments)
     if definition.is_generator or definition in cx.facts.return_generators:
         return t.constant(Generator(callee, arguments, cx.loop_depth, cx.position()))
     takes_transients = any(is_transient(value.type) for value in arguments.values())
@@ -94,7 +99,7 @@ def run_body(
     on_return: Callable[[ast.expr | None], None],
     on_yield: Callable[[t.Value], None] | None = None,
 ) -> None:
-    """Lower a function's body in place. Every path through it ends in `on_return`, which must not come back."""
+    """Lower a function's body in place. Every path ends in `on_return`, which must not come back."""
     if len(cx.live_scopes) > MAX_INLINE_DEPTH:
         cx.refuse(
             "a generator calls itself", "collect the items in a list that is passed down, or use a loop"
@@ -148,6 +153,27 @@ def _returned(cx: Context, callee: Callee, node: ast.expr | None) -> t.Value:
         cx.facts.return_generators.add(callee.definition)
         raise Restart
     return value
+
+
+def _returns_only_at_its_end(definition: Definition) -> bool:
+    returns = [node for node in own_nodes(definition.node) if isinstance(node, ast.Return)]
+    return returns == definition.node.body[-1:]
+
+
+def _make_generator(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
+    """Inline a function that returns a generator, which keeps the function's variables."""
+    after = Join(cx)
+
+    def on_return(node: ast.expr | None) -> None:
+        value = NOTHING if node is None else cx.evaluate(node)
+        if isinstance(value.obj, Generator):
+            own = {name: each for name, each in cx.variables.items() if name[0] not in after.scopes}
+            value.obj.captured.update(own)
+        after.arrive(value)
+
+    with suppress(DeadEnd):
+        run_body(cx, callee, arguments, on_return)
+    return after.land()
 
 
 def _calls_itself(definition: Definition) -> bool:

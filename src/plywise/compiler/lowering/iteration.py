@@ -1,4 +1,4 @@
-"""Loops over anything. A generator is not an object at run time: its code and its consumer's are interleaved."""
+"""Loops over anything. A generator is not an object: its code and its consumer's are interleaved."""
 
 import ast
 from collections import deque
@@ -73,7 +73,9 @@ def _run(cx: Context, generator: Generator, body: Body) -> None:
             cx.evaluate(node)
         done.arrive()
 
-    with suppress(DeadEnd):
+    cx.variables.update(generator.captured)
+    revived = dict.fromkeys(number for number, _ in generator.captured)
+    with suppress(DeadEnd), cx.using(live_scopes=(*cx.live_scopes, *revived)):
         run_body(cx, generator.callee, generator.arguments, on_return, on_yield)
     done.land()
 

@@ -1,7 +1,7 @@
 """Lists whose length can change.
 
-On the heap, a list is three words: its length, its capacity and the address of its items. In a position, it is
-its length and then room for a fixed number of items.
+On the heap, a list is three words: its length, its capacity and the address of its items. In a position, it
+is its length and then room for a fixed number of items.
 """
 
 from plywise.compiler.layout import GROWS

@@ -18,7 +18,7 @@ ABSENT = -1
 MAX_SWITCH = 256
 MAX_SEARCHED_TEXT = 100
 MULTIPLIERS = (8, 32, 1024, 0x2545F4914F6CDD1D)
-"""A tuple's items are combined with the first of these that keeps the keys apart. Small ones give jump tables."""
+"""A tuple's items are combined by the first that keeps the keys apart. Small ones give jump tables."""
 
 
 def find(cx: Context, container: Any, key: t.Value) -> t.Value:
@@ -70,7 +70,7 @@ def _find(cx: Context, keys: tuple[Any, ...], key: t.Value) -> t.Value:
         return cx.call(library.place_of, t.constant(keys), key)
     rows = [[int(part) for part in operands(cx, each, kind)] for each in keys]
     for multiplier in MULTIPLIERS:
-        codes = [as_signed(functools.reduce(lambda a, b: a * multiplier + b, row)) for row in rows]  # noqa: B023
+        codes = [as_signed(functools.reduce(lambda a, b: a * multiplier + b, row)) for row in rows]
         if len(set(codes)) == len(codes):
             break
     else:

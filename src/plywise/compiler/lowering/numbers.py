@@ -284,7 +284,7 @@ def _shift(cx: Context, operator: str, first: str, count: str, bits: int) -> str
 
 
 def _divide(cx: Context, operator: str, first: str, second: str) -> str:
-    """Python rounds towards minus infinity. With no negative operand, that is the machine's unsigned division."""
+    """Python rounds towards minus infinity. With no negative operand, that is unsigned division."""
     cx.check(f"icmp eq i64 {second}, 0", BY_ZERO)
     if second.isdigit() and int(second).bit_count() == 1:
         if operator == "%":

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from types import FunctionType, MethodType
 from typing import Any
 
+from plywise.compiler.library import arrays as array_library
 from plywise.compiler.library import sequences as library
 from plywise.compiler.library import sets
 from plywise.compiler.lowering import arrays, lookup, numbers, sequences
@@ -117,7 +118,7 @@ def contains(cx: Context, item: t.Value, container: t.Value) -> t.Value:
         if items.type == t.TEXT:
             return cx.call(library.has_character, items, lookup.as_text(cx, item))
         if arrays.is_array(items):
-            return cx.call(arrays.library.contains, items, item)
+            return cx.call(array_library.contains, items, item)
         return cx.call(
             library.in_range if t.python_class(items.type) is range else library.contains, items, item
         )

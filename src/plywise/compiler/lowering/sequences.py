@@ -16,17 +16,18 @@ from plywise.compiler.lowering.convert import convert, materialise
 from plywise.compiler.lowering.flow import boolean, branch
 from plywise.compiler.lowering.inference import is_transient, join, runtime, table_item
 from plywise.compiler.lowering.numbers import as_index, integer
+from plywise.compiler.native import WORD
 
 OUT_OF_RANGE = "an index is out of range"
-DICT_VIEWS = (type({}.keys()), type({}.values()), type({}.items()))
+DICT_VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 SETS = (set, frozenset)
 TEXT_ADVICE = "keep one-character strings in a list, and only compare longer ones"
 
 
 def in_order(cx: Context, value: t.Value) -> t.Value:
     """A constant dict, set or enum class as the tuple of what iterating over it gives."""
-    obj = value.obj
-    if not isinstance(obj, (dict, set, frozenset, enum.EnumType, *DICT_VIEWS)):
+    obj: Any = value.obj
+    if not isinstance(value.obj, (dict, set, frozenset, enum.EnumType, *DICT_VIEWS)):
         return value
     if isinstance(obj, set | frozenset) and not all(map(has_stable_hash, obj)):
         cx.refuse("the order of this set changes from run to run", "use a list or a tuple")
@@ -167,7 +168,7 @@ def slice_indexes(cx: Context, size: t.Value, bounds: list[t.Value]) -> t.Value:
 
 
 def get_slice(cx: Context, sequence: t.Value, bounds: list[t.Value], borrow: bool) -> t.Value:
-    """`sequence[start:stop:step]`. A slice that is read at once and then dropped may be borrowed, not copied."""
+    """`sequence[start:stop:step]`. A slice that is read at once may be borrowed, not copied."""
     indexes = slice_indexes(cx, length(cx, sequence), bounds)
     if indexes.is_static and (items := t.tuple_items(sequence)) is not None:
         return t.make_tuple([items[index] for index in indexes.obj])
@@ -225,7 +226,7 @@ def _spill(cx: Context, value: t.Value) -> t.Value:
     kind = runtime(functools.reduce(join, [item.type for item in items]))
     if is_transient(kind):
         cx.refuse("a function or generator is picked by a varying index", "choose it with if and else")
-    address = cx.stack_words(memory.size_of(t.Block(kind, len(items))) // memory.WORD)
+    address = cx.stack_words(memory.size_of(t.Block(kind, len(items))) // WORD)
     for index, item in enumerate(items):
         converted = convert(cx, item, kind)
         memory.write(cx, memory.item_address(cx, address, kind, str(index)), kind, converted)

@@ -66,7 +66,7 @@ NUMBER = Simple("int or float", ("double",))
 TEXT = Simple("str", ("i64",))
 RANGE = Simple("range", ("i64", "i64", "i64"))
 """Its operands are the start, the step and the length."""
-NEVER = Simple("nothing")
+NEVER: Type = Simple("nothing")
 """The type of the items of a list that is always empty."""
 POISON = Simple("function or generator that depends on the path taken")
 

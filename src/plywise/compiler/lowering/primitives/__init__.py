@@ -1,4 +1,4 @@
-"""Functions that are lowered straight to instructions. All the others are written in Python, in `library/`."""
+"""Functions that are lowered straight to instructions. The others are written in Python, in `library/`."""
 
 from plywise.compiler.lowering.primitives import builtin, engine, support
 from plywise.compiler.lowering.primitives.registry import PRIMITIVES

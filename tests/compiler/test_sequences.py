@@ -1,0 +1,69 @@
+"""Indexes, slices and unpacking."""
+
+# ruff: noqa: RUF005
+
+from compiler.differential import (
+    Digit,
+    Seed,
+    agrees,
+    digits,
+)
+
+TABLE = [[1, 2, 3], [4, 5, 6]]
+RAGGED = ((1,), (2, 3), (), (4, 5, 6))
+LONG = tuple(range(20, 40))
+
+
+@agrees
+def test_indexes(a):
+    return digits(987654321, 7)[a], LONG[a], range(3, 30, 2)[a], (a, 1.5, None, 4, 5, 6, 7)[a]
+
+
+@agrees
+def test_tables(a, b):
+    return TABLE[a][b], TABLE[a]
+
+
+@agrees
+def test_ragged_table(a):
+    return RAGGED[a], sum(RAGGED[a]), len(RAGGED[a]), 3 in RAGGED[a]
+
+
+@agrees
+def test_slices(a, b, c):
+    return digits(87654321, 8)[a:b:c], LONG[a:b], (a, b, c)[a:], sum(LONG[a::c]), TABLE[0][::-1]
+
+
+@agrees
+def test_tuple_rebuilt_by_slicing(a: Digit, b):
+    return LONG[:a] + (b,) + LONG[a + 1 :], (*LONG[:a], b), (a, b) * b
+
+
+@agrees
+def test_comparisons(a, b):
+    return (a, b) < (b, a), [a, b] == [1, 2], [a] * b <= [b] * a, [a] == (a,), LONG[:a] == LONG[:b]
+
+
+@agrees
+def test_searching(seed: Seed, a: Digit):
+    return digits(seed, 9).count(a), a in digits(seed, 9)[2:], digits(seed, 9).index(a, 1)
+
+
+@agrees
+def test_unpacking(seed: Seed, n: Digit):
+    first, *middle, (x, y) = [(d, -d) for d in digits(seed, n)]
+    return first, middle, x, y
+
+
+@agrees
+def test_unpacking_the_wrong_number(n: Digit):
+    x, y = range(n)
+    return x, y
+
+
+@agrees
+def test_slice_is_a_copy(seed: Seed):
+    items = digits(seed, 5)
+    part = items[1:3]
+    items[1] = part[1] = 77
+    return items, part
