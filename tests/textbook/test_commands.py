@@ -73,6 +73,8 @@ def test_a_bad_tree_is_reported_and_the_rest_are_answered(run, tmp_path):
     ("arguments", "message"),
     [
         (["explain", "trees.txt"], "there is no file trees.txt"),
+        (["explain", "2 (old).json"], "there is no file 2 (old).json"),
+        (["explain", "2048.py:Board"], "there is no file 2048.py"),
         (["explain", "conect4"], "Did you mean connect4?"),
         (["explain", "."], "cannot read ."),
         (["explain", "-"], "standard input, there is no tree"),

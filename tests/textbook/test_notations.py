@@ -93,6 +93,13 @@ def test_a_flat_row(text):
     assert as_lists(parse_tree(text, branching=2)) == PLAIN
 
 
+def test_a_row_of_outcomes_in_an_outline_and_equal_odds_in_notation():
+    [coin] = parse_tree("A\n  C (chance): 0.25 8, 0.75 4").children
+    assert (coin.probabilities, as_lists(coin)) == ((0.25, 0.75), [8, 4])
+    fair = parse_tree("chance\n  B: 1 2\n  MIN: 3 4")
+    assert parse_tree(fair.notation()).probabilities == (0.5, 0.5)
+
+
 def test_a_branching_for_each_level():
     assert as_lists(parse_tree(range(6), branching=[3, 2])) == [[0, 1], [2, 3], [4, 5]]
     with pytest.raises(SettingError, match="at least 2"):

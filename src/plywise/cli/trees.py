@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from plywise.textbook import Picture, Tree
 
 MinRoot = Annotated[bool, typer.Option("--min-root", help="MIN moves first in the tree.")]
+_PATH_OR_NAME = re.compile(r"(?!inf\b)(?:[A-Za-z]:(?=[/\\])|(?=[.~]*[/\\])|(?=[^\W\d]))[\w./\\~ -]*")
+_WITH_SUFFIX = re.compile(r"[^\[{\n]*\.(?!inf\b)[A-Za-z]\w*(?::\w+)?")
 STYLES = {"plain": "", "strong": "bold", "faint": "dim", "cut": "red", "principal": "bold green"}
 
 
@@ -34,9 +36,7 @@ def is_typed_tree(argument: str) -> bool:
     """Whether an argument is a tree's own text, and not the name of a file or a game."""
     if argument == STANDARD_INPUT or os.path.exists(argument):
         return False
-    return not re.fullmatch(
-        r"(?:[A-Za-z]:(?=[/\\])|(?=[.~]*[/\\])|(?=[^\W\d]))[\w./\\~ -]*(?::\w+)?", argument
-    )
+    return not (_PATH_OR_NAME.fullmatch(argument) or _WITH_SUFFIX.fullmatch(argument))
 
 
 def trees_in(argument: str, branching: str | None) -> Iterator["Tree | PlywiseError"]:

@@ -6,7 +6,7 @@ from plywise.textbook.pictures import palette
 from plywise.textbook.pictures.figure import Figure, Spot
 from plywise.textbook.wording import shorten
 
-WRAP_AT, NAME_INSIDE = 20, 3
+WRAP_AT, SHORT_NAME = 20, 3
 _SHAPES = {"max": "triangle", "min": "invtriangle", "chance": "circle", "leaf": "box", "more": "plaintext"}
 
 
@@ -27,11 +27,11 @@ def dot_of(figure: Figure) -> str:
 
 
 def _node(spot: Spot) -> dict[str, str]:
-    """A triangle grows quickly with its label, so all but a short name and the value stand outside it."""
+    """All words go inside the shape: Graphviz may put an outside label nearer to another node."""
     name = textwrap.wrap(spot.name, WRAP_AT)
-    fits = spot.form == "leaf" or len(spot.name) <= NAME_INSIDE
-    inside = [*name, spot.caption] if fits else [spot.caption]
-    outside = list(filter(None, [*(() if fits else name), spot.window, spot.folded]))
+    is_short = len(spot.name) <= SHORT_NAME and spot.form != "leaf"
+    heading = [f"{spot.name} {spot.caption}".strip()] if is_short else [*name, spot.caption]
+    inside = [*heading, spot.window, spot.folded]
     style = {
         "shape": _SHAPES[spot.form],
         "label": _quoted(*filter(None, inside)),
@@ -40,9 +40,7 @@ def _node(spot: Spot) -> dict[str, str]:
         "fontcolor": _quoted(palette.ink_of(spot)),
     }
     if spot.form in ("max", "min"):
-        style |= {"margin": "0", "width": "0.8", "height": "0.6"}
-    if outside:
-        style["xlabel"] = _quoted(*outside)
+        style |= {"margin": "0.02", "fontsize": "10", "width": "0.8", "height": "0.6"}
     return style | ({"penwidth": "2"} if spot.is_principal else {})
 
 

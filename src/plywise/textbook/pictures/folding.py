@@ -101,6 +101,8 @@ class _Folder:
             spot.caption = relation + self._text(node, "value")
         if node.alpha is not None and not node.is_leaf:
             spot.window = window_text(self._text(node, "alpha"), self._text(node, "beta"))
+        if node.stand_pat is not None:
+            spot.window += f", stand pat {self._text(node, 'stand_pat')}"
         if node.id in self._cuts:
             spot.reason, spot.is_deep = self._cuts[node.id].reason, self._cuts[node.id].is_deep
         if node.children:

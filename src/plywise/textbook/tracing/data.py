@@ -35,6 +35,8 @@ class TraceNode:
     """Whether `value` is the true value, a lower bound on it or an upper bound. None if skipped."""
     alpha: Any = None
     beta: Any = None
+    stand_pat: Any = None
+    """In quiescence: the estimate of a node that also had forcing moves."""
     decided: tuple[str, ...] = ()
     """Which of `value`, `alpha` and `beta` are utilities of won or lost games, and so outrank estimates."""
 

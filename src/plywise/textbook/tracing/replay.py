@@ -185,6 +185,8 @@ class Replay:
             node = self._nodes[source.id]
             node.is_skipped, node.bound, node.decided = False, bound, self._decided(value, alpha, beta)
             node.value, node.alpha, node.beta = self._plain(value), self._plain(alpha), self._plain(beta)
+            if source.was_read and source.offered:
+                node.stand_pat = self._plain(source.worth())
         source = self._record.root
         self._nodes[source.id].is_principal = True
         while source in self._best:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from plywise.textbook.trees.lines import ARROW, Line, Sign, words_of
+from plywise.textbook.trees.lines import ARROW, Line, Sign, children_in, words_of
 from plywise.textbook.trees.located import Table, fault
 from plywise.textbook.trees.shapes import PLAYERS
 from plywise.textbook.wording import shorten
@@ -53,14 +53,7 @@ def adjacency_of_lines(lines: Sequence[Line]) -> tuple[str | None, Table]:
 
 
 def _add(node: Table, sign: str, rest: list[Any]) -> None:
-    odds = rest[::2]
     if sign == "=" and len(rest) == 1 and not isinstance(rest[0], str):
         node["value"] = rest[0]
-    elif node.get("player") == "chance" and len(rest) % 2 == 0 and all(map(_is_fraction, odds)):
-        node["children"] += zip(odds, rest[1::2], strict=True)
     else:
-        node["children"] += rest
-
-
-def _is_fraction(each: Any) -> bool:
-    return not isinstance(each, str) and 0 < each < 1
+        node["children"] += children_in(rest, node.get("player"))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from plywise.game import PlywiseError
 from plywise.textbook.trees.literal import BARE, QUOTED, unquote
@@ -17,7 +17,7 @@ _COMMENT = re.compile(
     rf"(?P<quoted>(?<!\w)(?:{QUOTED}))|(?:^|(?<=\s))(?:\#|//|%\s).*|/\*.*?(?:\*/|$)", re.VERBOSE
 )
 _WORD = re.compile(rf"(?P<quoted>{QUOTED})|(?P<sign>->|[→:=])|(?P<bare>{BARE})", re.VERBOSE)
-ARROW = re.compile(r"-+>|=>|→")
+ARROW = re.compile(r"-{1,3}>|=>|→")
 
 
 class Line(NamedTuple):
@@ -59,3 +59,11 @@ def words_of(text: str, line: int) -> list[Word | Sign | Number]:
                 raise located(error, line) from None
             words.append(word(found["bare"], line) if number is None else number)
     return words
+
+
+def children_in(row: list[Any], player: str | None) -> list[Any]:
+    """A row of children. At a chance node, `0.25 8, 0.75 4` is two outcomes with their probabilities."""
+    odds = row[::2]
+    if player == "chance" and len(row) % 2 == 0 and all(not isinstance(p, str) and 0 < p < 1 for p in odds):
+        return list(zip(odds, row[1::2], strict=True))
+    return row

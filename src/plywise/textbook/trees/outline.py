@@ -7,7 +7,7 @@ from typing import Any
 from plywise.game import PlywiseError
 from plywise.textbook.limits import building_in_bulk
 from plywise.textbook.trees.bracketed import Found
-from plywise.textbook.trees.lines import Line, Sign, words_of
+from plywise.textbook.trees.lines import Line, Sign, children_in, words_of
 from plywise.textbook.trees.located import Table, fault, located
 from plywise.textbook.trees.shapes import PLAYERS
 from plywise.textbook.trees.tree import check_size
@@ -91,7 +91,7 @@ def _node(line: Line, is_outcome: bool, is_parent: bool) -> Table:
         node["name"] = name
     if is_parent and len(numbers) > 1:
         raise fault(line.number, "a node has either a row of leaves or lines below it, not both")
-    node["children"] = numbers if len(numbers) > 1 else []
+    node["children"] = children_in(numbers, node.get("player")) if len(numbers) > 1 else []
     if len(numbers) == 1:
         node["value"] = numbers[0]
     return node

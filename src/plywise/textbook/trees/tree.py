@@ -133,6 +133,8 @@ def _spell(tree: Tree) -> Iterator[str]:
             for key in ("name", "player", "value", "probabilities", "moves")
             if (fact := getattr(item, key)) is not None
         }
+        if item.player == CHANCE and item.children:
+            facts.setdefault("probabilities", [Fraction(1, len(item.children))] * len(item.children))
         if not item.children:
             yield _json(facts if len(facts) > 1 else item.value)
             continue
