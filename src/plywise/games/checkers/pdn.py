@@ -1,0 +1,59 @@
+"""Portable Draughts Notation, for English checkers. `1-0` is a win for Black, who moves first."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from plywise.game import Game, NotationError, Record
+from plywise.game.base import copy_position, moves_played
+from plywise.games import tagged
+from plywise.games.checkers import notation
+from plywise.games.checkers.board import NUMBERS
+
+RESULT = re.compile(rf"[012] ?[{tagged.DASHES}] ?0|0 ?[{tagged.DASHES}] ?[12]|1-1|{tagged.DRAW}")
+ENGLISH = "21"
+GAME_TYPE = re.compile(rf"({ENGLISH}(,[BW](,8(,8(,N\d?(,0)?)?)?)?)?)?", re.IGNORECASE)
+VARIANT = re.compile(r"(english|american|standard|from position)?\s*(checkers|draughts)?", re.IGNORECASE)
+
+
+def read(game: type[Game], text: str) -> Iterator[Record | NotationError]:
+    """The games of a file. One that cannot be read comes as an error, and the rest follow."""
+    return tagged.read(text, notation.MOVE, RESULT, partial(_replay, game))
+
+
+def write(record: Record) -> str:
+    """A game with every square of its captures, so that none is ambiguous."""
+    start = record.start.notation()
+    is_usual = start == type(record.start)().notation()
+    tags = {"GameType": ENGLISH, "SetUp": "" if is_usual else "1", "FEN": "" if is_usual else start}
+    moves = [notation.format_move(move) for move in record.moves]
+    return tagged.write(record, tags, moves, tagged.RESULTS[record.score])
+
+
+def _replay(game: type[Game], entry: tagged.Entry) -> Record:
+    if not GAME_TYPE.fullmatch("".join(entry.tag("GameType").split())):
+        raise entry.error(
+            f"GameType {entry.tag('GameType')} is another variant: English checkers is {ENGLISH}"
+        )
+    if not VARIANT.fullmatch(entry.tag("Variant")):
+        raise entry.error(f"the variant is {entry.tag('Variant')!r}, not English checkers")
+    try:
+        start = game.parse(entry.tag("FEN")) if entry.tag("FEN") else game()
+    except NotationError as error:
+        raise entry.error(f"the FEN tag: {error}") from None
+    position = copy_position(start)
+    for ply, (line, name) in enumerate(entry.moves, start.turn):
+        try:
+            position.play(position.parse_move(name))
+        except NotationError as error:
+            place = f"{notation.COLOURS[position.turn]}'s move {ply // 2 + 1}"
+            raise entry.error(f"{place}: {_other_variant(name) or error}", line) from None
+    return Record(start, list(moves_played(position)), entry.players, entry.score, entry.tags)
+
+
+def _other_variant(name: str) -> str | None:
+    if notation.MOVE.fullmatch(name) and max(map(int, re.findall(r"\d+", name))) > NUMBERS[-1]:
+        return f"{name!r} is off the board of 32 squares, so the game may be of another variant"
+    if re.fullmatch(r"[a-h][1-8]([-x:]?[a-h][1-8])+", name):
+        return f"{name!r} is not numeric, so the game may be of another variant"
+    return None
