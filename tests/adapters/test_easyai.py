@@ -23,7 +23,7 @@ def players():
 def negamax(game, depth):
     """On the game itself. A finished game outranks an estimate."""
     if game.is_over() or depth == 0:
-        value = game.scoring()
+        value = game.scoring() if hasattr(game, "scoring") else -game.lose()
         return (int(value > 0) - int(value < 0)) * bool(game.is_over()), value
     ranks = []
     for move in game.possible_moves():

@@ -1,0 +1,5 @@
+"""Chess."""
+
+from plywise.games.chess.game import Chess
+
+__all__ = ["Chess"]

@@ -1,0 +1,122 @@
+"""The game of chess as Plywise offers it: the rules, with their hooks and their notation."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+from plywise.game import Bitboard, Grid, NotationError, Piece, Record, Selectivity, hook
+from plywise.games.chess import evaluation, fen, pgn, san, tactics
+from plywise.games.chess import squares as s
+from plywise.games.chess.board import Board, parts_of
+from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+
+FIFTY_MOVES = 100
+SYMBOLS = dict(zip("PNBRQKpnbrqk", "♙♘♗♖♕♔♟♞♝♜♛♚", strict=True))
+
+
+class Chess(Board):
+    """Positions are written in FEN. Moves are written in UCI form, and read in that form or in SAN.
+
+    Estimates are in centipawns, and a checkmate is worth 100000.
+    """
+
+    def __init__(self, **values: Any) -> None:
+        super().__init__(**values)
+        fen.settle(self)
+
+    def evaluate(self, player: int) -> int:
+        for_white = evaluation.evaluate(self)
+        return -for_white if player else for_white
+
+    @hook
+    def priority(self, move: int) -> int:
+        return tactics.priority(self, move)
+
+    @hook
+    def forcing(self) -> Iterator[int]:
+        """Captures that lose no material, and promotions to a queen."""
+        for move in self.moves_to(self.occupied(), s.BACK_RANKS):
+            if parts_of(move)[3] in (PAWN, QUEEN) and tactics.is_safe(self, move):
+                yield move
+
+    @hook
+    def threatened(self) -> bool:
+        return self.checkers != 0
+
+    @hook
+    def null_move(self) -> bool:
+        """With only pawns left, having to move is too often a burden."""
+        if not self.sides[self.turn] & ~(self.pieces[PAWN] | self.pieces[KING]):
+            return False
+        self.clock = 0
+        self.pass_turn()
+        return True
+
+    @hook
+    def key(self) -> tuple[Bitboard, ...]:
+        """Three boards spell each piece's kind in binary. The rights share one, as they use other ranks."""
+        pawns, knights, bishops, rooks, queens, kings = self.pieces
+        kinds = pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings
+        return *kinds, self.sides[0], self.castling | self.passant
+
+    @hook
+    def draw_clock(self) -> tuple[int, int]:
+        return self.clock, FIFTY_MOVES
+
+    @hook
+    def drawn(self) -> bool:
+        """Nobody can mate: there is at most one knight, or there are only bishops on squares of one colour."""
+        pieces = self.pieces
+        if pieces[PAWN] | pieces[ROOK] | pieces[QUEEN]:
+            return False
+        if pieces[KNIGHT]:
+            return (pieces[KNIGHT] | pieces[BISHOP]).bit_count() == 1
+        return not pieces[BISHOP] & s.DARK_SQUARES or not pieces[BISHOP] & ~s.DARK_SQUARES
+
+    @hook
+    def selectivity(self) -> Selectivity:
+        return Selectivity(reductions=True, futility=85)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        position = cls()
+        fen.read(position, text)
+        return position
+
+    def notation(self) -> str:
+        return fen.write(self)
+
+    def parse_move(self, text: str) -> int:
+        return san.read(self, text)
+
+    def format_move(self, move: int) -> str:
+        return san.uci(move)
+
+    def san(self, move: int) -> str:
+        """A legal move in standard algebraic notation."""
+        return san.write(self, move)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}.parse({self.notation()!r})"
+
+    @hook
+    @staticmethod
+    def position_in(line: str) -> str:
+        return line
+
+    @hook
+    @classmethod
+    def read_records(cls, text: str) -> Iterator[Record | NotationError]:
+        return pgn.read(cls, text)
+
+    @hook
+    @staticmethod
+    def write_record(record: Record) -> str:
+        return pgn.write(record)
+
+    @hook
+    def draw(self) -> Grid:
+        letters = [[fen.letter_at(self, 8 * rank + file) for file in range(8)] for rank in range(7, -1, -1)]
+        cells = [
+            [Piece(SYMBOLS[each], int(each.islower())) if each else None for each in row] for row in letters
+        ]
+        return Grid(cells, columns="abcdefgh", rows="87654321")

@@ -1,0 +1,57 @@
+"""What a move wins or risks at once, which decides the order of moves."""
+
+from plywise.games.chess import squares as s
+from plywise.games.chess.board import Board, parts_of
+from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, bit
+from plywise.games.chess.weights import EXCHANGE_VALUES
+
+UNDERPROMOTION, UNSAFE, QUIET, SAFE_CHECK, CAPTURE = -2, -1, 0, 1, 8
+
+
+def priority(board: Board, move: int) -> int:
+    """Safe captures, the largest victim and then the smallest attacker first. Then checks, then the rest."""
+    kind, _, target, promotion = parts_of(move)
+    if promotion:
+        return CAPTURE + 8 * QUEEN + board.kind_at(target) if promotion == QUEEN else UNDERPROMOTION
+    if (board.occupied() | (board.passant if kind == PAWN else s.NONE)) & bit(target):
+        return CAPTURE + 8 * board.kind_at(target) + KING - kind if is_safe(board, move) else UNSAFE
+    if _gives_check(board, kind, target) and is_safe(board, move):
+        return SAFE_CHECK
+    return QUIET
+
+
+def is_safe(board: Board, move: int) -> bool:
+    """Whether a move loses no material if both sides go on capturing on its square, smallest piece first."""
+    kind, origin, target, _ = parts_of(move)
+    occupied, side = board.occupied(), board.turn
+    is_capture = occupied & bit(target) or (kind == PAWN and (origin ^ target) & 7)
+    gain = EXCHANGE_VALUES[board.kind_at(target)] if is_capture else 0
+    if kind == KING or gain >= EXCHANGE_VALUES[kind]:
+        return True
+    occupied ^= bit(origin)
+    while True:
+        # Here the last capturer is ahead as things stand, but behind if its piece is taken for nothing.
+        side = 1 - side
+        attackers = board.attackers(target, side, occupied) & occupied
+        if not attackers:
+            return side != board.turn
+        gain += EXCHANGE_VALUES[kind] if side == board.turn else -EXCHANGE_VALUES[kind]
+        kind = PAWN
+        while not attackers & board.pieces[kind & 7]:
+            kind += 1
+        if side == board.turn and (gain < 0 or gain >= EXCHANGE_VALUES[kind]):
+            return gain >= 0
+        if side != board.turn and (gain >= 0 or gain + EXCHANGE_VALUES[kind] < 0):
+            return gain >= 0
+        occupied ^= bit((attackers & board.pieces[kind & 7]).lowest())
+
+
+def _gives_check(board: Board, kind: int, target: int) -> bool:
+    """With the piece that moves. Discovered checks are too rare to look for."""
+    king = board.king_of(1 - board.turn)
+    if kind == PAWN:
+        return s.pawn_attacks(bit(king), 1 - board.turn) & bit(target) != 0
+    rays = s.KNIGHT_ATTACKS[king] if kind == KNIGHT else s.NONE
+    rays |= s.BISHOP_RAYS[king] if kind in (BISHOP, QUEEN) else s.NONE
+    rays |= s.ROOK_RAYS[king] if kind in (ROOK, QUEEN) else s.NONE
+    return rays & bit(target) != 0 and not s.between(king, target) & board.occupied()

@@ -1,0 +1,187 @@
+"""Each selective technique, on random games: it does what it says, and none of them makes a false proof."""
+
+import functools
+
+import pytest
+from oracle import FloatGame, RandomGame, WinOrLose, end_of, minimax
+from support import FourInARow, Kalah, Nim
+
+import plywise
+from plywise import ProbCut, Selectivity, SettingError, hook
+
+
+class Tactics:
+    @hook
+    def forcing(self):
+        return [move for move in self.moves() if self.noise(30 + move) % 3 == 0]
+
+    @hook
+    def threatened(self):
+        return self.noise(40) % 5 == 0
+
+    @hook
+    def null_move(self):
+        self.turn = 1 - self.turn
+        return self.noise(41) % 4 != 0
+
+
+class Sharp(Tactics, RandomGame):
+    pass
+
+
+class SharpFloats(Tactics, FloatGame):
+    pass
+
+
+class SharpWins(Tactics, WinOrLose):
+    pass
+
+
+RECKLESS = ProbCut([(depth, depth - 2, 1.0, 0.0, 0.0) for depth in range(2, 9)])
+TECHNIQUES = {
+    "quiescence": True,
+    "extensions": True,
+    "null_move": True,
+    "reductions": True,
+    "futility": 1,
+    "beam": 1,
+    "probcut": RECKLESS,
+}
+NONE = dict.fromkeys(TECHNIQUES, False)
+both_ways = pytest.mark.parametrize("interpreted", [False, True], ids=["compiled", "interpreted"])
+
+
+def with_quiescence(root, depth):
+    """Minimax, in which a player past the depth may stand on the evaluation unless threatened."""
+
+    @functools.cache
+    def rank(position, ply):
+        if position.is_over():
+            utility = position.utility(root.turn)
+            return (utility > 0) - (utility < 0), utility
+        is_free = ply >= depth and not position.threatened()
+        ranks = [
+            rank(position.after(move), ply + 1)
+            for move in (position.forcing() if is_free else position.moves())
+        ]
+        return (max if position.turn == root.turn else min)(
+            ranks + [(0, position.evaluate(root.turn))] * is_free
+        )
+
+    return rank(root, 0)[1]
+
+
+@both_ways
+@pytest.mark.parametrize("game", [Sharp, SharpFloats])
+def test_quiescence_gives_the_value_of_its_definition(game, interpreted):
+    for seed in range(150):
+        for depth in (1, 2):  # Deeper, the table may lend the value of a deeper search.
+            root = game(seed=seed)
+            result = plywise.search(root, depth=depth, interpreted=interpreted, **NONE | {"quiescence": True})
+            assert result.proven or result.value == with_quiescence(root, depth), root
+
+
+@both_ways
+@pytest.mark.parametrize("game", [Sharp, SharpFloats, SharpWins])
+@pytest.mark.parametrize("names", [*([name] for name in TECHNIQUES), list(TECHNIQUES)], ids="+".join)
+def test_no_technique_makes_a_false_proof_or_a_false_line(game, names, interpreted):
+    engine, proofs = plywise.Engine(interpreted=interpreted), 0
+    for seed in range(40):
+        root, results = game(seed=seed), []
+        best, _ = minimax(root, by_length=True)
+        last = engine.search(
+            root, depth=14, on_depth=results.append, **NONE | {n: TECHNIQUES[n] for n in names}
+        )
+        for result in results:
+            end = end_of(root, result.line)
+            assert result.value == (end.utility(0) if end.is_over() else end.evaluate(0))
+            assert not result.proven or result.value == best[1], root
+        proofs += last.proven
+    assert proofs > 5
+
+
+@pytest.mark.parametrize("technique", [{"reductions": True}, {"futility": 1}, {"beam": 3}], ids=str)
+def test_pruning_saves_nodes_in_a_game_with_no_hooks(technique):
+    assert plywise.search(Kalah(), depth=14, **technique).nodes < plywise.search(Kalah(), depth=14).nodes / 2
+
+
+def test_a_beam_keeps_a_win_in_one():
+    root = FourInARow.parse("0 1 0 1 0 1")
+    assert plywise.search(root, depth=4, beam=1).line == [0]
+
+
+def test_fitted_probcut_saves_nodes():
+    probcut = plywise.fit_probcut(Kalah(), depth=8, positions=60)
+    assert [fit.depth for fit in probcut.fits] == [3, 4, 5, 6, 7, 8]
+    assert all(0.7 < fit.slope < 1.4 and 0 < fit.deviation < 6 for fit in probcut.fits)
+    assert (
+        plywise.search(Kalah(), depth=16, probcut=probcut).nodes < plywise.search(Kalah(), depth=16).nodes / 2
+    )
+    with pytest.raises(plywise.LimitError, match="needs an evaluation"):
+        plywise.fit_probcut(Nim(), depth=4, positions=10)
+
+
+def test_a_games_defaults_hold_until_switched_and_exact_ignores_them():
+    class Hasty(Kalah):
+        @hook
+        def selectivity(self):
+            return Selectivity(beam=2)
+
+    def nodes(root, **options):
+        return plywise.search(root, depth=8, **options).nodes
+
+    assert nodes(Hasty()) == nodes(Hasty(), beam=True) == nodes(Kalah(), beam=2) != nodes(Kalah())
+    assert (nodes(Hasty(), beam=False), nodes(Hasty(), exact=True)) == (
+        nodes(Kalah()),
+        nodes(Kalah(), exact=True),
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"quiescence": True}, "needs the forcing hook"),
+        ({"null_move": True}, "needs the null_move hook"),
+        ({"futility": True}, "margin"),
+        ({"beam": -1}, "number of moves"),
+        ({"probcut": True}, "plywise.ProbCut"),
+        ({"beam": 2, "exact": True}, "an exact search cannot use beam"),
+        ({"lines": 0}, "lines"),
+        ({"moves": []}, "at least one move"),
+    ],
+    ids=str,
+)
+def test_a_switch_that_cannot_be_obeyed_is_refused(options, message):
+    with pytest.raises(SettingError, match=message):
+        plywise.search(Kalah(), **options)
+
+
+def test_an_unknown_option_is_refused():
+    with pytest.raises(TypeError, match="no option named 'dept'"):
+        plywise.search(Kalah(), dept=3)
+
+
+@both_ways
+def test_several_lines_have_the_values_of_the_best_moves_in_order(interpreted):
+    for seed in range(60):
+        root = RandomGame(seed=seed)
+        _, ranks = minimax(root, 4)
+        result = plywise.search(root, depth=4, exact=True, lines=3, interpreted=interpreted)
+        expected = sorted(ranks, key=ranks.get, reverse=True)[:3]
+        assert [(r.move, r.value) for r in (result, *result.alternatives)] == [
+            (m, ranks[m][1]) for m in expected
+        ]
+
+
+@both_ways
+def test_a_search_of_some_moves_does_not_mislead_a_later_search_of_all(interpreted):
+    engine = plywise.Engine(interpreted=interpreted)
+    for seed in range(60):
+        root = RandomGame(seed=seed)
+        best, ranks = minimax(root)
+        for move, rank in ranks.items():
+            result = engine.search(root, depth=20, moves=[move])
+            assert (result.move, result.value) == (move, rank[1])
+        assert engine.search(root, depth=20).value == best[1]
+    with pytest.raises(plywise.IllegalMoveError):
+        engine.search(Kalah(), moves=[9])

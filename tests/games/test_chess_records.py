@@ -1,0 +1,64 @@
+import pytest
+from support import shared
+
+from plywise import NotationError, Record
+from plywise.game.base import play_moves
+from plywise.game.record import read_records, write_record
+from plywise.game.text_files import read_text
+from plywise.games import Chess
+
+pytest.importorskip("chess")
+
+
+def read(text):
+    return list(read_records(Chess, text))
+
+
+@pytest.mark.parametrize(
+    ("name", "games"), [("kasparov-deep-blue-1997", 6), ("chessbase-empty-line", 1), ("utf8-bom", 2)]
+)
+def test_real_files_replay_and_survive_being_written(name, games):
+    records = read(read_text(shared(f"data/chess/pgn/{name}.pgn")))
+    assert [type(record) for record in records] == [Record] * games
+    again = read("".join(map(write_record, records)))
+    assert [(r.moves, r.players, r.score) for r in again] == [(r.moves, r.players, r.score) for r in records]
+
+
+def test_another_variant_is_reported():
+    (error,) = read(read_text(shared("data/chess/pgn/antichess-programfox.pgn")))
+    assert str(error) == "game 1: it is 'Antichess', not standard chess"
+
+
+@pytest.mark.parametrize(
+    ("moves", "cause"),
+    [
+        ("1. e4 e5 2. Nf3 Nf3 3. Bb5", r"move 2... 'Nf3' is not a legal move"),
+        ("1. e4 -- 2. d4", "move 1... '--'"),
+        ("1. e4 e5 2. Nf3 Nz6", "move 2... 'Nz6'"),
+        ("1. e4 e5 2. Sf3 Sc6", "move 2. 'Sf3'"),
+        ("1. e4 e5 {an open comment 2. Nf3", "comment"),
+        ("1. e4 e5 (1... c5 2. Nf3", "variation"),
+    ],
+)
+def test_a_bad_game_is_reported_with_its_move_and_the_rest_are_read(moves, cause):
+    before, error, *after = read(
+        f'[Event "a"]\n\n1. d4 *\n\n[Event "b"]\n\n{moves} *\n\n[Event "c"]\n\n1. c4 *\n'
+    )
+    assert isinstance(error, NotationError)
+    assert str(error).startswith("game 2: ")
+    assert cause in str(error)
+    assert [len(record.moves) for record in (before, *after)] == [1] * (1 if cause == "comment" else 2)
+
+
+def test_comments_variations_and_a_start_position_are_understood():
+    fen = "4k3/8/8/8/8/8/4P3/4K3 b - - 0 9"
+    (record,) = read(
+        f'[FEN "{fen}"]\n\n9... Kd7 $1 {{a (comment)}} (9... Kf7 (9... Ke7) 10. e3) 10.e4! ; Ke6\n1-0'
+    )
+    assert (list(record.positions())[-1], record.score) == (play_moves(Chess.parse(fen), ["Kd7", "e4"]), 1)
+    assert read(write_record(record))[0].start == record.start
+
+
+def test_names_stay_text():
+    (record,) = read(write_record(Record(Chess(), [], players=('a"]\n[Result "1-0', "b"))))
+    assert (record.score, record.players[1]) == (None, "b")

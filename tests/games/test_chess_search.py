@@ -1,0 +1,93 @@
+import re
+
+import pytest
+from oracle import minimax
+from support import shared
+
+import plywise
+from plywise.game.base import play_moves
+from plywise.games import Chess
+
+MATE = 100_000
+
+
+def best(position, **options):
+    result = plywise.search(position, **options)
+    return position.san(result.move), result
+
+
+@pytest.mark.parametrize(("name", "plies"), [("mate_in_2", 3), ("mate_in_3", 5)])
+def test_published_mates_are_found_at_their_length(name, plies):
+    for line in shared(f"data/chess/mates/{name}.epd").read_text().splitlines()[::12]:
+        result = plywise.search(Chess.parse(line), nodes=3_000_000)
+        assert (result.value, result.ends_in, result.proven) == (MATE, plies, True), line
+
+
+def test_most_of_a_tactical_suite_is_solved_in_few_nodes():
+    lines, solved = shared("data/chess/suites/wac.epd").read_text().splitlines()[:100], 0
+    for line in lines:
+        position = Chess.parse(line)
+        wanted = map(position.parse_move, re.search("bm ([^;]+)", line)[1].split())
+        solved += plywise.search(position, nodes=50_000).move in wanted
+    assert solved >= 85
+
+
+@pytest.mark.parametrize(("clock", "is_mate"), [(0, True), (97, True), (98, False)])
+def test_no_mate_is_claimed_that_the_fifty_move_rule_spoils(clock, is_mate):
+    engine = plywise.Engine()
+    engine.search(Chess.parse("7k/8/5K2/8/8/8/8/R7 w - - 0 90"), depth=8)  # Fills the table with mates.
+    result = engine.search(Chess.parse(f"7k/8/5K2/8/8/8/8/R7 w - - {clock} 90"), depth=8)
+    assert result.value == (MATE if is_mate else 0)
+
+
+def test_a_won_position_is_not_repeated_into_a_draw():
+    start = Chess.parse("7k/8/8/8/8/8/1Q6/K7 b - - 0 1")
+    engine, position = plywise.Engine(), play_moves(start, "Kg8 Qb7 Kh8 Qb2+ Kg8 Qb7 Kh8".split())
+    while not position.is_over():
+        position = position.after(engine.search(position, nodes=100_000).move)
+    assert position.utility(0) == MATE
+
+
+def test_the_losing_side_takes_a_draw_by_repetition():
+    start = Chess.parse("7k/8/8/8/8/8/Q7/K7 w - - 0 1")
+    move, result = best(play_moves(start, "Qa3 Kg8 Qa2+ Kh8 Qa3 Kg8 Qa2+".split()), depth=6)
+    assert (move, result.value, result.ends_in) == ("Kh8", 0, 1)
+
+
+def test_a_perpetual_check_is_a_draw_but_no_proof():
+    move, result = best(Chess.parse("6k1/6p1/8/8/8/rr6/q5PP/4Q2K w - - 0 1"), depth=10)
+    assert (move, result.value, result.proven) == ("Qe8+", 0, False)
+
+
+def test_an_exact_search_counts_repetitions_as_the_rules_do():
+    position = play_moves(Chess.parse("7k/8/8/8/8/8/p7/K7 b - - 0 1"), "Kg8 Kb2 Kh8 Ka1 Kg8 Kb2".split())
+    for depth in (1, 2, 3, 4):
+        trace, result = (
+            plywise.explain(position, depth=depth),
+            plywise.search(position, depth=depth, exact=True),
+        )
+        assert (result.value, result.move) == (trace.value, trace.move)
+
+
+def test_an_exact_search_is_minimax():
+    position = Chess.parse("r3k3/1p6/8/3n4/4P3/8/8/4K2R w Kq - 0 1")
+    assert plywise.search(position, depth=3, exact=True).value == minimax(position, 3)[0][1]
+
+
+def test_quiescence_sees_the_recapture():
+    position = Chess.parse("4k3/8/4p3/3p4/8/8/8/3QK3 w - - 0 1")
+    assert best(position, depth=1, quiescence=False)[0] == "Qxd5" != best(position, depth=1)[0]
+
+
+def test_solve_proves_a_mate_and_says_why_it_cannot_solve_the_start(monkeypatch):
+    result = plywise.solve(Chess.parse("7k/8/5K2/8/8/8/8/R7 w - -"))
+    assert (result.value, result.ends_in, result.proven) == (MATE, 3, True)
+    monkeypatch.setattr("plywise.engine.interface.LAST_RESORT_NODES", {True: 10_000})
+    with pytest.raises(plywise.LimitError, match="Chess cannot be solved"):
+        plywise.solve(Chess())
+
+
+def test_the_interpreter_searches_the_same_tree():
+    position = Chess.parse("4k3/2r5/4p3/3p4/8/2N5/8/3QK3 w - - 0 1")
+    compiled, interpreted = (plywise.search(position, depth=4, interpreted=way) for way in (False, True))
+    assert (compiled.value, compiled.move) == (interpreted.value, interpreted.move)
