@@ -7,7 +7,7 @@ import typer
 
 from benchmarks.common import Unavailable
 
-NAMES = ("perft", "easy_ai", "connect_four", "readiness")
+NAMES = ("perft", "easy_ai", "connect_four", "readiness", "chess_speed", "chess_suites")
 
 
 def main(

@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -29,6 +30,13 @@ def data(relative: str) -> Path:
     if not (DATA / relative).exists():
         raise Unavailable(f"{DATA / relative} is absent")
     return DATA / relative
+
+
+def program(name: str) -> str:
+    """An outside engine. Debian keeps them in a folder that may not be on the path."""
+    if found := shutil.which(name) or shutil.which(name, path="/usr/games"):
+        return found
+    raise Unavailable(f"{name} is not installed")
 
 
 def timed(work: Callable[[], Answer], runs: int = 1) -> tuple[Answer, float]:

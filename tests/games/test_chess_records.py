@@ -25,8 +25,8 @@ def test_real_files_replay_and_survive_being_written(name, games):
 
 
 def test_another_variant_is_reported():
-    (error,) = read(read_text(shared("data/chess/pgn/antichess-programfox.pgn")))
-    assert str(error) == "game 1: it is 'Antichess', not standard chess"
+    errors = read(read_text(shared("data/chess/pgn/antichess-programfox.pgn")))
+    assert list(map(str, errors)) == [f"game {n}: it is 'Antichess', not standard chess" for n in (1, 2)]
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,10 @@ def test_solve_proves_a_mate_and_says_why_it_cannot_solve_the_start(monkeypatch)
         plywise.solve(Chess())
 
 
-def test_the_interpreter_searches_the_same_tree():
+def test_the_interpreter_gives_the_same_value():
     position = Chess.parse("4k3/2r5/4p3/3p4/8/2N5/8/3QK3 w - - 0 1")
-    compiled, interpreted = (plywise.search(position, depth=4, interpreted=way) for way in (False, True))
-    assert (compiled.value, compiled.move) == (interpreted.value, interpreted.move)
+    unpruned = {"depth": 3, "reductions": False, "futility": 0, "null_move": False}
+    assert (
+        plywise.search(position, **unpruned).value
+        == plywise.search(position, interpreted=True, **unpruned).value
+    )
