@@ -163,11 +163,11 @@ def test_a_mistyped_square_does_not_end_a_line():
 
 
 def test_the_search_finds_a_shot_through_quiescence():
-    position = Checkers.parse("W:W19,24,27,28:B3,4,8,12")
+    position = Checkers.parse("W:W22,23,27,32:B1,14,15")
     result = plywise.search(position, depth=1, extensions=False)
     *_, end = plywise.Record(position, result.line).positions()
-    assert result.compiled and len(result.line) > 1 and result.value > 50 and not end.threatened()
-    assert plywise.search(position, depth=1, exact=True).value < 50
+    assert result.compiled and len(result.line) == 3 and end.own.bit_count() == 1
+    assert plywise.search(position, depth=1, exact=True).move != result.move
 
 
 def test_two_kings_are_proven_to_beat_one():
