@@ -90,3 +90,8 @@ def test_python_bools_beside_numpy(a):
 @refused("int()")
 def test_sum_of_numpy_bools(a):
     return (WEIGHTS[0, 0] > a) + (WEIGHTS[0, 1] > a)  # here
+
+
+@agrees
+def test_sign(a):
+    return np.sign(a), np.sign(a / 4), np.sign(WEIGHTS - a)

@@ -83,3 +83,14 @@ def test_itertools(a: Digit):
         list(itertools.chain.from_iterable([[a], [1, 2]])),
         list(itertools.takewhile(lambda x: x < a, itertools.count())),
     )
+
+
+def _some(n):
+    if n > 0:
+        return (i * n for i in range(n))
+    return [n]
+
+
+@agrees
+def test_generator_returned_on_one_path(a):
+    return list(_some(a)), [x + 1 for x in _some(a)], sum(_some(a))

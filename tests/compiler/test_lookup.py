@@ -47,3 +47,9 @@ def test_string_methods(letter: Letter):
 @agrees
 def test_string_picked_at_run_time(a, b):
     return MAZE[a][b], len(MAZE[a]), list(MAZE[a]), "#" in MAZE[a], MAZE[a].count("."), MAZE[a] == ".#"
+
+
+@agrees
+def test_methods_of_a_string_that_varies(a):
+    word = "left" if a > 0 else "right"
+    return word.startswith("l"), word.upper(), word.upper()[1]

@@ -67,3 +67,8 @@ def test_slice_is_a_copy(seed: Seed):
     part = items[1:3]
     items[1] = part[1] = 77
     return items, part
+
+
+@agrees
+def test_slices_of_a_range(a, b, c):
+    return range(a)[::-1], range(3, 20, 2)[a:b:c]

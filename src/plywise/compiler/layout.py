@@ -16,6 +16,7 @@ Layout = list[Any]
 
 GROWS = "grows: "
 """Followed by the name of a field: the parameter that is on when its innermost lists change length."""
+CONTAINERS = {"list": list, "tuple": tuple}
 EMPTY_TEXT = -1
 EXACT_FLOATS = 1 << 53
 """Every integer of smaller magnitude is a float too."""
@@ -48,13 +49,15 @@ def _encode(value: Any, layout: Layout) -> bytes:
             return struct.pack("q", int(value))
         case ["bits"] if cls is Bitboard:
             return struct.pack("Q", value)
-        case ["list", item, length] if cls is list and len(value) == length:
+        case ["list", item, length, name] if cls is CONTAINERS[name] and len(value) == length:
             return b"".join([_encode(each, item) for each in value])
         case ["growing", item, capacity, item_size] if cls is list and len(value) <= capacity:
             items = b"".join([_encode(each, item) for each in value])
             return struct.pack("q", len(value)) + items.ljust(capacity * item_size, b"\0")
-        case ["rows", item, lengths] if cls is list and len(value) == len(lengths):
-            return b"".join([_encode(row, ["list", item, n]) for row, n in zip(value, lengths, strict=True)])
+        case ["rows", item, lengths, name] if cls is CONTAINERS[name] and len(value) == len(lengths):
+            return b"".join(
+                [_encode(row, ["list", item, n, "list"]) for row, n in zip(value, lengths, strict=True)]
+            )
         case ["bool"] if cls is bool or _dtype(value) == "bool":
             return struct.pack("q", bool(value))
         case ["float" | "number"] if cls is float or _dtype(value) == "float64":

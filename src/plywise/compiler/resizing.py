@@ -34,4 +34,8 @@ def resized_fields(start: Game) -> set[str]:
 
 
 def _lengths(value: Any) -> object:
-    return [_lengths(item) for item in value] if type(value) is list else None
+    return [_lengths(item) for item in value] if type(value) is list or _holds_lists(value) else None
+
+
+def _holds_lists(value: Any) -> bool:
+    return type(value) is tuple and any(type(item) is list for item in value)

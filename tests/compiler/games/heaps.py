@@ -121,3 +121,29 @@ class Divisors(Game):
     def evaluate(self, player):
         safe = sum(not self.after(move).is_over() for move in self.moves())
         return safe if player == self.turn else -safe
+
+
+class Hands(Game):
+    """Cards in a tuple of lists. A move is tried on a copy, and `play` replaces the lists."""
+
+    hands: tuple[list[int], list[int]] = ([1, 4, 5, 8], [2, 3, 6, 7, 9])
+    total: int = 0
+
+    def moves(self):
+        for card in self.hands[self.turn]:
+            trial = copy.deepcopy(self)
+            before = trial.hands
+            trial.play(card)
+            if trial.total % 7 or card in before[1] or len(self.hands[self.turn]) == 1:
+                yield card
+
+    def play(self, card):
+        self.hands = tuple([other for other in hand if other != card] for hand in self.hands)
+        self.total += card
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return not self.hands[self.turn] or self.total > 30
+
+    def utility(self, player):
+        return (self.total % 3 - 1) * (1 - 2 * player)

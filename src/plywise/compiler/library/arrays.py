@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from plywise.compiler.library.support import (
+    as_numpy,
     axes,
     dtype_for,
     dtype_of,
@@ -203,3 +204,18 @@ def rot90(array: Any, /, k: int = 1) -> Any:
     for _ in range(k % 4):
         array = flipud(transposed(array))
     return array
+
+
+def _sign(number: Any) -> Any:
+    return as_numpy(number // abs(number) if number else abs(number))
+
+
+def sign(value: Any, /) -> Any:
+    if not is_sequence(value):
+        return _sign(value)
+    value = as_array(value)
+    if dtype_of(value) == "bool":
+        raise TypeError("bools have no sign")
+    result = empty_array(shape_of(value), dtype_of(value))
+    compute(result, _sign, value)
+    return result

@@ -10,6 +10,7 @@ from plywise.compiler.library.support import (
     copied_position,
     dtype_of,
     identity,
+    independent_position,
     is_flat,
     is_list,
     is_position,
@@ -62,11 +63,13 @@ def deep_copy(value: Any, /) -> Any:
 
 def _copy_of_option(value: Any) -> Any:
     if is_position(value):
-        return copied_position(value)
+        return independent_position(value)
     if is_list(value):
         return [deep_copy(item) for item in value]
     if is_flat(value):
         return value
+    if type(value) is tuple:
+        return tuple(deep_copy(item) for item in value)
     if not axes(value):
         refuse("this value cannot be copied", "copy only positions, lists and arrays")
     return arrays.copy(value)
@@ -84,10 +87,10 @@ def refill(field: Any, source: Any) -> None:
     if can_resize(field) and is_list(source):
         field[:] = source
         return
-    if not is_list(source) or len(source) != len(field):
+    if type(source) is not type(field) or len(source) != len(field):
         raise ValueError("play() changes the length of a list field")
     for place, item in enumerate(source):
-        if is_list(field[place]):
+        if not is_flat(field[place]):
             refill(field[place], item)
         else:
             field[place] = item

@@ -97,6 +97,11 @@ def picked(items: Any, indexes: range) -> Any:
     return like(items, [items[place] for place in indexes])
 
 
+def picked_range(numbers: range, indexes: range) -> range:
+    start, step = numbers.start + indexes.start * numbers.step, numbers.step * indexes.step
+    return range(start, start + len(indexes) * step, step)
+
+
 def middle(items: Any, before: int, after: int) -> list[Any]:
     return [items[place] for place in range(before, len(items) - after)]
 

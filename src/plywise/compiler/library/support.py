@@ -105,6 +105,11 @@ def copied_position(position: Any) -> Any:
     compiled_only()
 
 
+def independent_position(position: Any) -> Any:
+    """A copy for the rules' own use, whose lists they may replace. The engine cannot take it."""
+    compiled_only()
+
+
 def axes(value: Any) -> int:
     """The number of axes of an array, and 0 for anything else."""
     compiled_only()

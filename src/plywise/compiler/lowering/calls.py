@@ -14,15 +14,18 @@ from plywise.compiler.library import FUNCTIONS, METHODS
 from plywise.compiler.lowering import arrays, lookup, operators, sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound, BuiltinMethod
-from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.context import SPELLS_TEXT, Context
 from plywise.compiler.lowering.flow import NOTHING, dispatch
-from plywise.compiler.lowering.functions import Arguments, Callee, invoke
+from plywise.compiler.lowering.functions import Arguments, Callee, Generator, invoke
 from plywise.compiler.lowering.primitives.registry import PRIMITIVES
 from plywise.game import Bitboard
 from plywise.game.base import rule_of
 
 PURE = {abs, all, any, bool, chr, divmod, float, int, len, max, min, ord, pow, range, round, str, sum, tuple}
 PURE |= {Bitboard, frozenset} | {item for item in vars(math).values() if inspect.isbuiltin(item)}
+COLLECTORS = {list, tuple, set, sorted}
+"""Functions that run none of the user's code before they start to loop over their argument."""
+TEXT_METHODS = {"upper", "lower", "swapcase", "strip", "startswith", "endswith"}
 CHARACTERS = ["", *map(chr, range(128))]
 ADVICE = {
     "dict": "use a list, indexed by a number",
@@ -77,6 +80,8 @@ def _call_function(cx: Context, obj: Any, arguments: list[t.Value], keywords: Ar
         except TypeError:
             cx.refuse(f"{name}() is not supported with these arguments", "use its simplest form")
         return PRIMITIVES[key](cx, *arguments, **keywords) or NOTHING
+    if key in COLLECTORS and len(arguments) == 1 and isinstance(arguments[0].obj, Generator):
+        arguments[0].obj.start_at(cx.position())
     if key in FUNCTIONS:
         return _call(cx, t.constant(FUNCTIONS[key]), arguments, keywords)
     if not isinstance(obj, FunctionType) or package == "numpy" or _is_standard(obj, package):
@@ -118,8 +123,13 @@ def _call_method(
         places = sequences.remember(cx, "places", obj, lambda: {c: obj.find(c) for c in [*CHARACTERS, *obj]})
         found = {c: place for c, place in places.items() if place >= 0 or name == "find"}
         return lookup.value_for(cx, found, arguments[0])
-    if cls is str and not arguments and (name.startswith("is") or name in ("upper", "lower", "swapcase")):
-        results = sequences.remember(cx, name, str, lambda: {c: getattr(c, name)() for c in CHARACTERS})
+    is_text_method = cls is str and (name.startswith("is") or name in TEXT_METHODS)
+    if is_text_method and not keywords and all(isinstance(each.obj, str) for each in arguments):
+        cx.facts.turn_on(SPELLS_TEXT)
+        texts, given = [*CHARACTERS, *sorted(cx.facts.texts)], tuple(each.obj for each in arguments)
+        results = sequences.remember(
+            cx, name, (len(texts), given), lambda: {text: getattr(text, name)(*given) for text in texts}
+        )
         return lookup.value_for(cx, results, receiver)
     for owner in [cls] if isinstance(cls, str) else cls.__mro__:
         if (owner, name) in METHODS:

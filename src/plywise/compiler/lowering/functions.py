@@ -15,6 +15,7 @@ from plywise.compiler.lowering.flow import NOTHING, Join
 from plywise.compiler.lowering.inference import is_transient, join, runtime
 from plywise.compiler.lowering.ir import typed
 from plywise.compiler.syntax import Definition, definition_of
+from plywise.compiler.syntax.closures import ITEMS
 from plywise.compiler.syntax.scopes import own_nodes
 
 UNCHECKED = "unchecked"
@@ -64,6 +65,13 @@ class Generator(t.Transient):
     used: bool = False
     captured: dict[Variable, t.Value] = field(default_factory=dict)
     """The variables of the calls that made it and have since returned."""
+    starts_at_once: bool = False
+
+    def start_at(self, position: object) -> None:
+        """Note that only the library's own code runs between `position` and the first item."""
+        self.starts_at_once = self.made_at == position
+        if self.starts_at_once and isinstance(inner := self.arguments.get(ITEMS, NOTHING).obj, Generator):
+            inner.start_at(position)
 
 
 @dataclass

@@ -56,7 +56,7 @@ def _run(cx: Context, generator: Generator, body: Body) -> None:
         cx.refuse("a generator may be used more than once", "make a list of it")
     generator.used = True
     yields = generator.callee.definition.is_generator
-    if not yields and generator.made_at != cx.position():
+    if not yields and not generator.starts_at_once and generator.made_at != cx.position():
         cx.refuse("a returned generator is not used at once", "return a list, or use yield")
     consumer, done = {"scope": cx.scope, "place": cx.place, "checked": cx.checked}, Join(cx)
 

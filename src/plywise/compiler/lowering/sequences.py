@@ -177,6 +177,8 @@ def get_slice(cx: Context, sequence: t.Value, bounds: list[t.Value], borrow: boo
     if isinstance(sequence.obj, str | range) or sequence.type in (t.RANGE, t.TEXT):
         if indexes.is_static and sequence.is_static:
             return t.constant(sequence.obj[slice(*(bound.obj for bound in bounds))])
+        if runtime(sequence.type) == t.RANGE:
+            return cx.call(library.picked_range, sequence, indexes)
         cx.refuse(
             f"a {t.describe(sequence.type)} is sliced, and the result varies", "slice a list or a tuple"
         )

@@ -67,10 +67,10 @@ def layout_of(memory: t.Type) -> Layout:
     match memory:
         case t.Cell():
             return layout_of(memory.root.content)
-        case t.Block(t.Row(item, lengths)):
-            return ["rows", layout_of(item), list(lengths)]
-        case t.Block(item, length):
-            return ["list", layout_of(item), length]
+        case t.Block(t.Row(item, lengths), cls=cls):
+            return ["rows", layout_of(item), list(lengths), cls.__name__]
+        case t.Block(item, length, cls):
+            return ["list", layout_of(item), length, cls.__name__]
         case t.Growing(item, capacity):
             return ["growing", layout_of(item), capacity, size_of(item)]
         case t.Packed(dtype, shape):
@@ -131,11 +131,12 @@ def _field(facts: Facts, name: str, values: list[Any], annotation: Any) -> t.Typ
     if len(values) == 1 and is_array(values[0]) and values[0].ndim:
         facts.turn_on(USES_NUMPY)
         return t.Packed(supported_dtype(values[0].dtype), values[0].shape, name)
-    if values and all(type(value) is list for value in values):
+    cls = _container(values)
+    if cls is not None:
         inner = (typing.get_args(annotation) or (Any,))[0]
         rows = [item for value in values for item in value]
         is_growing = grows(name) in facts.parameters
-        if is_growing and isinstance(item := _field(facts, name, rows, inner), t.Cell):
+        if is_growing and cls is list and isinstance(item := _field(facts, name, rows, inner), t.Cell):
             least = FLAT_CAPACITY if len(values) == 1 else NESTED_CAPACITY
             return t.Growing(item, max(least, 2 * max(map(len, values))))
         if (
@@ -148,9 +149,9 @@ def _field(facts: Facts, name: str, values: list[Any], annotation: Any) -> t.Typ
                 facts, name, [each for row in rows for each in row], (typing.get_args(inner) or (Any,))[0]
             )
             lengths = tuple(map(len, rows))
-            return t.Block(t.Row(item, lengths, (0, *itertools.accumulate(lengths))), len(rows))
+            return t.Block(t.Row(item, lengths, (0, *itertools.accumulate(lengths))), len(rows), cls)
         if len(set(map(len, values))) == 1 and not any(map(is_array, rows)):
-            return t.Block(_field(facts, name, rows, inner), len(values[0]))
+            return t.Block(_field(facts, name, rows, inner), len(values[0]), cls)
     for value in values:
         _note_texts(facts, value)
     kind = functools.reduce(join, dict.fromkeys(map(_flat_type, values)), _declared(annotation))
@@ -159,6 +160,14 @@ def _field(facts: Facts, name: str, values: list[Any], annotation: Any) -> t.Typ
         held = "an integer beyond 64 bits" if odd is None else f"a {type(odd).__name__}"
         raise Unsupported(f"the field {name} holds {held}", FIELD_ADVICE)
     return t.Cell(kind, facts.note_change, name)
+
+
+def _container(values: list[Any]) -> type | None:
+    """The class of values that are all lists, or all tuples of lists."""
+    if values and all(type(value) is list for value in values):
+        return list
+    are_tuples = all(type(value) is tuple and value for value in values)
+    return tuple if values and are_tuples and _container([item for each in values for item in each]) else None
 
 
 def _note_texts(facts: Facts, value: Any) -> None:

@@ -1,9 +1,10 @@
 """The primitives that `library/` is built on. `library/support.py` says what each does."""
 
 from plywise.compiler import native
-from plywise.compiler.library import support
+from plywise.compiler.library import positions, support
 from plywise.compiler.lowering import arrays, lists, memory, operators, sequences
 from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.attributes import get_attribute
 from plywise.compiler.lowering.constants import USES_NUMPY
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import convert, materialise
@@ -13,7 +14,7 @@ from plywise.compiler.lowering.functions import Generator
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_index, integer
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
-from plywise.compiler.lowering.stores import fitted, is_flat
+from plywise.compiler.lowering.stores import fitted, is_flat, store
 
 MAX_ARRAY_SIDE = 1 << 15
 
@@ -53,13 +54,13 @@ def _shares_rows(cx: Context, value: t.Value) -> t.Value:
         if _meets_a_list_twice(value.obj, set()):
             cx.refuse("the rows of this constant are one list", "build it with a comprehension")
         return t.constant(False)
-    return t.constant(isinstance(value.type, t.List))
+    return t.constant(isinstance(value.type, t.List | t.Tuple))
 
 
 def _meets_a_list_twice(obj: object, met: set[int]) -> bool:
-    if not isinstance(obj, list):
+    if not isinstance(obj, list | tuple):
         return False
-    if id(obj) in met:
+    if isinstance(obj, list) and id(obj) in met:
         return True
     met.add(id(obj))
     return any(_meets_a_list_twice(item, met) for item in obj)
@@ -156,7 +157,22 @@ def _copied_position(cx: Context, position: t.Value) -> t.Value:
     assert isinstance(position.type, t.Ref)
     struct = position.type.struct
     if position.type.opened and struct.rebound:
-        cx.refuse("play() copies a position whose lists it replaces", "assign to the lists' items")
+        cx.refuse(
+            "after() is called on a position whose lists may have been replaced", "copy it, and call play()"
+        )
     address = memory.allocate(cx, memory.size_of(struct))
     memory.copy_bytes(cx, address, position.part, memory.state_size(struct))
     return t.Value(t.Ref(struct), (address,))
+
+
+@lowers(support.independent_position)
+def _independent_position(cx: Context, position: t.Value) -> t.Value:
+    assert isinstance(position.type, t.Ref)
+    struct = position.type.struct
+    twin = _copied_position(cx, t.Value(t.Ref(struct), position.parts))
+    twin = t.Value(t.Ref(struct, opened=bool(struct.rebound)), twin.parts)
+    for name in struct.rebound:
+        with cx.using(path=cx.here(name)):
+            copy = cx.call(positions.deep_copy, get_attribute(cx, position, name))
+            store(cx, *memory.field_place(cx, twin, name), copy)
+    return twin
