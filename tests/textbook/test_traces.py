@@ -195,6 +195,9 @@ def test_an_error_in_the_rules_names_its_line():
 
 
 def test_a_game_too_large_to_trace_is_refused(monkeypatch):
+    with pytest.raises(plywise.LimitError, match="too large to trace to its end: give a depth"):
+        explain(ConnectFour())
+    assert explain(TicTacToe()).visited == 18297
     monkeypatch.setattr(record, "MAX_POSITIONS_WITHOUT_DEPTH", 500)
     with pytest.raises(plywise.LimitError, match="500 positions: give a depth"):
         explain(ConnectFour())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from math import inf
+from math import inf, prod
 
 from plywise.game import Game, LimitError
 from plywise.textbook.algorithms.node import MAX, Player, Value
@@ -12,6 +12,8 @@ from plywise.textbook.problems.place import Place
 
 ORDERS = ("left-to-right", "right-to-left", "best-first", "worst-first", "by-estimate")
 SORTED_ORDERS = ORDERS[2:]
+FIRST_LOOK = 5_000
+"""The positions after which a game with no depth is judged for its size."""
 
 
 class Recording:
@@ -46,10 +48,17 @@ class Recording:
         if self.room < 0:
             advice = "give a depth" if self.depth == inf else "give a smaller depth"
             raise LimitError(f"a trace holds at most {self._limit:,} positions: {advice}, or use search")
+        if self.room == self._limit - FIRST_LOOK and self.is_game and self.depth == inf:
+            self._refuse_if_hopeless()
         place = self.place(parent).child(move)
         node = Recorded(self, place, parent)
         self._line[node.level :] = [(node, place)]
         return node
+
+    def _refuse_if_hopeless(self) -> None:
+        """To judge by the current line. At best alpha-beta reads the square root of a tree's leaves."""
+        if prod(len(node.children or (None,)) for node, _ in self._line) > self._limit**2:
+            raise LimitError("this game is too large to trace to its end: give a depth, or use solve")
 
     def skipped(self) -> Iterator[tuple[Recorded, int]]:
         """From left to right, each move that the last search was offered and did not play."""
