@@ -95,3 +95,9 @@ def test_sum_of_numpy_bools(a):
 @agrees
 def test_sign(a):
     return np.sign(a), np.sign(a / 4), np.sign(WEIGHTS - a)
+
+
+@agrees
+@may_fault
+def test_number_compared_with_a_list(a):
+    return WEIGHTS[0, a % 3] == ([3, 1] if a > 0 else 3)

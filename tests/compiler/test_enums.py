@@ -70,3 +70,8 @@ def test_named_tuples(a, b):
 @agrees
 def test_own_operator(a, b):
     return Point(a, b) + Point(1, 1)
+
+
+@agrees
+def test_member_has_no_length(a):
+    return len(Colour.RED if a > 0 else Colour) if a < 5 else len(Colour.RED)

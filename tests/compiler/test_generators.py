@@ -94,3 +94,8 @@ def _some(n):
 @agrees
 def test_generator_returned_on_one_path(a):
     return list(_some(a)), [x + 1 for x in _some(a)], sum(_some(a))
+
+
+@agrees
+def test_zip_of_something_that_is_not_iterable(a):
+    return list(zip([], a if a > 0 else [a]))

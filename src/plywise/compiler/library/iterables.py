@@ -140,6 +140,7 @@ def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
             yield item, second
         return
     others = each(_indexable, others)
+    each(len, others)  # What is no sequence is an error, even if `first` is empty.
     index = 0
     for item in first:
         if any(each(_ends_at, others, index)):

@@ -14,7 +14,7 @@ from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import FALSE, TRUE, boolean, branch, choose, dispatch, negate
 from plywise.compiler.lowering.inference import runtime
-from plywise.compiler.lowering.numbers import SIGNED_TESTS, compare_numbers, is_number, plain
+from plywise.compiler.lowering.numbers import SIGNED_TESTS, compare_numbers, is_number, may_be_numpy, plain
 
 TESTS: dict[str, Callable[[Any, Any], Any]] = {
     "==": python.eq,
@@ -103,7 +103,9 @@ def _compare(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Val
 def _with_another_family(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
     if operator != "==":
         cx.fail(f"{t.describe(left.type)} {operator} {t.describe(right.type)} has no meaning")
-    for side in (left, right):
+    for side, other in ((left, right), (right, left)):
+        if may_be_numpy(cx, runtime(side.type)) and _family(other.type) in (list, tuple, range):
+            cx.fail("one of NumPy's numbers is compared with a sequence, which gives an array")
         if isinstance(runtime(side.type), t.Static) and type(side.obj).__module__ != "builtins":
             cx.refuse(
                 f"a {t.describe(side.type)} is compared with a value that varies", "use an enum or an int"

@@ -143,7 +143,7 @@ def invert(cx: Context, value: t.Value) -> t.Value:
 def compare_numbers(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
     """Compare two numbers exactly."""
     left, right = as_number(cx, left), as_number(cx, right)
-    has_numpy = any(_may_be_numpy(cx, side.type) for side in (left, right))
+    has_numpy = any(may_be_numpy(cx, side.type) for side in (left, right))
     return t.Value(t.NUMPY_BOOL if has_numpy else t.BOOL, _compared(cx, operator, left, right).parts)
 
 
@@ -152,7 +152,8 @@ def is_numpy(kind: t.Type) -> bool:
     return kind == t.NUMPY_BOOL or (isinstance(kind, t.Int) and kind.numpy)
 
 
-def _may_be_numpy(cx: Context, kind: t.Type) -> bool:
+def may_be_numpy(cx: Context, kind: t.Type) -> bool:
+    """Like `is_numpy`, for floats too."""
     return is_numpy(kind) or (kind in REAL and USES_NUMPY in cx.facts.parameters)
 
 

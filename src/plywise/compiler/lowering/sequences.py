@@ -3,7 +3,7 @@
 import enum
 import functools
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from typing import Any
 
 from plywise.compiler.layout import EMPTY_TEXT, text_code
@@ -59,7 +59,7 @@ def remember(cx: Context, purpose: str, source: Any, derive: Any) -> Any:
 def length(cx: Context, value: t.Value) -> t.Value:
     """`len(value)`, a constant where possible."""
     match value.type:
-        case t.Static() if value.is_static and hasattr(type(value.obj), "__len__"):
+        case t.Static() if value.is_static and isinstance(value.obj, Sized):
             return t.constant(len(value.obj))
         case t.Tuple(items):
             return t.constant(len(items))

@@ -34,7 +34,7 @@ def _only_read_by(parent: ast.AST) -> Iterator[ast.expr]:
         case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[items]):
             yield items
         case ast.Subscript(items, index, ast.Load()) if not isinstance(index, ast.Slice):
-            yield items
+            yield from () if isinstance(items, ast.Set) else [items]
         case ast.Assign([ast.Tuple() | ast.List()], ast.List() as items):
             yield items
 
