@@ -18,6 +18,7 @@ from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, as_wi
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
 from plywise.compiler.lowering.stores import is_flat, store
 from plywise.compiler.lowering.structs import buffer_item
+from plywise.compiler.refusal import Unsupported
 
 CALL_FUNCTION, AS_LONG_LONG, DECREF, TWO_INTS = range(memory.PYTHON_API, memory.PYTHON_API + 4)
 
@@ -42,6 +43,10 @@ def _demand(cx: Context, name: t.Value) -> None:
 
 def _struct(position: t.Value) -> t.Struct:
     assert isinstance(position.type, t.Ref)
+    if position.type.opened:
+        raise Unsupported(
+            "the engine is given a copy whose lists may be replaced", "assign to the lists' items"
+        )
     return position.type.struct
 
 
