@@ -25,6 +25,7 @@ from plywise.game import (
 )
 
 if TYPE_CHECKING:
+    from plywise.arena import MatchResult, Player, match
     from plywise.engine import Engine, Result, fit_probcut, perft, search, solve
     from plywise.textbook import Trace, explain
 
@@ -39,9 +40,11 @@ __all__ = [
     "IllegalMoveError",
     "InterpretedWarning",
     "LimitError",
+    "MatchResult",
     "NotationError",
     "NotationWarning",
     "Piece",
+    "Player",
     "PlywiseError",
     "Result",
     "ProbCut",
@@ -54,6 +57,7 @@ __all__ = [
     "explain",
     "fit_probcut",
     "hook",
+    "match",
     "perft",
     "search",
     "solve",
@@ -61,6 +65,7 @@ __all__ = [
 
 _IMPORTED_ON_USE = dict.fromkeys(("Engine", "Result", "fit_probcut", "perft", "search", "solve"), "plywise.engine")
 _IMPORTED_ON_USE |= dict.fromkeys(("Trace", "explain"), "plywise.textbook")
+_IMPORTED_ON_USE |= dict.fromkeys(("MatchResult", "Player", "match"), "plywise.arena")
 
 if not TYPE_CHECKING:
 

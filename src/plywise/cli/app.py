@@ -15,6 +15,7 @@ COMMANDS = (
     "perft",
     "show",
     "check",
+    "match",
     "explain",
     "exercise",
 )

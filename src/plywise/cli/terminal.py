@@ -6,6 +6,7 @@ A `str` is never read as markup. Pass text that a user wrote through `plain`.
 
 import contextlib
 import io
+import os
 import re
 import sys
 import threading
@@ -37,11 +38,16 @@ class _Console(Console):
 class _Screen:
     def __init__(self) -> None:
         self.out, self.err = _Console(sys.stdout or io.StringIO()), _Console(sys.stderr or io.StringIO())
-        self.lock = threading.RLock()
         self.has_status = False
 
 
 _screens: list[_Screen] = []
+_writing = threading.RLock()
+
+if sys.platform != "win32":  # A match's workers must not be forked in the middle of a progress line.
+    os.register_at_fork(
+        before=_writing.acquire, after_in_parent=_writing.release, after_in_child=_writing.release
+    )
 
 
 @contextlib.contextmanager
@@ -114,7 +120,7 @@ def set_status(status: Text | None) -> None:
 @contextlib.contextmanager
 def _without_status() -> Iterator[None]:
     screen = _screens[-1]
-    with screen.lock:
+    with _writing:
         if screen.has_status:
             screen.err.control(ERASE_LINE)
             screen.has_status = False

@@ -1,14 +1,19 @@
 """The switches of the selective search, which a game's `selectivity` hook gives its defaults for."""
 
 import dataclasses
+import json
 import math
 import numbers
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from plywise.game.errors import SettingError
+from plywise.game.base import Game
+from plywise.game.errors import NotationError, SettingError
+from plywise.game.stored_files import FilePath, heading, read_heading, write_atomically
+from plywise.game.text_files import read_text
 
 MAX_PROBCUT_DEPTH = 63
+PROBCUT_FORMAT = "probcut", 1
 
 
 class DepthFit(NamedTuple):
@@ -43,6 +48,24 @@ class ProbCut:
             if not (has_depths and fit.depth <= MAX_PROBCUT_DEPTH and has_line and _is_amount(fit.deviation)):
                 needs = f"0 <= shallow < depth <= {MAX_PROBCUT_DEPTH}, a slope above 0 and finite numbers"
                 raise SettingError(f"{fit} makes no sense: it needs {needs}")
+
+    def save(self, path: FilePath, position: Game) -> None:
+        """Write a JSON file that names the game of `position`."""
+        contents = heading(*PROBCUT_FORMAT, position)
+        contents |= {"confidence": self.confidence, "fits": [fit._asdict() for fit in self.fits]}
+        write_atomically(path, json.dumps(contents, indent=2) + "\n")
+
+    @classmethod
+    def load(cls, path: FilePath, position: Game) -> "ProbCut":
+        """Read what `save` wrote. A file for another game than that of `position` is refused."""
+        contents = read_heading(path, read_text(path), heading(*PROBCUT_FORMAT, position))
+        try:
+            return cls(tuple(DepthFit(**fit) for fit in contents["fits"]), contents["confidence"])
+        except SettingError as error:
+            raise NotationError(f"{path}: {error}") from None
+        except (KeyError, TypeError, OverflowError):
+            needs = f"a confidence, and fits that each have the numbers {', '.join(DepthFit._fields)}"
+            raise NotationError(f"{path} is damaged: it needs {needs}") from None
 
 
 @dataclass(frozen=True, kw_only=True)

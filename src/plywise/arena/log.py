@@ -1,0 +1,111 @@
+"""A match's log: a line of JSON for its plan, then one for each finished game. `docs/matches.md` has the keys."""
+
+import contextlib
+import dataclasses
+import errno
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from plywise.arena.plan import Outcome, Plan
+from plywise.game import NotationError, SettingError
+from plywise.game.stored_files import FilePath, check_writable, heading, read_heading
+from plywise.game.text_files import decode
+
+FORMAT = "match log", 1
+
+
+class Log:
+    """Holds the games that an earlier run finished, and adds more. A line counts once it is whole."""
+
+    def __init__(self, path: FilePath, plan: Plan) -> None:
+        check_writable(path)
+        self._path, self._heading = path, heading(*FORMAT, plan.start)
+        self._plan = json.loads(json.dumps(plan.description, default=str))
+        self._is_new = not Path(path).exists()
+        self._file = Path(path).open("a+b", buffering=0)  # noqa: SIM115
+        self.outcomes: dict[int, Outcome] = {}
+        try:
+            self._lock()
+            self._read()
+        except BaseException:
+            self._file.close()
+            raise
+
+    def add(self, outcome: Outcome) -> None:
+        """Append a game. The plan goes in with the first, so a match that never began leaves no log."""
+        lines = [] if self._has_plan else [self._heading | self._plan]
+        lines.append(dataclasses.asdict(outcome))
+        self._append("".join(json.dumps(line) + "\n" for line in lines).encode())
+        self._has_plan = True
+
+    def close(self) -> None:
+        """Let another match have the file."""
+        self._file.close()
+        if self._is_new and not self._has_plan:
+            Path(self._path).unlink(missing_ok=True)
+
+    def _append(self, data: bytes) -> None:
+        try:
+            while data:
+                data = data[self._file.write(data) :]
+        except OSError as error:
+            raise SettingError(f"cannot write {self._path}: {error.strerror}") from None
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":
+            try:
+                os.lockf(self._file.fileno(), os.F_TLOCK, 0)
+            except OSError as error:
+                if error.errno in (errno.EACCES, errno.EAGAIN):  # Some file systems have no locks.
+                    raise SettingError(f"{self._path} is in use by a match that is still running") from None
+
+    def _read(self) -> None:
+        self._file.seek(0)
+        data = self._file.readall()
+        *whole, last = decode(data).split("\n")
+        is_torn = _is_torn(last) and (any(whole) or json.dumps(self._heading | self._plan).startswith(last))
+        lines = [(at, line) for at, line in enumerate(whole if is_torn else [*whole, last], 1) if line.strip()]
+        self._has_plan = bool(lines)
+        if lines:
+            self._check_plan(read_heading(self._path, lines[0][1], self._heading))
+        for at, line in lines[1:]:
+            outcome = self._outcome(at, line)
+            self.outcomes.setdefault(outcome.number, outcome)
+        if b"\0" in data[:4]:
+            raise NotationError(f"{self._path} has been saved as UTF-16 or UTF-32: save it as UTF-8")
+        if is_torn:
+            self._file.truncate(max(data.rfind(b"\n"), data.rfind(b"\r")) + 1)
+        elif last:
+            self._append(b"\n")
+
+    def _check_plan(self, found: dict[str, Any]) -> None:
+        for name, ours in self._plan.items():
+            if (theirs := found.get(name)) != ours:
+                if name == "players" and isinstance(theirs, list) and len(theirs) == len(ours):
+                    at = int(theirs[0] == ours[0])
+                    name, theirs, ours = ("the first player", "the second player")[at], theirs[at], ours[at]
+                raise SettingError(
+                    f"{self._path} is the log of another match: it has {name} {json.dumps(theirs):.200}, "
+                    f"not {json.dumps(ours):.200}. Give the same settings to resume it, or name a new file"
+                )
+
+    def _outcome(self, at: int, line: str) -> Outcome:
+        with contextlib.suppress(ValueError, TypeError, KeyError, RecursionError):
+            found = json.loads(line)
+            outcome = Outcome(*(found[field.name] for field in dataclasses.fields(Outcome)))
+            has_number = type(outcome.number) is int and outcome.number >= 0
+            has_texts = all(type(text) is str for text in [outcome.reason, outcome.detail] + outcome.moves)  # noqa: RUF005
+            if has_number and has_texts and outcome.score in (0, 0.5, 1):
+                return outcome
+        raise NotationError(f"{self._path}, line {at} is not a finished game. Delete the line to play it again")
+
+
+def _is_torn(last_line: str) -> bool:
+    try:
+        json.loads(last_line)
+    except (ValueError, RecursionError):
+        return bool(last_line.strip())
+    return False

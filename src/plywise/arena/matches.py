@@ -1,0 +1,147 @@
+"""`match`: checks what is asked, has the games played, and keeps the log, the records and the score."""
+
+import contextlib
+import dataclasses
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from plywise.arena import sequential
+from plywise.arena.entrant import Entrant, enter
+from plywise.arena.log import Log
+from plywise.arena.opening_files import read_openings
+from plywise.arena.openings import gather
+from plywise.arena.plan import Outcome, Plan
+from plywise.arena.player import Player, check_limits
+from plywise.arena.result import MatchResult
+from plywise.arena.seats import seat_for
+from plywise.arena.workers import play_games
+from plywise.engine import contract
+from plywise.engine.limits import check_amount, check_count
+from plywise.game import Game, Record, SettingError, UnsupportedGameError
+from plywise.game.record import write_record
+from plywise.game.stored_files import FilePath, check_writable
+
+DEFAULT_GAMES, DEFAULT_SPRT_GAMES, MAX_GAMES = 100, 20_000, 10_000_000
+DEFAULT_RANDOM_PLIES = 4
+MAX_JOBS = 256
+
+
+def match(
+    start: Game,
+    first: Player | str,
+    second: Player | str,
+    *,
+    games: int | None = None,
+    time: float | None = None,
+    depth: int | None = None,
+    nodes: int | None = None,
+    clock: str | None = None,
+    openings: FilePath | Iterable[Game | Record] | None = None,
+    random_plies: int | None = None,
+    seed: int = 0,
+    max_plies: int = 1000,
+    adjudicate_win: float | None = None,
+    adjudicate_draw: float | None = None,
+    sprt: tuple[float, float] | None = None,
+    jobs: int = 1,
+    log: FilePath | None = None,
+    records: FilePath | None = None,
+    on_pair: Callable[[MatchResult], object] | None = None,
+) -> MatchResult:
+    """Play pairs of games, each pair from one opening with the sides swapped, and rate `first` by `second`.
+
+    `time`, `depth`, `nodes` and `clock` hold for a player with no limit of its own. Each opening is one of
+    `openings`, or `start`, followed by `random_plies` random moves: 4 by default, or none after `openings`.
+    There are 100 `games`, unless `sprt=(0, 10)` ends the match on telling those Elo differences apart.
+    `jobs` games are played at once. The games in `log` are not played again, and new ones are added to it.
+    """
+    contract.check_position(start)
+    if start.players != 2:
+        raise UnsupportedGameError(f"{type(start).__name__} has players = {start.players}, and a match needs 2")
+    games = (DEFAULT_GAMES if sprt is None else DEFAULT_SPRT_GAMES) if games is None else games
+    random_plies = (DEFAULT_RANDOM_PLIES if openings is None else 0) if random_plies is None else random_plies
+    _check_counts(games, random_plies, seed, max_plies, jobs)
+    _check_margins(adjudicate_win, adjudicate_draw)
+    _check_files(openings=openings, log=log, records=records)
+    if sprt is not None:
+        sequential.check_hypotheses(sprt)
+    given = {"time": time, "depth": depth, "nodes": nodes, "clock": clock}
+    limits = {name: limit for name, limit in given.items() if limit is not None}
+    check_limits(limits)
+    if isinstance(openings, str | os.PathLike):
+        openings = read_openings(type(start), openings)
+    plan = Plan(
+        start=start,
+        entrants=_named_apart(enter(first, start, limits), enter(second, start, limits)),
+        openings=gather(start, openings, seed),
+        random_plies=random_plies,
+        seed=seed,
+        max_plies=max_plies,
+        adjudicate_win=adjudicate_win,
+        adjudicate_draw=adjudicate_draw,
+    )
+    with contextlib.ExitStack() as stack:
+        kept = None if log is None else stack.enter_context(contextlib.closing(Log(log, plan)))
+        for entrant in plan.entrants:
+            seat_for(entrant).prepare([opening.start for opening in plan.openings])
+        outcomes: list[Outcome] = []
+        for outcome in _in_order(plan, games, jobs, kept, stack):
+            outcomes.append(outcome)
+            if records is not None:
+                with Path(records).open("a" if outcome.number else "w", encoding="utf-8") as file:
+                    file.write(write_record(plan.record(outcome)))
+            if len(outcomes) % 2 == 0:
+                result = MatchResult(plan, outcomes, sprt)
+                if on_pair is not None:
+                    on_pair(result)
+                if result.passed is not None:
+                    break
+    return result
+
+
+def _in_order(plan: Plan, games: int, jobs: int, log: Log | None, stack: contextlib.ExitStack) -> Iterator[Outcome]:
+    """Games count in the order of their numbers, since short games, which end first, are no fair sample."""
+    ended = {} if log is None else dict(log.outcomes)
+    unplayed = [number for number in range(games) if number not in ended]
+    playing = stack.enter_context(contextlib.closing(play_games(plan, unplayed, jobs)))
+    for number in range(games):
+        while number not in ended:
+            outcome = next(playing)
+            ended[outcome.number] = outcome
+            if log is not None:
+                log.add(outcome)
+        yield ended.pop(number)
+
+
+def _named_apart(*entrants: Entrant) -> tuple[Entrant, ...]:
+    if len({entrant.name for entrant in entrants}) == len(entrants):
+        return entrants
+    return tuple(dataclasses.replace(each, name=f"{each.name} ({at})") for at, each in enumerate(entrants, 1))
+
+
+def _check_counts(games: int, random_plies: int, seed: int, max_plies: int, jobs: int) -> None:
+    check_count("games", games, least=2, most=MAX_GAMES)
+    if games % 2:
+        raise SettingError(f"games must be even, since each opening is played from both sides, not {games}")
+    check_count("random_plies", random_plies, least=0)
+    check_count("seed", seed, least=0)
+    check_count("max_plies", max_plies, least=1)
+    check_count("jobs", jobs, least=1, most=MAX_JOBS)
+
+
+def _check_margins(win: float | None, draw: float | None) -> None:
+    if win is not None:
+        check_amount("adjudicate_win", win, "the game's units")
+    if draw is not None and draw != 0:
+        check_amount("adjudicate_draw", draw, "the game's units")
+
+
+def _check_files(**files: object) -> None:
+    seen: dict[Path, str] = {}
+    for name, path in files.items():
+        if isinstance(path, str | os.PathLike):
+            if (other := seen.setdefault(Path(path).resolve(), name)) != name:
+                raise SettingError(f"{path} cannot be both the {other} and the {name}")
+            if name != "openings":
+                check_writable(path)

@@ -1,0 +1,63 @@
+"""Where the games of a match start. Both games of a pair have the same opening."""
+
+import contextlib
+import random
+from collections.abc import Iterable
+from typing import Any
+
+from plywise.engine import contract
+from plywise.game import CHANCE, Game, Record, SettingError
+from plywise.game.base import copy_position, moves_played
+
+
+def gather(start: Game, openings: Iterable[Game | Record] | None, seed: int) -> list[Record]:
+    """The openings as records, in the seeded order in which the pairs take them."""
+    records = [_as_record(start, opening) for opening in ([start] if openings is None else openings)]
+    if not records:
+        raise SettingError("there are no openings")
+    rng = random.Random(f"{seed} order")
+    return sorted(records, key=lambda _: rng.random())
+
+
+def lengthened(opening: Record, plies: int, rng: random.Random) -> Record:
+    """The opening with random moves after it, none of which ends the game."""
+    *_, position = opening.positions()
+    moves = list(opening.moves)
+    if position.is_over():
+        raise SettingError(f"the game is already over in the opening {position.notation()!r}")
+    for _ in range(plies):
+        options = sorted(contract.moves_of(position), key=lambda _: rng.random())
+        if position.turn == CHANCE:
+            options = [chance_outcome(position, rng)]
+        for move in options:
+            child = copy_position(position)
+            child.play(move)
+            if not child.is_over():
+                position = child
+                moves.append(move)
+                break
+        else:
+            break
+    return Record(opening.start, moves)
+
+
+def chance_outcome(position: Game, rng: random.Random) -> Any:
+    """What the dice give."""
+    outcomes = contract.moves_of(position)
+    return rng.choices(outcomes, [position.probability(outcome) for outcome in outcomes])[0]
+
+
+def _as_record(start: Game, opening: Game | Record) -> Record:
+    """A position that was reached by moves from the game's start is given as those moves."""
+    position = opening.start if isinstance(opening, Record) else opening
+    if not isinstance(position, type(start)):
+        raise SettingError(f"an opening is a position or a Record of {type(start).__name__}, not {opening!r:.80}")
+    later = list(opening.moves) if isinstance(opening, Record) else []
+    if earlier := list(moves_played(position)):
+        with contextlib.suppress(TypeError, ValueError):
+            first = end = type(start)()
+            for move in earlier:
+                end = end.after(move)
+            if end == position:
+                return Record(first, earlier + later)
+    return Record(position, later)

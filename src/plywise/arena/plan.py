@@ -1,0 +1,82 @@
+"""All that decides the games of a match. With a plan and its number, any game can be played on its own."""
+
+import functools
+import random
+from dataclasses import dataclass
+from typing import Any
+
+from plywise.arena.entrant import Entrant
+from plywise.arena.openings import lengthened
+from plywise.game import Game, Record
+from plywise.game.base import copy_position
+from plywise.game.identity import behaviour, digest
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One finished game: a line of the log."""
+
+    number: int
+    """From 0. The match's first player is player 0 in the games with even numbers."""
+    score: float
+    """For the match's first player."""
+    reason: str
+    detail: str
+    moves: list[str]
+    """From the opening's start, its own moves included."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """The number of games is no part of it, so that a match can be made longer."""
+
+    start: Game
+    entrants: tuple[Entrant, ...]
+    openings: list[Record]
+    random_plies: int
+    seed: int
+    max_plies: int
+    adjudicate_win: float | None
+    adjudicate_draw: float | None
+
+    def rng(self, *purpose: object) -> random.Random:
+        """Random numbers that depend only on the seed and on what they are for."""
+        return random.Random(" ".join(map(str, (self.seed, *purpose))))
+
+    def opening(self, number: int) -> Record:
+        """That of a game."""
+        return lengthened(self._given_opening(number), self.random_plies, self.rng("opening", number // 2))
+
+    def seating(self, number: int) -> tuple[int, ...]:
+        """Which entrant is player 0 in a game, and which is player 1."""
+        return (1, 0) if number % 2 else (0, 1)
+
+    def record(self, outcome: Outcome) -> Record:
+        """A finished game in the game's own terms."""
+        start, seating = self._given_opening(outcome.number).start, self.seating(outcome.number)
+        position, moves = copy_position(start), []
+        for name in outcome.moves:
+            moves.append(position.parse_move(name))
+            position.play(moves[-1])
+        names = tuple(self.entrants[entrant].name for entrant in seating)
+        tags = {"Event": "Plywise match", "Round": str(outcome.number + 1), "Termination": outcome.reason}
+        return Record(start, moves, names, 1 - outcome.score if seating[0] else outcome.score, tags)
+
+    @functools.cached_property
+    def description(self) -> dict[str, Any]:
+        """The plan as the log's first line has it."""
+        openings = [behaviour(self.start), *map(_text_of, self.openings)]
+        names = ("random_plies", "seed", "max_plies", "adjudicate_win", "adjudicate_draw")
+        return {
+            "players": [entrant.description() for entrant in self.entrants],
+            "openings": {"count": len(self.openings), "hash": digest(openings)},
+            **{name: getattr(self, name) for name in names},
+        }
+
+    def _given_opening(self, number: int) -> Record:
+        return self.openings[number // 2 % len(self.openings)]
+
+
+def _text_of(opening: Record) -> str:
+    *_, end = opening.positions()
+    return str(end.notation())

@@ -1,0 +1,128 @@
+"""Who plays in a match, and with which settings."""
+
+import contextlib
+import copy
+import dataclasses
+import difflib
+import os
+import shlex
+from typing import Any
+
+from plywise.arena.clock import Clock
+from plywise.engine.limits import Limits, check_amount
+from plywise.game import Selectivity, SettingError
+
+LIMITS = ("time", "depth", "nodes", "clock")
+TECHNIQUES = tuple(field.name for field in dataclasses.fields(Selectivity))
+ENGINE_SETTINGS = ("threads", "table_mb", "interpreted")
+SETTINGS = {
+    "plywise": ("name", *LIMITS, *ENGINE_SETTINGS, "exact", *TECHNIQUES, "game"),
+    "random": ("name",),
+    "uci": ("name", *LIMITS, "timeout"),
+    "gtp": ("name", "time", "clock", "timeout"),
+}
+"""What each kind of player takes. An outside engine is sent any other setting as an option of its own."""
+EXAMPLES = {"uci": "uci stockfish", "gtp": "gtp gnugo --mode gtp"}
+TEXTS = ("name", "clock", "game")
+TRUTHS = dict.fromkeys(("on", "true", "yes"), True) | dict.fromkeys(("off", "false", "no"), False)
+
+
+class Player:
+    """One side of a match: `plywise`, `random`, `uci COMMAND` or `gtp COMMAND`, then `name=value` settings.
+
+    Settings may be keywords too: `Player("plywise depth=4")` is `Player(depth=4)`.
+    """
+
+    def __init__(self, text: str = "plywise", /, **settings: Any) -> None:
+        words = _words(text)
+        self._kind = words.pop(0).casefold() if words and "=" not in words[0] else "plywise"
+        if self._kind not in SETTINGS:
+            kinds = "plywise, random, 'uci COMMAND' or 'gtp COMMAND'"
+            raise SettingError(f"{text!r} is not a player. Start with {kinds}, as in 'plywise depth=4'")
+        self._command: list[str] = []
+        self._settings: dict[str, Any] = {}
+        self._options: dict[str, Any] = {}
+        for word in words:
+            self._read(word)
+        for name, value in settings.items():
+            if value is not None:
+                self._set(name, value)
+        if self._kind in EXAMPLES and not self._command:
+            raise SettingError(f"{self._kind} needs the engine's command, as in {EXAMPLES[self._kind]!r}")
+        check_limits(self._settings)
+        if "timeout" in self._settings:
+            check_amount("timeout", self._settings["timeout"], "seconds")
+
+    @property
+    def name(self) -> str:
+        """The `name` setting, or else the program and its settings."""
+        if "name" in self._settings:
+            return str(self._settings["name"])
+        program, *arguments = self._command or [self._kind]
+        settings = [f"{name}={_shown(value)}" for name, value in (self._settings | self._options).items()]
+        return " ".join([os.path.basename(program), *arguments, *settings])
+
+    def __repr__(self) -> str:
+        settings = "".join(f", {name}={value!r}" for name, value in (self._settings | self._options).items())
+        return f"Player({shlex.join([self._kind, *self._command])!r}{settings})"
+
+    def _with(self, **settings: Any) -> "Player":
+        twin = copy.copy(self)
+        twin._settings = self._settings | settings
+        return twin
+
+    def _read(self, word: str) -> None:
+        name, equals, text = word.partition("=")
+        if self._kind in EXAMPLES and (not self._command or not equals or word.startswith("-")):
+            self._command.append(word)
+        elif not equals or not name or not text:
+            raise SettingError(f"a player's setting is name=value, as in depth=4 or null_move=off, not {word!r}")
+        elif self._kind in EXAMPLES and name not in (*LIMITS, *SETTINGS[self._kind]):
+            self._set(name, text)
+        else:
+            name = name.lstrip("-").replace("-", "_").casefold()
+            self._set(name, text if name in TEXTS else _value(text))
+
+    def _set(self, name: str, value: Any) -> None:
+        known = SETTINGS[self._kind]
+        if name in known:
+            self._settings[name] = value
+        elif self._kind in EXAMPLES and name not in LIMITS:
+            self._options[name] = value
+        else:
+            guess = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, known, 1))
+            raise SettingError(f"a {self._kind} player has no setting {name!r}.{guess} It has: {', '.join(known)}")
+
+
+def check_limits(settings: dict[str, Any]) -> None:
+    """Refuse a time, depth, number of nodes or clock that makes no sense."""
+    Limits(settings.get("time"), settings.get("depth"), settings.get("nodes"))
+    if "clock" in settings:
+        Clock.parse(settings["clock"])
+
+
+def _words(text: str) -> list[str]:
+    """As a shell would split them, but a backslash is kept, since Windows has it in paths."""
+    if not isinstance(text, str):
+        raise TypeError(f"a player is text such as 'plywise depth=4', or a plywise.Player, not {text!r}")
+    reader = shlex.shlex(text, posix=True)
+    reader.whitespace_split, reader.commenters, reader.escape = True, "", ""
+    try:
+        return list(reader)
+    except ValueError:
+        raise SettingError(f"the player {text!r} has a quotation mark that is not closed") from None
+
+
+def _value(text: str) -> Any:
+    for kind in (int, float):
+        with contextlib.suppress(ValueError):
+            return kind(text)
+    return TRUTHS.get(text.casefold(), text)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, type):
+        return value.__name__
+    return "fitted" if dataclasses.is_dataclass(value) else str(value)

@@ -1,0 +1,66 @@
+"""Elo and its confidence interval, from pairs of games.
+
+The two games of an opening are not independent, so a pair is one sample. `pairs[k]` counts the pairs in which
+the first player took `k` half points.
+"""
+
+import math
+from collections.abc import Sequence
+
+PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
+TAIL = 0.025
+"""On each side of the interval."""
+HALVINGS, MOST_TERMS, PRECISION = 50, 10_000, 1e-12
+
+
+def elo_of(score: float) -> float:
+    """The difference in rating at which `score` is expected."""
+    if not 0 < score < 1:
+        return math.inf if score >= 1 else -math.inf
+    return 400 * math.log10(score / (1 - score))
+
+
+def score_of(elo: float) -> float:
+    """The score that is expected at a difference in rating."""
+    return 1 / (1 + math.pow(10, -elo / 400))
+
+
+def score_interval(pairs: Sequence[int]) -> tuple[float, float]:
+    """Holds the true score 95% of the time, even when every pair has ended alike."""
+    return _lower_bound(pairs), 1 - _lower_bound(pairs[::-1])
+
+
+def _lower_bound(pairs: Sequence[int]) -> float:
+    """Gaffke's bound: a low quantile of the mean under random weights, with one lost pair added.
+
+    A beta distribution of the same mean and variance stands in for that mean's. Where pairs have only two
+    results this is exact, and is Clopper and Pearson's bound.
+    """
+    seen = [(score, count) for score, count in zip(PAIR_SCORES, pairs, strict=True) if count]
+    top, total = max((score for score, _ in seen), default=0), sum(pairs) + 1
+    if top == 0:
+        return 0.0
+    mean = sum(count * score / top for score, count in seen) / total
+    variance = (sum(count * (score / top) ** 2 for score, count in seen) / total - mean**2) / (total + 1)
+    size = mean * (1 - mean) / variance - 1
+    low, high = 0.0, mean
+    for _ in range(HALVINGS):
+        middle = (low + high) / 2
+        low, high = (middle, high) if _beta_cdf(middle, mean * size, (1 - mean) * size) < TAIL else (low, middle)
+    return top * low
+
+
+def _beta_cdf(x: float, a: float, b: float) -> float:
+    """The regularised incomplete beta function, by its continued fraction."""
+    if x > (a + 1) / (a + b + 2):
+        return 1 - _beta_cdf(1 - x, b, a)
+    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    fraction, above, below = 1.0, 1.0, 0.0
+    for step in range(1, MOST_TERMS):
+        m = step // 2
+        term = (-(a + m) * (a + b + m) if step % 2 else m * (b - m)) * x / ((a + step - 1) * (a + step))
+        above, below = 1 + term / above, 1 / (1 + term * below)
+        fraction *= above * below
+        if abs(above * below - 1) < PRECISION:
+            break
+    return math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta) / (a * fraction)

@@ -1,0 +1,64 @@
+"""What a match returns."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from plywise.arena import rating, sequential
+from plywise.arena.plan import Outcome, Plan
+from plywise.game import Record
+
+
+class MatchResult:
+    """The standing after a whole number of pairs of games, from the side of the first player."""
+
+    def __init__(self, plan: Plan, outcomes: Sequence[Outcome], sprt: Sequence[float] | None) -> None:
+        self._plan, self._outcomes, self._sprt = plan, tuple(outcomes), sprt
+        scores = [outcome.score for outcome in outcomes]
+        half_points = Counter(round(2 * sum(pair)) for pair in zip(scores[::2], scores[1::2], strict=True))
+        self.players = tuple(entrant.name for entrant in plan.entrants)
+        """Their names."""
+        self.games = len(scores)
+        self.wins, self.draws, self.losses = scores.count(1), scores.count(0.5), scores.count(0)
+        self.pairs = tuple(half_points[count] for count in range(5))
+        """How many pairs gave 0, 0.5, 1, 1.5 and 2 points."""
+
+    @property
+    def score(self) -> float:
+        """The share of the points, from 0 to 1."""
+        return (self.wins + self.draws / 2) / self.games
+
+    @property
+    def elo(self) -> float:
+        """How much stronger the first player is. It is infinite at a score of 0 or 1."""
+        return rating.elo_of(self.score)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% confidence interval of `elo`."""
+        low, high = rating.score_interval(self.pairs)
+        return rating.elo_of(low), rating.elo_of(high)
+
+    @property
+    def llr(self) -> float | None:
+        """With `sprt`: the log-likelihood ratio of the higher rating to the lower."""
+        return None if self._sprt is None else sequential.log_likelihood_ratio(self.pairs, self._sprt)
+
+    @property
+    def passed(self) -> bool | None:
+        """With `sprt`: True for the higher rating, False for the lower, and None while it is undecided."""
+        llr = self.llr
+        return None if llr is None or abs(llr) < sequential.DECISIVE else llr > 0
+
+    @property
+    def reasons(self) -> dict[str, int]:
+        """How many games ended in each way, such as `rules`, `time` or `crash`."""
+        return dict(Counter(outcome.reason for outcome in self._outcomes).most_common())
+
+    def records(self) -> Iterator[Record]:
+        """The games, in order."""
+        return map(self._plan.record, self._outcomes)
+
+    def __repr__(self) -> str:
+        low, high = self.interval
+        points = f"+{self.wins} ={self.draws} -{self.losses}"
+        return f"<MatchResult {' v '.join(self.players)}: {points}, Elo {self.elo:+.0f} ({low:+.0f} to {high:+.0f})>"

@@ -1,0 +1,69 @@
+"""What the referee asks of a player."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from plywise.arena.clock import Clock
+from plywise.arena.entrant import Entrant
+from plywise.game import Game
+
+
+class Ply(NamedTuple):
+    """A move that has been played."""
+
+    player: int
+    name: str
+    is_forced_pass: bool
+
+
+@dataclass(frozen=True)
+class Turn:
+    """All that the player to move is told."""
+
+    position: Game
+    plies: Sequence[Ply]
+    """Since the start that `begin` was given."""
+    clocks: Sequence[Clock | None]
+    """Player 0's first."""
+
+    @property
+    def clock(self) -> Clock | None:
+        """That of the player to move."""
+        return self.clocks[self.position.turn]
+
+
+class Choice(NamedTuple):
+    """A legal move, and what its player thinks that it is worth. A forced win or loss is infinite."""
+
+    move: Any
+    value: float | None = None
+
+
+class Forfeit(Exception):
+    """The player loses the game. `reason` is one of the log's."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(detail or reason)
+        self.reason, self.detail = reason, detail
+
+
+class Seat:
+    """Plays one game after another. No game depends on those before it."""
+
+    def __init__(self, entrant: Entrant) -> None:
+        self.entrant = entrant
+
+    def prepare(self, starts: Sequence[Game]) -> None:
+        """Before the match: refuse games that cannot be played from these positions. Starts no process."""
+
+    def begin(self, start: Game, rng: random.Random) -> None:
+        """Get ready for a game, off the clock."""
+
+    def choose(self, turn: Turn) -> Choice:
+        """The move to play. Raises `Forfeit`."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """End whatever has been started."""

@@ -1,0 +1,72 @@
+"""A match's result, as it stands and at its end."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from plywise.cli import terminal
+from plywise.cli.results import labelled
+from plywise.cli.terminal import plain
+from plywise.cli.wording import counted
+
+if TYPE_CHECKING:
+    from plywise.arena import MatchResult
+
+KEYS = ("players", "games", "wins", "draws", "losses", "pairs", "score", "elo", "interval", "llr", "passed", "reasons")
+FORFEITS = {"time": "on time", "crash": "by a crash", "hang": "by a hang", "illegal move": "by an illegal move"}
+
+
+class Standings:
+    """Follows a match. Forfeits are told as they happen, since they often mean that something is amiss."""
+
+    def __init__(self) -> None:
+        self.latest: MatchResult | None = None
+
+    def update(self, result: "MatchResult") -> None:
+        """The match's `on_pair`."""
+        self.latest = result
+        for outcome in result._outcomes[-2:]:
+            if outcome.reason in FORFEITS:
+                loser, detail = result.players[int(outcome.score)], outcome.detail and f": {outcome.detail}"
+                terminal.tell(plain(f"game {outcome.number + 1}: {loser} loses {FORFEITS[outcome.reason]}{detail}"))
+
+    def progress(self) -> str:
+        """One line on how far the match has come."""
+        if (result := self.latest) is None:
+            return "playing the first games"
+        llr = "" if result.llr is None else f", LLR {result.llr:+.2f}"
+        return f"{counted(result.games, 'game')}: {_points(result)}, Elo {_rating(result)}{llr}"
+
+
+def as_record(result: "MatchResult") -> dict[str, Any]:
+    """For `--json`."""
+    return {key: getattr(result, key) for key in KEYS}
+
+
+def in_full(result: "MatchResult") -> RenderableType:
+    """For people."""
+    from plywise.arena.sequential import DECISIVE
+
+    first, second = (Text(plain(name), "bold") for name in result.players)
+    rows: dict[str, RenderableType] = {
+        "players": Text.assemble(first, " against ", second),
+        "score": f"{result.score:.1%} of {counted(result.games, 'game')}: {_points(result)}",
+        "pairs": f"{', '.join(map(str, result.pairs))} with 0, 0.5, 1, 1.5, 2 points",
+        "Elo": Text.assemble((_rating(result), "bold"), (", 95% confidence", "dim")),
+        "ended by": plain(", ".join(f"{reason} {count:,}" for reason, count in result.reasons.items())),
+    }
+    if result.llr is not None:
+        verdict = {True: "passed", False: "failed", None: "undecided"}[result.passed]
+        rows["SPRT"] = f"{verdict}: LLR {result.llr:+.2f}, bounds {-DECISIVE:+.2f} and {DECISIVE:+.2f}"
+    return labelled(rows)
+
+
+def _points(result: "MatchResult") -> str:
+    return f"+{result.wins} ={result.draws} -{result.losses}"
+
+
+def _rating(result: "MatchResult") -> str:
+    elo, low, high = (f"{round(x) if math.isfinite(x) else x:+}" for x in (result.elo, *result.interval))
+    return f"{elo} ({low} to {high})"

@@ -1,0 +1,63 @@
+"""The lines of a file that has one position on each."""
+
+import contextlib
+import re
+from collections.abc import Iterable, Iterator
+
+from plywise.game.base import Game, legal_moves
+from plywise.game.errors import NotationError, RulesError
+
+QUOTED = re.compile(r'"([^"]*)"\s*([,;\t]|$)')
+"""How a spreadsheet saves a first column."""
+
+
+class PositionLines:
+    """Knows where a position of one game ends, and what a comment is."""
+
+    def __init__(self, game: type[Game]) -> None:
+        self._game, self._marks = game, _unused_marks(game)
+
+    def numbered(self, lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+        """The lines that are neither blank nor comments, with their numbers."""
+        comment = "#" if "#" in self._marks else "# "
+        for number, line in enumerate(map(str.strip, lines), 1):
+            if line.strip(",; \t") and not line.startswith(comment):
+                yield number, line
+
+    def position_text(self, line: str) -> str:
+        """The part of a line that is the position.
+
+        Without the `position_in` hook only `;` or `#` ends it. Guessing from where the legal moves stop would
+        take a line with a mistyped move for a shorter position.
+        """
+        if "#" in self._marks:
+            line = re.split(r"\s#", line, maxsplit=1)[0]
+        if quoted := QUOTED.match(line):
+            line = quoted[1]
+        if self._has_hook:
+            text = self._game.position_in(line)  # type: ignore[attr-defined]
+            if not isinstance(text, str):
+                raise RulesError(f"position_in returned {text!r}: return the position's part of the line")
+            return text
+        return line.partition(";")[0] if ";" in self._marks else line
+
+    def advice(self, error: Exception, line: str, is_first: bool) -> str:
+        """What else a line that is not a position may have been meant as."""
+        if is_first and re.match(r"[^\W\d]{4}", line):
+            return "If the line is a title, start it with #."
+        is_unmarked = not self._has_hook and ";" in self._marks and ";" not in line and len(line.split()) > 1
+        if is_unmarked and isinstance(error, NotationError):
+            return "If the line goes on after the position, put ; between them."
+        return ""
+
+    @property
+    def _has_hook(self) -> bool:
+        return "position_in" in self._game.__anatomy__.hooks
+
+
+def _unused_marks(game: type[Game]) -> set[str]:
+    """Those of `#` and `;` that the game's own notation does without, to judge by its start."""
+    with contextlib.suppress(Exception):  # A game need not have a start, and a fault shows when it is used.
+        start = game()
+        return set("#;").difference(start.notation(), *(str(start.format_move(move)) for move in legal_moves(start)))
+    return set("#;")

@@ -1,0 +1,69 @@
+"""What the files that Plywise stores have in common: a format, a version and a game, and atomic writing."""
+
+import json
+import os
+import uuid
+from pathlib import Path
+from typing import Any
+
+from plywise.game.base import Game
+from plywise.game.errors import NotationError, SettingError
+from plywise.game.identity import identity
+
+FilePath = str | os.PathLike[str]
+
+
+def heading(kind: str, version: int, position: Game) -> dict[str, Any]:
+    """The keys that every stored file starts with."""
+    game = type(position).__name__
+    return {"format": f"plywise {kind}", "version": version, "game": game, "identity": identity(position)}
+
+
+def read_heading(path: FilePath, text: str, expected: dict[str, Any]) -> dict[str, Any]:
+    """The JSON object in `text`, once it is clear that it has the format and the game of `expected`."""
+    try:
+        found = json.loads(text)
+    except (ValueError, RecursionError):
+        found = None
+    kind = expected["format"]
+    if not isinstance(found, dict) or found.get("format") != kind:
+        is_damaged = found is None and f'"{kind}"' in text
+        raise NotationError(f"{path} is {'cut short or damaged' if is_damaged else f'not a {kind} file'}")
+    if found.get("version") != expected["version"]:
+        versions = f"version {found.get('version')} of its format, and this Plywise reads {expected['version']}"
+        raise NotationError(f"{path} has {versions}")
+    if found.get("identity") != expected["identity"]:
+        if found.get("game") != expected["game"]:
+            raise SettingError(f"{path} is for {found.get('game')}, not {expected['game']}")
+        raise SettingError(f"{path} is for {expected['game']} with other rules or settings")
+    return found
+
+
+def check_writable(path: FilePath) -> None:
+    """Refuse a place where no file can be made, before any work is spent on its contents."""
+    target = Path(path)
+    if target.is_dir():
+        raise SettingError(f"cannot write {path}: it is a folder")
+    if not target.parent.is_dir():
+        raise SettingError(f"cannot write {path}: there is no folder {target.parent}")
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise SettingError(f"cannot write {path}: permission denied")
+
+
+def write_atomically(path: FilePath, text: str) -> None:
+    """Write under another name and then rename, so that the file is either as it was or complete."""
+    check_writable(path)
+    target = Path(path).resolve()
+    draft = target.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        if target.exists() and not target.is_file():  # Renaming would replace a device or a pipe.
+            target.write_text(text, encoding="utf-8")
+            return
+        with draft.open("w", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise SettingError(f"cannot write {path}: {error.strerror}") from None
