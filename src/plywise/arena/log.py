@@ -1,4 +1,4 @@
-"""A match's log: a line of JSON for its plan, then one for each finished game. `docs/matches.md` has the keys."""
+"""A match's log: a line of JSON for its plan, then one for each game. `docs/matches.md` has the keys."""
 
 import contextlib
 import dataclasses
@@ -26,6 +26,7 @@ class Log:
         self._plan = json.loads(json.dumps(plan.description, default=str))
         self._is_new = not Path(path).exists()
         self._file = Path(path).open("a+b", buffering=0)  # noqa: SIM115
+        self._has_plan = False
         self.outcomes: dict[int, Outcome] = {}
         try:
             self._lock()
@@ -67,7 +68,9 @@ class Log:
         data = self._file.readall()
         *whole, last = decode(data).split("\n")
         is_torn = _is_torn(last) and (any(whole) or json.dumps(self._heading | self._plan).startswith(last))
-        lines = [(at, line) for at, line in enumerate(whole if is_torn else [*whole, last], 1) if line.strip()]
+        lines = [
+            (at, line) for at, line in enumerate(whole if is_torn else [*whole, last], 1) if line.strip()
+        ]
         self._has_plan = bool(lines)
         if lines:
             self._check_plan(read_heading(self._path, lines[0][1], self._heading))
@@ -100,7 +103,9 @@ class Log:
             has_texts = all(type(text) is str for text in [outcome.reason, outcome.detail] + outcome.moves)  # noqa: RUF005
             if has_number and has_texts and outcome.score in (0, 0.5, 1):
                 return outcome
-        raise NotationError(f"{self._path}, line {at} is not a finished game. Delete the line to play it again")
+        raise NotationError(
+            f"{self._path}, line {at} is not a finished game. Delete the line to play it again"
+        )
 
 
 def _is_torn(last_line: str) -> bool:

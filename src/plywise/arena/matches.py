@@ -58,12 +58,16 @@ def match(
     """
     contract.check_position(start)
     if start.players != 2:
-        raise UnsupportedGameError(f"{type(start).__name__} has players = {start.players}, and a match needs 2")
+        raise UnsupportedGameError(
+            f"{type(start).__name__} has players = {start.players}, and a match needs 2"
+        )
     games = (DEFAULT_GAMES if sprt is None else DEFAULT_SPRT_GAMES) if games is None else games
     random_plies = (DEFAULT_RANDOM_PLIES if openings is None else 0) if random_plies is None else random_plies
     _check_counts(games, random_plies, seed, max_plies, jobs)
     _check_margins(adjudicate_win, adjudicate_draw)
     _check_files(openings=openings, log=log, records=records)
+    if records is not None:
+        write_record(Record(start, []))  # A missing extra shows before any game is played.
     if sprt is not None:
         sequential.check_hypotheses(sprt)
     given = {"time": time, "depth": depth, "nodes": nodes, "clock": clock}
@@ -100,7 +104,9 @@ def match(
     return result
 
 
-def _in_order(plan: Plan, games: int, jobs: int, log: Log | None, stack: contextlib.ExitStack) -> Iterator[Outcome]:
+def _in_order(
+    plan: Plan, games: int, jobs: int, log: Log | None, stack: contextlib.ExitStack
+) -> Iterator[Outcome]:
     """Games count in the order of their numbers, since short games, which end first, are no fair sample."""
     ended = {} if log is None else dict(log.outcomes)
     unplayed = [number for number in range(games) if number not in ended]

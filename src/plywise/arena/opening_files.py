@@ -42,7 +42,9 @@ def _positions(game: type[Game], path: FilePath, text: str) -> list[Game | Recor
             position = game.parse(lines.position_text(line).strip())
         except NotationError as error:
             advice = lines.advice(error, line, is_first=not openings)
-            raise NotationError(f"{path}, line {number}: {error}" + (f"\n  {advice}" if advice else "")) from None
+            raise NotationError(
+                f"{path}, line {number}: {error}" + (f"\n  {advice}" if advice else "")
+            ) from None
         if position.is_over():
             raise NotationError(f"{path}, line {number}: the game is over, so it is no opening")
         openings.append(position)

@@ -51,7 +51,9 @@ def _as_record(start: Game, opening: Game | Record) -> Record:
     """A position that was reached by moves from the game's start is given as those moves."""
     position = opening.start if isinstance(opening, Record) else opening
     if not isinstance(position, type(start)):
-        raise SettingError(f"an opening is a position or a Record of {type(start).__name__}, not {opening!r:.80}")
+        raise SettingError(
+            f"an opening is a position or a Record of {type(start).__name__}, not {opening!r:.80}"
+        )
     later = list(opening.moves) if isinstance(opening, Record) else []
     if earlier := list(moves_played(position)):
         with contextlib.suppress(TypeError, ValueError):

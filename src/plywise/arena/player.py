@@ -76,7 +76,9 @@ class Player:
         if self._kind in EXAMPLES and (not self._command or not equals or word.startswith("-")):
             self._command.append(word)
         elif not equals or not name or not text:
-            raise SettingError(f"a player's setting is name=value, as in depth=4 or null_move=off, not {word!r}")
+            raise SettingError(
+                f"a player's setting is name=value, as in depth=4 or null_move=off, not {word!r}"
+            )
         elif self._kind in EXAMPLES and name not in (*LIMITS, *SETTINGS[self._kind]):
             self._set(name, text)
         else:
@@ -91,7 +93,9 @@ class Player:
             self._options[name] = value
         else:
             guess = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, known, 1))
-            raise SettingError(f"a {self._kind} player has no setting {name!r}.{guess} It has: {', '.join(known)}")
+            raise SettingError(
+                f"a {self._kind} player has no setting {name!r}.{guess} It has: {', '.join(known)}"
+            )
 
 
 def check_limits(settings: dict[str, Any]) -> None:

@@ -46,7 +46,9 @@ def _lower_bound(pairs: Sequence[int]) -> float:
     low, high = 0.0, mean
     for _ in range(HALVINGS):
         middle = (low + high) / 2
-        low, high = (middle, high) if _beta_cdf(middle, mean * size, (1 - mean) * size) < TAIL else (low, middle)
+        low, high = (
+            (middle, high) if _beta_cdf(middle, mean * size, (1 - mean) * size) < TAIL else (low, middle)
+        )
     return top * low
 
 

@@ -32,8 +32,9 @@ class Referee:
         for move in self._opening.moves:
             self._play(move)
         try:
-            for self._asked, seat in enumerate(self._seats):
-                seat.begin(self._opening.start, self._plan.rng("player", self._number, self._asked))
+            for player, seat in enumerate(self._seats):
+                self._asked = player
+                seat.begin(self._opening.start, self._plan.rng("player", self._number, player))
             score, reason = self._play_out()
         except Forfeit as forfeit:
             score, reason, detail = float(self._asked), forfeit.reason, forfeit.detail

@@ -60,5 +60,5 @@ class MatchResult:
 
     def __repr__(self) -> str:
         low, high = self.interval
-        points = f"+{self.wins} ={self.draws} -{self.losses}"
-        return f"<MatchResult {' v '.join(self.players)}: {points}, Elo {self.elo:+.0f} ({low:+.0f} to {high:+.0f})>"
+        names, points = " v ".join(self.players), f"+{self.wins} ={self.draws} -{self.losses}"
+        return f"<MatchResult {names}: {points}, Elo {self.elo:+.0f} ({low:+.0f} to {high:+.0f})>"

@@ -39,7 +39,8 @@ def play_games(plan: Plan, numbers: Sequence[int], jobs: int) -> Generator[Outco
             connection.send(waiting.pop())
         busy = set(workers)
         while busy:
-            for connection in wait(busy):
+            ready: list[Any] = wait(busy)
+            for connection in ready:
                 outcome = _receive(connection, workers[connection])
                 if waiting:
                     with contextlib.suppress(OSError):  # A worker that has died shows at the next wait.
@@ -66,7 +67,9 @@ def _start_worker(plan: Plan) -> tuple[Any, Any]:
         with theirs, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             process.start()
     except (pickle.PicklingError, AttributeError):
-        raise SettingError("this system runs games in other processes only if their class can be imported") from None
+        raise SettingError(
+            "this system runs games in other processes only if their class can be imported"
+        ) from None
     return ours, process
 
 
@@ -75,7 +78,9 @@ def _receive(connection: Any, process: Any) -> Outcome:
         answer = connection.recv()
     except (EOFError, OSError):
         process.join(CLOSING_SECONDS)
-        raise PlywiseError(f"a process that was playing a game ended with status {process.exitcode}") from None
+        raise PlywiseError(
+            f"a process that was playing a game ended with status {process.exitcode}"
+        ) from None
     if isinstance(answer, Outcome):
         return answer
     raise answer

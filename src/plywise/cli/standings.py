@@ -14,8 +14,26 @@ from plywise.cli.wording import counted
 if TYPE_CHECKING:
     from plywise.arena import MatchResult
 
-KEYS = ("players", "games", "wins", "draws", "losses", "pairs", "score", "elo", "interval", "llr", "passed", "reasons")
-FORFEITS = {"time": "on time", "crash": "by a crash", "hang": "by a hang", "illegal move": "by an illegal move"}
+KEYS = (
+    "players",
+    "games",
+    "wins",
+    "draws",
+    "losses",
+    "pairs",
+    "score",
+    "elo",
+    "interval",
+    "llr",
+    "passed",
+    "reasons",
+)
+FORFEITS = {
+    "time": "on time",
+    "crash": "by a crash",
+    "hang": "by a hang",
+    "illegal move": "by an illegal move",
+}
 
 
 class Standings:
@@ -30,7 +48,9 @@ class Standings:
         for outcome in result._outcomes[-2:]:
             if outcome.reason in FORFEITS:
                 loser, detail = result.players[int(outcome.score)], outcome.detail and f": {outcome.detail}"
-                terminal.tell(plain(f"game {outcome.number + 1}: {loser} loses {FORFEITS[outcome.reason]}{detail}"))
+                terminal.tell(
+                    plain(f"game {outcome.number + 1}: {loser} loses {FORFEITS[outcome.reason]}{detail}")
+                )
 
     def progress(self) -> str:
         """One line on how far the match has come."""

@@ -59,5 +59,7 @@ def _unused_marks(game: type[Game]) -> set[str]:
     """Those of `#` and `;` that the game's own notation does without, to judge by its start."""
     with contextlib.suppress(Exception):  # A game need not have a start, and a fault shows when it is used.
         start = game()
-        return set("#;").difference(start.notation(), *(str(start.format_move(move)) for move in legal_moves(start)))
+        return set("#;").difference(
+            start.notation(), *(str(start.format_move(move)) for move in legal_moves(start))
+        )
     return set("#;")

@@ -30,7 +30,9 @@ def read_heading(path: FilePath, text: str, expected: dict[str, Any]) -> dict[st
         is_damaged = found is None and f'"{kind}"' in text
         raise NotationError(f"{path} is {'cut short or damaged' if is_damaged else f'not a {kind} file'}")
     if found.get("version") != expected["version"]:
-        versions = f"version {found.get('version')} of its format, and this Plywise reads {expected['version']}"
+        versions = (
+            f"version {found.get('version')} of its format, and this Plywise reads {expected['version']}"
+        )
         raise NotationError(f"{path} has {versions}")
     if found.get("identity") != expected["identity"]:
         if found.get("game") != expected["game"]:

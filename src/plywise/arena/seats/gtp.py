@@ -24,7 +24,9 @@ class GtpSeat(OutsideSeat):
 
     def prepare(self, starts: Sequence[Game]) -> None:
         for start in starts:
-            settings = {name: value for name, value in vars(start).items() if name in start.__anatomy__.settings}
+            settings = {
+                name: value for name, value in vars(start).items() if name in start.__anatomy__.settings
+            }
             if start != type(start)(**settings):
                 raise SettingError("a GTP engine cannot be set up in a position: give openings as moves")
 

@@ -39,7 +39,9 @@ class OutsideSeat(Seat):
             cause = error.strerror if isinstance(error, OSError) else error
             if not self._has_worked:
                 protocol = self.entrant.kind.upper()
-                raise SettingError(f"{self.entrant.name} does not start as a {protocol} engine: {cause}") from None
+                raise SettingError(
+                    f"{self.entrant.name} does not start as a {protocol} engine: {cause}"
+                ) from None
             raise error if isinstance(error, Forfeit) else Forfeit("crash", str(cause)) from None
 
     def choose(self, turn: Turn) -> Choice:

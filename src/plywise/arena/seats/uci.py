@@ -44,7 +44,9 @@ class UciSeat(OutsideSeat):
             logging.getLogger(library).addHandler(logging.NullHandler())
         self._loop = asyncio.new_event_loop()
         self._transport, self._engine = self._loop.run_until_complete(
-            chess.engine.UciProtocol.popen(self.entrant.command, stderr=subprocess.DEVNULL, start_new_session=True)
+            chess.engine.UciProtocol.popen(
+                self.entrant.command, stderr=subprocess.DEVNULL, start_new_session=True
+            )
         )
         self._wait(self._engine.initialize(), self.timeout)
         options = {name: self._option(name, value) for name, value in self.entrant.options.items()}

@@ -12,19 +12,31 @@ from plywise.game import SettingError
 
 First = Annotated[str, typer.Argument(metavar="PLAYER", help="The player that is rated.")]
 Second = Annotated[str, typer.Argument(metavar="OPPONENT", help="The player that it is rated against.")]
-Games = Annotated[int | None, typer.Option(metavar="N", help="An even number: 100, or up to 20,000 with --sprt.")]
+Games = Annotated[
+    int | None, typer.Option(metavar="N", help="An even number: 100, or up to 20,000 with --sprt.")
+]
 Clock = Annotated[str | None, typer.Option(metavar="S+INC", help="Seconds a game and a move, as in 2+0.02.")]
-Openings = Annotated[str | None, typer.Option(metavar="FILE", help="Positions or game records to start from.")]
+Openings = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Positions or game records to start from.")
+]
 RandomPlies = Annotated[
     int | None, typer.Option(metavar="N", help="Random moves in each opening: 4, or 0 with --openings.")
 ]
 MaxPlies = Annotated[int, typer.Option(metavar="N", help="A game that lasts this long is a draw.")]
-Win = Annotated[float | None, typer.Option(metavar="VALUE", help="End a game once both players see this lead.")]
-Draw = Annotated[float | None, typer.Option(metavar="VALUE", help="Draw a long game that both see as this close.")]
-Sprt = Annotated[str | None, typer.Option(metavar="LOW,HIGH", help="Stop on telling these Elo differences apart.")]
+Win = Annotated[
+    float | None, typer.Option(metavar="VALUE", help="End a game once both players see this lead.")
+]
+Draw = Annotated[
+    float | None, typer.Option(metavar="VALUE", help="Draw a long game that both see as this close.")
+]
+Sprt = Annotated[
+    str | None, typer.Option(metavar="LOW,HIGH", help="Stop on telling these Elo differences apart.")
+]
 Jobs = Annotated[int, typer.Option(metavar="N", help="Games to play at once.")]
 Log = Annotated[str | None, typer.Option(metavar="FILE", help="Log each game here, and resume from it.")]
-Records = Annotated[str | None, typer.Option(metavar="FILE", help="Write the games here, in the game's format.")]
+Records = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Write the games here, in the game's format.")
+]
 
 
 def match(
@@ -89,7 +101,9 @@ def match(
                 on_pair=table.update,
             )
     except KeyboardInterrupt:
-        terminal.tell("Interrupted. " + ("The same command resumes." if log else "With --log a match can resume."))
+        terminal.tell(
+            "Interrupted. " + ("The same command resumes." if log else "With --log a match can resume.")
+        )
         _show(table, as_json)
         raise
     _show(table, as_json)
