@@ -18,6 +18,7 @@ COMMANDS = (
     "match",
     "explain",
     "exercise",
+    "study",
 )
 """The modules of `commands/`, in the order of `--help`."""
 

@@ -178,6 +178,8 @@ def _principal_variation(
 
 @inline
 def _can_use(worker: Worker, entry: table.Entry, ply: int, depth: int) -> bool:
+    if not worker.aids & ordering.TABLE:
+        return False
     is_deep_enough = entry.depth == depth if worker.exact else entry.depth >= depth or entry.settled
     return is_deep_enough and repetition.can_trust(worker, worker.positions[ply], ply, entry.score, entry.age)
 

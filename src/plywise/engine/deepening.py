@@ -7,6 +7,7 @@ from typing import Any
 
 from plywise.engine import contract, root
 from plywise.engine.aspiration import search_window, search_with_aspiration
+from plywise.engine.ordering import EVERY_AID, Aid
 from plywise.engine.result import Result, result_of
 from plywise.engine.running.crew import Crew
 from plywise.engine.running.kernel import Kernel, Runner
@@ -30,6 +31,7 @@ class Question:
     moves: list[Any] | None = None
     lines: int = 1
     on_depth: Callable[[Result], object] | None = None
+    aids: Aid = EVERY_AID
 
 
 class Deepening:
@@ -49,7 +51,7 @@ class Deepening:
         contract.turn_of(self.root)
         for runner in runners:
             runner.aim(by_length=not self.question.exact, uses_candidates=not self.question.exact)
-            runner.worker.exact = self.question.exact
+            runner.worker.exact, runner.worker.aids = self.question.exact, int(self.question.aids)
             root.select(runner, self.question.selectivity)
             root.recall_past(runner, self.root)
         if self.best is None:

@@ -12,6 +12,7 @@ from plywise.engine.deepening import Deepening, Question
 from plywise.engine.graph import solve_graph
 from plywise.engine.leaves import count_root
 from plywise.engine.limits import Limits, check_amount, check_count
+from plywise.engine.ordering import Aid
 from plywise.engine.prover import prove_root, trace_line
 from plywise.engine.repetition import report_key
 from plywise.engine.result import Result
@@ -129,6 +130,13 @@ class Engine:
             except LineTooLong:
                 result = self._solve_with_cycles(position)
             return result or dataclasses.replace(self._search(_plain_question(position)), proven=False)
+
+    def _search_with(self, aids: Aid, position: Game, *, depth: int | None = None, nodes: int | None = None) -> Result:
+        """An exact search from an empty table, with only some of the aids to ordering."""
+        contract.check_adversarial(position)
+        self.clear()
+        with self._exclusively(Limits(None, depth, nodes)):
+            return self._search(Question(position, exact=True, aids=aids))
 
     def _count(self, position: Game, depth: int) -> Count:
         contract.check_position(position)

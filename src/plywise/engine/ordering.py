@@ -4,6 +4,7 @@ Each move gets one word, and the highest word goes first. From its top bits down
 priority, whether the move is a killer, its history, and its place in the game's own order.
 """
 
+import enum
 from typing import Any
 
 from plywise.compiler.native import digest, float_bits, has_hook, inline, is_float, signed
@@ -25,6 +26,20 @@ NO_HISTORY = 1 << (KILLER_AT - HISTORY_AT - 1)
 KILLERS_PER_PLY = 2
 SORTED_MOVES = 64
 """After this many moves have failed, a cut-off is unlikely, and the rest are taken as they lie."""
+
+
+class Aid(enum.IntFlag):
+    """What helps a search without changing its answer. Each is the bits of a word that it fills, if it has any."""
+
+    TABLE = 1
+    TABLE_MOVE = 2
+    HISTORY = (1 << KILLER_AT) - (1 << HISTORY_AT)
+    KILLERS = (1 << PRIORITY_AT) - (1 << KILLER_AT)
+    PRIORITY = (1 << 64) - (1 << PRIORITY_AT)
+
+
+EVERY_AID = Aid.TABLE | Aid.TABLE_MOVE | Aid.HISTORY | Aid.KILLERS | Aid.PRIORITY
+TABLE, TABLE_MOVE = int(Aid.TABLE), int(Aid.TABLE_MOVE)
 
 
 @inline

@@ -6,7 +6,7 @@ The table's move often cuts off at once, so the other moves are only ranked once
 from plywise.compiler.native import inline, out_of_line
 from plywise.engine import ordering, rules
 from plywise.engine.score import as_number, estimated, win
-from plywise.engine.worker import Position, Worker
+from plywise.engine.worker import NO_MOVE, Position, Worker
 
 UNRANKED = -(1 << 63)
 """The top bits of a word that holds only an index."""
@@ -17,6 +17,7 @@ def list_moves(worker: Worker, position: Position, ply: int, start: int, first: 
     """Put the moves on the stack. Returns where they end, and where the words of those to search end."""
     end = rules.generate(worker, position, start, is_root=ply == 0)
     order, listed = worker.order, start
+    first = first if worker.aids & ordering.TABLE_MOVE else NO_MOVE
     for index in range(end - start):
         if (
             ply > 0
@@ -73,7 +74,8 @@ def _rank(worker: Worker, position: Position, player: int, ply: int, start: int,
         move = worker.moves[start + index]
         code = ordering.code_of(move, player)
         learnt = ordering.killer_rank(worker, code, ply) | ordering.history_of(worker, code, ply)
-        worker.order[place] = ordering.priority_of(position, move) | learnt | ordering.word_for(index)
+        rank = (ordering.priority_of(position, move) | learnt) & worker.aids
+        worker.order[place] = rank | ordering.word_for(index)
 
 
 @out_of_line

@@ -103,6 +103,8 @@ class Worker(Record):
     salt: int
 
     # What is learnt about the order of moves.
+    aids: int
+    """The bits of `ordering.Aid`. Only a study switches any off."""
     history: Buffer[int]
     killers: Buffer[int]
     codes: Buffer[int]

@@ -143,9 +143,10 @@ class Runner:
 
     def replay(self, labels: list[int]) -> tuple[list[Any], Any]:
         """The moves that compiled code means by `labels`, and the position that they lead to."""
-        position: Any = copy_position(self.kernel.root)
+        position: Any = self.kernel.root
         moves = []
         for ply, label in enumerate(labels):
+            position = copy_position(position)  # As in the search, so that lists never stay shared.
             if label == NULL_MOVE:
                 position.null_move()
                 continue

@@ -1,0 +1,9 @@
+"""Experiments that measure the theory of adversarial search. Each returns a table that can plot itself."""
+
+from plywise.studies.deepening import study_deepening
+from plywise.studies.horizon import study_horizon
+from plywise.studies.ordering import study_ordering
+from plywise.studies.pruning import best_case_evaluations, study_pruning
+from plywise.studies.table import Study
+
+__all__ = ["Study", "best_case_evaluations", "study_deepening", "study_horizon", "study_ordering", "study_pruning"]

@@ -1,0 +1,40 @@
+"""The horizon effect: a search to a fixed depth gives away material to push a loss out of its sight."""
+
+from typing import Any
+
+import plywise
+from plywise.engine.limits import check_count
+from plywise.game import Game, SettingError
+from plywise.games import Chess
+from plywise.studies.table import Chart, Study
+
+EXAMPLE = "kr2R3/p4r2/N1pq4/5p1p/3P2p1/Q5P1/5P1P/5BK1 b - - 1 1"
+"""Position 85 of the Win at Chess suite, after White's Na6. Black cannot avoid losing material."""
+UNPRUNED: dict[str, Any] = {"extensions": False, "null_move": False, "reductions": False, "futility": 0}
+JUDGING_PLIES = 8
+
+
+def study_horizon(position: Game | None = None, *, depth: int = 6) -> Study:
+    """Search a position to each depth with and without quiescence, and have a deeper search judge the moves."""
+    position = Chess.parse(EXAMPLE) if position is None else position
+    check_count("depth", depth, least=1)
+    if position.is_over():
+        raise SettingError("the game is over, so there is nothing to search")
+    name = getattr(position, "san", position.format_move)
+    worth: dict[Any, float] = {}
+    rows = []
+    for plies in range(1, depth + 1):
+        row: dict[str, Any] = {"depth": plies}
+        for kind, quiescence in (("fixed", False), ("quiescent", True)):
+            result = plywise.search(position, depth=plies, quiescence=quiescence, probcut=False, **UNPRUNED)
+            if result.move not in worth:
+                worth[result.move] = plywise.search(position, depth=depth + JUDGING_PLIES, moves=[result.move]).value
+            row |= {f"{kind} move": name(result.move), f"{kind} value": result.value, f"{kind} worth": worth[result.move]}
+        rows.append(row)
+    return Study(
+        title=f"The horizon effect in {type(position).__name__}",
+        rows=rows,
+        note=f"In {position.notation() or 'the start position'}. A value is what the search believes. A worth is "
+        f"what a search of that move to depth {depth + JUDGING_PLIES} finds.",
+        _chart=Chart(quantity="for the player to move", measured=("fixed value", "fixed worth", "quiescent value", "quiescent worth")),
+    )

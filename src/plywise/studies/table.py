@@ -1,0 +1,76 @@
+"""The outcome of a study, and its plot."""
+
+import os
+from dataclasses import dataclass, field
+from typing import Any
+
+from plywise.game import PlywiseError, SettingError
+
+FORMATS = ("png", "svg", "pdf")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    """Which columns to plot against the first."""
+
+    quantity: str
+    measured: tuple[str, ...]
+    theory: tuple[str, ...] = ()
+    interval: tuple[str, ...] = ()
+    """The columns with the two ends of the first measured one's interval."""
+    is_logarithmic: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    """Measurements, one row for each value of what was varied, which is the first column."""
+
+    title: str
+    rows: list[dict[str, Any]]
+    note: str
+    """How to read the rows."""
+    _chart: Chart = field(repr=False)
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> Any:
+        """A matplotlib figure, which is also saved if a path is given."""
+        figure = figure_class(path)(figsize=(7, 4.2), layout="constrained")
+        axes, chart, varied = figure.subplots(), self._chart, next(iter(self.rows[0]))
+        columns = {name: [row[name] for row in self.rows] for name in self.rows[0]}
+        if isinstance(columns[varied][0], str):
+            bars = axes.barh(columns[varied], columns[chart.measured[0]], log=chart.is_logarithmic)
+            axes.bar_label(bars, fmt="{:,.0f}", padding=3)
+            axes.set(xlabel=chart.quantity, xmargin=0.15, yinverted=True)
+        else:
+            _draw_lines(axes, chart, columns[varied], columns)
+            axes.set(xlabel=varied, ylabel=chart.quantity, xticks=columns[varied])
+        axes.set_title(self.title, parse_math=False)
+        axes.spines[["top", "right"]].set_visible(False)
+        if path is not None:
+            try:
+                figure.savefig(path, dpi=150)
+            except OSError as error:
+                raise PlywiseError(f"cannot write {path}: {error.strerror}") from None
+        return figure
+
+
+def figure_class(path: str | os.PathLike[str] | None) -> Any:
+    """matplotlib's `Figure`, once it is clear that a plot could be saved as `path`."""
+    if path is not None and os.fspath(path).rpartition(".")[2].lower() not in FORMATS:
+        raise SettingError(f"a plot's file must end in .{', .'.join(FORMATS)}, and {path} does not")
+    try:
+        from matplotlib.figure import Figure
+    except ImportError:
+        raise PlywiseError("plots need matplotlib. In Plywise's folder, run: pip install '.[plot]'") from None
+    return Figure
+
+
+def _draw_lines(axes: Any, chart: Chart, across: list[Any], columns: dict[str, list[Any]]) -> None:
+    for name in chart.measured:
+        axes.plot(across, columns[name], marker="o", label=name)
+    for name, style in zip(chart.theory, ("--", ":"), strict=False):
+        axes.plot(across, columns[name], style, color="black", label=name)
+    if chart.interval:
+        axes.fill_between(across, *(columns[name] for name in chart.interval), alpha=0.2, label="95% interval")
+    axes.set_yscale("log" if chart.is_logarithmic else "linear")
+    axes.grid(alpha=0.3)
+    axes.legend(frameon=False)
