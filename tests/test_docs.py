@@ -17,7 +17,9 @@ def blocks(page, language):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/search.md", "docs/chess.md", "docs/adapters.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/tutorial.md", "docs/search.md", "docs/chess.md", "docs/adapters.md"]
+)
 def test_the_python_examples_run(page, tmp_path):
     for module in NEEDS.get(page, ()):
         pytest.importorskip(module)
@@ -30,7 +32,9 @@ def test_the_tutorials_commands_run(tmp_path):
     (tmp_path / "domineering.py").write_text(blocks("docs/tutorial.md", "python")[0])
     (session,) = blocks("docs/tutorial.md", "console")
     for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", session, re.MULTILINE):
-        output = subprocess.check_output([sys.executable, "-m", *shlex.split(command)], cwd=tmp_path, text=True)
+        output = subprocess.check_output(
+            [sys.executable, "-m", *shlex.split(command)], cwd=tmp_path, text=True
+        )
         assert expected in output
 
 

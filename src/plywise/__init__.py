@@ -46,9 +46,9 @@ __all__ = [
     "Piece",
     "Player",
     "PlywiseError",
-    "Result",
     "ProbCut",
     "Record",
+    "Result",
     "RulesError",
     "Selectivity",
     "SettingError",
@@ -63,7 +63,9 @@ __all__ = [
     "solve",
 ]
 
-_IMPORTED_ON_USE = dict.fromkeys(("Engine", "Result", "fit_probcut", "perft", "search", "solve"), "plywise.engine")
+_IMPORTED_ON_USE = dict.fromkeys(
+    ("Engine", "Result", "fit_probcut", "perft", "search", "solve"), "plywise.engine"
+)
 _IMPORTED_ON_USE |= dict.fromkeys(("Trace", "explain"), "plywise.textbook")
 _IMPORTED_ON_USE |= dict.fromkeys(("MatchResult", "Player", "match"), "plywise.arena")
 

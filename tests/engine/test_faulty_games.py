@@ -121,7 +121,7 @@ def test_a_game_of_strings_runs_interpreted_with_one_warning_that_gives_advice()
     class OwnGhost(Ghost):
         pass
 
-    with pytest.warns(InterpretedWarning, match=r"ghost\.py:12: .* To compile it, ") as caught:
+    with pytest.warns(InterpretedWarning, match=r"ghost\.py:13: .* To compile it, ") as caught:
         results = [plywise.solve(OwnGhost()), plywise.search(OwnGhost())]
     assert len(caught) == 1
     assert {(result.value, result.proven, result.compiled) for result in results} == {(1, True, False)}

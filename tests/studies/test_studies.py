@@ -9,7 +9,13 @@ from support import Kalah
 import plywise
 from plywise.engine.ordering import EVERY_AID, Aid
 from plywise.games import ConnectFour
-from plywise.studies import best_case_evaluations, study_deepening, study_horizon, study_ordering, study_pruning
+from plywise.studies import (
+    best_case_evaluations,
+    study_deepening,
+    study_horizon,
+    study_ordering,
+    study_pruning,
+)
 
 
 @pytest.mark.parametrize(("b", "depth"), [(2, 9), (3, 6), (4, 5), (7, 3)])
@@ -38,7 +44,9 @@ def test_ordering_saves_most_of_the_nodes_and_lists_only_what_the_game_has():
 def test_no_aid_to_ordering_changes_an_answer():
     engine = plywise.Engine()
     for seed in range(30):
-        results = [engine._search_with(aids, RandomGame(seed=seed), depth=6) for aids in (Aid(0), *Aid, EVERY_AID)]
+        results = [
+            engine._search_with(aids, RandomGame(seed=seed), depth=6) for aids in (Aid(0), *Aid, EVERY_AID)
+        ]
         assert len({(result.value, result.move) for result in results}) == 1
 
 
@@ -64,7 +72,9 @@ def test_a_plot_shows_each_column_on_a_log_scale(tmp_path):
 
 
 def run(*arguments):
-    return subprocess.run([sys.executable, "-m", "plywise", "study", *arguments], capture_output=True, text=True)
+    return subprocess.run(
+        [sys.executable, "-m", "plywise", "study", *arguments], capture_output=True, text=True
+    )
 
 
 def test_the_command_prints_rows_and_saves_a_plot(tmp_path):

@@ -1,4 +1,4 @@
-"""Games written for AIMA, easyAI or OpenSpiel as Plywise positions, and Plywise as a player in the last two."""
+"""Games written for AIMA, easyAI or OpenSpiel as positions, and Plywise as a player in the last two."""
 
 from plywise.adapters.aima import from_aima
 from plywise.adapters.easyai import easyai_player, from_easyai

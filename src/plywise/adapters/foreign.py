@@ -16,7 +16,7 @@ class Foreign(Game, interpreted=True):
 
 
 class Sharing(Foreign):
-    """A position whose foreign state is replaced by every move, never changed, so that copies can share it."""
+    """A position whose foreign state is replaced by every move, never changed, so copies can share it."""
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
@@ -26,7 +26,7 @@ class Sharing(Foreign):
 
 
 def by_name(moves: Iterable[Any]) -> dict[Hashable, Any]:
-    """A library's moves under hashable names: a list goes by the tuple of its items. A set is put in order."""
+    """A library's moves under hashable names: a list goes by the tuple of its items. A set is sorted."""
     if isinstance(moves, set | frozenset):
         try:
             moves = sorted(moves)

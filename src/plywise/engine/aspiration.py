@@ -1,4 +1,4 @@
-"""Aspiration windows: a search that expects about the last score prunes more, and is repeated if it is wrong."""
+"""Aspiration windows: a search that expects about the last score prunes more, and is repeated if wrong."""
 
 import sys
 from collections.abc import Iterator

@@ -131,7 +131,9 @@ class Engine:
                 result = self._solve_with_cycles(position)
             return result or dataclasses.replace(self._search(_plain_question(position)), proven=False)
 
-    def _search_with(self, aids: Aid, position: Game, *, depth: int | None = None, nodes: int | None = None) -> Result:
+    def _search_with(
+        self, aids: Aid, position: Game, *, depth: int | None = None, nodes: int | None = None
+    ) -> Result:
         """An exact search from an empty table, with only some of the aids to ordering."""
         contract.check_adversarial(position)
         self.clear()

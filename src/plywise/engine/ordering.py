@@ -29,7 +29,7 @@ SORTED_MOVES = 64
 
 
 class Aid(enum.IntFlag):
-    """What helps a search without changing its answer. Each is the bits of a word that it fills, if it has any."""
+    """What helps a search without changing its answer. One that ranks moves is its bits of a word."""
 
     TABLE = 1
     TABLE_MOVE = 2
@@ -97,7 +97,7 @@ def as_priority(priority: Any) -> int:
 
 @inline
 def history_of(worker: Worker, code: int, ply: int) -> int:
-    """How well a move has done anywhere in the tree, and after each of the last two moves, as bits of its word."""
+    """How well a move has done anywhere, and after each of the last two moves, as bits of its word."""
     history = worker.history
     records = history[code] + history[_reply(worker, code, ply, 1)] + history[_reply(worker, code, ply, 2)]
     return (records + NO_HISTORY) << HISTORY_AT

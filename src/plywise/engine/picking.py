@@ -6,7 +6,7 @@ The table's move often cuts off at once, so the other moves are only ranked once
 from plywise.compiler.native import inline, out_of_line
 from plywise.engine import ordering, rules
 from plywise.engine.score import as_number, estimated, win
-from plywise.engine.worker import NO_MOVE, Position, Worker
+from plywise.engine.worker import MAX_MOVES, NO_MOVE, Position, Worker
 
 UNRANKED = -(1 << 63)
 """The top bits of a word that holds only an index."""
@@ -38,7 +38,7 @@ def next_word(
     """The word of the move to search at place `at`."""
     if worker.order[at] >= ordering.FIRST:
         return worker.order[at]
-    if worker.order[at] < UNRANKED + ordering.MAX_MOVES:
+    if worker.order[at] < UNRANKED + MAX_MOVES:
         if worker.beam:
             _rank_by_evaluation(worker, position, player, ply, start, at, end)
         else:

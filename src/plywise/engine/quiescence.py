@@ -1,4 +1,4 @@
-"""Quiescence: past the depth, only forcing moves are played, until the evaluation can be believed. Compiled."""
+"""Quiescence: past the depth, only forcing moves are played, until the position is quiet. Compiled."""
 
 from plywise.compiler.native import heap_mark, heap_release
 from plywise.engine import line, ordering, repetition, rules

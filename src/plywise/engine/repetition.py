@@ -36,7 +36,7 @@ def is_drawn(worker: Worker, position: Position, ply: int) -> bool:
 
 @inline
 def can_store(worker: Worker, position: Position) -> bool:
-    """Whether a score depends so little on the past that the table may have it. Exact ones must not at all."""
+    """Whether the table may have this position's score. An exact one must not depend on the past."""
     return not (has_hook(position, "draw_clock") and worker.exact and position.draw_clock()[0] > 0)
 
 

@@ -210,7 +210,7 @@ def ends_naturally(position: Game) -> bool:
 
 
 def legal_moves(position: Game) -> list[Any]:
-    """The moves of an unfinished game, and none for a finished one. Players may play on past a draw by rule."""
+    """The moves of an unfinished game, and none for a finished one. Play may go on past a draw by rule."""
     return [] if ends_naturally(position) else list(iterate_moves(position))
 
 

@@ -81,7 +81,7 @@ class Selectivity:
     reductions: bool = False
     """Search late quiet moves less deeply, and again in full only if they do well."""
     futility: float = 0
-    """About the most that the evaluation gains in a quiet ply. Above 0, hopeless shallow moves are skipped."""
+    """About the most that a quiet ply gains. Above 0, hopeless moves near the horizon are skipped."""
     beam: int = 0
     """Above 0, search only this many moves of a position: those that evaluate best."""
     probcut: ProbCut | None = None
@@ -99,11 +99,11 @@ class Selectivity:
             raise SettingError(f"probcut must be a plywise.ProbCut, or False, not {self.probcut!r}")
 
     def switched(self, **switches: Any) -> "Selectivity":
-        """A copy with some techniques changed. None keeps one as it is, and so does True if it has a value."""
+        """A copy with some techniques changed. None keeps one as it is, and so does True if it is on."""
         names = [field.name for field in dataclasses.fields(self)]
         for name in switches.keys() - names:
             raise TypeError(f"there is no option named {name!r}. The techniques are {', '.join(names)}")
-        changes = {
+        changes: dict[str, Any] = {
             name: None if value is False and name == "probcut" else value
             for name, value in switches.items()
             if value is not None and not (value is True and getattr(self, name))

@@ -6,4 +6,11 @@ from plywise.studies.ordering import study_ordering
 from plywise.studies.pruning import best_case_evaluations, study_pruning
 from plywise.studies.table import Study
 
-__all__ = ["Study", "best_case_evaluations", "study_deepening", "study_horizon", "study_ordering", "study_pruning"]
+__all__ = [
+    "Study",
+    "best_case_evaluations",
+    "study_deepening",
+    "study_horizon",
+    "study_ordering",
+    "study_pruning",
+]

@@ -16,13 +16,17 @@ def study_deepening(*, branching: int = 8, depth: int = 5, seed: int = 0) -> Stu
     for width in range(2, branching + 1):
         root, overheads = UniformTree(branching=width, seed=seed), {}
         for algorithm, order in SEARCHES.items():
-            *earlier, last = (explain(root, d, algorithm=algorithm, order=order).evaluated for d in range(1, depth + 1))
+            *earlier, last = (
+                explain(root, d, algorithm=algorithm, order=order).evaluated for d in range(1, depth + 1)
+            )
             overheads[algorithm] = sum(earlier) / last
         rows.append({"branching": width, **overheads, "1/b": 1 / width, "1/(b-1)": 1 / (width - 1)})
     return Study(
         title=f"The overhead of iterative deepening to depth {depth}",
         rows=rows,
         note="The round before the last costs 1/b of it, and all earlier rounds together under 1/(b-1). "
-        "Alpha-beta, here in the best order, branches by only about the square root of b, so its share is larger.",
-        _chart=Chart(quantity="earlier rounds / last round", measured=tuple(SEARCHES), theory=("1/b", "1/(b-1)")),
+        "Alpha-beta in the best order branches by about the square root of b, so its share is larger.",
+        _chart=Chart(
+            quantity="earlier rounds / last round", measured=tuple(SEARCHES), theory=("1/b", "1/(b-1)")
+        ),
     )

@@ -15,26 +15,36 @@ JUDGING_PLIES = 8
 
 
 def study_horizon(position: Game | None = None, *, depth: int = 6) -> Study:
-    """Search a position to each depth with and without quiescence, and have a deeper search judge the moves."""
+    """Search a position to each depth with and without quiescence. A deeper search judges the moves."""
     position = Chess.parse(EXAMPLE) if position is None else position
     check_count("depth", depth, least=1)
     if position.is_over():
         raise SettingError("the game is over, so there is nothing to search")
     name = getattr(position, "san", position.format_move)
     worth: dict[Any, float] = {}
-    rows = []
+    rows, estimates = [], []
     for plies in range(1, depth + 1):
         row: dict[str, Any] = {"depth": plies}
         for kind, quiescence in (("fixed", False), ("quiescent", True)):
             result = plywise.search(position, depth=plies, quiescence=quiescence, probcut=False, **UNPRUNED)
             if result.move not in worth:
-                worth[result.move] = plywise.search(position, depth=depth + JUDGING_PLIES, moves=[result.move]).value
-            row |= {f"{kind} move": name(result.move), f"{kind} value": result.value, f"{kind} worth": worth[result.move]}
+                judged = plywise.search(position, depth=depth + JUDGING_PLIES, moves=[result.move])
+                worth[result.move] = judged.value
+                estimates += [abs(each.value) for each in (result, judged) if each.ends_in is None]
+            row |= {
+                f"{kind} move": name(result.move),
+                f"{kind} value": result.value,
+                f"{kind} worth": worth[result.move],
+            }
         rows.append(row)
     return Study(
         title=f"The horizon effect in {type(position).__name__}",
         rows=rows,
-        note=f"In {position.notation() or 'the start position'}. A value is what the search believes. A worth is "
-        f"what a search of that move to depth {depth + JUDGING_PLIES} finds.",
-        _chart=Chart(quantity="for the player to move", measured=("fixed value", "fixed worth", "quiescent value", "quiescent worth")),
+        note=f"In {position.notation() or 'the start position'}. A value is what the search believes. "
+        f"A worth is what a search of that move to depth {depth + JUDGING_PLIES} finds.",
+        _chart=Chart(
+            quantity="for the player to move",
+            reach=1.2 * max(estimates, default=0),
+            measured=("fixed value", "fixed worth", "quiescent value", "quiescent worth"),
+        ),
     )

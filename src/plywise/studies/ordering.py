@@ -43,7 +43,7 @@ def study_ordering(start: Game, *, depth: int | None = None, positions: int = 10
     return Study(
         title=f"Move ordering in {type(start).__name__}, to depth {depth}",
         rows=[{"technique": name, "nodes": nodes, "share": nodes / first} for name, nodes in totals.items()],
-        note=f"Totals over {positions} positions, each up to {OPENING_PLIES} random moves in. All rows deepen iteratively.",
+        note=f"Totals over {positions} positions, each up to {OPENING_PLIES} random moves in.",
         _chart=Chart(quantity="nodes", measured=("nodes",)),
     )
 

@@ -16,7 +16,7 @@ SEARCHES = {
 
 
 def best_case_evaluations(branching: int, depth: int) -> int:
-    """The fewest leaves that prove a value: b^ceil(d/2) + b^floor(d/2) - 1, which for even d is 2b^(d/2) - 1."""
+    """The fewest leaves that prove a value: b^ceil(d/2) + b^floor(d/2) - 1, or for even d 2b^(d/2) - 1."""
     return int(branching ** ((depth + 1) // 2) + branching ** (depth // 2) - 1)
 
 
@@ -28,7 +28,9 @@ def study_pruning(*, branching: int = 3, depth: int = 7, trees: int = 5, seed: i
     rows = []
     for plies in range(1, depth + 1):
         counts = {
-            name: statistics.mean(explain(root, plies, algorithm=algorithm, order=order).evaluated for root in roots)
+            name: statistics.mean(
+                explain(root, plies, algorithm=algorithm, order=order).evaluated for root in roots
+            )
             for name, (algorithm, order) in SEARCHES.items()
         }
         rows.append({"depth": plies, **counts, "best-case formula": best_case_evaluations(branching, plies)})
@@ -36,5 +38,10 @@ def study_pruning(*, branching: int = 3, depth: int = 7, trees: int = 5, seed: i
         title=f"Evaluations with branching {branching}",
         rows=rows,
         note=f"Means over {trees} trees whose leaves are random and all differ.",
-        _chart=Chart(quantity="evaluations", measured=tuple(SEARCHES), theory=("best-case formula",), is_logarithmic=True),
+        _chart=Chart(
+            quantity="evaluations",
+            measured=tuple(SEARCHES),
+            theory=("best-case formula",),
+            is_logarithmic=True,
+        ),
     )

@@ -19,6 +19,8 @@ class Chart:
     interval: tuple[str, ...] = ()
     """The columns with the two ends of the first measured one's interval."""
     is_logarithmic: bool = False
+    reach: float | None = None
+    """How far the axis goes on either side of 0, where a few values would dwarf the rest."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +41,7 @@ class Study:
         if isinstance(columns[varied][0], str):
             bars = axes.barh(columns[varied], columns[chart.measured[0]], log=chart.is_logarithmic)
             axes.bar_label(bars, fmt="{:,.0f}", padding=3)
-            axes.set(xlabel=chart.quantity, xmargin=0.15, yinverted=True)
+            axes.set(xlabel=chart.quantity, xmargin=0.25, yinverted=True)
         else:
             _draw_lines(axes, chart, columns[varied], columns)
             axes.set(xlabel=varied, ylabel=chart.quantity, xticks=columns[varied])
@@ -70,7 +72,11 @@ def _draw_lines(axes: Any, chart: Chart, across: list[Any], columns: dict[str, l
     for name, style in zip(chart.theory, ("--", ":"), strict=False):
         axes.plot(across, columns[name], style, color="black", label=name)
     if chart.interval:
-        axes.fill_between(across, *(columns[name] for name in chart.interval), alpha=0.2, label="95% interval")
+        axes.fill_between(
+            across, *(columns[name] for name in chart.interval), alpha=0.2, label="95% interval"
+        )
     axes.set_yscale("log" if chart.is_logarithmic else "linear")
+    if chart.reach:
+        axes.set_ylim(-chart.reach, chart.reach)
     axes.grid(alpha=0.3)
     axes.legend(frameon=False)

@@ -30,7 +30,9 @@ class UniformTree(Game):
         return 0
 
     def evaluate(self, player: int) -> int:
-        estimate = int.from_bytes(hashlib.blake2b(f"{self.seed} {self.node}".encode(), digest_size=8).digest())
+        estimate = int.from_bytes(
+            hashlib.blake2b(f"{self.seed} {self.node}".encode(), digest_size=8).digest()
+        )
         return -estimate if player else estimate
 
 

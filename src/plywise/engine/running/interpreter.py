@@ -133,7 +133,7 @@ class Interpreter:
         self._copies_itself = type(root).__copy__ is not Game.__copy__
         self._hooks = root.__anatomy__.hooks
         self._shared = array.array("q", bytes(8 * (OUTPUT + MAX_MOVES)))
-        self._callbacks = [self._moves, self._play, self._value, self._key, self._move_in]
+        self._callbacks: list[Any] = [self._moves, self._play, self._value, self._key, self._move_in]
         self._callbacks += [getattr(self, f"_{name}") if name in self._hooks else None for name in OPTIONAL]
         for question, callback in enumerate(self._callbacks):
             self._shared[question] = 0 if callback is None else id(callback)

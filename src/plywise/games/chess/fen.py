@@ -94,13 +94,13 @@ def _place(board: Board, placement: str) -> None:
 
 
 def _counters(words: list[str], operations: str) -> tuple[int, int]:
-    counts = []
+    counts: list[str] = []
     while words and len(counts) < 2 and not words[0][0].isalpha() and words[0][0] != "#":
         counts.append(words.pop(0))
     if words[:1] == ["moves"]:
         raise NotationError("a position cannot be followed by moves: give them separately")
     named = dict(re.findall(r"(?:^|;)\s*(hmvc|fmvn)\s+([^;\s]+)", f"{' '.join(words)};{operations}"))
-    clock, number = [*counts, *[named.get("hmvc", "0"), named.get("fmvn", "1")][len(counts) :]]
+    clock, number = counts + [named.get("hmvc", "0"), named.get("fmvn", "1")][len(counts) :]
     for name, count in (("halfmove clock", clock), ("move number", number)):
         if not re.fullmatch(r"[0-9]{1,7}", count) or int(count) > MAX_COUNT:
             raise NotationError(f"the {name} must be a whole number from 0 to {MAX_COUNT:,}, not {count!r}")

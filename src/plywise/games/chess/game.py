@@ -64,7 +64,7 @@ class Chess(Board):
 
     @hook
     def drawn(self) -> bool:
-        """Nobody can mate: there is at most one knight, or there are only bishops on squares of one colour."""
+        """Nobody can mate: there is at most one knight, or only bishops on squares of one colour."""
         pieces = self.pieces
         if pieces[PAWN] | pieces[ROOK] | pieces[QUEEN]:
             return False

@@ -9,9 +9,12 @@ from plywise.games.chess.squares import KING, LETTERS, NAMES, PAWN, bit
 
 SPELLINGS = str.maketrans("♘♗♖♕♔♞♝♜♛♚0\u2013\u00d7:", "NBRQKNBRQKO-xx", "♙♟+#!? ")
 CASTLINGS = {"O-O": 2, "OO": 2, "O-O-O": -2, "OOO": -2}
-MOVE = r"(?P<kind>[{}])?(?P<file>[a-h])?(?P<rank>[1-8])?(?P<x>[-x])?(?P<target>[a-h][1-8])(?:[=/(]?(?P<new>[nbrq])\)?)?"
+MOVE = (
+    r"(?P<kind>[{}])?(?P<file>[a-h])?(?P<rank>[1-8])?(?P<x>[-x])?(?P<target>[a-h][1-8])"
+    r"(?:[=/(]?(?P<new>[nbrqNBRQ])\)?)?"
+)
 READINGS = (
-    (re.compile(MOVE.format("PNBRQK").replace("[nbrq]", "[nbrqNBRQ]")), str),
+    (re.compile(MOVE.format("PNBRQK")), str),
     (re.compile(MOVE.format("pnrqk")), str.lower),
     (re.compile(MOVE.format("b")), str.lower),
 )
@@ -56,7 +59,7 @@ def read(board: Board, text: str) -> int:
         parts = pattern.fullmatch(fold(plain))
         found = [move for move in legal_here if _fits(board, move, parts)] if parts else []
         if len(found) == 1:
-            return found[0]
+            return int(found[0])
         if found:
             raise IllegalMoveError(
                 f"{text!r} could be any of: {' '.join(write(board, move) for move in found)}"
@@ -68,7 +71,7 @@ def read(board: Board, text: str) -> int:
 
 def _fits(board: Board, move: int, parts: re.Match[str]) -> bool:
     kind, origin, target, promotion = parts_of(move)
-    file, rank = NAMES[origin]
+    file, rank = NAMES[origin][0], NAMES[origin][1]
     if (
         parts["target"] != NAMES[target]
         or parts["file"] not in (None, file)

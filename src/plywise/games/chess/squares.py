@@ -106,7 +106,7 @@ def bishop_attacks(square: int, occupied: Bitboard) -> Bitboard:
 
 
 def rook_attacks(square: int, occupied: Bitboard) -> Bitboard:
-    """The same for a rook. Up a file, a subtraction borrows as far as the first blocker, and down it in a mirror."""
+    """For a rook. Up a file, a subtraction borrows as far as the first blocker. Down is up in a mirror."""
     blockers, origin = occupied & FILES[square & 63], bit(square)
     along_file = (blockers - origin) ^ (blockers.byte_swap() - origin.byte_swap()).byte_swap()
     return along_file & FILES[square & 63] | _across(square, occupied, RANKS[square & 63])
