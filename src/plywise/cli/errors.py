@@ -15,7 +15,7 @@ from rich.text import Text
 
 from plywise.cli import BAD_INPUT, INTERRUPTED, terminal
 from plywise.cli.terminal import plain, plain_lines
-from plywise.game import InterpretedWarning, PlywiseError
+from plywise.game import InterpretedWarning, NotationWarning, PlywiseError
 from plywise.game.blame import place_of
 
 TRACEBACK_VARIABLE = "PLYWISE_TRACEBACK"
@@ -30,6 +30,7 @@ def guarded(command: Callable[Options, None]) -> Callable[Options, None]:
     def run(*arguments: Options.args, **options: Options.kwargs) -> None:
         with terminal.opened(), warnings.catch_warnings():
             warnings.simplefilter("always", InterpretedWarning)
+            warnings.simplefilter("always", NotationWarning)
             warnings.showwarning = _show_warning
             try:
                 command(*arguments, **options)
@@ -100,7 +101,11 @@ def describe(error: BaseException) -> str:
 def _show_warning(
     message: Warning | str, category: type[Warning], filename: str, lineno: int, *_: object, **__: object
 ) -> None:
-    text = str(message) if category is InterpretedWarning else f"{filename}:{lineno}: {message}"
+    text = (
+        str(message)
+        if category in (InterpretedWarning, NotationWarning)
+        else f"{filename}:{lineno}: {message}"
+    )
     terminal.tell(Text.assemble(("warning: ", "bold yellow"), plain(shortened(text))))
 
 

@@ -1,6 +1,6 @@
 """The answers of `best` and `solve`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -20,13 +20,14 @@ if TYPE_CHECKING:
 DEPTH_ROW = "{:>5}  {:>9}  {:>7}  {:>9}  "
 
 
-def answer_of(root: Game, result: "Result") -> Answer:
+def answer_of(root: Game, result: "Result", has_alternatives: bool = False) -> Answer:
     """A result in each of its forms."""
     line = line_names(root, result.line)
-    record = {"move": line[0] if line else None, "value": result.value, "proven": result.proven}
-    record |= {"ends_in": result.ends_in, "line": line, "depth": result.depth, "nodes": result.nodes}
+    record = _line_record(root, result) | {"depth": result.depth, "nodes": result.nodes}
     record |= {"seconds": result.seconds, "compiled": result.compiled}
-    return Answer(record, lambda: _in_full(root, result, line), lambda: _in_brief(result, line))
+    if has_alternatives:
+        record["alternatives"] = [_line_record(root, other) for other in result.alternatives]
+    return Answer(record, lambda: _in_full(root, result, line), lambda: _in_brief(root, result, line))
 
 
 def value_text(result: "Result") -> Text:
@@ -67,6 +68,12 @@ class DepthTable:
         terminal.show(row)
 
 
+def _line_record(root: Game, result: "Result") -> dict[str, Any]:
+    line = line_names(root, result.line)
+    record = {"move": line[0] if line else None, "value": result.value, "proven": result.proven}
+    return record | {"ends_in": result.ends_in, "line": line}
+
+
 def _in_full(root: Game, result: "Result", line: list[str]) -> RenderableType:
     rows: dict[str, RenderableType] = {}
     if line:
@@ -75,13 +82,21 @@ def _in_full(root: Game, result: "Result", line: list[str]) -> RenderableType:
     rows["value"] = Text.assemble(value_text(result), " for ", player, f": {verdict(result)}")
     if line:
         rows["line"] = Text(plain(joined(line)))
+        for rank, other in enumerate(result.alternatives, 2):
+            moves = plain(joined(line_names(root, other.line)))
+            rows[f"line {rank}"] = Text.assemble(value_text(other), f" ({verdict(other)})  {moves}")
         rows["search"] = f"depth {result.depth}, {effort(result.nodes, result.seconds, result.compiled)}"
     return Group(board_of(root), labelled(rows))
 
 
-def _in_brief(result: "Result", line: list[str]) -> Text:
+def _in_brief(root: Game, result: "Result", line: list[str]) -> Text:
     value = value_text(result)
     value.pad_left(max(0, 6 - len(value)))
     move = (f"{plain(line[0]) if line else '-':<5}", "bold")
     meaning = f"{verdict(result):<24}"
-    return Text.assemble(value, "  move ", move, " ", meaning, (f"{duration(result.seconds):>9}", "dim"))
+    others = "".join(
+        f"  or {plain(root.format_move(each.move))} {signed(each.value)}" for each in result.alternatives
+    )
+    return Text.assemble(
+        value, "  move ", move, " ", meaning, (f"{duration(result.seconds):>9}", "dim"), others
+    )

@@ -41,10 +41,12 @@ class _Quit(Exception):
 
 
 class Sitting:
-    """`limits` are keywords of `Engine.search`."""
+    """`limits` and `switches` are keywords of `Engine.search`."""
 
-    def __init__(self, start: Game, person: int, engine: "Engine", limits: dict[str, Any]) -> None:
-        self._person, self._engine, self._limits = person, engine, limits
+    def __init__(
+        self, start: Game, person: int, engine: "Engine", limits: dict[str, Any], switches: dict[str, Any]
+    ) -> None:
+        self._person, self._engine, self._limits, self._switches = person, engine, limits, switches
         self._positions, self._names = [start], list[str]()
         self._input = stream_lines(cast(io.BufferedIOBase, sys.stdin.buffer if sys.stdin else io.BytesIO()))
         self._commands: dict[str, Callable[[str], None]] = {
@@ -88,7 +90,7 @@ class Sitting:
 
     def _search(self, **limits: Any) -> "Result":
         with progress.showing(lambda: progress.activity(self._engine, "thinking")):
-            return self._engine.search(self._position, **limits)
+            return self._engine.search(self._position, **limits, **self._switches)
 
     def _chance_turn(self) -> None:
         outcomes = legal_moves(self._position)

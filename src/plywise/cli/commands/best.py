@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from plywise.cli import options, progress, terminal
+from plywise.cli import options, progress, techniques, terminal
 from plywise.cli.batch import Answer, Batch
 from plywise.cli.loading import load_game
 from plywise.cli.results import DepthTable, answer_of
@@ -12,6 +12,9 @@ from plywise.game import Game
 
 Exact = Annotated[
     bool, typer.Option("--exact", help="Give minimax's value at the depth, and its first best move.")
+]
+Lines = Annotated[
+    int, typer.Option("--lines", metavar="N", help="Give the N best moves, each with its line.")
 ]
 
 
@@ -25,6 +28,15 @@ def best(
     depth: options.Depth = None,
     nodes: options.Nodes = None,
     exact: Exact = False,
+    lines: Lines = 1,
+    quiescence: techniques.Quiescence = None,
+    extensions: techniques.Extensions = None,
+    null_move: techniques.NullMove = None,
+    reductions: techniques.Reductions = None,
+    futility: techniques.Futility = None,
+    beam: techniques.Beam = None,
+    probcut: techniques.ProbCutFile = None,
+    no_probcut: techniques.NoProbCut = False,
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
     interpreted: options.Interpreted = False,
@@ -34,17 +46,26 @@ def best(
 
     The first limit that is reached stops the search. With none given, it takes one second.
     """
+    from plywise.engine.limits import check_count
+
     options.check_limits(time, depth, nodes)
+    check_count("lines", lines, least=1)
+    rules = load_game(game, settings)
+    switches = techniques.switches(
+        rules, quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut, exact
+    )
     engine = options.engine_for(threads, table_mb, interpreted)
 
     def ask(root: Game) -> Answer:
         table = DepthTable(root)
         on_depth = table.add if file is None and not as_json else None
         engine.clear()
-        result = engine.search(root, time=time, depth=depth, nodes=nodes, exact=exact, on_depth=on_depth)
+        result = engine.search(
+            root, time=time, depth=depth, nodes=nodes, exact=exact, lines=lines, on_depth=on_depth, **switches
+        )
         if table.has_rows:
             terminal.show()
-        return answer_of(root, result)
+        return answer_of(root, result, has_alternatives=lines > 1)
 
-    batch = Batch(load_game(game, settings), position, moves, file, as_json)
+    batch = Batch(rules, position, moves, file, as_json)
     batch.answer(ask, lambda: progress.activity(engine, "searching"))

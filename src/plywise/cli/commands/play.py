@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from plywise.cli import options
+from plywise.cli import options, techniques
 from plywise.cli.loading import load_game
 from plywise.cli.positions import position_from
 from plywise.cli.sitting import Sitting
@@ -29,6 +29,14 @@ def play(
     position: options.Position = None,
     moves: options.Moves = None,
     settings: options.Settings = None,
+    quiescence: techniques.Quiescence = None,
+    extensions: techniques.Extensions = None,
+    null_move: techniques.NullMove = None,
+    reductions: techniques.Reductions = None,
+    futility: techniques.Futility = None,
+    beam: techniques.Beam = None,
+    probcut: techniques.ProbCutFile = None,
+    no_probcut: techniques.NoProbCut = False,
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
     interpreted: options.Interpreted = False,
@@ -43,4 +51,7 @@ def play(
     next_player = 1 if start.turn == 1 else 0
     engine = options.engine_for(threads, table_mb, interpreted)
     limits = {"time": time, "depth": depth, "nodes": nodes}
-    Sitting(start, next_player if moves_first else 1 - next_player, engine, limits).run()
+    switches = techniques.switches(
+        type(start), quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut
+    )
+    Sitting(start, next_player if moves_first else 1 - next_player, engine, limits, switches).run()

@@ -1,0 +1,112 @@
+"""`plywise analyse`."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from plywise.cli import BAD_INPUT, errors, judgements, options, progress, techniques, terminal
+from plywise.cli.loading import load_game
+from plywise.cli.position_file import STANDARD_INPUT
+from plywise.game import NotationError, Record
+from plywise.game.record import read_records
+from plywise.game.text_files import decode, read_text
+
+if TYPE_CHECKING:
+    from plywise.arena.mistakes import Judgement
+
+File = Annotated[str, typer.Argument(metavar="FILE", help="Game records, such as PGN; - is standard input.")]
+Mistake = Annotated[
+    float | None, typer.Option(metavar="VALUE", help="What a mistake loses, in the game's units.")
+]
+
+
+def analyse(
+    game: options.GameName,
+    file: File,
+    mistake: Mistake = None,
+    settings: options.Settings = None,
+    time: options.Time = None,
+    depth: options.Depth = None,
+    nodes: options.Nodes = None,
+    quiescence: techniques.Quiescence = None,
+    extensions: techniques.Extensions = None,
+    null_move: techniques.NullMove = None,
+    reductions: techniques.Reductions = None,
+    futility: techniques.Futility = None,
+    beam: techniques.Beam = None,
+    probcut: techniques.ProbCutFile = None,
+    no_probcut: techniques.NoProbCut = False,
+    threads: options.Threads = 1,
+    table_mb: options.TableMb = None,
+    interpreted: options.Interpreted = False,
+    as_json: options.Json = False,
+) -> None:
+    """Mark the mistakes in games that were played.
+
+    The limits are for each position. With none given, it takes one second.
+    """
+    from plywise.arena.mistakes import judge, usual_loss
+    from plywise.engine.limits import check_amount, check_count
+
+    options.check_limits(time, depth, nodes)
+    if depth is not None:
+        check_count("depth", depth, least=1)
+    if mistake is not None:
+        check_amount("--mistake", mistake, "the game's units")
+    rules, engine = load_game(game, settings), options.engine_for(threads, table_mb, interpreted)
+    switches = techniques.switches(
+        rules, quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut
+    )
+    is_piped, limits = file == STANDARD_INPUT, {"time": time, "depth": depth, "nodes": nodes}
+    text = decode(sys.stdin.buffer.read() if sys.stdin else b"") if is_piped else read_text(file)
+    report = _Report("standard input" if is_piped else file, as_json)
+    with progress.showing(lambda: report.activity):
+        margin = usual_loss(rules(), engine) if mistake is None else mistake
+        if not as_json:
+            terminal.show(judgements.legend(margin))
+        report.cover(
+            read_records(rules, text), lambda record: judge(record, engine, margin, limits, switches)
+        )
+
+
+class _Report:
+    def __init__(self, file: str, as_json: bool) -> None:
+        self._file, self._as_json = file, as_json
+        self.activity = "getting ready"
+
+    def cover(
+        self, records: Iterable[Record | NotationError], judge: Callable[[Record], Iterable["Judgement"]]
+    ) -> None:
+        number = failed = 0
+        for number, record in enumerate(records, 1):
+            if isinstance(record, NotationError):
+                failed += 1
+                errors.report(record, self._file)
+            else:
+                self._game(number, record, judge(record))
+        if not number:
+            raise NotationError(f"{self._file} has no games")
+        if failed and number > 1:
+            terminal.tell(f"{failed:,} of {number:,} games could not be read.")
+        if failed:
+            raise typer.Exit(BAD_INPUT)
+
+    def _game(self, number: int, record: Record, judged: Iterable["Judgement"]) -> None:
+        marks = Counter[tuple[int, str | None]]()
+        if not self._as_json:
+            terminal.show()
+            terminal.show(judgements.title(number, record))
+        for judgement in judged:
+            self.activity = f"game {number:,}, ply {judgement.ply} of {len(record.moves)}"
+            if self._as_json:
+                terminal.show_json(judgements.as_record(number, judgement))
+            elif judgement.mark is not None:
+                if not marks:
+                    terminal.show(judgements.HEADER)
+                marks[judgement.position.turn, judgement.mark] += 1
+                terminal.show(judgements.row(judgement))
+        if not self._as_json:
+            terminal.show(judgements.summary(record, marks))

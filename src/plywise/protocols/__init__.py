@@ -1,0 +1,1 @@
+"""Plywise as an engine for other programs."""
