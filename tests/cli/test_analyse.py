@@ -1,0 +1,56 @@
+import pytest
+
+GAMES = """[White "Ann"]
+[Black "Bob"]
+
+1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0
+
+[White "Broken"]
+
+1. e4 e5 2. Ke3 *
+
+[White "Cy"]
+
+1. e4 e5 2. Qg4 d5 3. a3 Bxg4 *
+"""
+
+
+def marks(outcome):
+    return {(each["game"], each["move"]): each["mark"] for each in outcome.objects if each["mark"]}
+
+
+def test_chess_blunders_are_marked_and_a_bad_game_is_passed_over(run, tmp_path):
+    pytest.importorskip("chess")
+    (tmp_path / "games.pgn").write_text(GAMES, encoding="utf-16")
+    outcome = run("analyse", "chess", "games.pgn", "--depth", 4, "--json")
+    assert outcome.status == 2 and "games.pgn: game 2: move 2." in outcome.err
+    assert [move for move, mark in marks(outcome).items() if mark == "blunder"] == [(1, "g8f6"), (3, "a2a3")]
+    assert len(outcome.objects) == 13 and not any(each["mark"] for each in outcome.objects[:2])
+    mated = outcome.objects[5]
+    assert (mated["value"], mated["ends_in"], mated["best_ends_in"], mated["depth"]) == (-100000, 2, None, 4)
+    lenient = run("analyse", "chess", "games.pgn", "--depth", 4, "--mistake", 5000, "--json")
+    assert marks(lenient) == {(1, "g8f6"): "blunder"}
+
+
+def test_with_no_evaluation_only_a_change_of_result_is_marked(run, take_away):
+    outcome = run("analyse", take_away(), "-", "--json", stdin="1 1 3 2 3\n2 2 2 1 3\n")
+    assert outcome.status == 0
+    assert [(each["game"], each["ply"], each["best_move"]) for each in outcome.objects if each["mark"]] == [
+        (1, 1, "2"),
+        (1, 4, "1"),
+    ]
+
+
+def test_the_table_for_people(run):
+    outcome = run("analyse", "tictactoe", "-", stdin="5 2 1 9 7 3 4\n")
+    assert "Game 1: 7 plies" in outcome.out and "2??" in outcome.out and "loss in 6" in outcome.out
+    assert "player 1: 0 mistakes, 1 blunder" in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["-"], "has no games"), (["absent"], "cannot read absent"), (["-", "--mistake", 0], "above 0"), (["-", "--depth", 0], "at least 1")],
+)
+def test_nothing_to_analyse(run, arguments, cause):
+    outcome = run("analyse", "tictactoe", *arguments)
+    assert outcome.status == 2 and cause in outcome.err
