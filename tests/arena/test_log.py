@@ -36,7 +36,9 @@ def log(tmp_path):
 def test_the_sample_of_version_1_resumes(log, played):
     games = play(log)
     assert played == [4, 5]
-    assert [score for _, score in games[:4:2]] == [json.loads(line)["score"] for line in SAMPLE.read_text().splitlines()[1::2]]
+    assert [score for _, score in games[:4:2]] == [
+        json.loads(line)["score"] for line in SAMPLE.read_text().splitlines()[1::2]
+    ]
     assert play(log, games=2) == games[:2] and played == [4, 5]
 
 
@@ -51,7 +53,9 @@ def test_a_log_that_is_cut_anywhere_resumes_to_the_same_match(tmp_path):
 
 def test_only_missing_games_are_played_and_none_counts_twice(log, played):
     plan, *games = log.read_text().splitlines()
-    log.write_text("\r\n".join(["\ufeff" + plan, games[3], "", games[0], games[3], games[2]]), encoding="utf-8")
+    log.write_text(
+        "\r\n".join(["\ufeff" + plan, games[3], "", games[0], games[3], games[2]]), encoding="utf-8"
+    )
     assert len(play(log, games=4)) == 4 and played == [1]
 
 

@@ -35,7 +35,9 @@ def test_a_pair_shares_its_opening_and_swaps_sides():
     openings = [tuple(record.moves[:6]) for record in records]
     assert openings[::2] == openings[1::2] and len(set(openings)) == 10
     ends = [list(record.positions())[-1] for record in records]
-    assert [record.score for record in records] == [(1 + (end.utility(0) > 0) - (end.utility(0) < 0)) / 2 for end in ends]
+    assert [record.score for record in records] == [
+        (1 + (end.utility(0) > 0) - (end.utility(0) < 0)) / 2 for end in ends
+    ]
     assert result.wins == sum(record.score == 1 - at % 2 for at, record in enumerate(records))
 
 
@@ -69,7 +71,9 @@ def test_a_player_may_have_its_own_evaluation():
         def evaluate(self, player):
             return -ConnectFour.evaluate(self, player)
 
-    result = plywise.match(ConnectFour(), "depth=1", Player(depth=1, game=Contrary, interpreted=True), games=12)
+    result = plywise.match(
+        ConnectFour(), "depth=1", Player(depth=1, game=Contrary, interpreted=True), games=12
+    )
     assert result.score > 0.8
     with pytest.raises(SettingError, match="other rules"):
         plywise.match(ConnectFour(), Player(game=TicTacToe), "random")
@@ -109,7 +113,9 @@ def test_adjudication_needs_both_players_to_agree():
 
 def test_the_sequential_test_ends_the_match_either_way():
     seen = []
-    result = plywise.match(TicTacToe(), "depth=9", "random", random_plies=0, sprt=(0, 100), on_pair=seen.append)
+    result = plywise.match(
+        TicTacToe(), "depth=9", "random", random_plies=0, sprt=(0, 100), on_pair=seen.append
+    )
     assert [each.passed for each in seen] == [None] * (len(seen) - 1) + [True]
     assert result.games == 2 * len(seen) < 100
     assert plywise.match(TicTacToe(), "random", "depth=9", sprt=(0, 100), jobs=2).passed is False
@@ -134,7 +140,9 @@ def test_openings_from_positions_are_all_used_before_any_is_repeated(tmp_path):
 def test_openings_from_records(tmp_path):
     pytest.importorskip("chess")
     (tmp_path / "book").write_text('[Event "?"]\n\n1. e4 c5 *\n')
-    record = next(plywise.match(Chess(), "random", "random", games=2, max_plies=1, openings=tmp_path / "book").records())
+    record = next(
+        plywise.match(Chess(), "random", "random", games=2, max_plies=1, openings=tmp_path / "book").records()
+    )
     assert list(map(Chess().format_move, record.moves[:2])) == ["e2e4", "c7c5"] and len(record.moves) == 3
 
 
@@ -144,7 +152,11 @@ def test_a_published_file_of_openings():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("44\n48\n", "line 2: move 2"), ("1212121\n", "line 1: the game is over"), ("# none\n", "has no openings")],
+    [
+        ("44\n48\n", "line 2: move 2"),
+        ("1212121\n", "line 1: the game is over"),
+        ("# none\n", "has no openings"),
+    ],
 )
 def test_a_bad_opening_is_named(tmp_path, text, cause):
     (tmp_path / "lines").write_text(text)

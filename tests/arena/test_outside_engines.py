@@ -37,7 +37,11 @@ def eventually(condition):
 def fake(tmp_path):
     """Makes a player's text. Afterwards, none of the engine's processes may be left."""
     (tmp_path / "pids").touch()
-    yield lambda protocol, fault="none": f'{protocol} "{sys.executable}" "{FAKE}" {protocol} {fault} "{tmp_path}"'
+    yield (
+        lambda protocol, fault="none": (
+            f'{protocol} "{sys.executable}" "{FAKE}" {protocol} {fault} "{tmp_path}"'
+        )
+    )
     assert eventually(lambda: not any(map(is_running, (tmp_path / "pids").read_text().split())))
 
 
@@ -104,7 +108,9 @@ def test_a_gtp_engine_gets_the_board_size_and_never_a_forced_pass(fake, tmp_path
         ("gtp", "none", "speed=1", "refused 'speed 1'"),
     ],
 )
-def test_an_engine_that_never_starts_is_an_error_and_leaves_no_log(fake, tmp_path, protocol, fault, more, cause):
+def test_an_engine_that_never_starts_is_an_error_and_leaves_no_log(
+    fake, tmp_path, protocol, fault, more, cause
+):
     with pytest.raises(SettingError, match=cause):
         plywise.match(GAMES[protocol](), f"{fake(protocol, fault)} {more}", "random", log=tmp_path / "log")
     assert not (tmp_path / "log").exists()

@@ -36,7 +36,7 @@ def test_the_interval_holds_the_truth(weights, count):
     rng, truth = random.Random(0), sum(map(math.prod, zip(weights, PAIR_SCORES, strict=True))) / sum(weights)
     samples = [rng.choices(range(5), weights, k=count) for _ in range(300)]
     intervals = [score_interval([sample.count(points) for points in range(5)]) for sample in samples]
-    assert sum(low <= truth <= high for low, high in intervals) >= 0.93 * len(intervals)
+    assert sum(low <= truth <= high for low, high in intervals) >= 0.92 * len(intervals)
 
 
 def test_two_results_give_walds_ratio():

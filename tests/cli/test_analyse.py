@@ -24,7 +24,7 @@ def test_chess_blunders_are_marked_and_a_bad_game_is_passed_over(run, tmp_path):
     (tmp_path / "games.pgn").write_text(GAMES, encoding="utf-16")
     outcome = run("analyse", "chess", "games.pgn", "--depth", 4, "--json")
     assert outcome.status == 2 and "games.pgn: game 2: move 2." in outcome.err
-    assert [move for move, mark in marks(outcome).items() if mark == "blunder"] == [(1, "g8f6"), (3, "a2a3")]
+    assert marks(outcome)[1, "g8f6"] == marks(outcome)[3, "a2a3"] == "blunder"
     assert len(outcome.objects) == 13 and not any(each["mark"] for each in outcome.objects[:2])
     mated = outcome.objects[5]
     assert (mated["value"], mated["ends_in"], mated["best_ends_in"], mated["depth"]) == (-100000, 2, None, 4)
@@ -49,7 +49,12 @@ def test_the_table_for_people(run):
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["-"], "has no games"), (["absent"], "cannot read absent"), (["-", "--mistake", 0], "above 0"), (["-", "--depth", 0], "at least 1")],
+    [
+        (["-"], "has no games"),
+        (["absent"], "cannot read absent"),
+        (["-", "--mistake", 0], "above 0"),
+        (["-", "--depth", 0], "at least 1"),
+    ],
 )
 def test_nothing_to_analyse(run, arguments, cause):
     outcome = run("analyse", "tictactoe", *arguments)

@@ -2,7 +2,19 @@ import math
 
 
 def test_the_result_in_json(run):
-    answer = run("match", "tictactoe", "depth=9", "random", "--games", 2, "--moves", "5 2", "--random-plies", 0, "--json").answer
+    answer = run(
+        "match",
+        "tictactoe",
+        "depth=9",
+        "random",
+        "--games",
+        2,
+        "--moves",
+        "5 2",
+        "--random-plies",
+        0,
+        "--json",
+    ).answer
     assert answer["players"] == ["plywise depth=9", "random"] and answer["reasons"] == {"rules": 2}
     assert answer["wins"] >= 1 and answer["wins"] + answer["draws"] + answer["losses"] == answer["games"] == 2
     assert answer["interval"][0] < answer["elo"] <= answer["interval"][1] <= math.inf
@@ -10,7 +22,9 @@ def test_the_result_in_json(run):
 
 
 def test_a_sequential_test_and_a_name_that_stays_text(run):
-    outcome = run("match", "tictactoe", "depth=9 name=[red]\x1b", "random", "--sprt", "-50,200", "--random-plies", 0)
+    outcome = run(
+        "match", "tictactoe", "depth=9 name=[red]\x1b", "random", "--sprt", "-50,200", "--random-plies", 0
+    )
     assert "[red]\\x1b against random" in outcome.out and "passed: LLR" in outcome.out
 
 
@@ -29,6 +43,9 @@ def test_a_loss_on_time_is_told(run):
 
 
 def test_mistakes_in_the_options(run):
-    for options, cause in [(["--sprt", "5"], "as in 0,10"), (["--openings", "x", "--moves", "5"], "not both")]:
+    for options, cause in [
+        (["--sprt", "5"], "as in 0,10"),
+        (["--openings", "x", "--moves", "5"], "not both"),
+    ]:
         outcome = run("match", "tictactoe", "random", "random", *options)
         assert outcome.status == 2 and cause in outcome.err

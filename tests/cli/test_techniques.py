@@ -22,7 +22,11 @@ MIDDLE_GAME = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 
 def test_each_switch_reaches_the_search(run, options, switches):
     answer = run("best", "chess", "--position", MIDDLE_GAME, "--depth", 6, "--json", *options.split()).answer
     root = Chess.parse(MIDDLE_GAME)
-    assert answer["nodes"] == plywise.search(root, depth=6, **switches).nodes != plywise.search(root, depth=6).nodes
+    assert (
+        answer["nodes"]
+        == plywise.search(root, depth=6, **switches).nodes
+        != plywise.search(root, depth=6).nodes
+    )
 
 
 @pytest.mark.parametrize("command", [["best"], ["play"], ["analyse", "-"]])

@@ -15,7 +15,7 @@ chess = pytest.importorskip("chess")
 pytest.importorskip("chess.engine")
 
 COMMAND = [sys.executable, "-m", "plywise", "uci"]
-MATE_IN_2 = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"
+MATE_IN_2 = "r5k1/5ppp/8/8/8/8/4R3/4R1K1 w - - 0 1"
 SHUFFLE = "g1f3 g8f6 f3g1 f6g8"
 
 
@@ -24,7 +24,9 @@ class Interface:
 
     def __init__(self):
         self._commands, self._answers, self._partial = queue.SimpleQueue(), queue.SimpleQueue(), ""
-        self.thread = threading.Thread(target=Session(self).run, args=[iter(self._commands.get, None)], daemon=True)
+        self.thread = threading.Thread(
+            target=Session(self).run, args=[iter(self._commands.get, None)], daemon=True
+        )
         self.thread.start()
 
     def write(self, text):
@@ -63,18 +65,25 @@ def engine():
 
 def test_python_chess_sees_the_options_and_sets_them(engine):
     assert engine.id["name"].startswith("Plywise")
-    assert {"Hash", "Threads", "MultiPV", "Ponder", "Move Overhead", "Null Move", "Beam"} <= set(engine.options)
+    assert {"Hash", "Threads", "MultiPV", "Ponder", "Move Overhead", "Null Move", "Beam"} <= set(
+        engine.options
+    )
     options = {"Hash": 4, "Threads": 2, "Move Overhead": 50, "Reductions": False}
-    assert engine.play(chess.Board(), chess.engine.Limit(depth=5), options=options).move in chess.Board().legal_moves
+    assert (
+        engine.play(chess.Board(), chess.engine.Limit(depth=5), options=options).move
+        in chess.Board().legal_moves
+    )
 
 
 def test_mates_are_counted_in_moves_for_either_side(engine):
     board = chess.Board(MATE_IN_2)
     for limit in (chess.engine.Limit(depth=8), chess.engine.Limit(mate=2)):
         info = engine.analyse(board, limit)
-        assert (info["score"].relative, info["pv"][0].uci()) == (chess.engine.Mate(2), "a1a6")
+        assert (info["score"].relative, info["pv"][0].uci()) == (chess.engine.Mate(2), "e2e8")
     assert not engine.analyse(chess.Board(), chess.engine.Limit(mate=2))["score"].is_mate()
-    board.push_uci("a1a6")
+    zugzwang = chess.Board("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1")
+    assert engine.analyse(zugzwang, chess.engine.Limit(mate=2))["score"].relative == chess.engine.Mate(2)
+    board.push_uci("e2e8")
     assert engine.analyse(board, chess.engine.Limit(depth=6))["score"].relative == chess.engine.Mate(-1)
 
 
@@ -124,10 +133,12 @@ def test_stop_right_after_go_is_never_lost_nor_carried_over(gui):
 def test_the_move_is_held_back_and_isready_is_answered_meanwhile(gui, go, word):
     gui.ask(f"position fen {MATE_IN_2}", go, until="info nodes")
     assert gui.ask("isready", until="readyok") == ["readyok"]
-    assert gui.ask(word)[-1].startswith("bestmove a1a6 ponder")
+    assert gui.ask(word)[-1].startswith("bestmove e2e8 ponder")
 
 
-@pytest.mark.parametrize("go", ["movetime 20", "wtime 300 btime 9999999", "wtime -5 btime 0", "btime 100", "ponder wtime 300"])
+@pytest.mark.parametrize(
+    "go", ["movetime 20", "wtime 300 btime 9999999", "wtime -5 btime 0", "btime 100", "ponder wtime 300"]
+)
 def test_time_limits_end_a_search(gui, go):
     assert chess.Move.from_uci(gui.ask(f"go {go}", "ponderhit")[-1].split()[1]) in chess.Board().legal_moves
 
@@ -177,6 +188,7 @@ def test_a_finished_game_has_no_move(gui):
         ("position startpos moves e2e4 e2e4", "move 2"),
         ("setoption name Hash value -1", "Hash is a number from 1"),
         ("setoption name Hash value 1048576", "this machine has"),
+        ("setoption name ProbCut File value a\0b", "null"),
         ("setoption name Colour value red", "no option named 'Colour'"),
         ("setoption name ProbCut File value no such.json", "cannot read no such.json"),
     ],
@@ -188,16 +200,40 @@ def test_a_bad_line_is_explained(gui, line, cause):
 
 def test_no_move_is_made_up_for_a_position_that_was_refused(gui):
     assert gui.ask("position startpos moves e2e5", "go depth 1")[-1] == "bestmove 0000"
-    assert gui.ask("position startpos moves e2e4", "go depth x searchmoves a7a6 e2e4 nodes 9")[-1].split()[1] == "a7a6"
+    assert (
+        gui.ask("position startpos moves e2e4", "go depth x searchmoves a7a6 e2e4 nodes 9")[-1].split()[1]
+        == "a7a6"
+    )
 
 
 def test_fuzzed_lines_get_one_move_for_each_go(gui):
     rng, gos = random.Random(0), 0
-    starts = ["go", "go", "position", "position startpos moves", "position fen", f"position fen {MATE_IN_2} moves"]
-    starts += [f"setoption name {name} value" for name in ("MultiPV", "Beam", "Futility", "Quiescence", "Move Overhead")]
+    starts = [
+        "go",
+        "go",
+        "position",
+        "position startpos moves",
+        "position fen",
+        f"position fen {MATE_IN_2} moves",
+    ]
+    starts += [
+        f"setoption name {name} value"
+        for name in ("MultiPV", "Beam", "Futility", "Quiescence", "Move Overhead")
+    ]
     starts += ["setoption", "stop", "ponderhit", "ucinewgame", "debug", "uci", ""]
-    words = ["depth", "nodes", "mate", "movetime", "wtime", "binc", "movestogo", "infinite", "ponder", "moves"]
-    words += ["searchmoves", "e2e4", "e7e5", "a1a6", "0000", "0", "1", "3", "-7", "1.5", "9" * 18, "9" * 5000]
+    words = [
+        "depth",
+        "nodes",
+        "mate",
+        "movetime",
+        "wtime",
+        "binc",
+        "movestogo",
+        "infinite",
+        "ponder",
+        "moves",
+    ]
+    words += ["searchmoves", "e2e4", "e7e5", "e2e8", "0000", "0", "1", "3", "-7", "1.5", "9" * 18, "9" * 5000]
     words += ["name", "value", "false", "8/8/8", "w", "\0", "\N{SUPERSCRIPT TWO}", "\udc80", "\x1b[2J", "nan"]
     for _ in range(1000):
         start = rng.choice(starts)

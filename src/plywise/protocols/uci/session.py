@@ -12,7 +12,7 @@ from typing import IO, Any
 
 import plywise
 from plywise.engine import Engine
-from plywise.game import Game, NotationWarning, PlywiseError
+from plywise.game import Game, NotationWarning
 from plywise.games import Chess
 from plywise.protocols.uci import reports
 from plywise.protocols.uci.options import OPTIONS, read_setting
@@ -99,7 +99,7 @@ class Session:
             rest = "".join(line.split(maxsplit=at + 1)[at + 1 :])
             try:
                 self._commands[words[at]](rest)
-            except PlywiseError as error:
+            except Exception as error:
                 self._say(f"{words[at]}: {error}")
 
     def _send(self, line: str) -> None:
