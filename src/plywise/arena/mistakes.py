@@ -12,7 +12,7 @@ from plywise.game import Game, Record
 from plywise.game.base import legal_moves
 
 BLUNDER_MARGINS = 3
-DECIDED_MARGINS = 6
+DECIDED_MARGINS = 8
 """A lead, or a deficit, beyond which more makes no difference."""
 SAMPLE_GAMES, SAMPLE_PLIES, SAMPLE_DEPTH, RANDOM_SHARE = 3, 40, 3, 0.1
 
@@ -34,6 +34,7 @@ def judge(
     record: Record, engine: Engine, margin: float, limits: dict[str, Any], switches: dict[str, Any]
 ) -> Iterator[Judgement]:
     """Each move, except where a draw by rule could have ended the game. A mistake loses `margin`."""
+    switches = {"futility": 0} | switches  # It can skip the one quiet reply that justifies a move.
     for ply, (position, move) in enumerate(zip(record.positions(), record.moves, strict=False), 1):
         if position.is_over():
             continue
@@ -46,8 +47,8 @@ def judge(
         yield Judgement(ply, position, played, best, _mark(_worth(best), _worth(played), margin))
 
 
-def usual_loss(start: Game, engine: Engine) -> float:
-    """The median of what a random move loses, when it loses anything, in some seeded shallow games.
+def margin_for(start: Game, engine: Engine) -> float:
+    """Half the median of what a random move loses, when it loses anything, in some seeded shallow games.
 
     It is a measure of a mistake in the game's own units. With no evaluation it is infinite.
     """
@@ -61,7 +62,8 @@ def usual_loss(start: Game, engine: Engine) -> float:
             best, move = engine.search(position, depth=SAMPLE_DEPTH), rng.choice(legal_moves(position))
             losses.append(_worth(best) - _worth(engine.search(position, depth=SAMPLE_DEPTH, moves=[move])))
             position = position.after(move if rng.random() < RANDOM_SHARE else best.move)
-    return float(f"{statistics.median([loss for loss in losses if 0 < loss < math.inf] or [math.inf]):.2g}")
+    usual = statistics.median([loss for loss in losses if 0 < loss < math.inf] or [math.inf])
+    return float(f"{usual / 2:.2g}")
 
 
 def _worth(result: Result) -> float:

@@ -48,7 +48,7 @@ def analyse(
 
     The limits are for each position. With none given, it takes one second.
     """
-    from plywise.arena.mistakes import judge, usual_loss
+    from plywise.arena.mistakes import judge, margin_for
     from plywise.engine.limits import check_amount, check_count
 
     options.check_limits(time, depth, nodes)
@@ -64,7 +64,7 @@ def analyse(
     text = decode(sys.stdin.buffer.read() if sys.stdin else b"") if is_piped else read_text(file)
     report = _Report("standard input" if is_piped else file, as_json)
     with progress.showing(lambda: report.activity):
-        margin = usual_loss(rules(), engine) if mistake is None else mistake
+        margin = margin_for(rules(), engine) if mistake is None else mistake
         if not as_json:
             terminal.show(judgements.legend(margin))
         report.cover(
