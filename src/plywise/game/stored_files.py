@@ -31,7 +31,7 @@ def read_heading(path: FilePath, text: str, expected: dict[str, Any]) -> dict[st
         raise NotationError(f"{path} is {'cut short or damaged' if is_damaged else f'not a {kind} file'}")
     if found.get("version") != expected["version"]:
         versions = (
-            f"version {found.get('version')} of its format, and this Plywise reads {expected['version']}"
+            f"version {found.get('version')!r} of its format, and this Plywise reads {expected['version']}"
         )
         raise NotationError(f"{path} has {versions}")
     if found.get("identity") != expected["identity"]:
