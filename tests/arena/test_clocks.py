@@ -30,7 +30,7 @@ def test_taking_the_most_at_every_move_never_loses_on_time(control):
 
 
 def test_the_time_gets_used():
-    assert 1.5 < budget_for(Clock(60)).target < 4 and budget_for(Clock(10, 0, 1)).target > 5
+    assert 1 < budget_for(Clock(60)).target < 4 and budget_for(Clock(10, 0, 1)).target > 5
     assert budget_for(Clock(60, 2)).target > budget_for(Clock(60)).target + 1.5
     assert 0 < budget_for(Clock(-1)).most < 0.01
 

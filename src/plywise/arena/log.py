@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from plywise.arena.plan import Outcome, Plan
+from plywise.arena.plan import REASONS, Outcome, Plan
 from plywise.game import NotationError, SettingError
 from plywise.game.stored_files import FilePath, check_writable, heading, read_heading
 from plywise.game.text_files import decode
@@ -100,8 +100,9 @@ class Log:
             found = json.loads(line)
             outcome = Outcome(*(found[field.name] for field in dataclasses.fields(Outcome)))
             has_number = type(outcome.number) is int and outcome.number >= 0
-            has_texts = all(type(text) is str for text in [outcome.reason, outcome.detail] + outcome.moves)  # noqa: RUF005
-            if has_number and has_texts and outcome.score in (0, 0.5, 1):
+            has_moves = type(outcome.moves) is list and all(type(name) is str for name in outcome.moves)
+            has_result = outcome.score in (0, 0.5, 1) and outcome.reason in REASONS
+            if has_number and has_moves and has_result and type(outcome.detail) is str:
                 return outcome
         raise NotationError(
             f"{self._path}, line {at} is not a finished game. Delete the line to play it again"

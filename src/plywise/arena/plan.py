@@ -11,6 +11,8 @@ from plywise.game import Game, Record
 from plywise.game.base import copy_position
 from plywise.game.identity import behaviour, digest
 
+REASONS = ("rules", "length", "adjudication", "resignation", "time", "crash", "hang", "illegal move")
+
 
 @dataclass(frozen=True)
 class Outcome:

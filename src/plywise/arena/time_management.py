@@ -8,8 +8,8 @@ from plywise.engine import Result
 
 MOVE_OVERHEAD = 0.03
 """The seconds that each move is taken to cost outside the search."""
-HORIZON = 25
-"""The time is shared out as if the game had this many moves to go."""
+HORIZON, SUDDEN_DEATH_HORIZON = 25, 40
+"""The time is shared out as if the game had this many moves to go, or more if no time is ever added."""
 MOST_TARGETS, MOST_OF_CLOCK, MOST_OF_LAST_MOVE = 3.0, 0.4, 0.7
 SETTLED_SHARE, UNSETTLED_SHARE = 0.55, 1.0
 """A depth takes about as long as all before it, so none is begun after this share of the target."""
@@ -33,7 +33,8 @@ class Budget:
 
 def budget_for(clock: Clock, overhead: float = MOVE_OVERHEAD) -> Budget:
     """An even share of the time to come, with the overhead of all those moves set aside."""
-    moves = min(clock.moves_to_go or HORIZON, HORIZON)
+    horizon = HORIZON if clock.increment or clock.moves_to_go else SUDDEN_DEATH_HORIZON
+    moves = min(clock.moves_to_go or horizon, horizon)
     to_come = clock.left + clock.increment * (moves - 1) - overhead * (moves + 1)
     target = max(to_come / moves, LEAST_SECONDS)
     safe = (clock.left - overhead) * (MOST_OF_LAST_MOVE if moves == 1 else MOST_OF_CLOCK)
