@@ -13,15 +13,16 @@ from examples.four_in_a_row import FourInARow
 from examples.kalah import Kalah
 
 MEMORY = """
-import resource, sys, plywise
+import re, sys, plywise
 from examples.kalah import Kalah
 plywise.search(Kalah(), time=float(sys.argv[1]))
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10))
+print(int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) >> 10)
 """
+"""Linux's own count. `getrusage` would give the peak of the process that started this one."""
 
 
 def run(quick: bool) -> Iterator[Row]:
-    for game in ("examples/kalah.py", "examples/four_in_a_row.py", "connect4"):
+    for game in ("examples/kalah.py", "examples/four_in_a_row.py", "connect4", "chess"):
         with tempfile.TemporaryDirectory() as cache:
             command = functools.partial(python, "-m", "plywise", "best", game, "--depth", "6", cache=cache)
             (_, cold), (_, warm) = timed(command), timed(command)
