@@ -4,10 +4,20 @@ import difflib
 from pathlib import Path
 from types import ModuleType
 
+from plywise import games
 from plywise.cli.importing import import_file
 from plywise.cli.settings import with_settings
 from plywise.game import Game, SettingError
 from plywise.game.anatomy import REQUIRED_METHODS
+
+BUILT_IN = {
+    "tictactoe": "TicTacToe",
+    "connect4": "ConnectFour",
+    "chess": "Chess",
+    "checkers": "Checkers",
+    "othello": "Othello",
+}
+"""The classes of `plywise.games`, by their names on the command line."""
 
 
 def load_game(name: str, settings: list[str] | None = None) -> type[Game]:
@@ -17,8 +27,6 @@ def load_game(name: str, settings: list[str] | None = None) -> type[Game]:
 
 def names_a_game(name: str) -> bool:
     """Whether an argument has the form of a GAME."""
-    from plywise.games import BUILT_IN
-
     return name.casefold() in BUILT_IN or _split(name)[0].casefold().endswith(".py")
 
 
@@ -28,15 +36,14 @@ def _split(name: str) -> tuple[str, str | None]:
 
 
 def _find(name: str) -> type[Game]:
-    from plywise.games import BUILT_IN
-
     file, class_name = _split(name)
     if file.casefold().endswith(".py"):
         if not Path(file).is_file():
             raise SettingError(f"there is no file {file}")
         return _game_in(import_file(Path(file)), file, class_name)
     if name.casefold() in BUILT_IN:
-        return BUILT_IN[name.casefold()]
+        game: type[Game] = getattr(games, BUILT_IN[name.casefold()])
+        return game
     close = [f"{name}.py"] if Path(f"{name}.py").is_file() else difflib.get_close_matches(name, BUILT_IN, 1)
     guess = "".join(f" Did you mean {other}?" for other in close)
     raise SettingError(

@@ -36,7 +36,7 @@ class Program:
     def __init__(self, description: dict[str, Any], code: bytes) -> None:
         self.parameters = frozenset(description["parameters"])
         self.position_bytes: int = description["position_bytes"]
-        self._fields = description["fields"]
+        self.fields = description["fields"]
         self._faults = [Fault(*fault) for fault in description["faults"]]
         self._library = backend.Library(code)
         # Code that calls Python keeps the interpreter's lock. All other code runs beside other threads.
@@ -47,7 +47,7 @@ class Program:
 
     def encode(self, position: Game) -> bytes:
         """A position as compiled code holds it. Raises `Misfit` if this program cannot."""
-        return encode(position, self._fields)
+        return encode(position, self.fields)
 
     def run(self, entry: Entry, thread: ThreadState, record: Record) -> Fault | None:
         """Call an entry point, and free what it allocated."""

@@ -1,19 +1,35 @@
-"""The built-in games. They use the same public hooks as anyone's game, and nothing more."""
+"""The built-in games. They use the same public hooks as anyone's game, and nothing more.
 
-from plywise.game import Game
-from plywise.games.checkers import Checkers
-from plywise.games.chess import Chess
-from plywise.games.connect_four import ConnectFour
-from plywise.games.othello import Othello
-from plywise.games.tic_tac_toe import TicTacToe
+Each is imported when it is first used, since some build tables.
+"""
 
-BUILT_IN: dict[str, type[Game]] = {
-    "tictactoe": TicTacToe,
-    "connect4": ConnectFour,
-    "chess": Chess,
-    "checkers": Checkers,
-    "othello": Othello,
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from plywise.games.checkers import Checkers
+    from plywise.games.chess import Chess
+    from plywise.games.connect_four import ConnectFour
+    from plywise.games.othello import Othello
+    from plywise.games.tic_tac_toe import TicTacToe
+
+__all__ = ["Checkers", "Chess", "ConnectFour", "Othello", "TicTacToe"]
+
+_MODULES = {
+    "TicTacToe": "tic_tac_toe",
+    "ConnectFour": "connect_four",
+    "Chess": "chess",
+    "Checkers": "checkers",
+    "Othello": "othello",
 }
-"""The games by their names on the command line."""
 
-__all__ = ["BUILT_IN", "Checkers", "Chess", "ConnectFour", "Othello", "TicTacToe"]
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'plywise.games' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"plywise.games.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

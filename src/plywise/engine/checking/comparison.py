@@ -126,7 +126,7 @@ class _Probe:
 
     def _compare_child(self, move: Any, child: Game, words: list[int]) -> None:
         start = 0
-        for name, layout in self._program._fields.items():
+        for name, layout in self._program.fields.items():
             try:
                 expected = memoryview(encode(child, {name: layout})).cast("q").tolist()
             except Misfit:

@@ -74,7 +74,7 @@ class Chess(Board):
 
     @hook
     def selectivity(self) -> Selectivity:
-        return Selectivity(reductions=True, futility=85)
+        return Selectivity(reductions=True, futility=100)
 
     @classmethod
     def parse(cls, text: str) -> Self:

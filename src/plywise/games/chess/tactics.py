@@ -5,7 +5,7 @@ from plywise.games.chess.board import Board, parts_of
 from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, bit
 from plywise.games.chess.weights import EXCHANGE_VALUES
 
-UNDERPROMOTION, UNSAFE, QUIET, SAFE_CHECK, CAPTURE = -2, -1, 0, 1, 8
+UNDERPROMOTION, UNSAFE, QUIET, CHECK, CAPTURE = -2, -1, 0, 1, 8
 
 
 def priority(board: Board, move: int) -> int:
@@ -13,11 +13,12 @@ def priority(board: Board, move: int) -> int:
     kind, _, target, promotion = parts_of(move)
     if promotion:
         return CAPTURE + 8 * QUEEN + board.kind_at(target) if promotion == QUEEN else UNDERPROMOTION
-    if (board.occupied() | (board.passant if kind == PAWN else s.NONE)) & bit(target):
-        return CAPTURE + 8 * board.kind_at(target) + KING - kind if is_safe(board, move) else UNSAFE
-    if _gives_check(board, kind, target) and is_safe(board, move):
-        return SAFE_CHECK
-    return QUIET
+    is_capture = (board.occupied() | (board.passant if kind == PAWN else s.NONE)) & bit(target)
+    if is_capture and is_safe(board, move):
+        return CAPTURE + 8 * board.kind_at(target) + KING - kind
+    if _gives_check(board, kind, target):
+        return CHECK
+    return UNSAFE if is_capture else QUIET
 
 
 def is_safe(board: Board, move: int) -> bool:
