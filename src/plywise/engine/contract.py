@@ -93,11 +93,11 @@ def exercise(position: Any, methods: Sequence[str]) -> None:
         return
     turn_of(position)
     for player in players:
-        if "evaluate" in methods:
+        if "evaluate" in methods or "remaining" in hooks:
             value_of(position, "evaluate", player)
         if "bounds" in hooks:
             bounds_of(position, player)
-    for name in hooks.intersection(("draw_clock", "drawn", "key", "threatened")):
+    for name in hooks.intersection(("draw_clock", "drawn", "key", "remaining", "threatened")):
         getattr(position, name)()
     if "forcing" in hooks and not ("threatened" in hooks and position.threatened()):
         list(iterate_moves(position, "forcing"))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from plywise.engine import contract, root
+from plywise.engine import contract, endgame, root
 from plywise.engine.aspiration import search_window, search_with_aspiration
 from plywise.engine.ordering import EVERY_AID, Aid
 from plywise.engine.result import Result, result_of
@@ -41,6 +41,8 @@ class Deepening:
         self.question, self.root, self.crew = question, question.position, crew
         self.last_depth = MAX_PLY if crew.limits.depth is None else crew.limits.depth
         self.best: Result | None = None
+        is_plain = not question.exact and question.lines == 1 and question.moves is None
+        self.tries_proofs = is_plain and crew.limits.depth is None and endgame.is_solvable(self.root)
 
     def run(self, kernel: Kernel, runners: list[Runner]) -> Result:
         """Search with a thread for each runner. Only the first reports: the others fill the table for it."""
@@ -70,6 +72,7 @@ class Deepening:
     def _deepen(self, runner: Runner) -> bool:
         """Every other helper starts a depth ahead, so that the threads seldom search the same positions."""
         is_main, lines = runner.worker.number == 0, _Lines(runner, self.question)
+        ending = endgame.Endgame(runner, self.crew)
         for depth in range(1 + runner.worker.number % 2, self.last_depth + 1):
             lines.search(depth)
             self.crew.release(runner)
@@ -77,16 +80,28 @@ class Deepening:
             if is_new and self._is_final(self._report(lines, depth), lines):
                 self._look_for_sooner_win(runner, lines)
                 break
+            if self.tries_proofs and self._is_proven(ending, depth, is_main):
+                break
         return is_main
+
+    def _is_proven(self, ending: endgame.Endgame, depth: int, is_main: bool) -> bool:
+        proof = None
+        for proof in ending.proofs(depth):
+            if is_main:
+                self._announce(proof)
+        return proof is not None
 
     def _report(self, lines: "_Lines", depth: int) -> Result:
         if lines.is_settled and self.question.exact and self.crew.limits.depth is not None:
             depth = self.last_depth  # Every deeper search gives the same.
         first, *others = lines.results(self.crew, depth)
-        self.best = dataclasses.replace(first, alternatives=others)
+        return self._announce(dataclasses.replace(first, alternatives=others))
+
+    def _announce(self, result: Result) -> Result:
+        self.best = result
         if self.question.on_depth is not None:
-            self.question.on_depth(self.best)
-        return self.best
+            self.question.on_depth(result)
+        return result
 
     def _is_final(self, result: Result, lines: "_Lines") -> bool:
         """An exact search goes on after a proof, since an earlier move may turn out to win as much."""

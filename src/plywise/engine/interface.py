@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
-from plywise.engine import contract, root, solving
+from plywise.engine import contract, endgame, root, solving
 from plywise.engine.alphabeta import search_root
 from plywise.engine.deepening import Deepening, Question
 from plywise.engine.graph import solve_graph
@@ -159,9 +159,10 @@ class Engine:
 
     def _search(self, question: Question) -> Result:
         deepening, purpose = Deepening(question, self._crew), (question.exact, question.selectivity)
+        provers = [prove_root, trace_line] if endgame.is_solvable(question.position) else []
         return run_job(
             question.position,
-            [search_root, report_key],
+            [search_root, report_key, *provers],
             lambda kernel: deepening.run(kernel, self._runners(kernel, purpose)),
             calls=SEARCH_CALLS,
             interpreted=self._interpreted,

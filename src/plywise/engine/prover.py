@@ -3,10 +3,12 @@
 With no horizon there are far more transpositions than in a search to a depth, and waiting for the table's
 memory is the main cost. So all the moves of a position are played before any is searched. Their buckets
 are fetched side by side, and one whose score is already known ends the search of the position at once.
+
+A game that says how many moves remain gets more: `lookahead.py` far from the end, and `finishing.py` near it.
 """
 
 from plywise.compiler.native import has_hook, heap_mark, heap_release, inline
-from plywise.engine import ordering, rules, table
+from plywise.engine import finishing, lookahead, ordering, rules, table
 from plywise.engine.score import INTERPRETED, Score, infinity
 from plywise.engine.worker import ALPHA, ANSWER, MAX_PLY, NO_MOVE, LineTooLong, Position, Worker
 
@@ -45,14 +47,16 @@ def prove(worker: Worker, slot: int, ply: int, start: int, target: Score) -> Sco
 
     A result at or above `target` is a lower bound, and a result below it is an upper bound.
     """
-    key = worker.keys[slot]
+    position, key = worker.positions[slot], worker.keys[slot]
+    if has_hook(position, "remaining") and position.remaining() <= finishing.NEAR_END:
+        return finishing.finish(worker, slot, ply, start, target)
     entry = table.look_up(worker, key, ply)
     if table.decides(entry, target - 1, target):
         return entry.score
     if ply >= MAX_PLY - 1:
         raise LineTooLong
     before = worker.nodes
-    score, index = _best_of_moves(worker, worker.positions[slot], ply, start, target, entry.move)
+    score, index = _best_of_moves(worker, position, ply, start, target, entry.move)
     effort = max((worker.nodes - before).bit_length(), entry.depth)
     if index == NO_MOVE:
         table.store(worker, key, ply, table.Entry(score, table.AT_MOST, effort, True, entry.move))
@@ -68,7 +72,7 @@ def _best_of_moves(
     """The bound that `prove` returns, and the index of a move that reaches the target if there is one."""
     player, order = rules.mover(position), worker.order
     end = rules.generate(worker, position, start)
-    best, open_end = -infinity(), start
+    best, open_end, ranked_at = -infinity(), start, start
 
     # Step 1. Play every move. Keep those that the end of the game, or the game's bounds, do not decide.
     for index in range(end - start):
@@ -88,7 +92,7 @@ def _best_of_moves(
         table.expect(worker, key)
         word = ordering.FIRST if index == first else _promise(worker, position, player, ply, start + index)
         order[open_end] = word | ordering.word_for(index)
-        open_end += 1
+        open_end, ranked_at = open_end + 1, ranked_at + int(index == first)
 
     # Step 2. Enhanced transposition cut-off: one of them may be known to reach the target.
     if open_end - start > 1:
@@ -104,6 +108,8 @@ def _best_of_moves(
     # Step 3. Search them, the most promising first.
     mark = heap_mark()
     for at in range(start, open_end):
+        if has_hook(position, "remaining") and at == ranked_at:
+            _rank_by_lookahead(worker, position, ply, start, end, at, open_end)
         index = ordering.index_in(ordering.take_best(worker, start, at, open_end))
         rules.follow(worker, ply, worker.moves[start + index], index)
         if _uses_history(position):
@@ -121,8 +127,26 @@ def _best_of_moves(
 
 
 @inline
+def _rank_by_lookahead(
+    worker: Worker, position: Position, ply: int, start: int, end: int, at: int, open_end: int
+) -> None:
+    """Add what each move seems to be worth to its priority. It is costly, so it waits until it is needed."""
+    player = rules.mover(position)
+    for place in range(at, open_end if open_end - at > 1 else at):
+        index = ordering.index_in(worker.order[place])
+        move = worker.moves[start + index]
+        rules.follow(worker, ply, move, index)
+        worth = lookahead.worth(worker, player, start + index, ply + 1, end, position.remaining())
+        if has_hook(position, "priority"):
+            worth += position.priority(move)
+        worker.order[place] = ordering.as_priority(worth) | ordering.word_for(index)
+
+
+@inline
 def _promise(worker: Worker, position: Position, player: int, ply: int, slot: int) -> int:
     """Each thread but the first breaks ties in a way of its own, so that they seldom do the same work."""
+    if has_hook(position, "remaining"):
+        return 0  # `_rank_by_lookahead` does it later.
     move = worker.moves[slot]
     word = ordering.priority_of(position, move)
     if _uses_history(position):

@@ -29,19 +29,27 @@ def prove_value(kernel: Kernel, runners: list[Runner], crew: Crew) -> Result | N
     finishers: list[tuple[Runner, int]] = []
 
     def prove(runner: Runner) -> bool:
-        runner.aim(by_length=root.__anatomy__.rank_by_length, uses_candidates=True)
-        score = _exact_score(runner)
-        runner.set_score(ALPHA, score)
-        runner.call(trace_line)
-        finishers.append((runner, score))
+        finishers.append((runner, prove_line(runner, root.__anatomy__.rank_by_length)))
         return True
 
     crew.run(runners, prove, SHARE)
-    if not finishers:
-        return None
-    runner, score = finishers[0]
+    return proven_result(*finishers[0], crew) if finishers else None
+
+
+def prove_line(runner: Runner, by_length: bool, known: tuple[int, int] | None = None) -> int:
+    """The root's exact score, which lies within `known` if that is given. The runner keeps its line."""
+    runner.aim(by_length=by_length, uses_candidates=True)
+    score = _exact_score(runner, known or _bounds_of_root(runner))
+    runner.set_score(ALPHA, score)
+    runner.call(trace_line)
+    return score
+
+
+def proven_result(runner: Runner, score: int, crew: Crew) -> Result:
+    """The result of `prove_line`."""
+    kernel = runner.kernel
     line, end = runner.replay(runner.words("line", runner.worker.line_length))
-    result = result_of(root, line, end, crew, depth=len(line), proven=True, compiled=kernel.compiled)
+    result = result_of(kernel.root, line, end, crew, depth=len(line), proven=True, compiled=kernel.compiled)
     if abs(result.value) != math.inf:
         _confirm(kernel.scale, score, result)
     return result
@@ -55,17 +63,17 @@ def _confirm(scale: Scale, score: int, result: Result) -> None:
         raise RulesError(f"{contract.CONTRADICTION}: {found}. `plywise check` may find the cause")
 
 
-def _exact_score(runner: Runner) -> int:
+def _exact_score(runner: Runner, bounds: tuple[int, int] | None) -> int:
     scale, by_length = runner.kernel.scale, runner.worker.nearness > 0
-    bounds = _bounds_of_root(runner)
+    # Bounds close in on a game whose utility counts its length. One of known length has no such utility.
+    probes_outwards = bounds is not None and "remaining" not in runner.kernel.root.__anatomy__.hooks
     high = runner.score(CEILING) + runner.worker.nearness
     low, high = bounds or (-high, high)
     failed_high = True
     while low < high:
         if scale.band(low) != scale.band(high):
-            target = (bounds and _outer_target(scale, low, high)) or _inner_target(
-                scale, low, high, failed_high
-            )
+            outer = _outer_target(scale, low, high) if probes_outwards else None
+            target = outer or _inner_target(scale, low, high, failed_high)
         elif by_length:
             target = _length_target(scale, low, high)
         else:

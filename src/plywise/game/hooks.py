@@ -15,6 +15,7 @@ SEARCH_HOOKS = (
     "key",
     "null_move",
     "priority",
+    "remaining",
     "threatened",
 )
 """The hooks that are compiled into the search."""

@@ -3,10 +3,11 @@
 The caller's thread runs no search. It waits, so it is free to keep the time and to hear Ctrl-C.
 """
 
+import contextlib
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from plywise.compiler.program import Entry
 from plywise.engine.limits import Limits
@@ -55,6 +56,23 @@ class Crew:
     def release(self, runner: Runner) -> None:
         """Undo `spare`."""
         self._spared.discard(runner)
+        if self._is_out_of_time:
+            runner.worker.node_limit = 0
+
+    @contextlib.contextmanager
+    def ration(self, runner: Runner, nodes: int) -> Iterator[None]:
+        """Leave a block quietly if its runner plays more than `nodes` moves in it, or reaches a limit."""
+        limit = runner.worker.node_limit
+        self._set_limit(runner, min(limit, runner.worker.nodes + nodes))
+        try:
+            with contextlib.suppress(Stopped):
+                yield
+        finally:
+            self._set_limit(runner, limit)
+
+    def _set_limit(self, runner: Runner, nodes: int) -> None:
+        """The clock is read afterwards, so that a stop from another thread is never overwritten."""
+        runner.worker.node_limit = nodes
         if self._is_out_of_time:
             runner.worker.node_limit = 0
 
