@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, Self
 
-from plywise.game import Bitboard, Game, Grid, NotationError, Piece, Record, SettingError, hook
+from plywise.game import Bitboard, Game, Grid, NotationError, Piece, Record, Selectivity, SettingError, hook
 from plywise.games.othello import notation, records
 from plywise.games.othello.board import PASS, SIDE, SQUARES, flips_of, legal_squares
 from plywise.games.othello.evaluation import lead_of
 from plywise.games.othello.ordering import promise_of
+from plywise.games.othello.selectivity import DEFAULTS
 from plywise.games.othello.stability import stable_discs
 
 BLACK_START, WHITE_START = (
@@ -74,6 +75,10 @@ class Othello(Game, checks=False, rank_by_length=False):
         return least, SQUARES - 2 * stable_discs(other, self.empty()).bit_count()
 
     @hook
+    def remaining(self) -> int:
+        return self.empty().bit_count()
+
+    @hook
     def threatened(self) -> bool:
         """A pass is played out, and costs no depth."""
         return not self.legal
@@ -81,6 +86,10 @@ class Othello(Game, checks=False, rank_by_length=False):
     @hook
     def key(self) -> tuple[Bitboard, Bitboard]:
         return self.own, self.other
+
+    @hook
+    def selectivity(self) -> Selectivity:
+        return DEFAULTS
 
     def discs(self) -> tuple[Bitboard, Bitboard]:
         """Black's and White's."""

@@ -23,6 +23,16 @@ def stable_discs(discs: Bitboard, empty: Bitboard) -> Bitboard:
     down = OUTER_ROWS | ~_lines_through(empty, DOWN, ~Bitboard(0), ~Bitboard(0))
     left = EDGES | ~_lines_through(empty, DOWN_LEFT, ~LAST_COLUMN, ~FIRST_COLUMN)
     right = EDGES | ~_lines_through(empty, DOWN_RIGHT, ~FIRST_COLUMN, ~LAST_COLUMN)
+    return _grown(discs, across, down, left, right)
+
+
+def anchored_discs(discs: Bitboard) -> Bitboard:
+    """The stable discs that lean on a corner, which are far cheaper to find."""
+    return _grown(discs, OUTER_COLUMNS, OUTER_ROWS, EDGES, EDGES)
+
+
+def _grown(discs: Bitboard, across: Bitboard, down: Bitboard, left: Bitboard, right: Bitboard) -> Bitboard:
+    """The stable discs, given the squares on which any disc is safe along each line."""
     known, stable = Bitboard(0), discs & across & down & left & right
     while stable != known:
         known = stable
