@@ -7,7 +7,17 @@ import typer
 
 from benchmarks.common import Unavailable
 
-NAMES = ("perft", "easy_ai", "connect_four", "readiness", "chess_speed", "chess_suites")
+NAMES = (
+    "perft",
+    "easy_ai",
+    "connect_four",
+    "readiness",
+    "chess_speed",
+    "chess_suites",
+    "checkers",
+    "othello_endgames",
+    "othello_play",
+)
 
 
 def main(

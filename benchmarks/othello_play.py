@@ -1,0 +1,26 @@
+"""Othello against GRhino at level 4 with no book, from the XOT openings, at 0.1 s a move."""
+
+import shutil
+from collections.abc import Iterator
+
+from benchmarks.common import Row, Unavailable, data
+from plywise.arena import Player, match
+from plywise.games import Othello
+
+GAMES = 40
+
+
+def run(quick: bool) -> Iterator[Row]:
+    if shutil.which("gtp-rhino") is None:
+        raise Unavailable("gtp-rhino, from Debian's grhino, is not on PATH")
+    result = match(
+        Othello(),
+        Player(time=0.1),
+        Player("gtp gtp-rhino -l 4 -b 0", timeout=300),
+        games=2 if quick else GAMES,
+        openings=data("othello/xot-openingssmall.txt"),
+    )
+    low, high = result.interval
+    score = f"{result.score:.0%}: +{result.wins} ={result.draws} -{result.losses}"
+    rating = f"Elo {result.elo:+.0f} ({low:+.0f} to {high:+.0f})"
+    yield Row(f"{result.games} games of Othello at 0.1 s a move", score, "GRhino level 4", rating)
