@@ -158,3 +158,30 @@ def test_what_is_missing_is_named():
         from_aima(object())
     with pytest.raises(TypeError, match="instance of Noughts"):
         from_aima(Noughts)
+
+
+class Race:
+    initial = 0, "a"
+
+    def __init__(self, goal):
+        self.goal = goal
+
+    def actions(self, state):
+        return [1, 2]
+
+    def result(self, state, move):
+        return state[0] + move, "b" if state[1] == "a" else "a"
+
+    def to_move(self, state):
+        return state[1]
+
+    def is_terminal(self, state):
+        return state[0] >= self.goal
+
+    def utility(self, state, player):
+        return -1 if player == state[1] else 1
+
+
+def test_an_engine_tells_apart_games_that_differ_only_in_their_end():
+    engine = plywise.Engine()
+    assert [engine.solve(from_aima(Race(goal))).value for goal in (9, 10, 11, 12)] == [-1, 1, 1, -1]

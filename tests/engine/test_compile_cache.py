@@ -192,3 +192,32 @@ def test_a_change_within_a_process_is_noticed(tmp_path):
         change()
         counts.append(plywise.perft(rules.Choose(), 1))
     assert [*counts, plywise.perft(rules.Choose(stake=2), 1)] == list(range(112, 120))
+
+
+@pytest.mark.parametrize("read", ["Take.left", "type(self).left", "self.__class__.left", "self.start()"])
+def test_a_default_that_the_rules_read_from_the_class_is_noticed(tmp_path, read):
+    source = f"""
+        import plywise
+
+        class Take(plywise.Game):
+            left: int = 5
+
+            @classmethod
+            def start(cls):
+                return cls.left
+
+            def moves(self):
+                return range({read})
+
+            def play(self, move):
+                self.left = move
+
+            def is_over(self):
+                return False
+
+            def utility(self, player):
+                return 0
+    """
+    game = write_module(tmp_path, source).Take
+    before, game.left = plywise.perft(game(), 1), 7
+    assert (before, plywise.perft(game(), 1)) == (5, 7)

@@ -1,6 +1,6 @@
 """A hash of all that a game's rules can reach: code, constants, tables and settings, in whichever file.
 
-The rules cannot look a name up from a string, so only the attributes that their code names are followed.
+Only the attributes that the rules' code names are followed, or spells out in a string for `getattr`.
 """
 
 import enum
@@ -55,6 +55,9 @@ def fingerprint(position: Game) -> str:
     walk.hidden = set(anatomy.fields)
     walk.namespaces.append(({k: v for k, v in vars(position).items() if k not in anatomy.fields}, set()))
     walk.visit(type(position), fields_too=False)
+    walk.finish()
+    if id(type(position)) in walk.revisited or walk.names & {"type", "__class__"}:
+        walk.visit_class(type(position), fields_too=True)  # The rules may read a field's default from it.
     return walk.finish()
 
 
@@ -87,6 +90,7 @@ class _Walk:
         self.namespaces: list[tuple[Mapping[str, Any], set[str]]] = []
         """The attributes of each module, class and object met, and the names followed in it so far."""
         self.seen: dict[int, tuple[int, Any]] = {}
+        self.revisited: set[int] = set()
 
     def note(self, *facts: object) -> None:
         self.hash.update(ascii(facts).encode())
@@ -111,12 +115,13 @@ class _Walk:
             self.hash.update(flat)
         elif id(obj) in self.seen and cls is not tuple:
             self.note("seen", self.seen[id(obj)][0])
+            self.revisited.add(id(obj))
         else:
             if cls is not tuple:
                 self.seen[id(obj)] = len(self.seen), obj
             self.note(cls.__qualname__)
             if isinstance(obj, type):
-                self._visit_class(obj, fields_too)
+                self.visit_class(obj, fields_too)
             else:
                 self._visit_object(obj)
 
@@ -125,7 +130,7 @@ class _Walk:
             self.visit(item)
         self.note("end")
 
-    def _visit_class(self, cls: type, fields_too: bool) -> None:
+    def visit_class(self, cls: type, fields_too: bool) -> None:
         for base in cls.__mro__:
             self.note(base.__qualname__)
             if not _is_fixed(base.__module__):
@@ -140,7 +145,10 @@ class _Walk:
             case types.ModuleType():
                 self.note(obj.__name__)
                 self.namespaces.append((vars(obj), set()))
-            case staticmethod() | classmethod() | functools._lru_cache_wrapper():
+            case classmethod():
+                self.names.add("__class__")
+                self.visit(obj.__wrapped__)
+            case staticmethod() | functools._lru_cache_wrapper():
                 self.visit(obj.__wrapped__)
             case property():
                 self._visit_all((obj.fget, obj.fset))
@@ -255,7 +263,17 @@ def _code_digest(code: types.CodeType, filename: str) -> tuple[bytes, list[str]]
     walk.note(code.co_names, code.co_varnames, code.co_freevars, code.co_argcount, code.co_flags)
     for constant in code.co_consts:
         walk.visit(_code_digest(constant, filename)[0] if isinstance(constant, types.CodeType) else constant)
-    return walk.hash.digest(), sorted(set(names_in(code)))
+    names = set(names_in(code))
+    if names & {"getattr", "hasattr"}:
+        names.update(_strings_in(code))
+    return walk.hash.digest(), sorted(names)
+
+
+def _strings_in(constant: object) -> Iterable[str]:
+    if isinstance(constant, str):
+        return [constant]
+    inner = constant.co_consts if isinstance(constant, types.CodeType) else constant
+    return [text for item in inner for text in _strings_in(item)] if isinstance(inner, tuple) else []
 
 
 def _opaque(obj: Any) -> object:
