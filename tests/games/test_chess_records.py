@@ -47,7 +47,7 @@ def test_a_bad_game_is_reported_with_its_move_and_the_rest_are_read(moves, cause
     assert isinstance(error, NotationError)
     assert str(error).startswith("game 2: ")
     assert cause in str(error)
-    assert [len(record.moves) for record in (before, *after)] == [1] * (1 if cause == "comment" else 2)
+    assert [len(record.moves) for record in (before, *after)] == [1, 1]
 
 
 def test_comments_variations_and_a_start_position_are_understood():
@@ -62,3 +62,22 @@ def test_comments_variations_and_a_start_position_are_understood():
 def test_names_stay_text():
     (record,) = read(write_record(Record(Chess(), [], players=('a"]\n[Result "1-0', "b"))))
     assert (record.score, record.players[1]) == (None, "b")
+
+
+@pytest.mark.parametrize(
+    ("text", "games"),
+    [
+        ('[White "a"]\n\n1. e4 e5\n\n2. Nf3\n\nNc6\n\n1-0\n\n{The end.}\n', [("a", 4, 1)]),
+        ('[Event "?"]\n\n\n[White "a"]\n\n\n{A preface.}\n\n1. e4 *', [("a", 1, None)]),
+        ('[White "a"]\n1. e4 1-0\n[White "b"]\n1. d4 d5 0-1', [("a", 1, 1), ("b", 2, 0)]),
+        (
+            '[White "a"]\n\n[White "b"]\n[Result "0-1"]\n1. d4\n[White "c"]',
+            [("a", 0, None), ("b", 1, 0), ("c", 0, None)],
+        ),
+        ("1. e4 1-0\n1. d4 d5\n\n1. c4", [("?", 1, 1), ("?", 2, None), ("?", 1, None)]),
+        ("e4 e5\n\nd4", [("?", 2, None), ("?", 1, None)]),
+        ("1 e4 e5 = 2 Nf3 +/- (2 f4 -+) Nc6 ± 1-0", [("?", 4, 1)]),
+    ],
+)
+def test_games_are_told_apart_whatever_their_blank_lines(text, games):
+    assert [(record.players[0], len(record.moves), record.score) for record in read(text)] == games

@@ -12,8 +12,9 @@ from plywise.games.chess.fen import START
 SCORES = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 STANDARD = ("standard", "chess", "classical", "normal", "from position", "")
 TOKEN = re.compile(
-    r"""\{[^}]*\} | ;.* | ^%.* | ^[ \t]*\[.*\][ \t]*$      # Comments, escapes and tags.
-      | \$\d+ | \d+\s*\.+ | \.+ | … | e\.p\. | [!?]+ | [(){]  # Annotations, move numbers and brackets.
+    r"""\{[^}]*\} | ;.* | ^%.* | ^[ \t]*(?P<tag>\[.*\])[ \t]*$  # Comments, escapes and tags.
+      | (?P<number>\d+\s*\.+ | [1-9]\d*(?!\S)) | \.+ | … | [(){]  # Move numbers and brackets.
+      | \$\d+ | e\.p\. | [!?]+ | \+/?[-=] | [-=]/?\+ | [=±∓⩲⩱∞]  # Annotations.
       | (?P<word>[^\s(){;$]+)""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -24,13 +25,43 @@ def read(game: type[Game], text: str) -> Iterator[Record | NotationError]:
     """The main line of each game. Comments and variations are passed over."""
     pgn = _python_chess().pgn
 
-    stream, number, start = io.StringIO(text), 0, 0
-    while (tags := pgn.read_headers(stream)) is not None:
-        number, source, start = number + 1, text[start : stream.tell()], stream.tell()
+    for number, (tags, source) in enumerate(_games(text), 1):
         try:
-            yield _record(game, dict(tags), source)
+            yield _record(game, dict(pgn.read_headers(io.StringIO("\n".join(tags))) or {}), source)
         except NotationError as error:
             yield NotationError(f"game {number}: {error}")
+
+
+def _games(text: str) -> Iterator[tuple[list[str], str]]:
+    """The tag lines and the text of each game. python-chess would split games at blank lines."""
+    tags: dict[str, str] = {}
+    start = end = depth = 0
+    last_word, is_numbered = "", False
+    for token in TOKEN.finditer(text):
+        has_gap, has_ended = text.count("\n", end, token.start()) > 1, _is_result(last_word)
+        name = token["tag"] and token["tag"].partition('"')[0]
+        if name:
+            is_next = bool(last_word) or name in tags
+        elif depth or not last_word:
+            is_next = False
+        elif token["number"]:
+            is_next = token[0] in ("1", "1.") and (has_gap or has_ended)
+        else:
+            is_next = bool(token["word"]) and has_gap and (has_ended or not (tags or is_numbered))
+        if is_next:
+            yield list(tags.values()), text[start : token.start()]
+            tags, start, depth, last_word, is_numbered = {}, token.start(), 0, "", False
+        if name:
+            tags[name] = token["tag"]
+        depth += (token[0] == "(") - (token[0] == ")")
+        last_word = token["word"] if token["word"] and not depth else last_word
+        end, is_numbered = token.end(), is_numbered or bool(token["number"])
+    if tags or last_word or depth:
+        yield list(tags.values()), text[start:]
+
+
+def _is_result(word: str) -> bool:
+    return word.replace("½", "1/2") in (*SCORES, "*")
 
 
 def _main_line(source: str) -> Iterator[str]:
@@ -52,7 +83,7 @@ def _record(game: type[Game], tags: dict[str, str], source: str) -> Record:
     start = game.parse(tags.get("FEN", START))
     position: Any = copy_position(start)
     moves, words = [], list(_main_line(source))
-    if words and words[-1].replace("½", "1/2") in (*SCORES, "*"):
+    if words and _is_result(words[-1]):
         result = words.pop().replace("½", "1/2")
         tags.setdefault("Result", result)
     for word in words:
