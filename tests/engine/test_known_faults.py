@@ -174,3 +174,64 @@ def test_ctrl_c_ends_a_call_and_leaves_no_thread(call):
     command = [sys.executable, "-B", "-c", textwrap.dedent(script)]
     done = subprocess.run(command, cwd=EXAMPLES, capture_output=True, text=True, timeout=120)
     assert (done.stdout, done.stderr) == ("threads: 1 move: 3\n", "")
+
+
+class Slope(Game):
+    """Move 2 draws. Move 1 loses 1 at once, or 5 if the opponent waits."""
+
+    path: int = 0
+
+    def moves(self):
+        return [1, 2] if self.path < 10 else [1]
+
+    def play(self, move):
+        self.path, self.turn = self.path * 10 + move, 1 - self.turn
+
+    def is_over(self):
+        return self.path in (2, 11) or self.path > 1000
+
+    def utility(self, player):
+        return (0 if self.path == 2 else -1 if self.path == 11 else -5) * (1 - 2 * player)
+
+    @plywise.hook
+    def bounds(self, player):
+        return (-5, 5) if self.path else (0, 0)
+
+
+def test_the_bounds_of_the_best_move_prove_nothing_of_another():
+    only = plywise.search(Slope(), moves=[1], interpreted=True)
+    (second,) = plywise.search(Slope(), lines=2, depth=2, interpreted=True).alternatives
+    assert [(only.value, only.proven), (second.value, second.proven)] == [(-5, True), (-1, False)]
+
+
+class Ring(Game):
+    spot: int = 0
+    clock: int = 0
+    seen: list[int] = [0, 0, 0]
+
+    def moves(self):
+        return [1, 2]
+
+    def play(self, move):
+        self.spot, self.clock, self.turn = (self.spot + move) % 5, self.clock + 1, 1 - self.turn
+
+    def is_over(self):
+        return False
+
+    def utility(self, player):
+        return 0
+
+    @plywise.hook
+    def key(self):
+        return self.spot
+
+    @plywise.hook
+    def draw_clock(self):
+        return self.clock, 50
+
+
+def test_a_past_position_that_the_compiled_rules_cannot_hold_is_no_error():
+    position = Ring().after(1)
+    position.seen = [1]
+    with pytest.warns(plywise.InterpretedWarning, match="earlier position"):
+        assert plywise.search(position, depth=3).depth == 3

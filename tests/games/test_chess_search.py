@@ -94,3 +94,20 @@ def test_the_interpreter_gives_the_same_value():
         plywise.search(position, **unpruned).value
         == plywise.search(position, interpreted=True, **unpruned).value
     )
+
+
+def test_the_time_holds_where_captures_never_end():
+    position = Chess.parse("1QqQqQq1/r6Q/Q6q/q6Q/B2q4/q6Q/k6K/1qQ1QqRb w - -")
+    result = plywise.search(position, time=0.01, nodes=5_000_000)
+    assert (result.depth, result.nodes < 2_000_000) == (1, True)
+    assert result.move in position.moves()
+
+
+def test_a_subclass_can_drop_the_draws_by_rule():
+    class Short(Chess):
+        drawn = draw_clock = None
+
+        def is_over(self):
+            return super().is_over() or self.number > 40
+
+    assert play_moves(Short(), ["f3", "e5", "g4", "Qh4"]).utility(0) == -MATE

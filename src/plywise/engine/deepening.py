@@ -10,7 +10,7 @@ from plywise.engine.aspiration import search_window, search_with_aspiration
 from plywise.engine.ordering import EVERY_AID, Aid
 from plywise.engine.result import Result, result_of
 from plywise.engine.running.crew import Crew
-from plywise.engine.running.kernel import Kernel, Runner
+from plywise.engine.running.kernel import NO_LIMIT, Kernel, Runner
 from plywise.engine.worker import MAX_PLY, NO_MOVE
 from plywise.game import Game, Selectivity
 from plywise.game.selectivity import FULL_WIDTH
@@ -19,6 +19,8 @@ VERIFIED_PLIES = 9
 """After forward pruning has found a win this short, a full-width search looks for a sooner one."""
 VERIFYING_SALT = 0x2545F4914F6CDD1D
 """Keeps that search's entries apart from those that pruning made."""
+SPARED_NODES = 10_000
+"""Once the time is up, quiescence at depth 1 may go on until it has played this many moves."""
 
 
 @dataclass(frozen=True)
@@ -57,12 +59,22 @@ class Deepening:
             root.select(runner, self.question.selectivity)
             root.recall_past(runner, self.root)
         if self.best is None:
-            self.crew.spare(runners[0])
+            self.crew.spare(runners[0], SPARED_NODES if self.question.selectivity.quiescence else NO_LIMIT)
         self.crew.run(runners, self._deepen)
+        if self.best is None and self.question.selectivity.quiescence:
+            self._search_plainly(runners[0])
         best = self.best or self._unsearched()
         return dataclasses.replace(
             best, nodes=self.crew.nodes, seconds=self.crew.seconds, compiled=kernel.compiled
         )
+
+    def _search_plainly(self, runner: Runner) -> None:
+        """Get a first move where even depth 1 has more forcing lines than there was time for."""
+        root.select(runner, FULL_WIDTH)
+        runner.worker.salt ^= VERIFYING_SALT
+        runner.worker.nodes = 0  # The crew has counted them.
+        self.crew.spare(runner, NO_LIMIT)
+        self.crew.run([runner], self._deepen)
 
     def _unsearched(self) -> Result:
         move = (self.question.moves or contract.moves_of(self.root))[0]
@@ -181,14 +193,20 @@ class _Lines:
         line, end = self.runner.replay(labels)
         result = result_of(self.root, line, end, crew, depth=depth, proven=settled, compiled=kernel.compiled)
         if kernel.scale.is_decisive(score):
-            return dataclasses.replace(result, proven=settled or _is_utmost(kernel, result.value))
+            return dataclasses.replace(result, proven=settled or self._is_utmost(line[0], result.value))
         is_repetition = score == 0 and "draw_clock" in self.root.__anatomy__.hooks
         return dataclasses.replace(result, value=0) if is_repetition and result.value else result
 
+    def _is_utmost(self, move: Any, utility: float) -> bool:
+        """Whether a forced win is the greatest there can be, or a forced loss the worst.
 
-def _is_utmost(kernel: Kernel, utility: float) -> bool:
-    """Whether a forced win is the greatest there can be, or a forced loss the worst."""
-    least, most = -kernel.best_utility, kernel.best_utility
-    if "bounds" in kernel.root.__anatomy__.hooks:
-        least, most = contract.bounds_of(kernel.root, int(kernel.root.turn))
-    return 0 < utility >= most or 0 > utility <= least
+        The root's least utility is that of its best move, so it says nothing once moves are left out.
+        """
+        least, most = -self.runner.kernel.best_utility, self.runner.kernel.best_utility
+        if "bounds" in self.root.__anatomy__.hooks:
+            player = int(self.root.turn)
+            least, most = contract.bounds_of(self.root, player)
+            if utility < 0 and (len(self.scores) > 1 or len(self.allowed) < len(self.labels)):
+                child = self.root.after(move)
+                least = utility if child.is_over() else contract.bounds_of(child, player)[0]
+        return 0 < utility >= most or 0 > utility <= least

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
+from plywise.compiler.layout import Misfit
 from plywise.compiler.native import float_bits
+from plywise.compiler.refusal import Unsupported
 from plywise.engine.pruning import PROBCUT_WORDS
 from plywise.engine.repetition import report_key
 from plywise.engine.running.kernel import MAX_PAST, Runner
 from plywise.game import Game, ProbCut, RulesError, Selectivity, SettingError
+from plywise.game.base import rule_of
 from plywise.game.draws import past_positions
 from plywise.game.selectivity import FULL_WIDTH, MAX_PROBCUT_DEPTH
 
@@ -50,11 +53,23 @@ def recall_past(runner: Runner, root: Game) -> None:
     if past:
         keys = []
         for position in (*past, root):
-            runner.set_root(position)
+            try:
+                runner.set_root(position)
+            except Misfit:
+                raise _misfit(root) from None
             runner.call(report_key)
             keys.append(runner.worker.total)
         runner.set_words("trail", keys)
         runner.worker.past, runner.worker.past_repeats = len(past), len(set(keys)) < len(keys)
+
+
+def _misfit(root: Game) -> Unsupported:
+    code = rule_of(type(root).play).__code__
+    return Unsupported(
+        "the fields of an earlier position, which play could repeat, have other types or lengths",
+        "start each field with the type that it keeps, such as 0.0 for a float",
+        (code.co_filename, code.co_firstlineno),
+    )
 
 
 def restrict(runner: Runner, labels: Iterable[int], count: int) -> None:

@@ -54,6 +54,8 @@ def with_draws_worth_nothing(rule: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(rule)
     def utility(self: Any, player: int) -> Any:
+        if self.__anatomy__.hooks.isdisjoint(DRAW_HOOKS):  # A subclass has dropped them.
+            return rule(self, player)
         ends_naturally = type(self).is_over.__wrapped__
         return rule(self, player) if ends_naturally(self) or not is_drawn_by_rule(self) else 0
 

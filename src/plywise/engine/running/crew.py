@@ -28,7 +28,7 @@ class Crew:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self._runners: Sequence[Runner] = ()
-        self._spared: set[Runner] = set()
+        self._spared: dict[Runner, int] = {}
         self._past_nodes, self._past_seconds = 0, 0.0
         self._started: float | None = None
         self._is_out_of_time = self.is_stopped = False
@@ -49,13 +49,13 @@ class Crew:
         self.is_stopped = True
         self._time_is_up()
 
-    def spare(self, runner: Runner) -> None:
-        """Let a runner go on when the time is up, until `release`. It is how a search gets a first move."""
-        self._spared.add(runner)
+    def spare(self, runner: Runner, nodes: int) -> None:
+        """Let a runner go on to `nodes` when the time is up, until `release`, so that it gets a move."""
+        self._spared[runner] = nodes
 
     def release(self, runner: Runner) -> None:
         """Undo `spare`."""
-        self._spared.discard(runner)
+        self._spared.pop(runner, None)
         if self._is_out_of_time:
             runner.worker.node_limit = 0
 
@@ -136,8 +136,9 @@ class Crew:
     def _time_is_up(self) -> None:
         self._is_out_of_time = True
         for runner in self._runners:
-            if runner not in self._spared:
-                runner.worker.node_limit = 0
+            allowed = self._spared.get(runner, 0)
+            if allowed < runner.worker.node_limit:
+                runner.worker.node_limit = allowed
 
     def _finish(self, threads: list[threading.Thread]) -> None:
         self._spared.clear()
