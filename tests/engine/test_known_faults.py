@@ -235,3 +235,57 @@ def test_a_past_position_that_the_compiled_rules_cannot_hold_is_no_error():
     position.seen = [1]
     with pytest.warns(plywise.InterpretedWarning, match="earlier position"):
         assert plywise.search(position, depth=3).depth == 3
+
+
+class Delay(Game):
+    """From node 1 the loser may go to 10 and lose 1 late, or by 2 to 3, and lose 1 at once or 3 very late."""
+
+    node: int = 0
+    clock: int = 0
+
+    def moves(self):
+        return [10, 2] if self.node == 1 else [99, 20] if self.node == 3 else [self.node + 1]
+
+    def play(self, move):
+        self.node, self.clock, self.turn = move, self.clock + 1, 1 - self.turn
+
+    def is_over(self):
+        return self.node in (14, 28, 99)
+
+    def utility(self, player):
+        return (3 if self.node == 28 else 1) * (1 - 2 * player)
+
+    @plywise.hook
+    def key(self):
+        return self.node
+
+    @plywise.hook
+    def draw_clock(self):
+        return self.clock, 20
+
+
+@both_ways
+def test_a_small_win_from_the_table_may_rest_on_a_greater_one_that_the_clock_spoils(interpreted):
+    engine = plywise.Engine(interpreted=interpreted)
+    assert [engine.search(Delay(clock=clock), depth=20).value for clock in (0, 12)] == [1, 0]
+
+
+@both_ways
+def test_equal_keys_repeat_whatever_their_types(interpreted):
+    class Shuttle(Ring):
+        flag: int = 0
+
+        def moves(self):
+            return [0]
+
+        def play(self, move):
+            self.flag, self.clock, self.turn = self.clock < 0, self.clock + 1, 1 - self.turn
+
+        def evaluate(self, player):
+            return 7 * (1 - 2 * player)
+
+        def key(self):
+            return self.spot, self.flag
+
+    result = plywise.search(Shuttle(), depth=9, exact=True, interpreted=interpreted)
+    assert (result.value, result.ends_in) == (0, 4)

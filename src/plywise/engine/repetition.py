@@ -6,7 +6,7 @@
 from plywise.compiler.native import has_hook, inline
 from plywise.engine import rules
 from plywise.engine.score import Score, nearest, win
-from plywise.engine.worker import Position, Worker
+from plywise.engine.worker import CEILING, Position, Worker
 from plywise.game.draws import REPETITIONS
 
 
@@ -44,10 +44,13 @@ def can_store(worker: Worker, position: Position) -> bool:
 def can_trust(worker: Worker, position: Position, ply: int, score: Score, age: int) -> bool:
     """Whether a score from the table holds here. A win must come before the clock or a repetition ends it.
 
-    The positions of a won line all differ, so only one that the past holds twice can spoil it.
+    The positions of a won line all differ, so only one that the past holds twice can spoil it. Only the
+    greatest win says how long every defence lasts: a lesser one may rest on longer lines that win more.
     """
     if not has_hook(position, "draw_clock") or -win() < score < win():
         return can_store(worker, position)
     plies, limit = position.draw_clock()
+    if plies and abs(score) < worker.scores[CEILING]:
+        return False
     is_in_time = plies + nearest() - (abs(score) & nearest()) - ply <= limit or (worker.exact and plies == 0)
     return bool(is_in_time and (age == worker.age or not worker.past_repeats) and can_store(worker, position))

@@ -39,6 +39,7 @@ class Snapshots:
 
     def __init__(self, root: Game) -> None:
         self._game = type(root)
+        self._can_repeat = "draw_clock" in root.__anatomy__.hooks
         self._settings = {
             name: value for name, value in vars(root).items() if name in root.__anatomy__.settings
         }
@@ -72,7 +73,16 @@ class Snapshots:
 
     def key_of_value(self, value: Any) -> int:
         """64 bits for what a game's `key` hook returns."""
-        return self.key(self._pickled(value))
+        return self.key(self._spelled(value) if self._can_repeat else self._pickled(value))
+
+    def _spelled(self, value: Any) -> bytes | None:
+        """Slower than a pickle, but the same for 0, False and Bitboard(0), so no repetition is missed."""
+        if isinstance(value, int) or (isinstance(value, float) and value.is_integer()):
+            return b"%x," % int(value)
+        if not isinstance(value, tuple | list):
+            return self._pickled(value)
+        parts: list[Any] = [self._spelled(item) for item in value]
+        return None if None in parts else b"(%b)" % b"".join(parts)
 
     def _pickled(self, value: Any) -> bytes | None:
         pickler = self._pickler
