@@ -155,6 +155,11 @@ def test_a_change_within_a_process_is_noticed(tmp_path):
         BONUS = {1: 100}
         OPTIONS = types.SimpleNamespace(extra=0)
 
+        def spare():
+            return spare.count
+
+        spare.count = 0
+
         class Pick(plywise.Game):
             stake: ClassVar[int] = 0
             HANDICAP = 0
@@ -177,7 +182,8 @@ def test_a_change_within_a_process_is_noticed(tmp_path):
 
         class Choose(Pick):
             def moves(self):
-                return range(TABLE[1][1] + WEIGHTS[1] + BONUS[1] + OPTIONS.extra + self.stake + self.HANDICAP)
+                count = TABLE[1][1] + WEIGHTS[1] + BONUS[1] + OPTIONS.extra + spare()
+                return range(count + self.stake + self.HANDICAP)
     """
     rules = write_module(tmp_path, source)
     counts = [plywise.perft(rules.Choose(), 1)]
@@ -186,12 +192,13 @@ def test_a_change_within_a_process_is_noticed(tmp_path):
         lambda: rules.WEIGHTS.__setitem__(1, 11),
         lambda: rules.BONUS.update({1: 101}),
         lambda: setattr(rules.OPTIONS, "extra", 1),
+        lambda: setattr(rules.spare, "count", 1),
         lambda: setattr(rules.Pick, "HANDICAP", 1),
         lambda: setattr(rules.Pick, "stake", 1),
     ):
         change()
         counts.append(plywise.perft(rules.Choose(), 1))
-    assert [*counts, plywise.perft(rules.Choose(stake=2), 1)] == list(range(112, 120))
+    assert [*counts, plywise.perft(rules.Choose(stake=2), 1)] == list(range(112, 121))
 
 
 @pytest.mark.parametrize("read", ["Take.left", "type(self).left", "self.__class__.left", "self.start()"])

@@ -202,6 +202,7 @@ class _Walk:
                     self.note(name)
                     self.visit(function.__globals__[name])
             self._visit_all((function.__defaults__, function.__kwdefaults__))
+            self.namespaces.append((vars(function), set()))
         for cell in function.__closure__ or ():
             try:
                 self.visit(cell.cell_contents)
