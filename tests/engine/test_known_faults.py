@@ -289,3 +289,7 @@ def test_equal_keys_repeat_whatever_their_types(interpreted):
 
     result = plywise.search(Shuttle(), depth=9, exact=True, interpreted=interpreted)
     assert (result.value, result.ends_in) == (0, 4)
+
+
+def test_exact_may_be_none_and_nodes_any_size():
+    assert plywise.search(Slope(), exact=None, nodes=10**400, interpreted=True).proven

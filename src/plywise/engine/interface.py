@@ -107,7 +107,7 @@ class Engine:
         selectivity = root.selectivity_for(position, exact, techniques)
         with self._exclusively(limits):
             return self._search(
-                Question(position, selectivity, exact, _legal(position, moves), lines, on_depth)
+                Question(position, selectivity, bool(exact), _legal(position, moves), lines, on_depth)
             )
 
     def solve(self, position: Game, *, time: float | None = None, nodes: int | None = None) -> Result:

@@ -82,7 +82,7 @@ class Crew:
         nodes = (
             NO_LIMIT
             if limits.nodes is None
-            else max(0, min(int(limits.nodes * share), NO_LIMIT) - self.nodes)
+            else max(0, min(int(min(limits.nodes, NO_LIMIT) * share), NO_LIMIT) - self.nodes)
         )
         for number, runner in enumerate(runners):
             runner.worker.number = number
