@@ -24,7 +24,7 @@ from plywise.engine.running.kernel import LONGEST_LINE, Faulted, Kernel, Runner
 from plywise.engine.scale import Relabelled
 from plywise.engine.worker import ALPHA, ANSWER, BETA
 from plywise.game import Game
-from plywise.game.base import copy_position
+from plywise.game.base import copy_position, ends_naturally
 
 
 class Comparison:
@@ -39,6 +39,8 @@ class Comparison:
 
     def check(self, facts: Facts) -> None:
         """Raise a flaw for the first difference. Python must have given all of `facts` without one."""
+        if facts.is_over and not ends_naturally(facts.position):
+            return  # The engine applies draws by rule itself, so the compiled methods know nothing of them.
         try:
             for each in self._probes:
                 each.compare(facts)

@@ -4,7 +4,7 @@ from plywise.engine.checking.facts import Facts
 from plywise.engine.checking.report import Flaw
 from plywise.engine.checking.state import attributes, differences, place_of_method
 from plywise.game import Game, NotationError
-from plywise.game.base import copy_position, legal_moves
+from plywise.game.base import copy_position, ends_naturally, legal_moves
 
 
 def check_moves(facts: Facts) -> None:
@@ -53,6 +53,6 @@ def check_position(position: Game) -> None:
 def _behaviour(position: Game) -> object:
     """A notation may leave out what makes no difference here, such as the last move."""
     position = copy_position(position)
-    if position.is_over():
+    if ends_naturally(position):
         return [position.utility(player) for player in range(position.players)]
     return position.turn, set(legal_moves(position)), position.evaluate(0)
