@@ -4,6 +4,7 @@ import pytest
 from support import shared
 
 import plywise
+from plywise.engine.checking import Checker
 from plywise.game.base import legal_moves, play_moves
 from plywise.games import Checkers
 
@@ -173,3 +174,8 @@ def test_the_search_finds_a_shot_through_quiescence():
 def test_two_kings_are_proven_to_beat_one():
     result = plywise.solve(Checkers.parse("W:WK15,K14:BK6"))
     assert (result.value, result.proven) == (100_000, True)
+
+
+def test_a_check_takes_a_draw_by_rule_for_no_fault():
+    report = Checker(Checkers.parse("B:WK32:BK1:H76"), games=3).run()
+    assert report.games == 3 and report.compiled and not report.problems

@@ -32,7 +32,7 @@ from plywise.games.checkers.evaluation import lead_of
 from plywise.games.checkers.notation import Setup
 from plywise.games.checkers.routes import captures_from, captures_of, move_of, origin_of, outcome_of
 
-WIN = 100_000
+WIN, FUTILITY = 100_000, 40
 DRAWING_PLIES = 80
 """Forty moves each with no capture, and no move of a man."""
 
@@ -119,7 +119,7 @@ class Checkers(Game, checks=False):
 
     @hook
     def selectivity(self) -> Selectivity:
-        return Selectivity(null_move=False)
+        return Selectivity(null_move=False, reductions=True, futility=FUTILITY)
 
     def setup(self) -> Setup:
         """The position by colours."""
