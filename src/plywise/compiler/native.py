@@ -140,6 +140,11 @@ def is_float(value: Any) -> bool:
     compiled_only()
 
 
+def is_plain_int(value: Any) -> bool:
+    """Whether a value is held as a 64-bit int, and is neither an enum, a `Bitboard` nor one of NumPy's."""
+    compiled_only()
+
+
 def location(position: Game) -> int:
     """The address of a position."""
     compiled_only()

@@ -18,7 +18,7 @@ def search_root(worker: Worker) -> None:
     worker.trail[worker.past] = rules.key_of(worker.positions[0])
     score, worker.settled = alphabeta(worker, 0, 0, worker.depth, worker.scores[ALPHA], worker.scores[BETA])
     worker.scores[ANSWER] = score
-    line.report(worker)
+    line.report(worker, worker.scores[ALPHA] < score < worker.scores[BETA])
 
 
 @inline
@@ -62,11 +62,12 @@ def alphabeta(
     is_calm = worker.prunes and not rules.is_threatened(position)
     if worker.prunes:
         worker.standing[ply] = estimated(position.evaluate(player)) if is_calm else -infinity()
-    if is_calm and not is_on_line and is_estimate(alpha) and is_estimate(beta):
+    may_prune = is_calm and not is_on_line
+    if may_prune and is_estimate(alpha) and is_estimate(beta):
         guess = pruning.guess(score_of, worker, ply, start, depth, beta)
         if guess != pruning.no_guess():
             return guess, False
-    if worker.reductions and entry.move == NO_MOVE and depth >= reductions.UNGUIDED_DEPTH and ply > 0:
+    if worker.reductions and entry.bound == table.NOTHING and depth >= reductions.UNGUIDED_DEPTH and ply > 0:
         depth -= 1
 
     # Step 4. List the moves. The best move of the shallower search goes first.
@@ -81,16 +82,11 @@ def alphabeta(
         move = worker.moves[start + index]
 
         # Step 5. Skip what is outside the beam, or futile. All moves are tried before a loss is admitted.
-        if best > -win() and (
-            0 < worker.beam <= number
-            or (
-                is_calm
-                and ply > 0
-                and ordering.is_quiet(word)
-                and pruning.is_futile(worker, ply, depth, number, floor)
-            )
-        ):
+        if best > -win() and 0 < worker.beam <= number:
             settled = False
+            break
+        if best > -win() and may_prune and pruning.is_futile(worker, ply, depth, number, word, alpha):
+            best, settled = max(best, min(alpha, pruning.hope(worker, ply, depth))), False
             break
 
         # Step 6. A move has to beat the best so far. In an exact search, an earlier one need only equal it.

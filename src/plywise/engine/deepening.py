@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from plywise.engine import contract, endgame, root
 from plywise.engine.aspiration import search_window, search_with_aspiration
@@ -146,6 +146,14 @@ class Deepening:
                 return
 
 
+class _Line(NamedTuple):
+    score: int
+    labels: list[int]
+    is_settled: bool
+    moves: list[int] | None
+    """If compiled code could spell them out."""
+
+
 class _Lines:
     """The best few lines of one runner. Each is a search of the root without the moves of those before."""
 
@@ -156,21 +164,23 @@ class _Lines:
         wanted = legal if question.moves is None else question.moves
         self.allowed = {label for label, move in zip(self.labels, legal, strict=True) if move in wanted}
         self.scores: list[list[int]] = [[] for _ in range(min(question.lines, len(self.allowed)))]
-        self.found: list[tuple[int, list[int], bool]] = []
+        self.found: list[_Line] = []
 
     @property
     def is_settled(self) -> bool:
-        return all(settled for _, _, settled in self.found)
+        return all(line.is_settled for line in self.found)
 
     def search(self, depth: int) -> None:
         runner, allowed, found = self.runner, set(self.allowed), []
         for number, scores in enumerate(self.scores):
             root.restrict(runner, allowed, len(self.labels))
-            runner.worker.first_move = self.labels.index(self.found[number][1][0]) if self.found else NO_MOVE
+            runner.worker.first_move = (
+                self.labels.index(self.found[number].labels[0]) if self.found else NO_MOVE
+            )
             scores.append(search_with_aspiration(runner, depth, scores))
             found.append(self._answer())
-            allowed.discard(found[-1][1][0])
-        self.found = sorted(found, key=lambda answer: -answer[0])
+            allowed.discard(found[-1].labels[0])
+        self.found = sorted(found, key=lambda line: -line.score)
 
     def ends_within(self, depth: int, is_win: bool) -> bool:
         """Search for nothing but a win, or a loss, and keep the line if there is one."""
@@ -182,20 +192,33 @@ class _Lines:
         return True
 
     def results(self, crew: Crew, depth: int) -> list[Result]:
-        return [self._result(crew, depth, *answer) for answer in self.found]
+        return [self._result(crew, depth, found) for found in self.found]
 
-    def _answer(self) -> tuple[int, list[int], bool]:
-        runner = self.runner
-        return runner.score(), runner.words("line", runner.worker.line_length), bool(runner.worker.settled)
+    def _answer(self) -> _Line:
+        runner, worker = self.runner, self.runner.worker
+        moves = runner.words("line_moves", worker.line_length) if worker.is_spelt_out else None
+        return _Line(runner.score(), runner.words("line", worker.line_length), bool(worker.settled), moves)
 
-    def _result(self, crew: Crew, depth: int, score: int, labels: list[int], settled: bool) -> Result:
-        kernel = self.runner.kernel
-        line, end = self.runner.replay(labels)
-        result = result_of(self.root, line, end, crew, depth=depth, proven=settled, compiled=kernel.compiled)
+    def _result(self, crew: Crew, depth: int, found: _Line) -> Result:
+        kernel, score, proven = self.runner.kernel, found.score, found.is_settled
+        may_be_repetition = score == 0 and "draw_clock" in self.root.__anatomy__.hooks
+        if found.moves is not None and not may_be_repetition:
+            return Result(
+                move=found.moves[0],
+                value=score,
+                proven=proven,
+                ends_in=None,
+                line=found.moves,
+                depth=depth,
+                nodes=crew.nodes,
+                seconds=crew.seconds,
+                compiled=True,
+            )
+        line, end = self.runner.replay(found.labels)
+        result = result_of(self.root, line, end, crew, depth=depth, proven=proven, compiled=kernel.compiled)
         if kernel.scale.is_decisive(score):
-            return dataclasses.replace(result, proven=settled or self._is_utmost(line[0], result.value))
-        is_repetition = score == 0 and "draw_clock" in self.root.__anatomy__.hooks
-        return dataclasses.replace(result, value=0) if is_repetition and result.value else result
+            return dataclasses.replace(result, proven=proven or self._is_utmost(line[0], result.value))
+        return dataclasses.replace(result, value=0) if may_be_repetition and result.value else result
 
     def _is_utmost(self, move: Any, utility: float) -> bool:
         """Whether a forced win is the greatest there can be, or a forced loss the worst.

@@ -1,7 +1,9 @@
 """The best line from each ply: its length, and then the labels of its moves. Compiled."""
 
-from plywise.compiler.native import allocate, inline
-from plywise.engine.worker import MAX_PLY, Worker
+from plywise.compiler.native import allocate, apply_move, copy_into, inline, is_plain_int, out_of_line
+from plywise.engine import rules
+from plywise.engine.score import INTERPRETED, WIDE, estimated
+from plywise.engine.worker import FORCING, MAX_PLY, Worker
 
 LINE_WORDS = MAX_PLY + 2
 
@@ -27,8 +29,34 @@ def extend(worker: Worker, ply: int, label: int) -> None:
         lines[here + 1 + place] = lines[here + LINE_WORDS + place]
 
 
-def report(worker: Worker) -> None:
-    """Hand the root's line to Python."""
+def report(worker: Worker, is_exact: bool) -> None:
+    """Hand the root's line to Python. It only means something if the root's score is exact."""
     worker.line_length = worker.lines[0]
     for place in range(worker.line_length):
         worker.line[place] = worker.lines[place + 1]
+    worker.is_spelt_out = not INTERPRETED and not WIDE and is_exact and _spell_out(worker)
+
+
+@out_of_line
+def _spell_out(worker: Worker) -> bool:
+    """Write the line's moves themselves, and return whether that is all that Python needs.
+
+    It is if they are ints and lead to a zero-sum estimate. Replaying every depth's line in Python can take
+    as long as a short search.
+    """
+    for ply in range(worker.line_length):
+        position, label = worker.positions[ply], worker.line[ply]
+        if label >= FORCING:
+            rules.generate_forcing(worker, position, 0)
+        else:
+            rules.generate(worker, position, 0, is_root=ply == 0)
+        move = worker.moves[label % FORCING]
+        if not is_plain_int(move):
+            return False
+        worker.line_moves[ply] = move
+        copy_into(worker.positions[ply + 1], position)
+        apply_move(worker.positions[ply + 1], move)
+    end = worker.positions[worker.line_length]
+    if rules.has_ended(end):
+        return False
+    return estimated(end.evaluate(0)) == -estimated(end.evaluate(1))

@@ -50,13 +50,18 @@ def is_improving(worker: Worker, ply: int) -> bool:
 
 
 @inline
-def is_futile(worker: Worker, ply: int, depth: int, number: int, alpha: Score) -> bool:
-    """Whether the `number`th move, a quiet one near the horizon, has next to no hope of reaching `alpha`."""
-    if not worker.futility or depth > FUTILE_DEPTH:
+def is_futile(worker: Worker, ply: int, depth: int, number: int, word: int, alpha: Score) -> bool:
+    """Whether the `number`th move is a quiet one near the horizon, with next to no hope of beating `alpha`."""
+    if not worker.futility or depth > FUTILE_DEPTH or not ordering.is_quiet(word):
         return False
-    if number >= (3 + depth * depth) * (2 if is_improving(worker, ply) else 1):
-        return True
-    return shifted(worker.standing[ply], bits_float(worker.futility) * (depth + 1)) <= alpha
+    is_late = number >= (3 + depth * depth) * (2 if is_improving(worker, ply) else 1)
+    return is_late or hope(worker, ply, depth) <= alpha
+
+
+@inline
+def hope(worker: Worker, ply: int, depth: int) -> Score:
+    """The most that a quiet move is expected to score. It stands for the moves that are skipped."""
+    return shifted(worker.standing[ply], bits_float(worker.futility) * (depth + 1))
 
 
 @inline

@@ -86,6 +86,9 @@ class Worker(Record):
     total: int
     line: Buffer[int]
     line_length: int
+    is_spelt_out: bool
+    line_moves: Buffer[int]
+    """If the line is spelt out: its moves, where `line` has their labels."""
 
     # Other threads read `nodes`, and stop this one by lowering `node_limit`.
     nodes: Word

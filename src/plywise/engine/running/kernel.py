@@ -56,7 +56,13 @@ class Kernel:
     @functools.cached_property
     def best_utility(self) -> float:
         """No finished game is worth more than this to either player."""
-        return best_utility(self.root)
+        if self.rules not in _best_utilities:
+            _best_utilities[self.rules] = best_utility(self.root)
+        return _best_utilities[self.rules]
+
+
+_best_utilities: dict[str, float] = {}
+"""By the fingerprint of the rules."""
 
 
 @functools.cache
@@ -80,6 +86,7 @@ class Runner:
         self._reserve(killers=KILLERS_PER_PLY * (MAX_PLY + 1) * WORD, history=HISTORY_WORDS * WORD)
         self._reserve(line=LONGEST_LINE * WORD, allowed=MAX_MOVES * WORD, codes=(MAX_PLY + 3) * WORD)
         self._reserve(trail=(MAX_PAST + MAX_PLY + 1) * WORD, standing=(MAX_PLY + 1) * 2 * WORD)
+        self._reserve(line_moves=MAX_PLY * WORD)
         self._reserve(probcut=(MAX_PROBCUT_DEPTH + 1) * PROBCUT_WORDS * WORD)
         self.worker.room, self.worker.node_limit, self.worker.first_move = room, NO_LIMIT, NO_MOVE
         self._interpreter = (

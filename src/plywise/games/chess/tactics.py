@@ -5,20 +5,25 @@ from plywise.games.chess.board import Board, parts_of
 from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, bit
 from plywise.games.chess.weights import EXCHANGE_VALUES
 
-UNDERPROMOTION, UNSAFE, QUIET, CHECK, CAPTURE = -2, -1, 0, 1, 8
+UNDERPROMOTION, UNSAFE, QUIET, URGENT, CAPTURE = -2, -1, 0, 1, 8
 
 
 def priority(board: Board, move: int) -> int:
-    """Safe captures, the largest victim and then the smallest attacker first. Then checks, then the rest."""
-    kind, _, target, promotion = parts_of(move)
+    """Safe captures, the largest victim and then the smallest attacker first. Then checks and escapes."""
+    kind, origin, target, promotion = parts_of(move)
     if promotion:
         return CAPTURE + 8 * QUEEN + board.kind_at(target) if promotion == QUEEN else UNDERPROMOTION
     is_capture = (board.occupied() | (board.passant if kind == PAWN else s.NONE)) & bit(target)
     if is_capture and is_safe(board, move):
         return CAPTURE + 8 * board.kind_at(target) + KING - kind
     if _gives_check(board, kind, target):
-        return CHECK
-    return UNSAFE if is_capture else QUIET
+        return URGENT
+    if is_capture:
+        return UNSAFE
+    by_pawns = s.pawn_attacks(board.pieces[PAWN] & board.sides[1 - board.turn], 1 - board.turn)
+    if kind == PAWN:
+        return QUIET
+    return UNSAFE if by_pawns & bit(target) else URGENT if by_pawns & bit(origin) else QUIET
 
 
 def is_safe(board: Board, move: int) -> bool:

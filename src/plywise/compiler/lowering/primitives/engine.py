@@ -8,7 +8,7 @@ from plywise.compiler.library import positions
 from plywise.compiler.lowering import calls, memory, sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound, get_attribute
-from plywise.compiler.lowering.constants import as_signed
+from plywise.compiler.lowering.constants import USES_NUMPY, as_signed
 from plywise.compiler.lowering.context import Context, Demanded
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import dispatch
@@ -33,6 +33,11 @@ lowers_each(native.location)(lambda cx, value: integer(cx.op(f"ptrtoint ptr {val
 @lowers_each(native.bits_float)
 def _bits_float(cx: Context, bits: t.Value) -> t.Value:
     return t.Value(t.FLOAT, (cx.op(f"bitcast i64 {as_index(cx, bits)} to double"),))
+
+
+@lowers(native.is_plain_int)
+def _is_plain_int(cx: Context, value: t.Value) -> t.Value:
+    return t.constant(runtime(value.type) == t.INT and USES_NUMPY not in cx.facts.parameters)
 
 
 @lowers(native.demand)
