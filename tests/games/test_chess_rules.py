@@ -8,7 +8,7 @@ from plywise import IllegalMoveError, NotationError, NotationWarning
 from plywise.game.base import legal_moves, play_moves
 from plywise.games import Chess
 from plywise.games.chess import tactics
-from plywise.games.chess.weights import EXCHANGE_VALUES
+from plywise.games.chess.terms import EXCHANGE_VALUES
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 

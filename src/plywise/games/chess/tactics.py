@@ -3,7 +3,7 @@
 from plywise.games.chess import squares as s
 from plywise.games.chess.board import Board, parts_of
 from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, bit
-from plywise.games.chess.weights import EXCHANGE_VALUES
+from plywise.games.chess.terms import EXCHANGE_VALUES
 
 UNDERPROMOTION, UNSAFE, QUIET, URGENT, CAPTURE = -2, -1, 0, 1, 8
 

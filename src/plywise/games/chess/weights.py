@@ -1,85 +1,129 @@
-"""The numbers in the hand-written evaluation, in centipawns. Each has a middlegame and an endgame part."""
+"""The weights of the evaluation, in centipawns, as `tools/fit_chess.py` fits them to self-play.
 
-from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+Each has a middlegame and an endgame part. Files count from the nearer edge, and ranks from a side's own.
+"""
 
-PART_BITS = 24
-
-
-def pair(middle: int, end: int) -> int:
-    """Both parts in one int, so that one addition sums both."""
-    return middle + (end << PART_BITS)
-
-
-def parts(both: int) -> tuple[int, int]:
-    """The inverse of `pair`."""
-    end = (both + (1 << PART_BITS - 1)) >> PART_BITS
-    return both - (end << PART_BITS), end
-
-
-MATERIAL = (pair(85, 110), pair(335, 320), pair(350, 340), pair(465, 570), pair(1010, 1060), 0)
-EXCHANGE_VALUES = (100, 325, 325, 500, 975, 10_000)
-FULL_PHASE = 24
-"""The phase counts 1 for a minor piece, 2 for a rook and 4 for a queen."""
-TEMPO = 14
-
-MOBILITY = (0, pair(7, 6), pair(6, 5), pair(3, 5), pair(2, 4))
-USUAL_MOBILITY = (0, 4, 6, 6, 12)
-BISHOP_PAIR = pair(28, 55)
-PAWN_ON_BISHOPS_COLOUR = pair(-2, -6)
-OUTPOST = pair(24, 14)
-HALF_OPEN_FILE, OPEN_FILE = pair(14, 8), pair(20, 2)
-"""An open file counts as both."""
-
-DOUBLED, ISOLATED = pair(-8, -20), pair(-9, -11)
-SUPPORTED, SIDE_BY_SIDE = pair(10, 9), pair(5, 4)
-PASSED = tuple(pair(3 * max(rank - 2, 0) ** 2 + 2 * rank - 4, 3 * rank * rank) for rank in range(8))
-PASSER_WEIGHT = (0, 0, 0, 1, 2, 4, 6, 0)
-"""By rank: how much the next three count."""
-FREE_PASSER, OWN_KING_DISTANCE, OTHER_KING_DISTANCE = pair(3, 10), pair(0, -3), pair(0, 6)
-
-ATTACKED_BY_PAWN, ATTACKED_BY_LESSER, HANGING = pair(48, 34), pair(34, 22), pair(18, 18)
-
-NEAR_SHELTER, FAR_SHELTER, BARE_FILE = pair(14, 0), pair(8, 0), pair(-16, 0)
-ATTACKER = (0, 9, 7, 8, 11)
-SAFE_CHECK = (0, 22, 13, 22, 16)
-WEAK_KING_SQUARE = 7
-DANGER_DIVISOR, MAX_DANGER = 20, 600
-"""The last three tables give units of attack. Their sum is squared, since attackers work together."""
-
-TO_THE_EDGE, KINGS_CLOSE = 12, 8
-"""For driving a lone king into a corner."""
-
-
-def _placement(kind: int, square: int) -> int:
-    """What a white piece gains from its square."""
-    rank, file = square // 8, min(square % 8, 7 - square % 8)
-    row = min(rank, 7 - rank)
-    centre = (0, 3, 5, 6)[file] + (0, 3, 5, 6)[row] - 8
-    if kind == PAWN:
-        central = (0, 0, 2, 5)[file] * (0, -1, 1, 4, 4, 4, 4, 0)[rank]
-        return pair(central + (0, -4, -4, -3, 2, 12, 30, 0)[rank], (0, -4, -6, -4, 4, 16, 30, 0)[rank])
-    if kind == KNIGHT:
-        return pair(4 * centre + (-4, 0, 2, 6, 12, 14, 8, -16)[rank], 4 * centre)
-    if kind == BISHOP:
-        return pair(centre + (-12, 4, 6, 4, 4, 6, -4, -12)[rank] + 8 * (file == row > 0), 2 * centre)
-    if kind == ROOK:
-        return pair(4 * file - 6 + (0, -8, -8, -6, 2, 8, 18, 12)[rank], 10 * (rank == 6) + 2 * (rank > 3))
-    if kind == QUEEN:
-        return pair(centre // 2, 4 * centre)
-    assert kind == KING
-    return pair((24, 36, 0, -14)[file] - (0, 14, 42, 62, 72, 80, 80, 80)[rank], 7 * centre + 2 * rank)
-
-
-WORTH = tuple(
-    (MATERIAL[kind] + _placement(kind, square ^ 56 * side)) * (1 - 2 * side)
-    for side in range(2)
-    for kind in range(8)
-    for square in range(64)
-    for kind in [min(kind, KING)]
-)
-"""For White: the material and placement of a piece. See `worth`."""
-
-
-def worth(side: int, kind: int, square: int) -> int:
-    """What a piece on a square adds to White's balance."""
-    return WORTH[(side * 512 + kind * 64 + square) & 1023]
+WEIGHTS = {
+    "pawn": (85, 110),
+    "knight": (335, 320),
+    "bishop": (350, 340),
+    "rook": (465, 570),
+    "queen": (1010, 1060),
+    "pawn on file a": (-5, 0),
+    "pawn on file b": (-5, 0),
+    "pawn on file c": (1, 0),
+    "pawn on file d": (9, 0),
+    "pawn on rank 2": (-6, -4),
+    "pawn on rank 3": (-2, -6),
+    "pawn on rank 4": (4, -4),
+    "pawn on rank 5": (9, 4),
+    "pawn on rank 6": (19, 16),
+    "pawn on rank 7": (37, 30),
+    "knight on file a": (-14, -14),
+    "knight on file b": (-2, -2),
+    "knight on file c": (6, 6),
+    "knight on file d": (10, 10),
+    "knight on rank 1": (-22, -18),
+    "knight on rank 2": (-6, -6),
+    "knight on rank 3": (4, 2),
+    "knight on rank 4": (12, 6),
+    "knight on rank 5": (18, 6),
+    "knight on rank 6": (16, 2),
+    "knight on rank 7": (2, -6),
+    "knight on rank 8": (-34, -18),
+    "bishop on file a": (-5, -7),
+    "bishop on file b": (0, -1),
+    "bishop on file c": (2, 3),
+    "bishop on file d": (3, 5),
+    "bishop on rank 1": (-16, -9),
+    "bishop on rank 2": (4, -3),
+    "bishop on rank 3": (8, 1),
+    "bishop on rank 4": (8, 3),
+    "bishop on rank 5": (8, 3),
+    "bishop on rank 6": (8, 1),
+    "bishop on rank 7": (-4, -3),
+    "bishop on rank 8": (-16, -9),
+    "rook on file a": (-6, 0),
+    "rook on file b": (-2, 0),
+    "rook on file c": (2, 0),
+    "rook on file d": (6, 0),
+    "rook on rank 1": (0, 0),
+    "rook on rank 2": (-8, 0),
+    "rook on rank 3": (-8, 0),
+    "rook on rank 4": (-6, 0),
+    "rook on rank 5": (2, 2),
+    "rook on rank 6": (8, 2),
+    "rook on rank 7": (18, 12),
+    "rook on rank 8": (12, 2),
+    "queen on file a": (-2, -14),
+    "queen on file b": (0, -2),
+    "queen on file c": (1, 6),
+    "queen on file d": (1, 10),
+    "queen on rank 1": (-2, -18),
+    "queen on rank 2": (-1, -6),
+    "queen on rank 3": (0, 2),
+    "queen on rank 4": (0, 6),
+    "queen on rank 5": (0, 6),
+    "queen on rank 6": (0, 2),
+    "queen on rank 7": (-1, -6),
+    "queen on rank 8": (-2, -18),
+    "king on file a": (12, -24),
+    "king on file b": (24, -4),
+    "king on file c": (-12, 10),
+    "king on file d": (-26, 18),
+    "king on rank 1": (12, -32),
+    "king on rank 2": (-2, -8),
+    "king on rank 3": (-30, 8),
+    "king on rank 4": (-50, 16),
+    "king on rank 5": (-60, 18),
+    "king on rank 6": (-68, 14),
+    "king on rank 7": (-68, 2),
+    "king on rank 8": (-68, -18),
+    "knight mobility": (7, 6),
+    "knight cramped": (0, 0),
+    "knight safe check": (0, 0),
+    "bishop mobility": (6, 5),
+    "bishop cramped": (0, 0),
+    "bishop safe check": (0, 0),
+    "rook mobility": (3, 5),
+    "rook cramped": (0, 0),
+    "rook safe check": (0, 0),
+    "queen mobility": (2, 4),
+    "queen cramped": (0, 0),
+    "queen safe check": (0, 0),
+    "passed on rank 2": (-2, 3),
+    "passed on rank 3": (0, 12),
+    "passed on rank 4": (5, 27),
+    "passed on rank 5": (16, 48),
+    "passed on rank 6": (33, 75),
+    "passed on rank 7": (56, 108),
+    "bishop pair": (28, 55),
+    "pawn on bishops colour": (-2, -6),
+    "outpost": (24, 14),
+    "half open file": (14, 8),
+    "open file": (20, 2),
+    "doubled": (-8, -20),
+    "isolated": (-9, -11),
+    "supported": (10, 9),
+    "side by side": (5, 4),
+    "free passer": (3, 10),
+    "own king distance": (0, -3),
+    "other king distance": (0, 6),
+    "attacked by pawn": (48, 34),
+    "attacked by lesser": (34, 22),
+    "hanging": (18, 18),
+    "near shelter": (14, 0),
+    "far shelter": (8, 0),
+    "bare file": (-16, 0),
+    "tempo": (14, 14),
+    "danger": (6, 1),
+    "danger with no queen": (2, 1),
+    "space": (0, 0),
+    "backward": (0, 0),
+    "advanced chain": (0, 0),
+    "pawn storm": (0, 0),
+    "push threat": (0, 0),
+    "pawn attacked": (0, 0),
+    "blocked passer": (0, 0),
+    "threat on the move": (0, 0),
+}
