@@ -67,7 +67,7 @@ def alphabeta(
         guess = pruning.guess(score_of, worker, ply, start, depth, beta)
         if guess != pruning.no_guess():
             return guess, False
-    if worker.reductions and entry.bound == table.NOTHING and depth >= reductions.UNGUIDED_DEPTH and ply > 0:
+    if worker.reductions and entry.move == NO_MOVE and depth >= reductions.UNGUIDED_DEPTH and ply > 0:
         depth -= 1
 
     # Step 4. List the moves. The best move of the shallower search goes first.

@@ -204,8 +204,8 @@ class Engine:
         self._scale = kernel.scale
         self._table.begin((kernel.rules, kernel.program, purpose))
         runners = [Runner(kernel) for _ in range(self._threads if kernel.compiled else 1)]
-        for runner in runners:
-            self._table.lend(runner.worker)
+        for thread, runner in enumerate(runners):
+            self._table.lend(runner.worker, thread)
         return runners
 
     @contextlib.contextmanager

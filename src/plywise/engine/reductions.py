@@ -8,7 +8,7 @@ from plywise.engine import ordering
 LEAST_DEPTH = 3
 FULL_DEPTH_MOVES = 2
 UNGUIDED_DEPTH = 4
-"""From this depth, a position that is not in the table is unlikely to matter, and loses a ply."""
+"""From this depth, a position that the table has no move for is unlikely to matter, and loses a ply."""
 SIDE = 64
 PLIES = tuple(
     int(0.75 + math.log(max(depth, 1)) * math.log(number + 1) / 2.25)

@@ -12,7 +12,7 @@ from plywise.compiler.program import Entry, program_for
 from plywise.compiler.refusal import Fault
 from plywise.compiler.runtime import Memory, thread_state
 from plywise.engine import contract
-from plywise.engine.ordering import HISTORY_WORDS, KILLERS_PER_PLY
+from plywise.engine.ordering import KILLERS_PER_PLY
 from plywise.engine.pruning import PROBCUT_WORDS
 from plywise.engine.running.interpreter import Interpreter, StandIn
 from plywise.engine.scale import Scale
@@ -83,7 +83,7 @@ class Runner:
         self._score_bytes = 2 * WORD if kernel.scale.wide else WORD
         self._starts: dict[str, int] = {}
         self._reserve(root=size, scores=(ANSWER + 1) * 2 * WORD, path=(MAX_PLY + 1) * WORD)
-        self._reserve(killers=KILLERS_PER_PLY * (MAX_PLY + 1) * WORD, history=HISTORY_WORDS * WORD)
+        self._reserve(killers=KILLERS_PER_PLY * (MAX_PLY + 1) * WORD)
         self._reserve(line=LONGEST_LINE * WORD, allowed=MAX_MOVES * WORD, codes=(MAX_PLY + 3) * WORD)
         self._reserve(trail=(MAX_PAST + MAX_PLY + 1) * WORD, standing=(MAX_PLY + 1) * 2 * WORD)
         self._reserve(line_moves=MAX_PLY * WORD)

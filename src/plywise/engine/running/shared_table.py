@@ -1,10 +1,11 @@
-"""The memory of the transposition table, and when its contents hold."""
+"""What an engine remembers between calls: the transposition table, and each thread's history of moves."""
 
 import os
 from collections.abc import Hashable
 
 from plywise.compiler.native import WORD
 from plywise.compiler.runtime import Memory
+from plywise.engine.ordering import HISTORY_WORDS
 from plywise.engine.table import AGE_BITS, BUCKET_WORDS
 from plywise.engine.worker import Worker
 
@@ -18,6 +19,7 @@ class SharedTable:
     def __init__(self, megabytes: float) -> None:
         self._buckets = max(1, int(megabytes * (1 << 20)) // (BUCKET_WORDS * WORD))
         self._memory = Memory(self._buckets * BUCKET_WORDS * WORD, huge_pages=True)
+        self._histories: dict[int, Memory] = {}
         self._is_resident = False
         self._age = self._first_age = 1
         self._salt = SALT_STEP
@@ -41,6 +43,8 @@ class SharedTable:
         """Forget every entry. The next search is the same, node for node, as on a new table."""
         if self._subject is None:
             return
+        for history in self._histories.values():
+            history.zero()
         self._subject, self._salt = None, (self._salt + SALT_STEP) % (1 << 63)
         self._age += 1
         if self._age >= AGES or self._first_age == 0:
@@ -48,8 +52,11 @@ class SharedTable:
             self._age = 1
         self._first_age = self._age
 
-    def lend(self, worker: Worker) -> None:
-        """Let a worker use the table."""
+    def lend(self, worker: Worker, thread: int = 0) -> None:
+        """Let a worker use the table, and the history of one thread."""
+        if thread not in self._histories:
+            self._histories[thread] = Memory(HISTORY_WORDS * WORD)
+        worker.history = self._histories[thread].address  # type: ignore[assignment]
         worker.table, worker.buckets = self._memory.address, self._buckets  # type: ignore[assignment]
         worker.age, worker.first_age, worker.salt = self._age, self._first_age, self._salt
 
