@@ -15,7 +15,7 @@ from tools.regression import fitted
 from tools.self_play import Plan, samples
 from tools.weight_files import save
 
-DEPTH, WIN, DECIDED, SPREAD, STIFFNESS = 4, 1500, 900, 400, 0.001
+DEPTH, WIN, DECIDED, SPREAD, STIFFNESS = 4, 1500, 900, 400, 0.008
 PLAN = Plan(openings=(2, 4, 6, 8, 10), depth=lambda _: DEPTH, worth_of_end=lambda end: np.sign(end) * WIN)
 NAMES = list(weights.WEIGHTS)
 DIGIT_BITS = 16
@@ -55,7 +55,7 @@ def fit_and_save(rows: list[tuple[Chess, float]]) -> None:
 
 
 def main(games: int = 2000, seed: int = 0) -> None:
-    """Play, fit and save. Only quiet positions of undecided games count, as only they are evaluated closely."""
+    """Play, fit and save. Only the quiet positions of undecided games count."""
     played = samples(Chess(), PLAN, games, seed)
     fit_and_save([(p, label) for p, label in played if abs(label) < DECIDED and not list(p.forcing())])
 

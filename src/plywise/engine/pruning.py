@@ -51,7 +51,7 @@ def is_improving(worker: Worker, ply: int) -> bool:
 
 @inline
 def is_futile(worker: Worker, ply: int, depth: int, number: int, word: int, alpha: Score) -> bool:
-    """Whether the `number`th move is a quiet one near the horizon, with next to no hope of beating `alpha`."""
+    """Whether the `number`th move is a quiet one near the horizon, with little hope of beating `alpha`."""
     if not worker.futility or depth > FUTILE_DEPTH or not ordering.is_quiet(word):
         return False
     is_late = number >= (3 + depth * depth) * (2 if is_improving(worker, ply) else 1)
