@@ -7,22 +7,21 @@ import typer
 
 from benchmarks.common import Unavailable
 
+SPEED = ("perft", "easy_ai", "connect_four", "readiness", "chess_speed")
 NAMES = (
-    "perft",
-    "easy_ai",
-    "connect_four",
-    "readiness",
-    "chess_speed",
+    *SPEED,
     "chess_suites",
+    "chess_play",
     "checkers",
     "othello_endgames",
     "othello_play",
+    "techniques",
 )
 
 
 def main(
     names: Annotated[
-        list[str] | None, typer.Argument(help=f"Any of {', '.join(NAMES)}. Default: all.")
+        list[str] | None, typer.Argument(help=f"Any of {', '.join(NAMES)}. Default: those of speed.")
     ] = None,
     quick: Annotated[bool, typer.Option(help="A small share of the work, to see that it all runs.")] = False,
 ) -> None:
@@ -31,7 +30,7 @@ def main(
         raise typer.BadParameter(f"there is no benchmark named {', '.join(sorted(unknown))}")
     print("| what | Plywise | peer | ratio |\n|---|---|---|---|")
     skipped = False
-    for name in names or NAMES:
+    for name in names or SPEED:
         try:
             for row in importlib.import_module(f"benchmarks.{name}").run(quick):
                 print(f"| {' | '.join(row)} |", flush=True)

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator
 
 from benchmarks.common import Row, Unavailable, data
+from benchmarks.matches import standing
 from plywise.arena import Player, match
 from plywise.games import Othello
 
@@ -20,7 +21,4 @@ def run(quick: bool) -> Iterator[Row]:
         games=2 if quick else GAMES,
         openings=data("othello/xot-openingssmall.txt"),
     )
-    low, high = result.interval
-    score = f"{result.score:.0%}: +{result.wins} ={result.draws} -{result.losses}"
-    rating = f"Elo {result.elo:+.0f} ({low:+.0f} to {high:+.0f})"
-    yield Row(f"{result.games} games of Othello at 0.1 s a move", score, "GRhino level 4", rating)
+    yield standing("Othello at 0.1 s a move", "GRhino level 4", result)

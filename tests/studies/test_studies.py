@@ -15,6 +15,7 @@ from plywise.studies import (
     study_horizon,
     study_ordering,
     study_pruning,
+    study_rating,
 )
 
 
@@ -54,6 +55,12 @@ def test_a_fixed_depth_throws_the_queen_away_and_quiescence_does_not():
     row = study_horizon(depth=4).rows[-1]
     assert (row["fixed move"], row["quiescent move"]) == ("Qxg3+", "Qd8")
     assert row["fixed worth"] < min(row["fixed value"], row["quiescent worth"]) - 200
+
+
+def test_deeper_searches_are_rated_higher_within_ever_wider_intervals():
+    first, second, third = study_rating(Kalah(), depth=3, games=40).rows
+    assert first["Elo"] == 0 < second["Elo"] < third["Elo"]
+    assert 0 < second["Elo"] - second["low"] < third["Elo"] - third["low"]
 
 
 def test_a_study_too_large_to_finish_is_refused():

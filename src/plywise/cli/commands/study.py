@@ -95,6 +95,27 @@ def horizon(
     _run(lambda: study_horizon(start, depth=depth), plot, as_json)
 
 
+@study.command()
+@guarded
+def rating(
+    game: options.GameName = "othello",
+    position: options.Position = None,
+    moves: options.Moves = None,
+    settings: options.Settings = None,
+    depth: Depth = 7,
+    games: Annotated[int, typer.Option(metavar="N", help="The games of each match: an even number.")] = 100,
+    jobs: Annotated[int, typer.Option(metavar="N", help="Games to play at once.")] = 1,
+    seed: options.Seed = 0,
+    plot: Plot = None,
+    as_json: options.Json = False,
+) -> None:
+    """Rating against search depth, measured by matches."""
+    from plywise.studies import study_rating
+
+    start = position_from(load_game(game, settings), position, moves)
+    _run(lambda: study_rating(start, depth=depth, games=games, seed=seed, jobs=jobs), plot, as_json)
+
+
 def _run(measure: Callable[[], "Study"], plot: str | None, as_json: bool) -> None:
     from plywise.studies.table import figure_class
 

@@ -1,4 +1,4 @@
-"""The weights in the form that the evaluation adds them up, and the numbers that are not fitted."""
+"""The weights in the form that the evaluation adds them up, and the numbers that are not weights."""
 
 from plywise.games.chess.squares import KING
 from plywise.games.chess.weights import WEIGHTS

@@ -1,4 +1,4 @@
-"""The weights of the evaluation, in centipawns, as `tools/fit_chess.py` fits them to self-play.
+"""The evaluation's weights, in centipawns. They are set by hand, and `tools/fit_chess.py` can refit them.
 
 Each has a middlegame and an endgame part. Files count from the nearer edge, and ranks from a side's own.
 """

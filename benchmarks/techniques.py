@@ -1,0 +1,43 @@
+"""What each selective technique gains or costs: a game's defaults with it, against the same without it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from benchmarks.common import Row, data
+from benchmarks.matches import standing
+from plywise import Player, fit_probcut, match
+from plywise.engine.root import NEEDS
+from plywise.games import Checkers, Chess, Othello
+
+NODES, GAMES, BEAM = 10_000, 200, 4
+CONDITIONS: dict[Any, dict[str, Any]] = {
+    Chess: {"adjudicate_win": 600, "adjudicate_draw": 10, "max_plies": 240},
+    Checkers: {"adjudicate_win": 300, "adjudicate_draw": 5, "max_plies": 160},
+    Othello: {},
+}
+OPENINGS = {Chess: "chess/openings/Fens.txt", Othello: "othello/xot-openingssmall.txt"}
+MARGINS = {Othello: 400}
+"""For futility, where the game has no default."""
+
+
+def run(quick: bool) -> Iterator[Row]:
+    for game, conditions in CONDITIONS.items():
+        openings = data(OPENINGS[game]) if game in OPENINGS else None
+        for name, value in settings_of(game, quick).items():
+            players = Player(**{name: value}), Player(**{name: False})
+            result = match(
+                game(), *players, nodes=NODES, games=2 if quick else GAMES, openings=openings, **conditions
+            )
+            yield standing(f"{game.__name__} with `{name}`", "without it", result)
+
+
+def settings_of(game: Any, quick: bool) -> dict[str, Any]:
+    """The value that switches on each technique for which the game has the hooks."""
+    defaults, hooks = game().selectivity(), game.__anatomy__.hooks
+    return {
+        **{name: True for name, needed in NEEDS.items() if hooks.intersection(needed)},
+        "reductions": True,
+        "futility": defaults.futility or MARGINS[game],
+        "beam": BEAM,
+        "probcut": defaults.probcut or fit_probcut(game(), depth=8, positions=20 if quick else 300),
+    }

@@ -1,0 +1,37 @@
+"""What a ply of search is worth: each depth plays a match against the one below it."""
+
+import math
+
+from plywise.arena import Player, match
+from plywise.arena.rating import elo_of
+from plywise.engine.limits import check_count
+from plywise.game import Game
+from plywise.studies.table import Chart, Study
+
+
+def study_rating(start: Game, *, depth: int = 7, games: int = 100, seed: int = 0, jobs: int = 1) -> Study:
+    """Rate each depth up to `depth` by a match of `games` from seeded openings. Depth 1 is rated 0."""
+    check_count("depth", depth, least=2)
+    rows = [{"depth": 1, "score": 0.5, "Elo": 0.0, "low": 0.0, "high": 0.0}]
+    rating = below = above = 0.0
+    for plies in range(2, depth + 1):
+        result = match(start, Player(depth=plies), Player(depth=plies - 1), games=games, seed=seed, jobs=jobs)
+        most = elo_of(1 - 0.5 / result.games)  # A clean sweep counts as one draw short of it.
+        gain, low, high = (max(-most, min(elo, most)) for elo in (result.elo, *result.interval))
+        rating, below, above = rating + gain, math.hypot(below, gain - low), math.hypot(above, high - gain)
+        rows.append(
+            {
+                "depth": plies,
+                "score": result.score,
+                "Elo": rating,
+                "low": rating - below,
+                "high": rating + above,
+            }
+        )
+    return Study(
+        title=f"Rating against depth in {type(start).__name__}",
+        rows=rows,
+        note=f"Each score is over {games} games against one ply less. The gains add up to the rating, and "
+        "their 95% intervals add in quadrature.",
+        _chart=Chart(quantity="Elo above depth 1", measured=("Elo",), interval=("low", "high")),
+    )
