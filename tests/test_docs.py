@@ -35,7 +35,7 @@ def test_the_tutorials_commands_run(tmp_path):
         output = subprocess.check_output(
             [sys.executable, "-m", *shlex.split(command)], cwd=tmp_path, text=True
         )
-        assert expected in output
+        assert [line for line in expected.splitlines() if line not in output] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -89,6 +89,7 @@ def test_the_rules_own_exception_comes_back_as_it_is(tmp_path):
     [
         ({"utility": "return 1 if player == 5 else None"}, r"utility\(\d\) returned None"),
         ({"evaluate": "return self.stones * 1e308 * 10 * 0"}, r"evaluate\(\d\) returned nan"),
+        ({"play": "return Countdown(turn=1 - self.turn)"}, r"play\(\) returned a new position"),
         ({"play": "self.turn += 1"}, "turn is 2"),
         ({"evaluate": "return self.stones"}, r"evaluate\(\) is not zero-sum"),
         ({"utility": "return int(player != self.turn)"}, r"utility\(\) is not zero-sum"),

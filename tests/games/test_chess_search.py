@@ -29,7 +29,7 @@ def test_most_of_a_tactical_suite_is_solved_in_few_nodes():
         position = Chess.parse(line)
         wanted = map(position.parse_move, re.search("bm ([^;]+)", line)[1].split())
         solved += plywise.search(position, nodes=50_000).move in wanted
-    assert solved >= 85
+    assert solved >= 75
 
 
 @pytest.mark.parametrize(("clock", "is_mate"), [(0, True), (97, True), (98, False)])

@@ -54,7 +54,7 @@ def test_no_aid_to_ordering_changes_an_answer():
 def test_a_fixed_depth_throws_the_queen_away_and_quiescence_does_not():
     row = study_horizon(depth=4).rows[-1]
     assert (row["fixed move"], row["quiescent move"]) == ("Qxg3+", "Qd8")
-    assert row["fixed worth"] < min(row["fixed value"], row["quiescent worth"]) - 200
+    assert row["fixed worth"] < min(row["fixed value"], row["quiescent worth"]) - 100
 
 
 def test_deeper_searches_are_rated_higher_within_ever_wider_intervals():

@@ -11,7 +11,7 @@ from plywise.compiler.native import float_bits
 from plywise.engine.ordering import MAX_PRIORITY, PRIORITY_AT
 from plywise.engine.worker import MAX_MOVES
 from plywise.game import CHANCE, Game, RulesError, UnsupportedGameError
-from plywise.game.base import ends_naturally, iterate_moves
+from plywise.game.base import copy_position, ends_naturally, iterate_moves
 
 CONTRADICTION = "the hooks contradict the rules"
 ROUNDING = 1e-9
@@ -106,6 +106,14 @@ def exercise(position: Any, methods: Sequence[str]) -> None:
     moves = moves_of(position)
     for move in moves if "priority" in hooks else ():
         value_of(position, "priority", move)
+
+
+def check_play(position: Game) -> None:
+    """Refuse a `play` that returns the next position. To a search, no move would change anything."""
+    for move in () if position.is_over() else itertools.islice(iterate_moves(position), 1):
+        child: Any = copy_position(position)
+        if isinstance(result := child.play(move), Game) and result is not child:
+            raise RulesError("play() returned a new position: it must change the one that it is called on")
 
 
 def check_position(position: object) -> None:

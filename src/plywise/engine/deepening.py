@@ -161,8 +161,10 @@ class _Lines:
         self.runner, self.root = runner, question.position
         legal = contract.moves_of(self.root)
         self.labels = runner.labels_at_root(legal)
-        wanted = legal if question.moves is None else question.moves
-        self.allowed = {label for label, move in zip(self.labels, legal, strict=True) if move in wanted}
+        wanted = question.moves
+        self.allowed = {
+            label for label, move in zip(self.labels, legal, strict=True) if not wanted or move in wanted
+        }
         self.scores: list[list[int]] = [[] for _ in range(min(question.lines, len(self.allowed)))]
         self.found: list[_Line] = []
 

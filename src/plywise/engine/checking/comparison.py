@@ -25,6 +25,7 @@ from plywise.engine.scale import Relabelled
 from plywise.engine.worker import ALPHA, ANSWER, BETA
 from plywise.game import Game
 from plywise.game.base import copy_position, ends_naturally
+from plywise.game.draws import is_drawn_by_rule
 
 
 class Comparison:
@@ -39,7 +40,7 @@ class Comparison:
 
     def check(self, facts: Facts) -> None:
         """Raise a flaw for the first difference. Python must have given all of `facts` without one."""
-        if facts.is_over and not ends_naturally(facts.position):
+        if is_drawn_by_rule(facts.position) and not ends_naturally(facts.position):
             return  # The engine applies draws by rule itself, so the compiled methods know nothing of them.
         try:
             for each in self._probes:

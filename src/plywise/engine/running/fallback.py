@@ -24,6 +24,7 @@ Answer = TypeVar("Answer")
 
 RUN_TIME_ADVICE = {"an integer outgrows 64 bits": "keep integers within 64 bits, or use a plywise.Bitboard"}
 
+_tried: weakref.WeakSet[type] = weakref.WeakSet()
 _warned: weakref.WeakSet[type] = weakref.WeakSet()
 
 
@@ -42,6 +43,9 @@ def run_job(
     while True:
         try:
             with blamed():
+                if type(root) not in _tried:
+                    contract.check_play(root)
+                    _tried.add(type(root))
                 kernel = kernel or Kernel(root, rules, entries, wide, compiled=not interpreted)
                 try:
                     answer = job(kernel)

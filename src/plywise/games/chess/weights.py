@@ -1,4 +1,4 @@
-"""The evaluation's weights, in centipawns. They are set by hand, and `tools/fit_chess.py` can refit them.
+"""The evaluation's weights, in centipawns. They are set by hand; `tools/fit_chess.py` can refit them.
 
 Each has a middlegame and an endgame part. Files count from the nearer edge, and ranks from a side's own.
 """
