@@ -52,17 +52,18 @@ def check_writable(path: FilePath) -> None:
         raise SettingError(f"cannot write {path}: permission denied")
 
 
-def write_atomically(path: FilePath, text: str) -> None:
+def write_atomically(path: FilePath, contents: str | bytes) -> None:
     """Write under another name and then rename, so that the file is either as it was or complete."""
     check_writable(path)
     target = Path(path).resolve()
+    data = contents.encode() if isinstance(contents, str) else contents
     draft = target.with_name(f".{uuid.uuid4().hex}.draft")
     try:
         if target.exists() and not target.is_file():  # Renaming would replace a device or a pipe.
-            target.write_text(text, encoding="utf-8")
+            target.write_bytes(data)
             return
-        with draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        with draft.open("wb") as file:
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)

@@ -26,12 +26,17 @@ def decode(data: bytes) -> str:
     return text.translate(INVISIBLE).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
-    """The decoded contents of a file. Raises `NotationError` if it cannot be read or is not text."""
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    """The contents of a file. Raises `NotationError` if it cannot be read."""
     try:
-        text = decode(Path(path).read_bytes())
+        return Path(path).read_bytes()
     except OSError as error:
         raise NotationError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """The decoded contents of a file. Raises `NotationError` if it cannot be read or is not text."""
+    text = decode(read_bytes(path))
     if "\0" in text:
         raise NotationError(f"{path} is not a text file: save it as plain text")
     return text

@@ -1,0 +1,1 @@
+"""Builds what a search can look up: learned evaluations, opening books and endgame tables."""
