@@ -21,10 +21,10 @@ from plywise.engine.limits import check_amount, check_count
 from plywise.game import Game, Record, SettingError, UnsupportedGameError
 from plywise.game.record import write_record
 from plywise.game.stored_files import FilePath, check_writable
+from plywise.jobs.workers import check_jobs
 
 DEFAULT_GAMES, DEFAULT_SPRT_GAMES, MAX_GAMES = 100, 20_000, 10_000_000
 DEFAULT_RANDOM_PLIES = 4
-MAX_JOBS = 256
 
 
 def match(
@@ -44,7 +44,8 @@ def match(
     adjudicate_win: float | None = None,
     adjudicate_draw: float | None = None,
     sprt: tuple[float, float] | None = None,
-    jobs: int = 1,
+    jobs: int | None = 1,
+    cluster: str | None = None,
     log: FilePath | None = None,
     records: FilePath | None = None,
     on_pair: Callable[[MatchResult], object] | None = None,
@@ -54,7 +55,9 @@ def match(
     `time`, `depth`, `nodes` and `clock` hold for a player with no limit of its own. Each opening is one of
     `openings`, or `start`, followed by `random_plies` random moves: 4 by default, or none after `openings`.
     There are 100 `games`, unless `sprt=(0, 10)` ends the match on telling those Elo differences apart.
-    `jobs` games are played at once. The games in `log` are not played again, and new ones are added to it.
+    `jobs` games are played at once: for None, as many as this machine has room for. `cluster` is the address
+    of a Dask scheduler to play them on instead. The games in `log` are not played again, and new ones are
+    added to it.
     """
     contract.check_position(start)
     if start.players != 2:
@@ -90,7 +93,7 @@ def match(
         for entrant in plan.entrants:
             seat_for(entrant).prepare([opening.start for opening in plan.openings])
         outcomes: list[Outcome] = []
-        for outcome in _in_order(plan, games, jobs, kept, stack):
+        for outcome in _in_order(plan, games, jobs, cluster, kept, stack):
             outcomes.append(outcome)
             if records is not None:
                 with Path(records).open("a" if outcome.number else "w", encoding="utf-8") as file:
@@ -105,12 +108,17 @@ def match(
 
 
 def _in_order(
-    plan: Plan, games: int, jobs: int, log: Log | None, stack: contextlib.ExitStack
+    plan: Plan,
+    games: int,
+    jobs: int | None,
+    cluster: str | None,
+    log: Log | None,
+    stack: contextlib.ExitStack,
 ) -> Iterator[Outcome]:
     """Games count in the order of their numbers, since short games, which end first, are no fair sample."""
     ended = {} if log is None else dict(log.outcomes)
     unplayed = [number for number in range(games) if number not in ended]
-    playing = stack.enter_context(contextlib.closing(play_games(plan, unplayed, jobs)))
+    playing = stack.enter_context(contextlib.closing(play_games(plan, unplayed, jobs, cluster)))
     for number in range(games):
         while number not in ended:
             outcome = next(playing)
@@ -126,14 +134,15 @@ def _named_apart(*entrants: Entrant) -> tuple[Entrant, ...]:
     return tuple(dataclasses.replace(each, name=f"{each.name} ({at})") for at, each in enumerate(entrants, 1))
 
 
-def _check_counts(games: int, random_plies: int, seed: int, max_plies: int, jobs: int) -> None:
+def _check_counts(games: int, random_plies: int, seed: int, max_plies: int, jobs: int | None) -> None:
     check_count("games", games, least=2, most=MAX_GAMES)
     if games % 2:
         raise SettingError(f"games must be even, since each opening is played from both sides, not {games}")
     check_count("random_plies", random_plies, least=0)
     check_count("seed", seed, least=0)
     check_count("max_plies", max_plies, least=1)
-    check_count("jobs", jobs, least=1, most=MAX_JOBS)
+    if jobs is not None:
+        check_jobs(jobs)
 
 
 def _check_margins(win: float | None, draw: float | None) -> None:

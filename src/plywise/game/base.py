@@ -235,7 +235,7 @@ def play_moves(position: AnyGame, texts: Iterable[str]) -> AnyGame:
 
 def rule_of(method: Callable[..., Any]) -> Callable[..., Any]:
     """A method as its author wrote it, without the record that `play` keeps or the draws by rule."""
-    is_wrapped = any(getattr(method, "__code__", None) is code for code in _WRAPPERS)
+    is_wrapped = getattr(method, "__code__", None) in _WRAPPERS  # A cluster's worker has copies of them.
     return method.__wrapped__ if is_wrapped else method  # type: ignore[attr-defined]
 
 

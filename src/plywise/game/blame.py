@@ -14,6 +14,8 @@ _SAY_TOO_LITTLE = (IndexError, ZeroDivisionError)
 
 def place_of(error: BaseException) -> tuple[str, int] | None:
     """The innermost file and line of a traceback that is not Python's, a library's or Plywise's own."""
+    if (noted := getattr(error, "__plywise_place__", None)) is not None:
+        return noted[0], noted[1]  # An error from another process has no traceback.
     places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     return next((place for place in reversed(places) if not place[0].startswith(_NOT_THE_USERS)), None)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import plywise
-from plywise.cli import options, progress, standings, terminal
+from plywise.cli import options, parallel, progress, standings, terminal
 from plywise.cli.loading import load_game
 from plywise.cli.positions import position_from
 from plywise.game import SettingError
@@ -32,7 +32,6 @@ Draw = Annotated[
 Sprt = Annotated[
     str | None, typer.Option(metavar="LOW,HIGH", help="Stop on telling these Elo differences apart.")
 ]
-Jobs = Annotated[int, typer.Option(metavar="N", help="Games to play at once.")]
 Log = Annotated[str | None, typer.Option(metavar="FILE", help="Log each game here, and resume from it.")]
 Records = Annotated[
     str | None, typer.Option(metavar="FILE", help="Write the games here, in the game's format.")
@@ -58,7 +57,8 @@ def match(
     adjudicate_win: Win = None,
     adjudicate_draw: Draw = None,
     sprt: Sprt = None,
-    jobs: Jobs = 1,
+    jobs: parallel.Jobs = None,
+    cluster: parallel.Cluster = None,
     log: Log = None,
     records: Records = None,
     as_json: options.Json = False,
@@ -74,6 +74,7 @@ def match(
 
     --time, --depth, --nodes and --clock hold for each player that has no limit of its own.
     """
+    parallel.check(jobs, cluster)
     if openings is not None and (position is not None or moves is not None):
         raise SettingError("give --openings, or --position and --moves, not both")
     start, table = position_from(load_game(game, settings), position, moves), standings.Standings()
@@ -96,6 +97,7 @@ def match(
                 adjudicate_draw=adjudicate_draw,
                 sprt=None if sprt is None else _hypotheses(sprt),
                 jobs=jobs,
+                cluster=cluster,
                 log=log,
                 records=records,
                 on_pair=table.update,

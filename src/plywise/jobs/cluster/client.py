@@ -1,0 +1,124 @@
+"""The caller's side of a cluster."""
+
+import contextlib
+import pickle
+import time
+import uuid
+import warnings
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from plywise.game import PlywiseError, SettingError
+from plywise.jobs.pool import CLOSING_SECONDS, Loss, Reply
+
+try:
+    import distributed
+
+    from plywise.jobs.cluster import parcel, relay
+except ImportError:
+    raise PlywiseError("a cluster needs Dask. In Plywise's folder, run: pip install '.[cluster]'") from None
+
+CONNECT_SECONDS = 10.0
+"""How long a scheduler may take to answer, and at first to have a worker."""
+REPLACEMENT_SECONDS = 60.0
+"""How long to wait for a new worker once the last has gone."""
+POLL_SECONDS = 1.0
+
+
+class ClusterPool:
+    """A `Pool`. Dask itself gives the tasks of a Dask worker that dies to another."""
+
+    def __init__(self, work: Callable[[Any], Any], address: str) -> None:
+        self._address, packed = address, parcel.pack(work)
+        self._client = _connect(address)
+        self._name, self._round = f"plywise-{uuid.uuid4().hex}", 0
+        self._running: dict[Any, int] = {}
+        self.size, self._counted_at = 0, 0.0
+        try:
+            with self._talking():
+                self._await_workers(CONNECT_SECONDS)
+                self._client.run(relay.check_in)
+                self._parcel = self._client.submit(bytes, packed, key=self._name)
+        except BaseException:
+            self._client.close()
+            raise
+
+    def start(self, index: int, item: Any) -> None:
+        job = relay.Job(self._name, self._round, parcel.dumps(item))
+        with self._talking():
+            self._running[self._client.submit(relay.run_job, job, self._parcel, pure=False)] = index
+
+    def wait(self) -> tuple[int, Reply | Loss] | None:
+        with self._talking():
+            if time.monotonic() - self._counted_at > POLL_SECONDS:
+                self._await_workers(REPLACEMENT_SECONDS)
+            if (future := self._first_done()) is None:
+                return None
+            try:
+                answer = future.result(CONNECT_SECONDS)
+            except TimeoutError:  # Its worker died before the answer was fetched, so Dask runs it again.
+                return None
+            except distributed.KilledWorker:
+                answer = Loss("took its Dask worker with it")
+            except distributed.CancelledError:
+                raise PlywiseError(f"the cluster at {self._address} has stopped or restarted") from None
+        return self._running.pop(future), answer if isinstance(answer, Loss) else pickle.loads(answer)
+
+    def abandon(self) -> None:
+        futures, self._running, self._round = list(self._running), {}, self._round + 1
+        with contextlib.suppress(Exception):  # The error that ended the run may be that the cluster is gone.
+            self._client.cancel(futures)
+        self._tell_workers(relay.abandon, self._round)
+
+    def close(self) -> None:
+        self._tell_workers(relay.close)
+        self._client.close()
+
+    def _first_done(self) -> Any:
+        with contextlib.suppress(TimeoutError, distributed.CancelledError):
+            if not any(future.done() for future in self._running):
+                distributed.wait(list(self._running), POLL_SECONDS, "FIRST_COMPLETED")  # type: ignore[no-untyped-call]
+        return next((future for future in self._running if future.done()), None)
+
+    def _await_workers(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while not (threads := sum(self._client.nthreads().values())):
+            if time.monotonic() > deadline:
+                raise PlywiseError(
+                    f"the cluster at {self._address} has no workers. Start one: dask worker {self._address}"
+                )
+            time.sleep(POLL_SECONDS / 10)
+        self.size, self._counted_at = threads, time.monotonic()
+
+    def _tell_workers(self, function: Callable[..., Any], *arguments: Any) -> None:
+        """One that does not hear finds out for itself, once this client has gone."""
+        if self._client.status == "running":
+            with contextlib.suppress(Exception):
+                self._client.run(
+                    function, self._name, *arguments, on_error="ignore", callback_timeout=CLOSING_SECONDS
+                )
+
+    @contextlib.contextmanager
+    def _talking(self) -> Iterator[None]:
+        try:
+            yield
+        except ImportError as error:
+            advice = "Install Plywise for the scheduler and for every worker"
+            raise PlywiseError(f"on the cluster at {self._address}: {error}. {advice}") from None
+        except Exception as error:
+            if isinstance(error, OSError) or self._client.status != "running":
+                raise PlywiseError(f"the connection to the cluster at {self._address} was lost") from None
+            raise
+
+
+def _connect(address: str) -> Any:
+    if not isinstance(address, str) or not address.strip():  # Dask would start a cluster of its own.
+        raise SettingError(f"cluster must be a scheduler's address, such as tcp://host:8786, not {address!r}")
+    dask: Any = distributed
+    try:
+        with warnings.catch_warnings(action="ignore", category=dask.versions.VersionMismatchWarning):
+            return dask.Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
+    except OSError:
+        raise SettingError(f"no Dask scheduler answers at {address}") from None
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise SettingError(f"cannot use {address!r} as a scheduler's address: {error}") from None

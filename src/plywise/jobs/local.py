@@ -1,0 +1,87 @@
+"""Workers that are children of this process. Each is started when there is first a job for it."""
+
+import contextlib
+import multiprocessing
+import pickle
+import sys
+import warnings
+from collections.abc import Callable, Iterable
+from multiprocessing.connection import wait
+from typing import Any
+
+from plywise.game import SettingError
+from plywise.jobs.pool import CLOSING_SECONDS, Loss, Reply, ending
+from plywise.jobs.serving import listen_for_the_end, serve
+
+
+class LocalPool:
+    """A `Pool`. A worker is known by our end of its pipe."""
+
+    def __init__(self, work: Callable[[Any], Any], size: int) -> None:
+        self._work, self.size = work, size
+        self._processes: dict[Any, Any] = {}
+        self._busy: dict[Any, int] = {}
+
+    def start(self, index: int, item: Any) -> None:
+        pickled = pickle.dumps(item)
+        self._end(each for each in self._idle() if not self._processes[each].is_alive())
+        connection = next(iter(self._idle()), None) or self._add_worker()
+        self._busy[connection] = index
+        with contextlib.suppress(OSError):  # A worker that has died shows at the next wait.
+            connection.send_bytes(pickled)
+
+    def wait(self) -> tuple[int, Reply | Loss]:
+        ready: list[Any] = wait(self._busy)
+        connection = min(ready, key=self._busy.__getitem__)
+        index, process = self._busy[connection], self._processes[connection]
+        try:
+            pickled = connection.recv_bytes()
+        except (EOFError, OSError):
+            process.join(CLOSING_SECONDS)
+            self._end([connection])
+            return index, ending(process.exitcode)
+        del self._busy[connection]
+        return index, pickle.loads(pickled)
+
+    def abandon(self) -> None:
+        self._end(self._busy)
+
+    def close(self) -> None:
+        self._end(self._processes)
+
+    def _idle(self) -> list[Any]:
+        return [connection for connection in self._processes if connection not in self._busy]
+
+    def _add_worker(self) -> Any:
+        """A fork has the game's class, wherever it was defined, and its compiled code."""
+        context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_live, args=[self._work, theirs], daemon=True)
+        try:
+            with theirs, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                process.start()
+        except (pickle.PicklingError, AttributeError):
+            raise SettingError(
+                "this system runs games in other processes only if their class can be imported"
+            ) from None
+        self._processes[ours] = process
+        return ours
+
+    def _end(self, connections: Iterable[Any]) -> None:
+        ended = {connection: self._processes[connection] for connection in connections}
+        for process in ended.values():
+            process.terminate()
+        for connection, process in ended.items():
+            process.join(CLOSING_SECONDS)
+            process.kill()
+            process.join()
+            connection.close()
+            del self._processes[connection]
+            self._busy.pop(connection, None)
+
+
+def _live(work: Callable[[Any], Any], connection: Any) -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    listen_for_the_end(parent.join)
+    serve(work, connection.recv_bytes, connection.send_bytes)

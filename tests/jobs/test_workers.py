@@ -1,0 +1,109 @@
+import itertools
+import multiprocessing
+import os
+import subprocess
+import sys
+import threading
+import warnings
+
+import pytest
+
+import plywise
+from plywise.jobs import Workers, cores, machine
+
+
+class Tally:
+    """Answers with its process and how many jobs it has done, and leaves a file when it is closed."""
+
+    def __init__(self, folder):
+        self.folder, self.done = folder, 0
+
+    def __call__(self, item):
+        self.done += 1
+        if item == "wait":
+            threading.Event().wait()
+        if item == "die once" and not (self.folder / "died").exists():
+            (self.folder / "died").touch()
+            os._exit(1)
+        if item == "die":
+            os._exit(7)
+        if item == "warn":
+            warnings.warn(plywise.InterpretedWarning("slow"), stacklevel=1)
+        return [][0] if item == "fail" else (item, os.getpid(), self.done)
+
+    def close(self):
+        (self.folder / f"closed-{os.getpid()}").touch()
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_each_item_is_answered_once_by_workers_that_are_kept_and_closed(tmp_path, jobs):
+    with Workers(Tally(tmp_path), jobs=jobs) as workers:
+        assert workers.count == jobs
+        first, second = dict(workers.run(range(0, 40, 2))), dict(workers.run("ab"))
+    assert {index: answer[0] for index, answer in first.items()} == dict(enumerate(range(0, 40, 2)))
+    processes = {process for _, process, _ in first.values()}
+    assert len(processes) == jobs and (os.getpid() in processes) == (jobs == 1)
+    assert all(process in processes and done > 1 for _, process, done in second.values())
+    assert {path.name for path in tmp_path.iterdir()} == {f"closed-{process}" for process in processes}
+    assert not multiprocessing.active_children()
+
+
+def test_items_are_taken_lazily_and_a_run_may_be_left(tmp_path):
+    numbers = itertools.count()
+    with Workers(Tally(tmp_path), jobs=2) as workers:
+        run = workers.run(itertools.chain(["wait"], numbers))
+        assert [answer[0] for _, answer in itertools.islice(run, 5)] == [0, 1, 2, 3, 4]
+        assert next(numbers) == 5
+        assert sorted(answer[0] for _, answer in workers.run("abc")) == ["a", "b", "c"]
+        assert list(run) == []
+
+
+def test_the_job_of_a_worker_that_dies_is_done_again(tmp_path):
+    items = ["a", "die once", "b", "c"]
+    with Workers(Tally(tmp_path), jobs=2) as workers:
+        assert sorted((index, answer[0]) for index, answer in workers.run(items)) == list(enumerate(items))
+        with pytest.raises(plywise.PlywiseError, match=r"tried 3 times.*ended with status 7"):
+            list(workers.run(["die"]))
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_error_ends_a_run_but_not_an_attempt(tmp_path, jobs):
+    with Workers(Tally(tmp_path), jobs=jobs) as workers:
+        with pytest.raises(IndexError, match=r"test_workers\.py, line \d+"):
+            list(workers.run(["a", "fail"]))
+        answers = dict(workers.attempt(["fail", "a"]))
+    assert isinstance(answers[0], IndexError) and answers[1][0] == "a"
+
+
+@pytest.mark.filterwarnings("always")
+def test_the_workers_warning_is_given_once(tmp_path):
+    with Workers(Tally(tmp_path), jobs=2) as workers, pytest.warns(plywise.InterpretedWarning) as given:
+        list(workers.run(["warn"] * 4))
+    assert [str(each.message) for each in given] == ["slow"]
+
+
+def test_an_answer_that_does_not_pickle_is_named():
+    with Workers(lambda _: threading.Lock(), isolated=True) as workers:
+        [(_, error)] = workers.attempt([0])
+    assert "cannot be pickled" in str(error)
+
+
+@pytest.mark.parametrize("jobs", [0, -1, 1.5, True, 257])
+def test_nonsense_jobs_are_refused(jobs):
+    with pytest.raises(plywise.SettingError, match="jobs must be"):
+        Workers(abs, jobs=jobs)
+
+
+def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    monkeypatch.setattr(machine, "CPU_QUOTA", tmp_path / "cpu.max")
+    for quota, expected in [("max 100000", 64), ("350000 100000", 3), ("50000 100000", 1)]:
+        machine.CPU_QUOTA.write_text(quota)
+        assert cores() == expected
+
+
+def test_a_missing_extra_gives_the_command():
+    code = "import sys; sys.modules['distributed'] = None; from plywise.cli import main; main()"
+    arguments = ["match", "tictactoe", "random", "random", "--cluster", "tcp://127.0.0.1:1"]
+    finished = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
+    assert finished.returncode == 2 and "pip install '.[cluster]'" in finished.stderr
