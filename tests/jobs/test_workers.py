@@ -4,11 +4,15 @@ import os
 import subprocess
 import sys
 import threading
+import types
 import warnings
 
 import pytest
 
 import plywise
+from plywise.arena import workers as arena_workers
+from plywise.arena.entrant import enter
+from plywise.games import TicTacToe
 from plywise.jobs import Workers, cores, machine
 
 
@@ -107,3 +111,22 @@ def test_a_missing_extra_gives_the_command():
     arguments = ["match", "tictactoe", "random", "random", "--cluster", "tcp://127.0.0.1:1"]
     finished = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
     assert finished.returncode == 2 and "pip install '.[cluster]'" in finished.stderr
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "games"),
+    [
+        ("depth=2", "random", 8),
+        ("nodes=100 threads=4", "depth=2", 2),
+        ("depth=2", "time=0.1", 4),
+        ("depth=2", "plywise", 4),
+        ("clock=1+0.1 threads=8", "random", 1),
+        ("depth=2", f"uci '{sys.executable}' nodes=100 Threads=2", 4),
+        ("depth=2 table_mb=900", "depth=2", 2),
+    ],
+)
+def test_a_match_by_default_does_not_crowd_the_machine(monkeypatch, first, second, games):
+    monkeypatch.setattr(machine, "cores", lambda: 8)
+    monkeypatch.setattr(arena_workers, "installed_megabytes", lambda: 4000)
+    entrants = [enter(player, TicTacToe(), {}) for player in (first, second)]
+    assert arena_workers.games_at_once(types.SimpleNamespace(entrants=entrants)) == games

@@ -8,7 +8,10 @@ from plywise.arena.plan import Outcome, Plan
 from plywise.arena.referee import Referee
 from plywise.arena.seats import seat_for
 from plywise.arena.seats.seat import Seat
-from plywise.jobs import Workers, cores
+from plywise.engine.interface import DEFAULT_TABLE_MB
+from plywise.engine.running.shared_table import installed_megabytes
+from plywise.jobs import Workers
+from plywise.jobs.machine import searches_at_once
 
 
 def play_games(
@@ -26,11 +29,12 @@ def play_games(
 
 
 def games_at_once(plan: Plan) -> int:
-    """A core for each thread. Timed games get two, as a system counts each half of a shared core as one."""
+    """As many as this machine has room for. Interpreted rules are being debugged, so they stay here."""
     if any(entrant.settings.get("interpreted") for entrant in plan.entrants):
         return 1
-    threads = max(map(_threads, plan.entrants))
-    return max(1, cores() // (threads * (2 if any(map(_is_timed, plan.entrants)) else 1)))
+    tables = sum(entrant.settings.get("table_mb", DEFAULT_TABLE_MB) for entrant in plan.entrants)
+    threads, is_timed = max(map(_threads, plan.entrants)), any(map(_is_timed, plan.entrants))
+    return searches_at_once(threads, is_timed, tables / installed_megabytes())
 
 
 def _threads(entrant: Entrant) -> int:

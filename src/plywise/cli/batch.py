@@ -1,6 +1,7 @@
 """Puts one question to the position that the options describe, or to each position of a file."""
 
-from collections.abc import Callable
+import collections
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from plywise.cli.positions import position_from
 from plywise.cli.terminal import plain
 from plywise.cli.wording import counted
 from plywise.game import Game, NotationError, SettingError, UnsupportedGameError
+from plywise.game.position_lines import PositionLines
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,12 @@ class Batch:
     moves: str | None
     file: str | None
     as_json: bool
+    jobs: int = 1
+    cluster: str | None = None
+    """Where a file's lines are answered. The answers are printed in the file's order all the same."""
 
     def answer(self, ask: Callable[[Game], Answer], activity: Callable[[], str] | None = None) -> None:
-        """Print each answer as it comes. `activity` describes the work in progress."""
+        """Print each answer as it comes. `activity` describes the work in progress in this process."""
         if self.file is None:
             root = position_from(self.game, self.position, self.moves)
             with progress.showing(activity):
@@ -55,33 +60,67 @@ class Batch:
     def _answer_file(
         self, file: PositionFile, ask: Callable[[Game], Answer], activity: Callable[[], str] | None
     ) -> None:
-        read = failed = 0
+        from plywise.jobs import Workers
+
+        jobs, answered, failed = min(self.jobs, file.count or self.jobs), 0, 0
+        unanswered = collections.deque[tuple[int, str]]()
+
+        def lines() -> Iterator[str]:
+            for number, line in file.lines:
+                unanswered.append((number, line))
+                yield line
 
         def describe() -> str:
-            total = "" if file.count is None else f" of {file.count:,}"
-            return f"position {read:,}{total}" + (f": {activity()}" if activity else "")
+            place = f"position {answered + 1:,}" + ("" if file.count is None else f" of {file.count:,}")
+            return f"{place}: {activity()}" if activity and jobs == 1 and self.cluster is None else place
 
-        with progress.showing(None if file.is_typed else describe):
-            for number, line in file.lines:
-                read += 1
-                try:
-                    self._answer_line(file.position_text(line), ask)
-                except (UnsupportedGameError, BrokenPipeError):
-                    raise
-                except Exception as error:
+        work = _LineWork(self, PositionLines(self.game), ask)
+        with (
+            progress.showing(None if file.is_typed else describe),
+            Workers(work, jobs=jobs, cluster=self.cluster) as workers,
+        ):
+            for output in _in_order(workers.attempt(lines())):
+                (number, line), answered = unanswered.popleft(), answered + 1
+                if isinstance(output, UnsupportedGameError | BrokenPipeError):
+                    raise output
+                if isinstance(output, Exception):
                     failed += 1
-                    errors.report(error, f"{file.name}, line {number}", file.advice(error, line, read == 1))
-        if not read:
+                    errors.report(
+                        output, f"{file.name}, line {number}", file.advice(output, line, answered == 1)
+                    )
+                elif isinstance(output, Text):
+                    terminal.show(output)
+                else:
+                    terminal.show_json(output)
+        if not answered:
             raise NotationError(f"{file.name} has no positions")
-        if failed and read > 1:
-            terminal.tell(f"{failed:,} of {counted(read, 'line')} could not be answered.")
+        if failed and answered > 1:
+            terminal.tell(f"{failed:,} of {counted(answered, 'line')} could not be answered.")
         if failed:
             raise typer.Exit(BAD_INPUT)
 
-    def _answer_line(self, text: str, ask: Callable[[Game], Answer]) -> None:
-        root = position_from(self.game, text, self.moves)
-        answer, name = ask(root), str(root.notation()) or " ".join(text.split())
-        if self.as_json:
-            terminal.show_json({"position": name, **answer.record})
-        else:
-            terminal.show(Text.assemble(answer.in_brief(), "  ", (plain(name), "cyan")))
+
+@dataclass(frozen=True)
+class _LineWork:
+    """From a line of the file to what is printed for it."""
+
+    batch: Batch
+    lines: PositionLines
+    ask: Callable[[Game], Answer]
+
+    def __call__(self, line: str) -> dict[str, Any] | Text:
+        text = self.lines.position_text(line)
+        root = position_from(self.batch.game, text, self.batch.moves)
+        answer, name = self.ask(root), str(root.notation()) or " ".join(text.split())
+        if self.batch.as_json:
+            return {"position": name, **answer.record}
+        return Text.assemble(answer.in_brief(), "  ", (plain(name), "cyan"))
+
+
+def _in_order(answers: Iterable[tuple[int, Any]]) -> Iterator[Any]:
+    early, wanted = {}, 0
+    for index, answer in answers:
+        early[index] = answer
+        while wanted in early:
+            yield early.pop(wanted)
+            wanted += 1

@@ -23,3 +23,12 @@ def check(jobs: int | None, cluster: str | None) -> None:
         check_jobs(jobs)
         if cluster is not None:
             raise SettingError("give --jobs or --cluster, not both: a cluster runs a job on each thread")
+
+
+def engines_at_once(threads: int, is_timed: bool, table_mb: float | None) -> int:
+    """The default of `--jobs`."""
+    from plywise.engine.interface import DEFAULT_TABLE_MB
+    from plywise.engine.running.shared_table import installed_megabytes
+    from plywise.jobs.machine import searches_at_once
+
+    return searches_at_once(threads, is_timed, (table_mb or DEFAULT_TABLE_MB) / installed_megabytes())

@@ -1,10 +1,15 @@
 """`plywise solve`."""
 
-from plywise.cli import options, progress
+import functools
+from dataclasses import dataclass
+
+import plywise
+from plywise.cli import options, parallel, progress
 from plywise.cli.batch import Answer, Batch
 from plywise.cli.loading import load_game
+from plywise.cli.position_file import STANDARD_INPUT
 from plywise.cli.results import answer_of
-from plywise.game import Game
+from plywise.game import Game, SettingError
 
 
 def solve(
@@ -18,18 +23,44 @@ def solve(
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
     interpreted: options.Interpreted = False,
+    jobs: parallel.Jobs = None,
+    cluster: parallel.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
     """Prove the value under perfect play.
 
     There is no limit unless one is given. If it is reached, the answer is a short search's, and not proven.
+    The lines of a --file are solved several at once, and printed in their order.
     """
     options.check_limits(time, nodes=nodes)
-    engine = options.engine_for(threads, table_mb, interpreted)
+    parallel.check(jobs, cluster)
+    if file is None and (jobs not in (None, 1) or cluster is not None):
+        raise SettingError(
+            "--jobs and --cluster share out the lines of a --file. For one position, give --threads"
+        )
+    solver = _Solver(time, nodes, threads, table_mb, interpreted)
+    options.engine_for(threads, table_mb, interpreted)  # Nonsense is refused here, not blamed on a line.
+    if jobs is None:  # Whoever writes to a pipe may wait for each answer.
+        is_alone = file == STANDARD_INPUT or interpreted
+        jobs = 1 if is_alone else parallel.engines_at_once(threads, time is not None, table_mb)
+    batch = Batch(load_game(game, settings), position, moves, file, as_json, jobs, cluster)
+    batch.answer(solver, lambda: progress.activity(solver.engine, "solving"))
 
-    def ask(root: Game) -> Answer:
-        engine.clear()
-        return answer_of(root, engine.solve(root, time=time, nodes=nodes))
 
-    batch = Batch(load_game(game, settings), position, moves, file, as_json)
-    batch.answer(ask, lambda: progress.activity(engine, "solving"))
+@dataclass
+class _Solver:
+    """Each process that has a copy makes its own engine."""
+
+    time: float | None
+    nodes: int | None
+    threads: int
+    table_mb: float | None
+    interpreted: bool
+
+    @functools.cached_property
+    def engine(self) -> "plywise.Engine":
+        return options.engine_for(self.threads, self.table_mb, self.interpreted)
+
+    def __call__(self, root: Game) -> Answer:
+        self.engine.clear()
+        return answer_of(root, self.engine.solve(root, time=self.time, nodes=self.nodes))

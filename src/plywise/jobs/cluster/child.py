@@ -1,11 +1,13 @@
-"""The program of a Dask worker's child. It reads a parcel and then items, and writes a reply to each item."""
+"""The program of a Dask worker's child. It reads a parcel and then items.
+
+To each item it writes a `Reply`, or else the text of why it cannot open the parcel.
+"""
 
 import contextlib
 import os
 import pickle
 import queue
 import warnings
-from typing import Any
 
 from plywise.game import PlywiseError
 from plywise.jobs.cluster import parcel
@@ -30,20 +32,14 @@ def main() -> None:
 
     listen_for_the_end(read_to_the_end)
     warnings.simplefilter("always", UserWarning)  # The caller's own filters decide.
-    serve(_opened(messages.get()), messages.get, send, parcel.dumps)
-
-
-def _opened(packed: bytes) -> Any:
-    """The work, or else something that fails every job with the reason."""
     try:
-        return parcel.unpack(packed)
+        work = parcel.unpack(messages.get())
     except Exception as error:
         cause = str(error) if isinstance(error, PlywiseError) else f"{type(error).__name__}: {error}"
-
-    def refuse(_: object) -> None:
-        raise PlywiseError(f"a worker of the cluster cannot load the game: {cause}")
-
-    return refuse
+        while True:
+            messages.get()
+            send(pickle.dumps(cause))
+    serve(work, messages.get, send, parcel.dumps)
 
 
 if __name__ == "__main__":

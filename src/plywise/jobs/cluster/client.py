@@ -2,6 +2,7 @@
 
 import contextlib
 import pickle
+import threading
 import time
 import uuid
 import warnings
@@ -33,6 +34,7 @@ class ClusterPool:
         self._client = _connect(address)
         self._name, self._round = f"plywise-{uuid.uuid4().hex}", 0
         self._running: dict[Any, int] = {}
+        self._news = threading.Event()
         self.size, self._counted_at = 0, 0.0
         try:
             with self._talking():
@@ -46,7 +48,9 @@ class ClusterPool:
     def start(self, index: int, item: Any) -> None:
         job = relay.Job(self._name, self._round, parcel.dumps(item))
         with self._talking():
-            self._running[self._client.submit(relay.run_job, job, self._parcel, pure=False)] = index
+            future = self._client.submit(relay.run_job, job, self._parcel, pure=False)
+            future.add_done_callback(lambda _: self._news.set())
+        self._running[future] = index
 
     def wait(self) -> tuple[int, Reply | Loss] | None:
         with self._talking():
@@ -62,7 +66,10 @@ class ClusterPool:
                 answer = Loss("took its Dask worker with it")
             except distributed.CancelledError:
                 raise PlywiseError(f"the cluster at {self._address} has stopped or restarted") from None
-        return self._running.pop(future), answer if isinstance(answer, Loss) else pickle.loads(answer)
+        reply = answer if isinstance(answer, Loss) else pickle.loads(answer)
+        if isinstance(reply, str):
+            raise PlywiseError(f"a worker of the cluster at {self._address} cannot load the game: {reply}")
+        return self._running.pop(future), reply
 
     def abandon(self) -> None:
         futures, self._running, self._round = list(self._running), {}, self._round + 1
@@ -75,9 +82,9 @@ class ClusterPool:
         self._client.close()
 
     def _first_done(self) -> Any:
-        with contextlib.suppress(TimeoutError, distributed.CancelledError):
-            if not any(future.done() for future in self._running):
-                distributed.wait(list(self._running), POLL_SECONDS, "FIRST_COMPLETED")  # type: ignore[no-untyped-call]
+        self._news.clear()
+        if not any(future.done() for future in self._running):
+            self._news.wait(POLL_SECONDS)
         return next((future for future in self._running if future.done()), None)
 
     def _await_workers(self, seconds: float) -> None:

@@ -9,6 +9,7 @@ import dataclasses
 import functools
 import io
 import linecache
+import marshal
 import pickle
 import sys
 import types
@@ -73,7 +74,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return _cached, (value.__wrapped__, limits["maxsize"], limits["typed"])
         if isinstance(value, types.CodeType):
             self.paths.add(value.co_filename)
-        elif isinstance(value, types.ModuleType):
+            self.modules.update(sources.imported_by(value))
+            return marshal.loads, (marshal.dumps(value),)  # cloudpickle would drop the file's name.
+        if isinstance(value, types.ModuleType):
             self.modules.add(value.__name__)
         elif isinstance(value, type | types.FunctionType):
             self.modules.add(str(value.__module__))

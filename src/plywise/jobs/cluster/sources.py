@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import dis
 import importlib.util
 import linecache
 import site
@@ -63,6 +64,16 @@ def gather(names: Iterable[str]) -> dict[str, Source]:
                 found[name] = source
                 waiting += _imports(name, source)
     return found
+
+
+def imported_by(code: types.CodeType) -> Iterator[str]:
+    """The names that the import statements inside a function could mean as modules."""
+    module = ""
+    for step in (step for inner in _nested(code) for step in dis.get_instructions(inner)):
+        if step.opname == "IMPORT_NAME":
+            yield (module := step.argval)
+        elif step.opname == "IMPORT_FROM":
+            yield f"{module}.{step.argval}"
 
 
 def differs(name: str, source: Source) -> bool:

@@ -1,0 +1,249 @@
+"""A real scheduler and two workers on loopback. They share no folder with the games that they are sent."""
+
+import contextlib
+import itertools
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+from support import EXAMPLES, Kalah, write_module
+
+import plywise
+from plywise.jobs import Workers
+
+distributed = pytest.importorskip("distributed")
+psutil = pytest.importorskip("psutil")
+
+from plywise.jobs.cluster import client  # noqa: E402
+
+PATIENCE = 60
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+RULES = """
+import enum
+import functools
+from typing import ClassVar
+
+import plywise
+from limits import MOST
+
+
+class Size(enum.IntEnum):
+    SMALL = 1
+
+
+@functools.cache
+def cached(number):
+    return number
+
+
+class TakeAway(plywise.Game):
+    prize: ClassVar[int] = 1
+    stones: int = 12
+
+    def moves(self):
+        return range(Size.SMALL, min(MOST, self.stones) + 1)
+
+    def play(self, take):
+        self.stones -= take
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return self.stones == 0
+
+    def utility(self, player):
+        return -self.prize if player == self.turn else self.prize
+
+    def format_move(self, take):
+        from helpers.words import spelt
+
+        return spelt(cached(take))
+"""
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
+class Cluster:
+    def __init__(self, folder, stack):
+        self.folder, self.stack, self.workers = folder, stack, []
+        options = "--port", "0", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", "scheduler.json"
+        self.scheduler = self.start("dask_scheduler", *options)
+        self.address = until(self.read_address)
+
+    def read_address(self):
+        with contextlib.suppress(OSError, ValueError):
+            return json.loads((self.folder / "scheduler.json").read_text())["address"]
+
+    def start(self, program, *options):
+        command = [sys.executable, "-m", f"distributed.cli.{program}", *options]
+        command += ["--host", "127.0.0.1", "--no-dashboard"]
+        process = self.stack.enter_context(subprocess.Popen(command, cwd=self.folder, **QUIET))
+        self.stack.callback(process.kill)
+        return process
+
+    def fill(self, count=2):
+        self.workers = [worker for worker in self.workers if worker.poll() is None]
+        options = "--nthreads", "1", "--no-nanny", "--dashboard-address", "127.0.0.1:0"
+        for _ in range(count - len(self.workers)):
+            self.workers.append(self.start("dask_worker", self.address, *options, "--local-directory", "."))
+        with distributed.Client(self.address, set_as_default=False) as asker:
+            until(lambda: len(asker.nthreads()) == count)
+        return self
+
+    def children(self):
+        return [child for worker in self.workers for child in psutil.Process(worker.pid).children()]
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+        yield Cluster(tmp_path_factory.mktemp("cluster"), stack)
+
+
+@pytest.fixture
+def cluster(running):
+    return running.fill()
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "helpers").mkdir()
+    (tmp_path / "helpers" / "words.py").write_text("def spelt(take):\n    return 'x' * take\n")
+    (tmp_path / "limits.py").write_text("MOST = 3\n")
+    (tmp_path / "rules.py").write_text(RULES)
+    return tmp_path
+
+
+def python(folder, *arguments):
+    return subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
+
+
+def test_killing_a_worker_loses_no_game_and_counts_none_twice(cluster, tmp_path):
+    def kill_one(result):
+        if result.games == 4:
+            cluster.workers[0].kill()
+            cluster.workers[0].wait()
+
+    players, log = (Kalah(), "depth=3", "random"), tmp_path / "match.jsonl"
+    there = plywise.match(*players, games=30, cluster=cluster.address, log=log, on_pair=kill_one)
+    assert cluster.workers[0].returncode < 0
+    assert sorted(json.loads(line)["number"] for line in log.read_text().splitlines()[1:]) == list(range(30))
+    assert list(there.records()) == list(plywise.match(*players, games=30).records())
+
+
+def test_workers_are_kept_replaced_stopped_and_closed(cluster, tmp_path):
+    class Work:
+        done = 0
+
+        def __call__(self, item):
+            self.done += 1
+            print("a game may print")
+            if item == "wait":
+                threading.Event().wait()
+            if item == "die":
+                os._exit(7)
+            return item, self.done
+
+        def close(self):
+            (tmp_path / str(os.getpid())).touch()
+
+    with Workers(Work(), cluster=cluster.address) as workers:
+        assert workers.count == 2
+        run = workers.run(itertools.chain(["wait"], itertools.count()))
+        assert [answer for _, answer in itertools.islice(run, 3)] == [(0, 1), (1, 2), (2, 3)]
+        answers = dict(workers.attempt(["die", "a"]))
+        assert "ended with status 7" in str(answers[0]) and answers[1][0] == "a"
+        assert sorted(item for _, (item, _) in workers.run("bcd")) == ["b", "c", "d"]
+        alive = {str(child.pid) for child in cluster.children()}
+    assert not cluster.children() and alive and alive < {path.name for path in tmp_path.iterdir()}
+
+
+def test_a_game_and_its_neighbours_compile_there_and_an_edit_counts(cluster, project):
+    (project / "suite.txt").write_text("x\nxxxxx\nxx xx\n")
+    options = "--file", "suite.txt", "--set", "prize=5", "--json", "--cluster", cluster.address
+    for most, values in [(3, [5, -5]), (4, [5, 5])]:
+        (project / "limits.py").write_text(f"MOST = {most}\n")
+        finished = python(project, "-m", "plywise", "solve", "rules.py", *options)
+        answers = [json.loads(line) for line in finished.stdout.splitlines()]
+        assert [(each["value"], each["compiled"]) for each in answers] == [(value, True) for value in values]
+        assert finished.returncode == 2 and "suite.txt, line 2: move 1" in finished.stderr
+
+
+def test_a_class_of_a_script_compiles_there(cluster, project):
+    ending = f"""
+from plywise.jobs import Workers
+
+def work(stones):
+    result = plywise.solve(TakeAway(stones=stones))
+    return TakeAway().format_move(result.move), result.compiled, TakeAway().after(2).notation()
+
+with Workers(work, cluster={cluster.address!r}) as workers:
+    print(*workers.run([7]))
+"""
+    (project / "script.py").write_text(RULES + ending)
+    finished = python(project, "script.py")
+    assert (finished.stdout, finished.stderr) == ("(0, ('xxx', True, 'xx'))\n", ""), finished.stderr
+
+
+@pytest.mark.parametrize("edit", [("FACTOR = 2", "FACTOR = 3"), ("* FACTOR", "* FACTOR + 1")])
+def test_workers_run_what_was_imported_and_not_a_later_edit(cluster, tmp_path, edit):
+    source = "FACTOR = 2\ndef scale(number):\n    return number * FACTOR\n"
+    module = write_module(tmp_path, source)
+    (tmp_path / "rules.py").write_text(source.replace(*edit))
+    with Workers(module.scale, cluster=cluster.address) as workers:
+        assert list(workers.run([10])) == [(0, 20)]
+
+
+def test_a_game_that_does_not_load_there_is_named(cluster, tmp_path):
+    (tmp_path / "data").touch()
+    module = write_module(tmp_path, f"open({str(tmp_path / 'data')!r}).close()\ndef work(item): ...\n")
+    (tmp_path / "data").unlink()
+    with (
+        Workers(module.work, cluster=cluster.address) as workers,
+        pytest.raises(plywise.PlywiseError, match="cannot load the game: FileNotFoundError"),
+    ):
+        list(workers.attempt([1]))
+
+
+def test_the_work_of_a_killed_command_ends(cluster):
+    command = [sys.executable, "-m", "plywise", "match", EXAMPLES / "kalah.py", "time=1000", "time=1000"]
+    with subprocess.Popen([*command, "--cluster", cluster.address], **QUIET) as process:
+        try:
+            until(cluster.children)
+        finally:
+            process.kill()
+    assert until(lambda: not cluster.children())
+
+
+def test_no_workers_and_no_scheduler_are_errors(tmp_path, monkeypatch):
+    monkeypatch.setattr(client, "CONNECT_SECONDS", 2)
+    with contextlib.ExitStack() as stack:
+        cluster = Cluster(tmp_path, stack)
+        with pytest.raises(plywise.PlywiseError, match="has no workers"):
+            Workers(abs, cluster=cluster.address)
+        with Workers(time.sleep, cluster=cluster.fill(1).address) as workers:
+            run = workers.run([0, PATIENCE])
+            next(run)
+            cluster.scheduler.kill()
+            with pytest.raises(plywise.PlywiseError, match=r"was lost|has stopped"):
+                next(run)
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        with pytest.raises(plywise.SettingError, match="no Dask scheduler answers at"):
+            Workers(abs, cluster=f"127.0.0.1:{unheard.getsockname()[1]}")
+
+
+@pytest.mark.parametrize("address", ["", "tcp://127.0.0.1", "pigeon://127.0.0.1:1", 5])
+def test_a_malformed_address_is_refused(address):
+    with pytest.raises(plywise.SettingError, match="address"):
+        Workers(abs, cluster=address)
