@@ -33,7 +33,7 @@ class _Searcher:
     """Searches without `Engine`, whose threads and results cost more than such shallow searches do."""
 
     def __init__(self, start: Game) -> None:
-        self._runner = Runner(Kernel(start, fingerprint(start), [search_root], wide=False, compiled=True))
+        self._runner = Runner(Kernel(start, fingerprint(start), [search_root], frozenset(), compiled=True))
         self._table = SharedTable(TABLE_MB)
         self._runner.aim(by_length=True, uses_candidates=False)
         self._runner.worker.aids = int(EVERY_AID)

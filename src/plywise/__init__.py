@@ -27,6 +27,9 @@ from plywise.game import (
 if TYPE_CHECKING:
     from plywise.arena import MatchResult, Player, match
     from plywise.engine import Engine, Result, fit_probcut, perft, search, solve
+    from plywise.engine.learned.model import Model
+    from plywise.knowledge.training.interface import train
+    from plywise.knowledge.training.progress import Generation
     from plywise.textbook import Trace, explain
 
 __version__ = "0.1.0"
@@ -36,11 +39,13 @@ __all__ = [
     "Bitboard",
     "Engine",
     "Game",
+    "Generation",
     "Grid",
     "IllegalMoveError",
     "InterpretedWarning",
     "LimitError",
     "MatchResult",
+    "Model",
     "NotationError",
     "NotationWarning",
     "Piece",
@@ -61,6 +66,7 @@ __all__ = [
     "perft",
     "search",
     "solve",
+    "train",
 ]
 
 _IMPORTED_ON_USE = dict.fromkeys(
@@ -68,6 +74,11 @@ _IMPORTED_ON_USE = dict.fromkeys(
 )
 _IMPORTED_ON_USE |= dict.fromkeys(("Trace", "explain"), "plywise.textbook")
 _IMPORTED_ON_USE |= dict.fromkeys(("MatchResult", "Player", "match"), "plywise.arena")
+_IMPORTED_ON_USE |= {
+    "Generation": "plywise.knowledge.training.progress",
+    "Model": "plywise.engine.learned.model",
+    "train": "plywise.knowledge.training.interface",
+}
 
 if not TYPE_CHECKING:
 

@@ -42,7 +42,15 @@ def test_divmod_and_plus_give_ints(a: Bits):
 
 @agrees
 def test_methods(a: Bits):
-    return a.lowest(), a.bit_count(), a.bit_length(), list(a.squares()), a.byte_swap(), bin(a).count("1")
+    return (
+        a.lowest(),
+        a.bit_count(),
+        a.bit_length(),
+        list(a.squares()),
+        a.byte_swap(),
+        bin(a).count("1"),
+        a.reverse(),
+    )
 
 
 @agrees

@@ -8,6 +8,8 @@ from typing import Any
 
 from plywise.arena.clock import Clock
 from plywise.arena.player import LIMITS, SETTINGS, Player
+from plywise.compiler.fingerprint import fingerprint
+from plywise.engine.learned.choice import model_for
 from plywise.game import Game, ProbCut, SettingError
 from plywise.game.identity import behaviour
 
@@ -44,6 +46,9 @@ def enter(player: Player | str, start: Game, limits: dict[str, Any]) -> Entrant:
         settings["probcut"] = ProbCut.load(settings["probcut"], start)
     if "game" in settings:
         _check_same_rules(settings["game"], start)
+    if settings.get("model"):
+        own = as_position_of(settings["game"], start) if "game" in settings else start
+        settings["model"] = model_for(own, fingerprint(own), settings["model"], exact=False)
     if player._command and shutil.which(player._command[0]) is None:
         raise SettingError(f"there is no program {player._command[0]}: give its path, or put it on PATH")
     clock = settings["clock"] = Clock.parse(settings["clock"]) if "clock" in settings else None
@@ -76,4 +81,4 @@ def _plain(value: Any) -> Any:
         return dataclasses.asdict(value)
     if isinstance(value, type):
         return value.__name__
-    return value if isinstance(value, int | float | str) else str(value)
+    return value if isinstance(value, int | float | str) else getattr(value, "_digest", str(value))

@@ -16,7 +16,7 @@ LIMITS = ("time", "depth", "nodes", "clock")
 TECHNIQUES = tuple(field.name for field in dataclasses.fields(Selectivity))
 ENGINE_SETTINGS = ("threads", "table_mb", "interpreted")
 SETTINGS = {
-    "plywise": ("name", *LIMITS, *ENGINE_SETTINGS, "exact", *TECHNIQUES, "game"),
+    "plywise": ("name", *LIMITS, *ENGINE_SETTINGS, "exact", "model", *TECHNIQUES, "game"),
     "random": ("name",),
     "uci": ("name", *LIMITS, "timeout"),
     "gtp": ("name", "time", "clock", "timeout"),
@@ -129,4 +129,4 @@ def _shown(value: Any) -> str:
         return "on" if value else "off"
     if isinstance(value, type):
         return value.__name__
-    return "fitted" if dataclasses.is_dataclass(value) else str(value)
+    return getattr(value, "kind", "fitted") if dataclasses.is_dataclass(value) else str(value)

@@ -17,6 +17,7 @@ COMMANDS = (
     "check",
     "match",
     "analyse",
+    "train",
     "probcut",
     "uci",
     "explain",

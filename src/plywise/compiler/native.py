@@ -17,6 +17,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 WORD = 8
 """Bytes in a word. Every scalar takes one word of memory, and a `Wide` takes two."""
+READS = "reads: "
+"""Followed by the name of a field: the parameter that puts it among `fields_read`."""
 
 
 class Signal(Exception):
@@ -197,6 +199,16 @@ def word_count(position: Game) -> int:
 
 def word_at(position: Game, index: int) -> int:
     """One of the words that hold the state of a position."""
+    compiled_only()
+
+
+def fields_read(position: Game) -> tuple[Any, ...]:
+    """The values of the fields that `READS` names, in alphabetical order."""
+    compiled_only()
+
+
+def word_of(value: Any) -> int:
+    """An int or a bool as a word, a string as its `text_code`, or an enum's member as its place."""
     compiled_only()
 
 

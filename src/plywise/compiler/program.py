@@ -73,16 +73,17 @@ def program_for(position: Game, rules: str, entries: Sequence[Entry], parameters
         return program or _compile(name, purpose, position, entries, parameters)
 
 
-def _name_for(*parts: object) -> str:
+def name_for(*parts: object) -> str:
+    """The name in the cache of what follows from `parts`, in this version of Plywise."""
     return hashlib.blake2b(ascii((_toolchain(), *parts)).encode(), digest_size=16).hexdigest()
 
 
 def _first_that_fits(position: Game, purpose: object) -> tuple[Program | None, str]:
     """A program that has been compiled before, or else the name to give a new one."""
     if purpose not in _growing:
-        note = cache.load(_name_for(purpose))
+        note = cache.load(name_for(purpose))
         _growing[purpose] = note[0]["growing"] if note else []
-    key = _name_for(purpose, outline(_without_lengths(position, _growing[purpose])))
+    key = name_for(purpose, outline(_without_lengths(position, _growing[purpose])))
     for variant in itertools.count():  # Positions of one outline can still differ in the types they hold.
         name = f"{key}-{variant}"
         program = _find(name)
@@ -139,7 +140,7 @@ def _compile(
     growing = sorted(flag.removeprefix(GROWS) for flag in description["parameters"] if flag.startswith(GROWS))
     if not set(growing) <= set(_growing[purpose]):
         _growing[purpose] = sorted({*growing, *_growing[purpose]})
-        cache.save(_name_for(purpose), {"growing": _growing[purpose]}, b"")
+        cache.save(name_for(purpose), {"growing": _growing[purpose]}, b"")
         _, name = _first_that_fits(position, purpose)
     cache.save(name, description, code)
     _remember(name, Program(description, code))

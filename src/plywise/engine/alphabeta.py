@@ -4,21 +4,40 @@ Scores are for the player to move, and change sign only where the turn passes to
 """
 
 from plywise.compiler.native import has_hook, heap_mark, heap_release, inline
-from plywise.engine import line, ordering, picking, pruning, reductions, repetition, rules, table
+from plywise.engine import (
+    estimates,
+    line,
+    ordering,
+    picking,
+    pruning,
+    reductions,
+    repetition,
+    rules,
+    singular,
+    table,
+)
 from plywise.engine.quiescence import MAX_PLIES, quiesce
-from plywise.engine.score import Score, as_score, estimated, infinity, is_estimate, win
-from plywise.engine.worker import ALPHA, ANSWER, BETA, MAX_PLY, NO_MOVE, Worker
+from plywise.engine.score import Score, as_score, infinity, is_estimate, win
+from plywise.engine.worker import ALPHA, ANSWER, BETA, LEAD, MAX_PLY, NO_MOVE, Worker
+
+SPARED_PLIES = 3
 
 
 def search_root(worker: Worker) -> None:
     """Search the root to `worker.depth`, and report its score and its best line."""
-    rules.prepare(worker, MAX_PLY + 1)
-    line.prepare(worker)
-    worker.verifying = 0
-    worker.trail[worker.past] = rules.key_of(worker.positions[0])
+    prepare(worker)
     score, worker.settled = alphabeta(worker, 0, 0, worker.depth, worker.scores[ALPHA], worker.scores[BETA])
     worker.scores[ANSWER] = score
     line.report(worker, worker.scores[ALPHA] < score < worker.scores[BETA])
+
+
+def prepare(worker: Worker) -> None:
+    """Get ready to search the root."""
+    rules.prepare(worker, MAX_PLY + 1)
+    line.prepare(worker)
+    estimates.prepare(worker)
+    worker.verifying, worker.left_out = 0, NO_MOVE
+    worker.trail[worker.past] = rules.key_of(worker.positions[0])
 
 
 @inline
@@ -31,7 +50,7 @@ def score_of(
         return alphabeta(worker, ply, start, depth, alpha, beta)
     if (has_hook(position, "forcing") or has_hook(position, "threatened")) and worker.quiescence:
         return quiesce(worker, ply, start, MAX_PLIES, alpha, beta), False
-    return estimated(position.evaluate(rules.mover(position))), False
+    return estimates.estimate(worker, ply, rules.mover(position)), False
 
 
 def alphabeta(
@@ -44,6 +63,7 @@ def alphabeta(
     """
     position, child = worker.positions[ply], worker.positions[ply + 1]
     player, key, is_on_line = rules.mover(position), rules.key_of(position), beta - alpha > 1
+    left_out, worker.left_out = worker.left_out, NO_MOVE
     table.expect(worker, key)
 
     # Step 1. No need to look if even the best or the worst end of the game is outside the window.
@@ -53,25 +73,36 @@ def alphabeta(
     if beta <= least <= -win():
         return least, True
 
-    # Step 2. Ask the table. It only answers for null windows, so that the best line is never cut short.
-    entry = table.look_up(worker, key, ply)
-    if not is_on_line and table.decides(entry, alpha, beta) and _can_use(worker, entry, ply, depth):
+    # Step 2. Evaluate, if pruning needs it, while the table's entry comes from memory.
+    is_calm = worker.prunes and not rules.is_threatened(position)
+    if is_calm:
+        worker.standing[ply] = estimates.estimate(worker, ply, player)
+    else:
+        worker.standing[ply] = -infinity()
+        estimates.pass_through(worker, ply, player)
+
+    # Step 3. Ask the table. It only answers for null windows, so that the best line is never cut short.
+    entry, is_whole = table.look_up(worker, key, ply), left_out == NO_MOVE
+    may_guess = is_whole and not is_on_line
+    if may_guess and table.decides(entry, alpha, beta) and _can_use(worker, entry, ply, depth):
         return entry.score, entry.settled
 
-    # Step 3. Forward pruning: guess the outcome from the evaluation, or from a shallow search.
-    is_calm = worker.prunes and not rules.is_threatened(position)
-    if worker.prunes:
-        worker.standing[ply] = estimated(position.evaluate(player)) if is_calm else -infinity()
-    may_prune = is_calm and not is_on_line
-    if may_prune and is_estimate(alpha) and is_estimate(beta):
-        guess = pruning.guess(score_of, worker, ply, start, depth, beta)
+    # Step 4. Forward pruning: guess the outcome from the evaluation, or from a shallow search.
+    if may_guess and is_calm and is_estimate(alpha) and is_estimate(beta):
+        guess = pruning.guess(score_of, worker, entry, ply, start, depth, beta)
         if guess != pruning.no_guess():
             return guess, False
     if worker.reductions and entry.move == NO_MOVE and depth >= reductions.UNGUIDED_DEPTH and ply > 0:
         depth -= 1
 
-    # Step 4. List the moves. The best move of the shallower search goes first.
+    # Step 5. The best move of the shallower search goes first, and deeper if no other comes near it.
     first = worker.first_move if ply == 0 and worker.first_move != NO_MOVE else entry.move
+    is_singular = False
+    if is_whole and singular.is_worth_asking(worker, entry, ply, depth):
+        bar = singular.bar_for(worker, entry, depth)
+        is_singular = singular.has_no_rival(alphabeta, worker, entry.move, ply, start, depth, bar)
+        if not is_singular and bar >= beta:
+            return bar, False
     end, listed = picking.list_moves(worker, position, ply, start, first)
 
     best, best_index, settled, floor = -infinity(), NO_MOVE, True, alpha
@@ -80,19 +111,26 @@ def alphabeta(
         word = picking.next_word(worker, position, player, ply, start, at, listed)
         index, number = ordering.index_in(word), at - start
         move = worker.moves[start + index]
+        if index == left_out:
+            continue
 
-        # Step 5. Skip what is outside the beam, or futile. All moves are tried before a loss is admitted.
+        # Step 6. Skip what is outside the beam, or futile. All moves are tried before a loss is admitted.
         if best > -win() and 0 < worker.beam <= number:
             settled = False
             break
-        if best > -win() and may_prune and pruning.is_futile(worker, ply, depth, number, word, alpha):
+        if (
+            best > -win()
+            and is_calm
+            and not is_on_line
+            and pruning.is_futile(worker, ply, depth, number, word, alpha)
+        ):
             best, settled = max(best, min(alpha, pruning.hope(worker, ply, depth))), False
             break
 
-        # Step 6. A move has to beat the best so far. In an exact search, an earlier one need only equal it.
+        # Step 7. A move has to beat the best so far. In an exact search, an earlier one need only equal it.
         to_beat = floor - 1 if worker.exact and index < best_index else floor
 
-        # Step 7. Play it, and score what it leads to.
+        # Step 8. Play it, and score what it leads to.
         rules.follow(worker, ply, move, index)
         rules.play(worker, position, child, move)
         if is_on_line:
@@ -104,26 +142,30 @@ def alphabeta(
         else:
             ordering.note_move(worker, ply, ordering.code_of(move, player))
             full, reduced = _child_depths(worker, ply, depth, number, word, is_on_line)
+            if is_singular and index == first:
+                full = reduced = depth
             ceiling = to_beat + 1 if number else beta
             score, is_settled = _principal_variation(
                 worker, player, ply, end, full, reduced, to_beat, ceiling, beta
             )
         heap_release(mark)
+        if ply == 0 and score > to_beat:
+            worker.leader, worker.scores[LEAD] = rules.label(move, index), score
 
-        # Step 8. Cut off if the opponent has something better than to allow this position.
+        # Step 9. Cut off if the opponent has something better than to allow this position.
         if score >= beta:
             picking.learn(worker, position, player, ply, start, at, depth)
-            _store(worker, key, ply, table.Entry(score, table.AT_LEAST, depth, is_settled, index))
+            if is_whole:
+                _store(worker, key, ply, table.Entry(score, table.AT_LEAST, depth, is_settled, index), entry)
             return score, is_settled
         best, settled = max(best, score), settled and is_settled
         if score > to_beat:
             floor, best_index = score, index
             line.extend(worker, ply, rules.label(move, index))
 
-    if best_index == NO_MOVE:
-        _store(worker, key, ply, table.Entry(best, table.AT_MOST, depth, settled, entry.move))
-    else:
-        _store(worker, key, ply, table.Entry(best, table.EXACTLY, depth, settled, best_index))
+    if is_whole:
+        bound, kept = (table.AT_MOST, entry.move) if best_index == NO_MOVE else (table.EXACTLY, best_index)
+        _store(worker, key, ply, table.Entry(best, bound, depth, settled, kept), entry)
     return best, settled
 
 
@@ -135,10 +177,11 @@ def _child_depths(
     if rules.is_threatened(worker.positions[ply + 1]):
         is_extended = worker.extensions and ply + depth < min(2 * worker.depth, MAX_PLY)
         full = depth if is_extended else depth - 1
-        return full, full
+        return full, depth - 1 if worker.reductions and number >= reductions.FULL_DEPTH_MOVES else full
     if not worker.reductions:
         return depth - 1, depth - 1
-    return depth - 1, depth - 1 - reductions.plies_saved(depth, number, word, is_on_line)
+    is_failing = worker.futility != 0 and not pruning.is_improving(worker, ply)
+    return depth - 1, depth - 1 - reductions.plies_saved(depth, number, word, is_on_line, is_failing)
 
 
 @inline
@@ -181,8 +224,9 @@ def _can_use(worker: Worker, entry: table.Entry, ply: int, depth: int) -> bool:
 
 
 @inline
-def _store(worker: Worker, key: int, ply: int, entry: table.Entry) -> None:
-    """The score of a root with some of its moves left out is not the position's."""
-    if ply > 0 or not worker.is_restricted:
+def _store(worker: Worker, key: int, ply: int, entry: table.Entry, old: table.Entry) -> None:
+    """A root with some moves left out is not its position. A reduced search spares a much deeper entry."""
+    is_spared = worker.reductions and old.age == worker.age and old.depth > entry.depth + SPARED_PLIES
+    if (ply > 0 or not worker.is_restricted) and not (is_spared and entry.bound != table.EXACTLY):
         bound = entry.bound if repetition.can_store(worker, worker.positions[ply]) else table.NOTHING
         table.store(worker, key, ply, table.Entry(entry.score, bound, entry.depth, entry.settled, entry.move))

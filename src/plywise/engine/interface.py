@@ -6,14 +6,17 @@ import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
+from plywise.compiler.fingerprint import fingerprint
 from plywise.engine import contract, endgame, root, solving
 from plywise.engine.alphabeta import search_root
-from plywise.engine.deepening import Deepening, Question
+from plywise.engine.deepening import Deepening
 from plywise.engine.graph import solve_graph
+from plywise.engine.learned.choice import ModelChoice, model_for
 from plywise.engine.leaves import count_root
 from plywise.engine.limits import Limits, check_amount, check_count
 from plywise.engine.ordering import Aid
 from plywise.engine.prover import prove_root, trace_line
+from plywise.engine.question import Question
 from plywise.engine.repetition import report_key
 from plywise.engine.result import Result
 from plywise.engine.running.crew import Crew
@@ -91,6 +94,7 @@ class Engine:
         exact: bool = False,
         lines: int = 1,
         moves: Iterable[Any] | None = None,
+        model: ModelChoice = None,
         on_depth: Callable[[Result], object] | None = None,
         **techniques: Any,
     ) -> Result:
@@ -98,6 +102,7 @@ class Engine:
 
         With no limit, `time` is 1 second. `exact=True` gives minimax's value at the depth reached, and its
         first best move. `lines` asks for that many best moves, and `moves` allows only those at the root.
+        `model` is a learned evaluation or its file, or False for the game's own `evaluate`.
         `on_depth` is called, on the search's thread, with the result of each finished depth. Any field of
         `Selectivity`, such as `quiescence=False`, overrides the game's default for that technique.
         """
@@ -106,9 +111,8 @@ class Engine:
         limits = Limits(DEFAULT_TIME) if time is depth is nodes is None else Limits(time, depth, nodes)
         selectivity = root.selectivity_for(position, exact, techniques)
         with self._exclusively(limits):
-            return self._search(
-                Question(position, selectivity, bool(exact), _legal(position, moves), lines, on_depth)
-            )
+            question = Question(position, selectivity, bool(exact), _legal(position, moves), lines, on_depth)
+            return self._search(question, model)
 
     def solve(self, position: Game, *, time: float | None = None, nodes: int | None = None) -> Result:
         """The value under perfect play, and a line that reaches it. Play that never ends is worth 0.
@@ -157,8 +161,11 @@ class Engine:
             except LineTooLong:
                 raise LimitError(f"a line of play is longer than the limit of {MAX_PLY} moves") from None
 
-    def _search(self, question: Question) -> Result:
-        deepening, purpose = Deepening(question, self._crew), (question.exact, question.selectivity)
+    def _search(self, question: Question, choice: ModelChoice = None) -> Result:
+        rules = fingerprint(question.position)
+        model = model_for(question.position, rules, choice, question.exact)
+        deepening = Deepening(dataclasses.replace(question, model=model), self._crew)
+        purpose = question.exact, question.selectivity, model and model._digest
         provers = [prove_root, trace_line] if endgame.is_solvable(question.position) else []
         return run_job(
             question.position,
@@ -166,6 +173,8 @@ class Engine:
             lambda kernel: deepening.run(kernel, self._runners(kernel, purpose)),
             calls=SEARCH_CALLS,
             interpreted=self._interpreted,
+            inputs=None if model is None else model._inputs,
+            rules=rules,
         )
 
     def _solve_with_cycles(self, position: Game) -> Result | None:
@@ -260,6 +269,7 @@ def search(
     exact: bool = False,
     lines: int = 1,
     moves: Iterable[Any] | None = None,
+    model: ModelChoice = None,
     on_depth: Callable[[Result], object] | None = None,
     threads: int = 1,
     table_mb: float = DEFAULT_TABLE_MB,
@@ -276,6 +286,7 @@ def search(
             exact=exact,
             lines=lines,
             moves=moves,
+            model=model,
             on_depth=on_depth,
             **techniques,
         )

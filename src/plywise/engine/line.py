@@ -2,6 +2,7 @@
 
 from plywise.compiler.native import allocate, apply_move, copy_into, inline, is_plain_int, out_of_line
 from plywise.engine import rules
+from plywise.engine.learned.records import LEARNED
 from plywise.engine.score import INTERPRETED, WIDE, estimated
 from plywise.engine.worker import FORCING, MAX_PLY, Worker
 
@@ -59,4 +60,4 @@ def _spell_out(worker: Worker) -> bool:
     end = worker.positions[worker.line_length]
     if rules.has_ended(end):
         return False
-    return estimated(end.evaluate(0)) == -estimated(end.evaluate(1))
+    return LEARNED or estimated(end.evaluate(0)) == -estimated(end.evaluate(1))

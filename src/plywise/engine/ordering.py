@@ -8,6 +8,7 @@ import enum
 from typing import Any
 
 from plywise.compiler.native import digest, float_bits, has_hook, inline, is_float, signed
+from plywise.compiler.vectors import LANES_PER_WORD, lane_at, set_lane
 from plywise.engine.worker import MAX_MOVES, Move, Position, Worker
 
 HISTORY_AT, KILLER_AT, PRIORITY_AT = 16, 34, 36
@@ -17,9 +18,9 @@ FIRST = (MAX_PRIORITY + 1) << PRIORITY_AT
 
 CODE_BITS = 13
 CODES = 2 << CODE_BITS
-REPLY_WORDS = 1 << 16
-HISTORY_WORDS = CODES + REPLY_WORDS
-"""The record of each move, and then the record of each move after another one."""
+REPLIES = 1 << 16
+HISTORY_WORDS = (CODES + REPLIES) // LANES_PER_WORD
+"""The record of each move, and then of each move after another one. As lanes, they fit in the cache."""
 MAX_RECORD = 1 << 14
 NO_HISTORY = 1 << (KILLER_AT - HISTORY_AT - 1)
 """A history is the sum of three records, good or bad. This is added to keep it above zero."""
@@ -98,8 +99,8 @@ def as_priority(priority: Any) -> int:
 @inline
 def history_of(worker: Worker, code: int, ply: int) -> int:
     """How well a move has done anywhere, and after each of the last two moves, as bits of its word."""
-    history = worker.history
-    records = history[code] + history[_reply(worker, code, ply, 1)] + history[_reply(worker, code, ply, 2)]
+    records = lane_at(worker.history, code) + lane_at(worker.history, _reply(worker, code, ply, 1))
+    records += lane_at(worker.history, _reply(worker, code, ply, 2))
     return (records + NO_HISTORY) << HISTORY_AT
 
 
@@ -129,7 +130,8 @@ def note_outcome(worker: Worker, code: int, ply: int, depth: int, succeeded: boo
     """Move a move's records towards their limit, by more for a deeper search, so that old outcomes fade."""
     weight, limit = min(depth * depth * 16 + depth * 64, 2048), MAX_RECORD if succeeded else -MAX_RECORD
     for at in (code, _reply(worker, code, ply, 1), _reply(worker, code, ply, 2)):
-        worker.history[at] += (limit - worker.history[at]) * weight // MAX_RECORD
+        record = lane_at(worker.history, at)
+        set_lane(worker.history, at, record + (limit - record) * weight // MAX_RECORD)
 
 
 @inline
@@ -147,4 +149,4 @@ def take_best(worker: Worker, start: int, at: int, end: int) -> int:
 
 @inline
 def _reply(worker: Worker, code: int, ply: int, plies_back: int) -> int:
-    return CODES + (worker.codes[ply + 2 - plies_back] + plies_back * CODES + code) % REPLY_WORDS
+    return CODES + (worker.codes[ply + 2 - plies_back] + plies_back * CODES + code) % REPLIES

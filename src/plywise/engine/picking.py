@@ -4,8 +4,8 @@ The table's move often cuts off at once, so the other moves are only ranked once
 """
 
 from plywise.compiler.native import inline, out_of_line
-from plywise.engine import ordering, rules
-from plywise.engine.score import as_number, estimated, win
+from plywise.engine import estimates, ordering, rules
+from plywise.engine.score import as_number, win
 from plywise.engine.worker import MAX_MOVES, NO_MOVE, Position, Worker
 
 UNRANKED = -(1 << 63)
@@ -91,7 +91,8 @@ def _rank_by_evaluation(
         if rules.has_ended(child):
             score = rules.outcome(worker, child, player, ply + 1)
         else:
-            score = estimated(child.evaluate(player))
+            score = estimates.estimate(worker, ply + 1, rules.mover(child))
+            score = score if child.turn == player else -score
         worth = float("inf") if score >= win() else -float("inf") if score <= -win() else as_number(score)
         worker.order[place] = (
             ordering.as_priority(worth)

@@ -7,7 +7,7 @@ A guess is always an estimate, never a win or a loss, so it cannot make a false 
 from collections.abc import Callable
 
 from plywise.compiler.native import bits_float, copy_into, has_hook, inline
-from plywise.engine import ordering, rules
+from plywise.engine import ordering, rules, table
 from plywise.engine.score import Score, as_number, estimate_near, infinity, is_estimate, shifted
 from plywise.engine.worker import NULL_MOVE, Worker
 from plywise.game.selectivity import MAX_PROBCUT_DEPTH
@@ -28,9 +28,11 @@ def no_guess() -> Score:
 
 
 @inline
-def guess(search: Search, worker: Worker, ply: int, start: int, depth: int, beta: Score) -> Score:
+def guess(
+    search: Search, worker: Worker, entry: table.Entry, ply: int, start: int, depth: int, beta: Score
+) -> Score:
     """Try each technique on the position at `ply`, which is not threatened and has a null window."""
-    standing = worker.standing[ply]
+    standing = _best_guess(worker.standing[ply], entry)
     if worker.futility and depth <= FUTILE_DEPTH:
         plies = depth - int(is_improving(worker, ply))
         if shifted(standing, -bits_float(worker.futility) * plies) >= beta:
@@ -41,6 +43,13 @@ def guess(search: Search, worker: Worker, ply: int, start: int, depth: int, beta
     if worker.uses_probcut and score == no_guess():
         score = _probcut(search, worker, ply, start, depth, beta)
     return score
+
+
+@inline
+def _best_guess(standing: Score, entry: table.Entry) -> Score:
+    """A search, however shallow, knows more than the evaluation."""
+    side = table.AT_LEAST if entry.score > standing else table.AT_MOST
+    return entry.score if entry.bound & side and is_estimate(entry.score) else standing
 
 
 @inline
@@ -75,7 +84,7 @@ def _null_move(search: Search, worker: Worker, ply: int, start: int, depth: int,
     if not child.null_move() or child.turn == position.turn or rules.has_ended(child):
         return no_guess()
     ordering.note_move(worker, ply, 0)
-    reduced = depth - NULL_REDUCTION - depth // 4
+    reduced = depth - NULL_REDUCTION - depth // 3
     score, _ = search(worker, ply + 1, start, reduced - 1, -beta, 1 - beta)
     if -score < beta:
         return no_guess()

@@ -1,8 +1,8 @@
 """Quiescence: past the depth, only forcing moves are played, until the position is quiet. Compiled."""
 
 from plywise.compiler.native import heap_mark, heap_release
-from plywise.engine import line, ordering, repetition, rules
-from plywise.engine.score import Score, as_score, estimated, infinity
+from plywise.engine import estimates, line, ordering, repetition, rules
+from plywise.engine.score import Score, as_score, infinity
 from plywise.engine.worker import FORCING, MAX_PLY, Worker
 
 MAX_PLIES = 32
@@ -13,14 +13,15 @@ def quiesce(worker: Worker, ply: int, start: int, plies_left: int, alpha: Score,
     position = worker.positions[ply]
     player = rules.mover(position)
     if plies_left == 0 or ply >= MAX_PLY:
-        return estimated(position.evaluate(player))
+        return estimates.estimate(worker, ply, player)
 
     # Step 1. A player may stand on the evaluation and force nothing, unless there is a threat to answer.
     if rules.is_threatened(position):
         best, labels = -infinity(), 0
+        estimates.pass_through(worker, ply, player)
         end = rules.generate(worker, position, start)
     else:
-        best, labels = estimated(position.evaluate(player)), FORCING
+        best, labels = estimates.estimate(worker, ply, player), FORCING
         if best >= beta:
             return best
         end = rules.generate_forcing(worker, position, start)

@@ -1,7 +1,7 @@
 """Sets up a runner for one search: its techniques, the game's past, and the moves allowed at the root."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.layout import Misfit
 from plywise.compiler.native import float_bits
@@ -13,6 +13,9 @@ from plywise.game import Game, ProbCut, RulesError, Selectivity, SettingError
 from plywise.game.base import rule_of
 from plywise.game.draws import past_positions
 from plywise.game.selectivity import FULL_WIDTH, MAX_PROBCUT_DEPTH
+
+if TYPE_CHECKING:
+    from plywise.engine.learned.model import Model
 
 NEEDS = {"quiescence": ("forcing", "threatened"), "extensions": ("threatened",), "null_move": ("null_move",)}
 
@@ -35,16 +38,18 @@ def selectivity_for(position: Any, exact: bool, switches: dict[str, Any]) -> Sel
     return FULL_WIDTH if exact else chosen.switched(**lacking)
 
 
-def select(runner: Runner, selectivity: Selectivity) -> None:
-    """Switch the techniques on and off."""
-    worker = runner.worker
+def select(runner: Runner, selectivity: Selectivity, model: "Model | None" = None) -> None:
+    """Switch the techniques on and off, and choose the evaluation. Margins are in the game's units."""
+    worker, unit = runner.worker, 1 if model is None else model._resolution
+    if model is not None:
+        worker.uses_model, worker.model = True, model._address  # type: ignore[assignment]
     worker.quiescence, worker.extensions = selectivity.quiescence, selectivity.extensions
     worker.null_move, worker.reductions = selectivity.null_move, selectivity.reductions
-    worker.futility, worker.beam = float_bits(selectivity.futility), min(selectivity.beam, 1 << 32)
+    worker.futility, worker.beam = float_bits(selectivity.futility * unit), min(selectivity.beam, 1 << 32)
     worker.uses_probcut = selectivity.probcut is not None
     worker.prunes = bool(worker.futility or worker.null_move or worker.uses_probcut)
     if selectivity.probcut is not None:
-        runner.set_words("probcut", _probcut_words(selectivity.probcut))
+        runner.set_words("probcut", _probcut_words(selectivity.probcut, unit))
 
 
 def recall_past(runner: Runner, root: Game) -> None:
@@ -80,7 +85,7 @@ def restrict(runner: Runner, labels: Iterable[int], count: int) -> None:
         runner.set_words("allowed", [label in allowed for label in range(count)])
 
 
-def _probcut_words(probcut: ProbCut) -> list[int]:
+def _probcut_words(probcut: ProbCut, unit: float) -> list[int]:
     """Beyond the deepest fit, the deepest one of the same parity serves, with the same share of the depth."""
     words, deepest = [], probcut.fits[-1].depth
     for depth in range(MAX_PROBCUT_DEPTH + 1):
@@ -92,5 +97,6 @@ def _probcut_words(probcut: ProbCut) -> list[int]:
             continue
         fit = fits[-1]
         left_out = fit.depth - fit.shallow + (depth - fit.depth) // 4 * 2
-        words += [1 + left_out, *map(float_bits, (fit.slope, fit.offset, fit.deviation * probcut.confidence))]
+        margin = fit.deviation * probcut.confidence
+        words += [1 + left_out, *map(float_bits, (fit.slope, fit.offset * unit, margin * unit))]
     return words

@@ -107,6 +107,13 @@ def as_number(estimate: Score) -> float:
 
 
 @inline
+def utility_in(score: Score) -> float:
+    """The utility that a finished game's score stands for, near enough."""
+    size = as_number(max(abs(score) - win(), 0) >> (WIDE_NEARNESS_BITS if WIDE else NARROW_NEARNESS_BITS))
+    return -size if score < 0 else size
+
+
+@inline
 def estimate_near(number: float) -> Score:
     """The inverse of `as_number`."""
     return _rank_of_float(number) if WIDE else int(max(2.0 - NARROW_WIN, min(number, NARROW_WIN - 2.0)))

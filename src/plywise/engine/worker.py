@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from plywise.compiler.native import Buffer, Record, Shared, Signal
+from plywise.engine.learned.records import Weights
 from plywise.engine.score import Score
 
 if TYPE_CHECKING:
@@ -75,6 +76,15 @@ class Worker(Record):
     standing: Buffer[Score]
     verifying: int
     """The ply at which a null move's cut-off is being checked."""
+    left_out: int
+    """The index of a move that the next position to be searched must do without. See `singular.py`."""
+
+    # The learned evaluation. See `learned/sums.py`.
+    uses_model: bool
+    model: Buffer[Weights]
+    frames: Buffer[int]
+    changed_slots: Buffer[int]
+    changed_rows: Buffer[int]
 
     # The keys of earlier positions. See `repetition.py`.
     trail: Buffer[int]
@@ -84,6 +94,8 @@ class Worker(Record):
     # The answer.
     settled: bool
     total: int
+    leader: int
+    """The label of the root's best move so far, whose score is `LEAD`. A stopped search still has it."""
     line: Buffer[int]
     line_length: int
     is_spelt_out: bool
@@ -121,5 +133,5 @@ class Worker(Record):
     lines: Buffer[int]
 
 
-ALPHA, BETA, CEILING, ANSWER = range(4)
+ALPHA, BETA, CEILING, LEAD, ANSWER = range(5)
 """Places in `Worker.scores`. The ceiling is the score, with no nearness, of the best utility there is."""

@@ -86,3 +86,7 @@ class Bitboard(int):
     def byte_swap(self) -> Bitboard:
         """The eight bytes in reverse order, which flips a board that is stored a byte to a row."""
         return Bitboard(int.from_bytes(self.to_bytes(8, "little"), "big"))
+
+    def reverse(self) -> Bitboard:
+        """The 64 bits in reverse order, which turns such a board half round."""
+        return Bitboard(int(f"{self:064b}"[::-1], 2))

@@ -11,6 +11,7 @@ SEARCH_HOOKS = (
     "candidates",
     "draw_clock",
     "drawn",
+    "features",
     "forcing",
     "key",
     "null_move",
@@ -19,7 +20,16 @@ SEARCH_HOOKS = (
     "threatened",
 )
 """The hooks that are compiled into the search."""
-HOOKS = tuple(sorted((*SEARCH_HOOKS, "draw", "position_in", "read_records", "selectivity", "write_record")))
+PYTHON_HOOKS = (
+    "draw",
+    "model",
+    "position_in",
+    "read_records",
+    "selectivity",
+    "symmetries",
+    "write_record",
+)
+HOOKS = tuple(sorted((*SEARCH_HOOKS, *PYTHON_HOOKS)))
 MARK = "__plywise_hook__"
 
 Method = TypeVar("Method", bound=Callable[..., Any])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plywise.cli import BAD_INPUT, errors, judgements, options, progress, techniques, terminal
+from plywise.cli import BAD_INPUT, errors, judgements, knowledge, options, progress, techniques, terminal
 from plywise.cli.loading import load_game
 from plywise.cli.position_file import STANDARD_INPUT
 from plywise.game import NotationError, Record
@@ -39,6 +39,8 @@ def analyse(
     beam: techniques.Beam = None,
     probcut: techniques.ProbCutFile = None,
     no_probcut: techniques.NoProbCut = False,
+    model: knowledge.ModelFile = None,
+    no_model: knowledge.NoModel = False,
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
     interpreted: options.Interpreted = False,
@@ -60,6 +62,7 @@ def analyse(
     switches = techniques.switches(
         rules, quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut
     )
+    switches |= knowledge.model_keyword(rules, model, no_model)
     is_piped, limits = file == STANDARD_INPUT, {"time": time, "depth": depth, "nodes": nodes}
     text = decode(sys.stdin.buffer.read() if sys.stdin else b"") if is_piped else read_text(file)
     report = _Report("standard input" if is_piped else file, as_json)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from plywise.cli import options, progress, techniques, terminal
+from plywise.cli import knowledge, options, progress, techniques, terminal
 from plywise.cli.batch import Answer, Batch
 from plywise.cli.loading import load_game
 from plywise.cli.results import DepthTable, answer_of
@@ -37,6 +37,8 @@ def best(
     beam: techniques.Beam = None,
     probcut: techniques.ProbCutFile = None,
     no_probcut: techniques.NoProbCut = False,
+    model: knowledge.ModelFile = None,
+    no_model: knowledge.NoModel = False,
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
     interpreted: options.Interpreted = False,
@@ -54,6 +56,7 @@ def best(
     switches = techniques.switches(
         rules, quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut, exact
     )
+    switches |= knowledge.model_keyword(rules, model, no_model)
     engine = options.engine_for(threads, table_mb, interpreted)
 
     def ask(root: Game) -> Answer:

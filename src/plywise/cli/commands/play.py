@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from plywise.cli import options, techniques
+from plywise.cli import knowledge, options, techniques
 from plywise.cli.loading import load_game
 from plywise.cli.positions import position_from
 from plywise.cli.sitting import Sitting
@@ -37,6 +37,8 @@ def play(
     beam: techniques.Beam = None,
     probcut: techniques.ProbCutFile = None,
     no_probcut: techniques.NoProbCut = False,
+    model: knowledge.ModelFile = None,
+    no_model: knowledge.NoModel = False,
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
     interpreted: options.Interpreted = False,
@@ -54,4 +56,5 @@ def play(
     switches = techniques.switches(
         type(start), quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut
     )
+    switches |= knowledge.model_keyword(type(start), model, no_model)
     Sitting(start, next_player if moves_first else 1 - next_player, engine, limits, switches).run()

@@ -30,8 +30,8 @@ def is_flat(value: Any) -> bool:
     compiled_only()
 
 
-def by_type(function: Any, value: Any) -> Any:
-    """`function(value)`, compiled once for each type that the value may have."""
+def by_type(function: Any, value: Any, *others: Any) -> Any:
+    """`function(value, *others)`, compiled once for each type that the value may have."""
     compiled_only()
 
 

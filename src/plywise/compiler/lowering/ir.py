@@ -9,7 +9,7 @@ ZERO = {"double": "0.0", "ptr": "null"}
 
 def zero(slot: str) -> str:
     """The zero of an LLVM type."""
-    return ZERO.get(slot, "0")
+    return "zeroinitializer" if slot.startswith("<") else ZERO.get(slot, "0")
 
 
 def float_operand(value: float) -> str:

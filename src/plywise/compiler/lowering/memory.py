@@ -132,6 +132,12 @@ def axes_of(shape: tuple[int, ...]) -> tuple[str, ...]:
     return tuple(map(str, (*shape, *(math.prod(shape[axis + 1 :]) for axis in range(len(shape))))))
 
 
+def alias_tag(cx: Context, cell: t.Cell) -> int:
+    """The number of the metadata which tells the optimiser that this cell overlaps no other."""
+    tags = cx.module.alias_tags
+    return tags.setdefault(id(cell.root), FIRST_ALIAS_TAG + 2 * len(tags))
+
+
 def _slot_addresses(cx: Context, address: str, kind: t.Type) -> list[tuple[str, str]]:
     places, distance = [], 0
     for slot in kind.slots:
@@ -144,8 +150,7 @@ def _access(cx: Context, memory: t.Type) -> tuple[str, str]:
     """The words before and after the operands of a load or store."""
     if not isinstance(memory, t.Cell):
         return "", ", align 8"
-    tags = cx.module.alias_tags
-    tag = tags.setdefault(id(memory.root), FIRST_ALIAS_TAG + 2 * len(tags))
+    tag = alias_tag(cx, memory)
     return (
         ("atomic ", f" monotonic, align 8, !tbaa !{tag}")
         if memory.atomic

@@ -22,6 +22,7 @@ from plywise.engine.checking.state import place_of_method
 from plywise.engine.running.fallback import RUN_TIME_ADVICE
 from plywise.engine.running.kernel import LONGEST_LINE, Faulted, Kernel, Runner
 from plywise.engine.scale import Relabelled
+from plywise.engine.score import WIDE_SCORES
 from plywise.engine.worker import ALPHA, ANSWER, BETA
 from plywise.game import Game
 from plywise.game.base import copy_position, ends_naturally
@@ -66,7 +67,9 @@ def _with_checks(position: Game) -> Game:
 
 class _Probe:
     def __init__(self, start: Game) -> None:
-        self._runner = Runner(Kernel(start, fingerprint(start), probe.ENTRIES, wide=True, compiled=True))
+        self._runner = Runner(
+            Kernel(start, fingerprint(start), probe.ENTRIES, frozenset([WIDE_SCORES]), True)
+        )
         self._worker, self._program = self._runner.worker, self._runner.kernel.program
         self._worker.depth = LONGEST_LINE
         self._position = start

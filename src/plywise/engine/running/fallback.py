@@ -7,7 +7,7 @@ If not, the rules are right and only 64 bits were too few, so the job is run aga
 import warnings
 import weakref
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from plywise.compiler.fingerprint import fingerprint
 from plywise.compiler.program import Entry
@@ -15,10 +15,14 @@ from plywise.compiler.refusal import Unsupported
 from plywise.engine import contract
 from plywise.engine.running.kernel import MAX_ROOM, Faulted, Kernel
 from plywise.engine.scale import Relabelled
-from plywise.engine.score import NeedsWideScores
+from plywise.engine.score import WIDE_SCORES, NeedsWideScores
 from plywise.engine.worker import MAX_MOVES, TooManyMoves
 from plywise.game import Game, InterpretedWarning, LimitError, RulesError
+from plywise.game.base import ends_naturally
 from plywise.game.blame import blamed, caller_level
+
+if TYPE_CHECKING:
+    from plywise.engine.learned.inputs import Inputs
 
 Answer = TypeVar("Answer")
 
@@ -36,9 +40,15 @@ def run_job(
     calls: Sequence[str],
     interpreted: bool,
     wide: bool = False,
+    parameters: frozenset[str] = frozenset(),
+    inputs: "Inputs | None" = None,
+    rules: str | None = None,
 ) -> Answer:
-    """The result of `job` on a kernel of `entries`, which call the game's methods named in `calls`."""
-    rules, kernel = fingerprint(root), None
+    """The result of `job` on a kernel of `entries`, which call the game's methods named in `calls`.
+
+    `inputs` are those of a model that it uses. `rules` is the root's fingerprint, if the caller has it.
+    """
+    rules, kernel = rules or fingerprint(root), None
     interpreted = interpreted or root.__anatomy__.interpreted
     while True:
         try:
@@ -46,7 +56,8 @@ def run_job(
                 if type(root) not in _tried:
                     contract.check_play(root)
                     _tried.add(type(root))
-                kernel = kernel or Kernel(root, rules, entries, wide, compiled=not interpreted)
+                flags = parameters | {WIDE_SCORES} if wide else parameters
+                kernel = kernel or Kernel(root, rules, entries, flags, not interpreted, inputs)
                 try:
                     answer = job(kernel)
                 except Faulted as faulted:
@@ -73,6 +84,9 @@ def _explain(faulted: Faulted, calls: Sequence[str]) -> Exception:
     runner, fault = faulted.runner, faulted.fault
     _, position = runner.replay(runner.words("path", runner.worker.path_length))
     contract.exercise(position, calls)
+    if (inputs := runner.kernel.inputs) is not None and not ends_naturally(position):
+        for view in range(inputs.views):
+            inputs.words(position, view)
     if not runner.kernel.compiled or fault.reason == contract.CONTRADICTION:
         return RulesError(f"{fault.reason} in {position!r}. `plywise check` may find the cause")
     return Unsupported(fault.reason, RUN_TIME_ADVICE.get(fault.reason, ""), (fault.file, fault.line))

@@ -2,7 +2,7 @@
 
 import array
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.native import Wide, call_python, location, peek, poke
 from plywise.engine import contract
@@ -12,10 +12,13 @@ from plywise.engine.worker import MAX_MOVES, TooManyMoves
 from plywise.game import Bitboard, Game, hook
 from plywise.game.base import copy_position, iterate_moves, rule_of
 
+if TYPE_CHECKING:
+    from plywise.engine.learned.inputs import Inputs
+
 # The words that the two sides share: the id of each callback, or 0 for a hook that the game lacks; the
 # handle for the next position; the rank of the best utility there is; and what a callback has to say.
-MOVES, PLAY, VALUE, KEY, MOVE_IN, BOUNDS, PRIORITY, THREATENED, NULL_MOVE, DRAWN, DRAW_CLOCK = range(11)
-DESTINATION, CEILING = range(11, 13)
+MOVES, PLAY, VALUE, KEY, MOVE_IN, WORDS = range(6)
+BOUNDS, PRIORITY, THREATENED, NULL_MOVE, DRAWN, DRAW_CLOCK, DESTINATION, CEILING = range(6, 14)
 OPTIONAL = ("bounds", "priority", "threatened", "null_move", "drawn", "draw_clock")
 OUTPUT = CEILING + 2
 ALL_MOVES, CANDIDATES, FORCING = range(3)
@@ -62,6 +65,10 @@ class StandIn(Game, checks=False):
     def evaluate(self, player: int) -> int:
         self.ask(VALUE, ESTIMATE + player)
         return self.rank_at(OUTPUT)
+
+    def words_seen_by(self, view: int) -> Iterator[int]:
+        for place in range(self.ask(WORDS, view)):
+            yield peek(self.shared, OUTPUT + place)
 
     @hook
     def candidates(self) -> Iterator[int]:
@@ -124,8 +131,8 @@ class _Node:
 class Interpreter:
     """Answers the questions of the stand-ins for one root."""
 
-    def __init__(self, root: Game, scale: Scale, ceiling: float) -> None:
-        self._scale, self._snapshots = scale, Snapshots(root)
+    def __init__(self, root: Game, scale: Scale, ceiling: float, inputs: "Inputs | None") -> None:
+        self._scale, self._snapshots, self._inputs = scale, Snapshots(root), inputs
         self._nodes: dict[int, _Node] = {}
         self._numbers: dict[Any, int] = {}
         self._numbered: list[Any] = []
@@ -133,7 +140,8 @@ class Interpreter:
         self._copies_itself = type(root).__copy__ is not Game.__copy__
         self._hooks = root.__anatomy__.hooks
         self._shared = array.array("q", bytes(8 * (OUTPUT + MAX_MOVES)))
-        self._callbacks: list[Any] = [self._moves, self._play, self._value, self._key, self._move_in]
+        self._callbacks: list[Any] = [self._moves, self._play, self._value, self._key]
+        self._callbacks += [self._move_in, self._words]
         self._callbacks += [getattr(self, f"_{name}") if name in self._hooks else None for name in OPTIONAL]
         for question, callback in enumerate(self._callbacks):
             self._shared[question] = 0 if callback is None else id(callback)
@@ -208,6 +216,12 @@ class Interpreter:
     def _value(self, handle: int, which: int) -> int:
         method = "utility" if which < ESTIMATE else "evaluate"
         return self._put(OUTPUT, contract.value_of(self._nodes[handle].position, method, which & 1))
+
+    def _words(self, handle: int, view: int) -> int:
+        assert self._inputs is not None
+        words = self._inputs.words(self._nodes[handle].position, view)
+        self._shared[OUTPUT : OUTPUT + len(words)] = array.array("q", words)
+        return len(words)
 
     def _bounds(self, handle: int, player: int) -> int:
         least, most = contract.bounds_of(self._nodes[handle].position, player)

@@ -4,10 +4,10 @@ import array
 import functools
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.fingerprint import fingerprint
-from plywise.compiler.native import WORD, Signal
+from plywise.compiler.native import READS, WORD, Record, Signal
 from plywise.compiler.program import Entry, program_for
 from plywise.compiler.refusal import Fault
 from plywise.compiler.runtime import Memory, thread_state
@@ -22,6 +22,9 @@ from plywise.engine.worker import ANSWER, CEILING, FORCING, MAX_MOVES, MAX_PLY, 
 from plywise.game import Game
 from plywise.game.base import copy_position
 from plywise.game.selectivity import MAX_PROBCUT_DEPTH
+
+if TYPE_CHECKING:
+    from plywise.engine.learned.inputs import Inputs
 
 MAX_ROOM = 1 << 20
 """The most moves that the positions along one line may have between them."""
@@ -43,14 +46,24 @@ class Faulted(Exception):
 class Kernel:
     """Compiled rules, or interpreted ones behind the stand-in. Compiling may raise `Unsupported`."""
 
-    def __init__(self, root: Game, rules: str, entries: Sequence[Entry], wide: bool, compiled: bool) -> None:
-        self.root, self.rules, self.compiled = root, rules, compiled
+    def __init__(
+        self,
+        root: Game,
+        rules: str,
+        entries: Sequence[Entry],
+        parameters: frozenset[str],
+        compiled: bool,
+        inputs: "Inputs | None" = None,
+    ) -> None:
+        """With `inputs`, the program evaluates by a model that has them."""
+        self.root, self.rules, self.compiled, self.inputs = root, rules, compiled, inputs
+        if inputs is not None:
+            parameters |= {each for each in inputs.parameters if compiled or not each.startswith(READS)}
         if compiled:
-            self.program = program_for(root, rules, entries, frozenset([WIDE_SCORES] if wide else []))
+            self.program = program_for(root, rules, entries, parameters)
         else:
-            self.program = program_for(
-                StandIn(), _stand_in_rules(), entries, frozenset([WIDE_SCORES, INTERPRETED_RULES])
-            )
+            parameters |= {WIDE_SCORES, INTERPRETED_RULES}
+            self.program = program_for(StandIn(), _stand_in_rules(), entries, parameters)
         self.scale = Scale(WIDE_SCORES in self.program.parameters)
 
     @functools.cached_property
@@ -89,8 +102,11 @@ class Runner:
         self._reserve(line_moves=MAX_PLY * WORD)
         self._reserve(probcut=(MAX_PROBCUT_DEPTH + 1) * PROBCUT_WORDS * WORD)
         self.worker.room, self.worker.node_limit, self.worker.first_move = room, NO_LIMIT, NO_MOVE
+        self.worker.leader = NO_MOVE
         self._interpreter = (
-            None if kernel.compiled else Interpreter(kernel.root, kernel.scale, kernel.best_utility)
+            None
+            if kernel.compiled
+            else Interpreter(kernel.root, kernel.scale, kernel.best_utility, kernel.inputs)
         )
         self.set_root(kernel.root)
 
@@ -126,9 +142,9 @@ class Runner:
         start = self._starts["scores"] + place * self._score_bytes
         return int.from_bytes(self._heap.bytes[start : start + self._score_bytes], "little", signed=True)
 
-    def call(self, entry: Entry) -> None:
-        """Run an entry point. Raises the `Signal` that it raised, or `Faulted`."""
-        fault = self.kernel.program.run(entry, self._thread, self.worker)
+    def call(self, entry: Entry, record: Record | None = None) -> None:
+        """Run an entry point on the worker, or on another record. Raises its `Signal`, or `Faulted`."""
+        fault = self.kernel.program.run(entry, self._thread, self.worker if record is None else record)
         if fault is not None:
             signals = {signal.__name__: signal for signal in Signal.__subclasses__()}
             raise signals[fault.signal]() if fault.signal else Faulted(fault, self)

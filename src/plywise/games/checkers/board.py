@@ -37,6 +37,11 @@ def shifted(squares: Bitboard, step: int) -> Bitboard:
     return squares << step if step > 0 else squares >> -step
 
 
+def seen_by(squares: Bitboard, player: int) -> Bitboard:
+    """The squares as they would be if the player sat on Black's side."""
+    return squares.reverse() >> (63 - SQUARE_OF[1] - SQUARE_OF[32]) if player else squares
+
+
 def ahead(squares: Bitboard, player: int) -> Bitboard:
     """The squares that a player's men on `squares` face."""
     return (squares >> SHORT | squares >> LONG if player else squares << SHORT | squares << LONG) & BOARD

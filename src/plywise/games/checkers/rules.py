@@ -26,6 +26,7 @@ from plywise.games.checkers.board import (
     STEPS,
     jumpers,
     numbered,
+    seen_by,
     steppers,
 )
 from plywise.games.checkers.evaluation import lead_of
@@ -103,6 +104,13 @@ class Checkers(Game, checks=False):
     def threatened(self) -> bool:
         """A capture cannot be declined, so quiescence plays them all out."""
         return self.jumpers() != 0
+
+    @hook
+    def features(self, player: int) -> tuple[Bitboard, ...]:
+        """The player's men and kings, and then the other's."""
+        own, other = (self.own, self.other) if player == self.turn else (self.other, self.own)
+        own, other, kings = seen_by(own, player), seen_by(other, player), seen_by(self.kings, player)
+        return own & ~kings, own & kings, other & ~kings, other & kings
 
     @hook
     def null_move(self) -> bool:

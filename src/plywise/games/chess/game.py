@@ -73,6 +73,20 @@ class Chess(Board):
         return not pieces[BISHOP] & s.DARK_SQUARES or not pieces[BISHOP] & ~s.DARK_SQUARES
 
     @hook
+    def features(self, player: int) -> tuple[Bitboard, ...]:
+        """The player's pieces and then the other's, seen from that side with its king on the right."""
+        is_mirrored = self.king_of(player) & 4 == 0
+
+        def seen(squares: Bitboard) -> Bitboard:
+            return s.turned(squares, player, is_mirrored)
+
+        own, other, kinds = seen(self.sides[player & 1]), seen(self.sides[~player & 1]), self.pieces
+        p, n, b = seen(kinds[PAWN]), seen(kinds[KNIGHT]), seen(kinds[BISHOP])
+        r, q, k = seen(kinds[ROOK]), seen(kinds[QUEEN]), seen(kinds[KING])
+        own_pieces = p & own, n & own, b & own, r & own, q & own, k & own
+        return *own_pieces, p & other, n & other, b & other, r & other, q & other, k & other
+
+    @hook
     def selectivity(self) -> Selectivity:
         return Selectivity(reductions=True, futility=100)
 

@@ -90,6 +90,12 @@ def forward(squares: Bitboard, side: int) -> Bitboard:
     return squares >> 8 if side else squares << 8
 
 
+def turned(squares: Bitboard, side: int, is_mirrored: bool) -> Bitboard:
+    """The squares with that side's first rank at the bottom, and perhaps with the files in reverse."""
+    squares = squares.reverse() if is_mirrored else squares
+    return squares.byte_swap() if is_mirrored != (side == BLACK) else squares
+
+
 def beside(squares: Bitboard) -> Bitboard:
     """The squares one step to the left or right."""
     return (squares & ~FILE_A) >> 1 | (squares & ~FILE_H) << 1

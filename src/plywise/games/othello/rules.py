@@ -88,6 +88,20 @@ class Othello(Game, checks=False, rank_by_length=False):
         return self.own, self.other
 
     @hook
+    def features(self, player: int) -> tuple[Bitboard, ...]:
+        """The player's discs, the other's, and where the player could move."""
+        if player == self.turn:
+            return self.own, self.other, self.legal
+        return self.other, self.own, legal_squares(self.other, self.own)
+
+    @hook
+    def symmetries(self) -> Iterator[list[int]]:
+        for flipped in (0, SIDE - 1, SQUARES - SIDE, SQUARES - 1):
+            images = [square ^ flipped for square in range(SQUARES)]
+            yield images
+            yield [image % SIDE * SIDE + image // SIDE for image in images]
+
+    @hook
     def selectivity(self) -> Selectivity:
         return DEFAULTS
 

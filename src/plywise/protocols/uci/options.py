@@ -1,8 +1,10 @@
 """The options that `uci` lists and `setoption` changes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import plywise
 from plywise.arena.time_management import MOVE_OVERHEAD
 from plywise.engine.interface import DEFAULT_TABLE_MB, MAX_THREADS
 from plywise.game import ProbCut, SettingError
@@ -13,12 +15,13 @@ EMPTY = "<empty>"
 
 @dataclass(frozen=True)
 class Option:
-    """The type of `default` gives its kind. A button has none."""
+    """The type of `default` gives its kind. A button has none, and a string is a file for `load`."""
 
     name: str
     default: bool | int | str | None
     least: int = 0
     most: int = 0
+    load: Callable[[str, Chess], Any] | None = None
 
     def declaration(self) -> str:
         """Its line in the answer to `uci`."""
@@ -43,7 +46,7 @@ class Option:
             if not (text.isdecimal() and len(text) < 20 and self.least <= int(text) <= self.most):
                 raise SettingError(f"{self.name} is a number from {self.least} to {self.most}, not {text!r}")
             return int(text)
-        return ProbCut.load(text, Chess()) if self.default is not None and text not in ("", EMPTY) else None
+        return self.load(text, Chess()) if self.load is not None and text not in ("", EMPTY) else None
 
 
 _USUAL = Chess().selectivity()
@@ -60,9 +63,16 @@ OPTIONS = {
     "reductions": Option("Reductions", _USUAL.reductions),
     "futility": Option("Futility", round(_USUAL.futility), 0, 10_000),
     "beam": Option("Beam", _USUAL.beam, 0, 256),
-    "probcut": Option("ProbCut File", ""),
+    "probcut": Option("ProbCut File", "", load=ProbCut.load),
+    "uses_model": Option("Use Model", True),
+    "model": Option("Model File", "", load=lambda path, start: plywise.Model.load(path, start)),
 }
 """By the keywords that they have in Python."""
+
+
+def chosen_model(settings: dict[str, Any]) -> Any:
+    """The `model` of a search."""
+    return settings.get("model") if settings.get("uses_model", True) else False
 
 
 def read_setting(text: str) -> tuple[str, Any]:

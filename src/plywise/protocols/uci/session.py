@@ -15,7 +15,7 @@ from plywise.engine import Engine
 from plywise.game import Game, NotationWarning
 from plywise.games import Chess
 from plywise.protocols.uci import reports
-from plywise.protocols.uci.options import OPTIONS, read_setting
+from plywise.protocols.uci.options import OPTIONS, chosen_model, read_setting
 from plywise.protocols.uci.positions import PositionReader
 from plywise.protocols.uci.request import read_request
 from plywise.protocols.uci.thought import Thought
@@ -84,7 +84,7 @@ class Session:
         """Compile, and allocate the table, so that neither happens on the clock."""
         try:
             if engine is self._engine or not self._compiled.is_set():
-                engine.search(Chess(), depth=1)
+                engine.search(Chess(), depth=1, model=chosen_model(self._settings))
                 engine.clear()
         finally:
             self._compiled.set()
@@ -134,6 +134,9 @@ class Session:
             engine = Engine(**{each: settings[each] for each in ENGINE_OPTIONS if each in settings})
             self._engine = engine
             self._tasks.put(functools.partial(self._prepare, engine))
+        elif name in ("model", "uses_model"):
+            self._settings = settings
+            self._tasks.put(functools.partial(self._prepare, self._engine))
         elif name == "clear":
             self._tasks.put(self._engine.clear)
         self._settings = settings

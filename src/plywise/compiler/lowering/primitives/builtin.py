@@ -179,6 +179,11 @@ def _lowest(cx: Context, value: t.Value) -> t.Value:
     return integer(cx.intrinsic("i64", "llvm.cttz.i64", f"i64 {as_bits(cx, value)}", "i1 false"))
 
 
+@lowers_each(Bitboard.reverse)
+def _reverse(cx: Context, value: t.Value) -> t.Value:
+    return t.Value(t.BITS, (cx.intrinsic("i64", "llvm.bitreverse.i64", f"i64 {numbers.as_bits(cx, value)}"),))
+
+
 @lowers_each(Bitboard.byte_swap)
 def _byte_swap(cx: Context, value: t.Value) -> t.Value:
     return t.Value(t.BITS, (cx.intrinsic("i64", "llvm.bswap.i64", f"i64 {materialise(cx, value).part}"),))

@@ -127,6 +127,20 @@ def _word_at(cx: Context, position: t.Value, index: t.Value) -> t.Value:
     return memory.read(cx, memory.item_address(cx, position.part, t.INT, as_index(cx, index)), t.INT)
 
 
+@lowers(native.fields_read)
+def _fields_read(cx: Context, position: t.Value) -> t.Value:
+    names = sorted(name for name in _struct(position).fields if native.READS + name in cx.facts.parameters)
+    return t.make_tuple([get_attribute(cx, position, name) for name in names])
+
+
+@lowers_each(native.word_of)
+def _word_of(cx: Context, value: t.Value) -> t.Value:
+    kind = runtime(value.type)
+    if kind == t.TEXT or isinstance(kind, t.Member):
+        return integer(materialise(cx, value).part)
+    return integer(as_bits(cx, value))
+
+
 @lowers(native.peek)
 def _peek(cx: Context, address: t.Value, index: t.Value) -> t.Value:
     start = cx.op(f"inttoptr i64 {as_index(cx, address)} to ptr")

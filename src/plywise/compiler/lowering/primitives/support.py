@@ -44,8 +44,8 @@ def _is_python_float(cx: Context, value: t.Value) -> t.Value:
 
 
 @lowers(support.by_type)
-def _by_type(cx: Context, function: t.Value, value: t.Value) -> t.Value:
-    return dispatch(cx, value, lambda option: cx.call(function.obj, option))
+def _by_type(cx: Context, function: t.Value, value: t.Value, *others: t.Value) -> t.Value:
+    return dispatch(cx, value, lambda option: cx.call(function.obj, option, *others))
 
 
 @lowers_each(support.shares_rows)

@@ -1,0 +1,24 @@
+"""The options that give a search something learnt or worked out beforehand."""
+
+from typing import Annotated, Any
+
+import typer
+
+import plywise
+from plywise.game import Game, SettingError
+
+ModelFile = Annotated[
+    str | None, typer.Option("--model", metavar="FILE", help="Evaluate by a model that `plywise train` made.")
+]
+NoModel = Annotated[
+    bool, typer.Option("--no-model", help="Evaluate by the game's rules, not by its own model.")
+]
+
+
+def model_keyword(game: type[Game], model: str | None, no_model: bool) -> dict[str, Any]:
+    """For `Engine.search`. A bad file is refused here, not blamed on a position."""
+    if model is not None and no_model:
+        raise SettingError("give --model or --no-model, not both")
+    if model is None:
+        return {"model": False} if no_model else {}
+    return {"model": plywise.Model.load(model, game())}

@@ -1,0 +1,93 @@
+"""The vector instructions. `compiler/vectors.py` says what each does."""
+
+from plywise.compiler import vectors
+from plywise.compiler.lowering import memory
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.numbers import as_index, integer
+from plywise.compiler.lowering.primitives.registry import lowers
+from plywise.compiler.native import WORD
+from plywise.compiler.vectors import LANES
+
+SHORTS, INTS = f"<{LANES} x i16>", f"<{LANES} x i32>"
+VECTOR = t.Simple("vector", (SHORTS,))
+_LANE = t.Cell(t.INT)
+
+
+def _vector(cx: Context, instruction: str) -> t.Value:
+    return t.Value(VECTOR, (cx.op(instruction),))
+
+
+@lowers(vectors.from_word)
+def _from_word(cx: Context, words: t.Value, index: t.Value) -> t.Value:
+    return t.Value(words.type, (memory.item_address(cx, words.part, t.INT, as_index(cx, index)),))
+
+
+@lowers(vectors.aligned)
+def _aligned(cx: Context, words: t.Value) -> t.Value:
+    negated = cx.op(f"sub i64 0, {cx.op(f'ptrtoint ptr {words.part} to i64')}")
+    distance = cx.op(f"and i64 {negated}, {vectors.LINE_WORDS * WORD - 1}")
+    return t.Value(words.type, (memory.offset(cx, words.part, distance),))
+
+
+@lowers(vectors.load)
+def _load(cx: Context, words: t.Value, index: t.Value) -> t.Value:
+    return _vector(cx, f"load {SHORTS}, ptr {_from_word(cx, words, index).part}, align {WORD}")
+
+
+@lowers(vectors.store)
+def _store(cx: Context, words: t.Value, index: t.Value, vector: t.Value) -> None:
+    cx.do(f"store {SHORTS} {vector.part}, ptr {_from_word(cx, words, index).part}, align {WORD}")
+
+
+def _lane_place(cx: Context, words: t.Value, lane: t.Value) -> str:
+    address = cx.op(f"getelementptr inbounds i16, ptr {words.part}, i64 {as_index(cx, lane)}")
+    return f"ptr {address}, align 2, !tbaa !{memory.alias_tag(cx, _LANE)}"
+
+
+def _short(cx: Context, number: t.Value) -> str:
+    return "i16 " + cx.op(f"trunc i64 {as_index(cx, number)} to i16")
+
+
+@lowers(vectors.lane_at)
+def _lane_at(cx: Context, words: t.Value, lane: t.Value) -> t.Value:
+    return integer(cx.op(f"sext i16 {cx.op(f'load i16, {_lane_place(cx, words, lane)}')} to i64"))
+
+
+@lowers(vectors.set_lane)
+def _set_lane(cx: Context, words: t.Value, lane: t.Value, number: t.Value) -> None:
+    cx.do(f"store {_short(cx, number)}, {_lane_place(cx, words, lane)}")
+
+
+@lowers(vectors.add)
+def _add(cx: Context, first: t.Value, second: t.Value) -> t.Value:
+    return _vector(cx, f"add {SHORTS} {first.part}, {second.part}")
+
+
+@lowers(vectors.multiply)
+def _multiply(cx: Context, first: t.Value, second: t.Value) -> t.Value:
+    return _vector(cx, f"mul {SHORTS} {first.part}, {second.part}")
+
+
+@lowers(vectors.repeat)
+def _repeat(cx: Context, number: t.Value) -> t.Value:
+    first = cx.op(f"insertelement {SHORTS} poison, {_short(cx, number)}, i64 0")
+    return _vector(cx, f"shufflevector {SHORTS} {first}, {SHORTS} poison, {INTS} zeroinitializer")
+
+
+@lowers(vectors.clamp)
+def _clamp(cx: Context, vector: t.Value, most: t.Value) -> t.Value:
+    part = vector.part
+    for beyond, limit in (("slt", "zeroinitializer"), ("sgt", _repeat(cx, most).part)):
+        is_beyond = cx.op(f"icmp {beyond} {SHORTS} {part}, {limit}")
+        part = cx.op(f"select <{LANES} x i1> {is_beyond}, {SHORTS} {limit}, {SHORTS} {part}")
+    return t.Value(VECTOR, (part,))
+
+
+@lowers(vectors.dot)
+def _dot(cx: Context, first: t.Value, second: t.Value) -> t.Value:
+    left, right = (cx.op(f"sext {SHORTS} {each.part} to {INTS}") for each in (first, second))
+    name = f"@llvm.vector.reduce.add.v{LANES}i32"
+    cx.module.declarations[name] = f"declare i32 {name}({INTS})"
+    total = cx.op(f"call i32 {name}({INTS} {cx.op(f'mul nsw {INTS} {left}, {right}')})")
+    return integer(cx.op(f"sext i32 {total} to i64"))

@@ -1,0 +1,126 @@
+"""The best few lines of the root at one depth, and the results that they make."""
+
+import dataclasses
+from typing import Any, NamedTuple
+
+from plywise.engine import contract, root
+from plywise.engine.aspiration import search_window, search_with_aspiration
+from plywise.engine.question import Question
+from plywise.engine.result import Result, result_of
+from plywise.engine.running.crew import Crew
+from plywise.engine.running.kernel import Runner
+from plywise.engine.worker import LEAD, NO_MOVE
+
+
+def _value_of(runner: Runner, question: Question, score: int) -> float:
+    """An estimate's score in the game's units."""
+    value = runner.kernel.scale.value(score)
+    if question.model is not None:
+        return question.model._value_of(int(value))
+    return int(value) if value.denominator == 1 else float(value)
+
+
+def with_leader(runner: Runner, question: Question, best: Result) -> Result:
+    """With pruning a depth is only a guide, so a move that leads an unfinished one is taken."""
+    label, score = runner.worker.leader, runner.score(LEAD)
+    is_open = best.ends_in is None and not best.proven and not runner.kernel.scale.is_decisive(score)
+    if label == NO_MOVE or not is_open or not question.prunes or question.lines > 1:
+        return best
+    (move,), _ = runner.replay([label])
+    if move == best.move:
+        return best
+    return dataclasses.replace(best, move=move, line=[move], value=_value_of(runner, question, score))
+
+
+class _Line(NamedTuple):
+    score: int
+    labels: list[int]
+    is_settled: bool
+    moves: list[int] | None
+    """If compiled code could spell them out."""
+
+
+class BestLines:
+    """The best few lines of one runner. Each is a search of the root without the moves of those before."""
+
+    def __init__(self, runner: Runner, question: Question) -> None:
+        self.runner, self.root, self.question = runner, question.position, question
+        legal = contract.moves_of(self.root)
+        self.labels = runner.labels_at_root(legal)
+        wanted = question.moves
+        self.allowed = {
+            label for label, move in zip(self.labels, legal, strict=True) if not wanted or move in wanted
+        }
+        self.scores: list[list[int]] = [[] for _ in range(min(question.lines, len(self.allowed)))]
+        self.found: list[_Line] = []
+
+    @property
+    def is_settled(self) -> bool:
+        return all(line.is_settled for line in self.found)
+
+    def search(self, depth: int) -> None:
+        runner, allowed, found = self.runner, set(self.allowed), []
+        for number, scores in enumerate(self.scores):
+            root.restrict(runner, allowed, len(self.labels))
+            runner.worker.first_move = (
+                self.labels.index(self.found[number].labels[0]) if self.found else NO_MOVE
+            )
+            scores.append(search_with_aspiration(runner, depth, scores))
+            found.append(self._answer())
+            allowed.discard(found[-1].labels[0])
+        runner.worker.leader = NO_MOVE
+        self.found = sorted(found, key=lambda line: -line.score)
+
+    def ends_within(self, depth: int, is_win: bool) -> bool:
+        """Search for nothing but a win, or a loss, and keep the line if there is one."""
+        scale = self.runner.kernel.scale
+        window = (scale.win - 1, scale.infinity) if is_win else (-scale.infinity, 1 - scale.win)
+        if not window[0] < search_window(self.runner, depth, *window) < window[1]:
+            return False
+        self.found = [self._answer()]
+        return True
+
+    def results(self, crew: Crew, depth: int) -> list[Result]:
+        return [self._result(crew, depth, found) for found in self.found]
+
+    def _answer(self) -> _Line:
+        runner, worker = self.runner, self.runner.worker
+        moves = runner.words("line_moves", worker.line_length) if worker.is_spelt_out else None
+        return _Line(runner.score(), runner.words("line", worker.line_length), bool(worker.settled), moves)
+
+    def _result(self, crew: Crew, depth: int, found: _Line) -> Result:
+        kernel, score, proven = self.runner.kernel, found.score, found.is_settled
+        may_be_repetition = score == 0 and "draw_clock" in self.root.__anatomy__.hooks
+        if found.moves is not None and not may_be_repetition:
+            return Result(
+                move=found.moves[0],
+                value=_value_of(self.runner, self.question, score),
+                proven=proven,
+                ends_in=None,
+                line=found.moves,
+                depth=depth,
+                nodes=crew.nodes,
+                seconds=crew.seconds,
+                compiled=True,
+            )
+        line, end = self.runner.replay(found.labels)
+        result = result_of(self.root, line, end, crew, depth=depth, proven=proven, compiled=kernel.compiled)
+        if kernel.scale.is_decisive(score):
+            return dataclasses.replace(result, proven=proven or self._is_utmost(line[0], result.value))
+        if self.question.model is not None and result.ends_in is None:
+            return dataclasses.replace(result, value=_value_of(self.runner, self.question, score))
+        return dataclasses.replace(result, value=0) if may_be_repetition and result.value else result
+
+    def _is_utmost(self, move: Any, utility: float) -> bool:
+        """Whether a forced win is the greatest there can be, or a forced loss the worst.
+
+        The root's least utility is that of its best move, so it says nothing once moves are left out.
+        """
+        least, most = -self.runner.kernel.best_utility, self.runner.kernel.best_utility
+        if "bounds" in self.root.__anatomy__.hooks:
+            player = int(self.root.turn)
+            least, most = contract.bounds_of(self.root, player)
+            if utility < 0 and (len(self.scores) > 1 or len(self.allowed) < len(self.labels)):
+                child = self.root.after(move)
+                least = utility if child.is_over() else contract.bounds_of(child, player)[0]
+        return 0 < utility >= most or 0 > utility <= least

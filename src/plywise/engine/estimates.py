@@ -1,0 +1,45 @@
+"""Where the search gets an estimate: from the game's `evaluate`, or from a model. Compiled."""
+
+from plywise.compiler.native import bits_float, inline
+from plywise.engine.learned import sums
+from plywise.engine.learned.records import CORRECTS, EITHER, LEARNED, MAX_SCORE
+from plywise.engine.score import Score, as_number, estimate_near, estimated
+from plywise.engine.worker import Worker
+
+
+@inline
+def uses_model(worker: Worker) -> bool:
+    """A model builds on the position before, so it must see each position that the search goes through."""
+    return LEARNED and (not EITHER or worker.uses_model)
+
+
+@inline
+def prepare(worker: Worker) -> None:
+    """Get ready to estimate the root."""
+    if LEARNED:
+        sums.allocate_frames(worker)
+        sums.start(worker)
+
+
+@inline
+def estimate(worker: Worker, ply: int, mover: int) -> Score:
+    """The score of the unfinished position at `ply`, for the player to move."""
+    if not uses_model(worker):
+        return own_estimate(worker, ply, mover)
+    score = sums.evaluate(worker, ply, mover)
+    if CORRECTS:
+        score += as_number(own_estimate(worker, ply, mover)) * bits_float(worker.model[0].gain)
+    return estimate_near(float(int(max(-MAX_SCORE, min(score, MAX_SCORE)))))
+
+
+@inline
+def own_estimate(worker: Worker, ply: int, mover: int) -> Score:
+    """`estimate`, by the game's `evaluate`."""
+    return estimated(worker.positions[ply].evaluate(mover))
+
+
+@inline
+def pass_through(worker: Worker, ply: int, mover: int) -> None:
+    """In place of `estimate`, for a position whose own score is not needed."""
+    if uses_model(worker):
+        sums.evaluate(worker, ply, mover)

@@ -1,0 +1,32 @@
+"""What `search` is asked, other than its limits."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from plywise.engine.ordering import EVERY_AID, Aid
+from plywise.engine.result import Result
+from plywise.game import Game, Selectivity
+from plywise.game.selectivity import FULL_WIDTH
+
+if TYPE_CHECKING:
+    from plywise.engine.learned.model import Model
+
+
+@dataclass(frozen=True)
+class Question:
+    """The arguments of `Engine.search`, checked and completed."""
+
+    position: Game
+    selectivity: Selectivity = FULL_WIDTH
+    exact: bool = False
+    moves: list[Any] | None = None
+    lines: int = 1
+    on_depth: Callable[[Result], object] | None = None
+    aids: Aid = EVERY_AID
+    model: "Model | None" = None
+
+    @property
+    def prunes(self) -> bool:
+        """Whether the search may leave out moves that minimax would try."""
+        return self.selectivity.switched(quiescence=False, extensions=False) != FULL_WIDTH

@@ -1,0 +1,59 @@
+"""Forward pruning can hide a short win, as in zugzwang. Searches at full width, for nothing else, find it."""
+
+import contextlib
+from collections.abc import Iterator
+
+from plywise.engine import root
+from plywise.engine.best_lines import BestLines
+from plywise.engine.running.crew import Crew
+from plywise.engine.worker import NO_MOVE
+from plywise.game.selectivity import FULL_WIDTH
+
+SOUGHT_PLIES, LEAST_NODES, SHARE = 5, 400_000, 3
+"""A search of so many nodes lends a third as many, after each depth, to seeking a win this short."""
+VERIFIED_PLIES = 9
+"""After pruning has found an end this near, a sooner one is sought."""
+FULL_WIDTH_SALT = 0x2545F4914F6CDD1D
+"""Keeps these searches' entries apart from those that pruning made."""
+
+
+class ShortWins:
+    """Whatever it finds is proven, and becomes the best of `lines`."""
+
+    def __init__(self, lines: BestLines, crew: Crew) -> None:
+        self.lines, self._crew, self._runner = lines, crew, lines.runner
+        self._is_needed = lines.question.prunes and len(lines.scores) == 1
+        self._ruled_out = 0
+
+    def take_turn(self) -> bool:
+        """Go on with the search for a win, and return whether there is one."""
+        nodes = self._runner.worker.nodes
+        if self._is_needed and nodes >= LEAST_NODES and self._ruled_out < SOUGHT_PLIES:
+            with self._crew.ration(self._runner, nodes // SHARE), self._at_full_width():
+                for depth in range(self._ruled_out + 1, SOUGHT_PLIES + 1):
+                    if self._is_proven_within(depth, is_win=True):
+                        return True
+                    self._ruled_out = depth
+        return False
+
+    def has_sooner_end(self, plies: int, is_win: bool) -> bool:
+        """Whether a win, or a loss, can be forced in fewer `plies`."""
+        if not self._is_needed or plies > VERIFIED_PLIES:
+            return False
+        with self._at_full_width():
+            return any(self._is_proven_within(depth, is_win) for depth in range(1, plies))
+
+    def _is_proven_within(self, depth: int, is_win: bool) -> bool:
+        return self.lines.ends_within(depth, is_win) and self.lines.results(self._crew, depth)[0].proven
+
+    @contextlib.contextmanager
+    def _at_full_width(self) -> Iterator[None]:
+        runner, question = self._runner, self.lines.question
+        root.select(runner, FULL_WIDTH, question.model)
+        runner.worker.salt ^= FULL_WIDTH_SALT
+        try:
+            yield
+        finally:
+            root.select(runner, question.selectivity, question.model)
+            runner.worker.salt ^= FULL_WIDTH_SALT
+            runner.worker.leader = NO_MOVE

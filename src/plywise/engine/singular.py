@@ -1,0 +1,40 @@
+"""Singular extensions: a move that is much better than all others is searched a ply deeper. Compiled.
+
+A shallow search without the table's move shows whether any other comes near it. How near is a share of the
+futility margin, which is all that the search knows of a game's units.
+"""
+
+from plywise.compiler.native import bits_float, inline
+from plywise.engine import table
+from plywise.engine.pruning import Search
+from plywise.engine.score import Score, is_estimate, shifted
+from plywise.engine.worker import MAX_PLY, NO_MOVE, Worker
+
+LEAST_DEPTH, STALEST_PLIES = 6, 3
+SHARE_PER_PLY = 0.02
+
+
+@inline
+def is_worth_asking(worker: Worker, entry: table.Entry, ply: int, depth: int) -> bool:
+    """Whether the table knows of a good move from a search that was nearly as deep."""
+    if depth < LEAST_DEPTH or not (worker.extensions and worker.futility) or ply == 0:
+        return False
+    has_good_move = entry.move != NO_MOVE and entry.bound & table.AT_LEAST != 0 and is_estimate(entry.score)
+    has_room = ply + depth < min(2 * worker.depth, MAX_PLY)
+    return has_good_move and has_room and entry.depth >= depth - STALEST_PLIES
+
+
+@inline
+def bar_for(worker: Worker, entry: table.Entry, depth: int) -> Score:
+    """The score that a rival has to reach."""
+    return shifted(entry.score, -bits_float(worker.futility) * SHARE_PER_PLY * depth)
+
+
+@inline
+def has_no_rival(
+    search: Search, worker: Worker, move: int, ply: int, start: int, depth: int, bar: Score
+) -> bool:
+    """Whether all the moves but `move` fall short of `bar`."""
+    worker.left_out, worker.path_length = move, ply
+    score, _ = search(worker, ply, start, (depth - 1) // 2, bar - 1, bar)
+    return score < bar

@@ -1,0 +1,5 @@
+"""The files that come with the built-in games."""
+
+from pathlib import Path
+
+MODELS = Path(__file__).parent / "models"

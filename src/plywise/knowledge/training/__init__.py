@@ -1,0 +1,1 @@
+"""Learns an evaluation from self-play. `interface.py` has `train`."""

@@ -1,0 +1,31 @@
+"""The time that a training may take."""
+
+import time
+
+LEAST_SECONDS = 2.0
+"""A step may take this long, however late it is, so that there is always a model."""
+
+
+class Budget:
+    """It counts from when it is made."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._started = seconds, time.perf_counter()
+
+    @property
+    def spent(self) -> float:
+        """The seconds so far."""
+        return time.perf_counter() - self._started
+
+    @property
+    def left(self) -> float:
+        """The seconds to go."""
+        return self._seconds - self.spent
+
+    def count(self, seconds: float) -> None:
+        """Add time that was spent before."""
+        self._started -= seconds
+
+    def share(self, share: float) -> "Budget":
+        """For one step: a share of what is left."""
+        return Budget(max(self.left * share, LEAST_SECONDS))

@@ -1,0 +1,155 @@
+"""Plays one game between two evaluations, and writes down each position that it searches. Compiled."""
+
+from plywise.compiler import vectors
+from plywise.compiler.native import (
+    Buffer,
+    Record,
+    bits_float,
+    digest,
+    float_bits,
+    heap_mark,
+    heap_release,
+    inline,
+    multiply_high,
+)
+from plywise.engine import alphabeta, estimates, line, repetition, rules
+from plywise.engine.learned import reading, sums
+from plywise.engine.learned.records import CORRECTS, Weights
+from plywise.engine.score import Score, as_number, as_score, infinity, is_estimate, utility_in
+from plywise.engine.table import AGE_BITS
+from plywise.engine.worker import Worker
+
+MOVER, FLAGS, VALUE, ESTIMATE, WORDS = range(5)
+"""A ply's row. The search's value and the game's own estimate are the bits of floats, for the mover."""
+QUIET, DECIDED, RANDOM = 1, 2, 4
+"""Flags: the position is one to learn from; the value is a utility; the move played was not the search's."""
+
+MAX_DEPTH = 64
+ODDS = 1 << 16
+WON, WON_PLIES = 1.6, 6
+LEVEL, LEVEL_PLIES, LEAST_DRAWN_PLIES = 0.03, 20, 80
+"""A game may be stopped once its value, in standard units, has stayed this high or this low for so long."""
+
+
+class Side(Record):
+    """One player. Without `uses_model`, the model only says how to read a position."""
+
+    uses_model: bool
+    model: Buffer[Weights]
+    unit: int
+    """The bits of the score of one standard unit."""
+    futility: int
+    salt: int
+
+
+class Sitting(Record):
+    """Python fills this in for each game."""
+
+    worker: Buffer[Worker]
+    sides: Buffer[Side]
+    first_side: int
+    seed: int
+    nodes: int
+    """No depth is begun once a move's search has played this many moves."""
+    opening_plies: int
+    slips: int
+    """How many later moves in `ODDS` are random too."""
+    longest: int
+    may_stop: bool
+
+    labels: Buffer[int]
+    plies: int
+    rows: Buffer[int]
+    row_count: int
+    is_finished: bool
+    utility: int
+    """The bits of player 0's, if the game is finished."""
+
+
+def play_game(sitting: Sitting) -> None:
+    """Play on from the worker's root."""
+    worker = sitting.worker[0]
+    worker.past, worker.model = 0, sitting.sides[0].model
+    alphabeta.prepare(worker)
+    sitting.plies, sitting.row_count, sitting.is_finished = 0, 0, False
+    position, child, mark = worker.positions[0], worker.positions[1], heap_mark()
+    won = level = 0
+    while sitting.plies < sitting.longest:
+        is_opening = sitting.plies < sitting.opening_plies
+        is_random = is_opening or _random(sitting, ODDS) < sitting.slips
+        if not is_opening:
+            value = abs(_search(sitting, worker, RANDOM if is_random else 0))
+            won, level = (won + 1) * (value > WON), (level + 1) * (value < LEVEL)
+        if sitting.may_stop and (
+            won >= WON_PLIES or (level >= LEVEL_PLIES and sitting.plies >= LEAST_DRAWN_PLIES)
+        ):
+            return
+        worker.path_length = 0
+        count = rules.generate(worker, position, 0, is_root=True)
+        index = _random(sitting, count) if is_random else _index_of_leader(worker, count)
+        rules.follow(worker, 0, worker.moves[index], index)
+        rules.play(worker, position, child, worker.moves[index])
+        if rules.has_ended(child) or repetition.is_drawn(worker, child, 1):
+            score = rules.outcome(worker, child, 0, 1) if rules.has_ended(child) else as_score(0)
+            sitting.is_finished, sitting.utility = True, float_bits(utility_in(score))
+            return
+        sitting.labels[sitting.plies] = worker.path[0]
+        sitting.plies, worker.past, worker.path_length = sitting.plies + 1, worker.past + 1, 0
+        rules.replace(position, child)
+        heap_release(mark)
+
+
+def _search(sitting: Sitting, worker: Worker, flags: int) -> float:
+    """Find `worker.leader` and add a row. Returns the estimate in standard units, or else one in between."""
+    position, model = worker.positions[0], worker.model[0]
+    mover = rules.mover(position)
+    side = sitting.sides[mover ^ sitting.first_side]
+    worker.uses_model, worker.model, worker.futility = side.uses_model, side.model, side.futility
+    worker.salt, worker.age = side.salt, (worker.age + 1) % (1 << AGE_BITS)
+    sums.start(worker)
+    score = _deepen(worker, worker.nodes + sitting.nodes)
+    value = as_number(score) / bits_float(side.unit) if is_estimate(score) else utility_in(score)
+    row = vectors.from_word(sitting.rows, sitting.row_count * (WORDS + reading.views() * model.slot_count))
+    row[MOVER], row[VALUE], worker.path_length = mover, float_bits(value), 0
+    row[FLAGS] = flags | (QUIET if _is_quiet(worker) else 0) | (0 if is_estimate(score) else DECIDED)
+    row[ESTIMATE] = float_bits(as_number(estimates.own_estimate(worker, 0, mover)) if CORRECTS else 0.0)
+    for view in range(reading.views()):
+        reading.read(model, position, view, vectors.from_word(row, WORDS + view * model.slot_count))
+    sitting.row_count += 1
+    return value if is_estimate(score) else WON
+
+
+@inline
+def _deepen(worker: Worker, enough: int) -> Score:
+    for depth in range(1, MAX_DEPTH + 1):
+        worker.depth, worker.path_length = depth, 0
+        line.clear(worker, 0)
+        score, is_settled = alphabeta.alphabeta(worker, 0, 0, depth, -infinity(), infinity())
+        if is_settled or not is_estimate(score) or worker.nodes >= enough:
+            break
+    return score
+
+
+@inline
+def _is_quiet(worker: Worker) -> bool:
+    """Quiescence never stands on the evaluation of a threatened position, or where a forcing move is best."""
+    position = worker.positions[0]
+    if rules.is_threatened(position):
+        return False
+    count = rules.generate(worker, position, 0, is_root=True)
+    best = digest(worker.moves[_index_of_leader(worker, count)])
+    return all(digest(worker.moves[at]) != best for at in range(rules.generate_forcing(worker, position, 0)))
+
+
+@inline
+def _index_of_leader(worker: Worker, count: int) -> int:
+    for index in range(count):
+        if rules.label(worker.moves[index], index) == worker.leader:
+            return index
+    raise ValueError("the moves of a position differ from one call to the next")
+
+
+@inline
+def _random(sitting: Sitting, count: int) -> int:
+    sitting.seed += 1
+    return multiply_high(digest(sitting.seed), count)

@@ -1,0 +1,95 @@
+"""`train`: checks what is asked, runs the generations, and keeps the files."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+from plywise.compiler.vectors import LANES
+from plywise.engine import contract
+from plywise.engine.learned.model import KINDS, Model
+from plywise.engine.limits import check_amount, check_count
+from plywise.game import Game, PlywiseError, SettingError
+from plywise.game.blame import blamed
+from plywise.game.stored_files import FilePath, check_writable
+from plywise.jobs import Workers, cores
+from plywise.knowledge.training.budget import Budget
+from plywise.knowledge.training.progress import STATE, Generation, Recipe
+from plywise.knowledge.training.self_play import SelfPlay
+
+DEFAULT_TIME, MAX_WIDTH = 300.0, 16 * LANES
+
+
+def train(
+    start: Game,
+    out: FilePath | None = None,
+    *,
+    time: float | None = None,
+    generations: int | None = None,
+    kind: str = "network",
+    width: int = LANES,
+    from_scratch: bool = False,
+    seed: int = 0,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    on_generation: Callable[[Generation], object] | None = None,
+    on_progress: Callable[[str, float], object] | None = None,
+) -> Model:
+    """Learn an evaluation from games that begin at `start`, and return the best one.
+
+    It stops after `time` seconds or so many `generations`, or else after 5 minutes. `kind` is "network", with
+    `width` units, or "linear". The model corrects the game's `evaluate`, or replaces it if `from_scratch`.
+    It is written to `out` after each generation, with a checkpoint beside it from which the same call goes
+    on. The limits then count what was done before.
+    `on_generation` hears of each generation, and `on_progress` of the step in hand and the share of it done.
+    """
+    contract.check_adversarial(start)
+    recipe = Recipe(kind, width, bool(from_scratch), seed)
+    _check(start, time, generations, recipe)
+    folder = None if out is None else _checkpoint_for(out)
+    budget = Budget(time or (DEFAULT_TIME if generations is None else math.inf))
+    try:
+        from plywise.knowledge.training.generations import Training
+    except ImportError:
+        advice = "In Plywise's folder, run: pip install '.[train]'"
+        raise PlywiseError(f"training needs PyTorch. {advice}") from None
+    jobs, announce = cores() if jobs is None else jobs, on_generation or (lambda _: None)
+    with Workers(SelfPlay(start), jobs=jobs, cluster=cluster) as workers, blamed():
+        training = Training(start, recipe, workers, jobs, budget, on_progress or (lambda *_: None))
+        progress = training.begin(folder)
+        for generation in progress.generations:
+            announce(generation)
+        while len(progress.generations) < (generations or math.inf) and training.advance(progress):
+            if out is not None and folder is not None:
+                progress.save(folder, training.owner)
+                progress.best.model.save(out)
+            announce(progress.generations[-1])
+    if out is not None:
+        progress.best.model.save(out)
+    return progress.best.model
+
+
+def _check(start: Game, time: float | None, generations: int | None, recipe: Recipe) -> None:
+    if time is not None:
+        check_amount("time", time, "seconds")
+    if generations is not None:
+        check_count("generations", generations, least=1)
+    if recipe.kind not in KINDS:
+        raise SettingError(f"kind must be {' or '.join(KINDS)}, not {recipe.kind!r}")
+    check_count("width", recipe.width, least=LANES, most=MAX_WIDTH)
+    if recipe.width % LANES or (recipe.kind == "linear" and recipe.width != LANES):
+        raise SettingError(f"width is for a network, and must be a multiple of {LANES}, not {recipe.width}")
+    check_count("seed", recipe.seed, least=0)
+    if start.is_over():
+        raise SettingError("the game is over, so there is nothing to learn from")
+
+
+def _checkpoint_for(out: FilePath) -> Path:
+    check_writable(out)
+    folder = Path(f"{out}.checkpoint")
+    if Path(out).exists() and not (folder / STATE).exists():
+        raise SettingError(
+            f"{out} exists, with no checkpoint to go on from: delete it, or choose another file"
+        )
+    if folder.exists() and not folder.is_dir():
+        raise SettingError(f"cannot keep the checkpoint in {folder}: it is not a folder")
+    return folder

@@ -1,0 +1,115 @@
+"""The two kinds of model as PyTorch fits them, and their rounding to what the search runs."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from plywise.compiler.vectors import LANES
+from plywise.engine.learned.inputs import COUNT, KIND
+from plywise.engine.learned.model import MAX_HEAD
+from plywise.engine.learned.records import BITS, DIRECT_LANES, FULL
+from plywise.game.array_files import Arrays
+from plywise.knowledge.training.geometry import pattern_digits
+from plywise.knowledge.training.survey import Survey
+
+LARGEST_WEIGHT = 2.0
+LINEAR_UNIT = 1024
+
+
+class Learner(torch.nn.Module):
+    """Besides its own row, an input has a share in its slot's, so that like inputs learn from each other.
+
+    All the bits of a Bitboard have the same share, and the levels of an amount have rising ones.
+    """
+
+    def __init__(self, survey: Survey, width: int) -> None:
+        super().__init__()
+        slots, shares = survey.inputs.slots, []
+        for part in survey.parts:
+            for kind, count in slots[part.slots][:, [KIND, COUNT]]:
+                has_slope = part.is_amount and count > 3
+                shares += [1.0] * count if kind == BITS else list(np.linspace(-1, 1, count) * has_slope)
+        self.shares = torch.tensor(shares, dtype=torch.float32)[:, None]
+        self.slot_of = torch.from_numpy(np.repeat(np.arange(len(slots)), slots[:, COUNT]))
+        self.views = survey.inputs.views
+        self.own_rows = torch.nn.Parameter(torch.zeros(len(shares), width))
+        self.slot_rows = torch.nn.Parameter(torch.zeros(len(slots), width))
+        self.gain = torch.nn.Parameter(torch.tensor(float(survey.inputs.corrects)))
+        self.biases = torch.nn.Parameter(torch.zeros(2))
+
+    def rows(self) -> torch.Tensor:
+        """Each input's whole row."""
+        return self.own_rows + self.shares * self.slot_rows.index_select(0, self.slot_of)
+
+    def forward(
+        self, inputs: torch.Tensor, movers: torch.Tensor, estimates: torch.Tensor, order: torch.Tensor
+    ) -> torch.Tensor:
+        """The value in standard units, for the mirror image in which input `i` becomes `order[i]`."""
+        roles = movers[:, None] ^ torch.arange(self.views)
+        bias = self.biases[movers] if self.views == 1 else self.biases[0]
+        return self.by_view(inputs, roles, order).sum(dim=1) + bias + self.gain * estimates
+
+    def by_view(self, inputs: torch.Tensor, roles: torch.Tensor, order: torch.Tensor) -> torch.Tensor:
+        """What each view adds to the value."""
+        raise NotImplementedError
+
+    def rounded(self) -> tuple[Arrays, float]:
+        """A model's arrays, and its output for one standard unit."""
+        raise NotImplementedError
+
+    def _biases(self, unit: float) -> Any:
+        return _whole(self.biases if self.views == 1 else self.biases[[0, 0]], unit, np.int64)
+
+
+class Network(Learner):
+    """One hidden layer for each view."""
+
+    def __init__(self, survey: Survey, width: int, generator: torch.Generator) -> None:
+        super().__init__(survey, width)
+        switched_on = max(survey.inputs.switched_on(survey.words).sum(axis=1).mean(), 1)
+        self.own_rows.data.normal_(std=0.15 / switched_on**0.5, generator=generator)
+        self.start = torch.nn.Parameter(torch.full([width], 0.25))
+        head = torch.empty(width).normal_(std=width**-0.5, generator=generator)
+        self.heads = torch.nn.Parameter(torch.stack([head, -head]))
+
+    def by_view(self, inputs: torch.Tensor, roles: torch.Tensor, order: torch.Tensor) -> torch.Tensor:
+        self.heads.data.clamp_(-LARGEST_WEIGHT, LARGEST_WEIGHT)
+        sums = (inputs @ self.rows().index_select(0, order).to(inputs.dtype)).float() + self.start
+        units = torch.nn.functional.hardtanh(sums, 0, 1)
+        return ((units * units) @ self.heads.T).gather(2, roles[..., None])[..., 0]
+
+    def rounded(self) -> tuple[Arrays, float]:
+        scale = MAX_HEAD / float(self.heads.detach().abs().max())
+        arrays = {"rows": _whole(self.rows(), FULL), "start": _whole(self.start, FULL)}
+        unit = scale * FULL * FULL
+        return arrays | {"heads": _whole(self.heads, scale), "biases": self._biases(unit)}, unit
+
+
+class Linear(Learner):
+    """A value for each input, and a table for each pattern."""
+
+    def __init__(self, survey: Survey) -> None:
+        super().__init__(survey, DIRECT_LANES)
+        digits, size = pattern_digits(survey)
+        self.digits = torch.from_numpy(digits).float()
+        self.tables = torch.nn.Parameter(torch.zeros(2, digits.shape[1], size))
+
+    def by_view(self, inputs: torch.Tensor, roles: torch.Tensor, order: torch.Tensor) -> torch.Tensor:
+        inputs, (_, patterns, size) = inputs.float(), self.tables.shape
+        direct = (inputs @ self.rows().index_select(0, order)).gather(2, roles[..., None])[..., 0]
+        places = (inputs @ self.digits[order]).long() % size
+        places += (roles[..., None] * patterns + torch.arange(patterns)) * size
+        return direct + self.tables.view(-1).index_select(0, places.view(-1)).view(places.shape).sum(dim=2)
+
+    def rounded(self) -> tuple[Arrays, float]:
+        rows = np.zeros((len(self.digits), LANES), np.int16)
+        rows[:, :DIRECT_LANES] = _whole(self.rows(), LINEAR_UNIT)
+        rows[:, DIRECT_LANES : DIRECT_LANES + self.digits.shape[1]] = self.digits.numpy()
+        arrays = {"rows": rows, "start": np.zeros(LANES, np.int16), "heads": _whole(self.tables, LINEAR_UNIT)}
+        return arrays | {"biases": self._biases(LINEAR_UNIT)}, LINEAR_UNIT
+
+
+def _whole(weights: torch.Tensor, scale: float, kind: Any = np.int16) -> Any:
+    limit = min(np.iinfo(kind).max, 1 << 40)
+    return (weights.detach().double() * scale).round().clamp(-limit, limit).numpy().astype(kind)

@@ -1,0 +1,141 @@
+"""How far a training has got, and its checkpoint: a folder with a `state` file and the recent samples."""
+
+import dataclasses
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from plywise.engine.learned.belonging import Owner
+from plywise.engine.learned.model import Model
+from plywise.game import NotationError, SettingError
+from plywise.game.array_files import Arrays, load_arrays, save_arrays
+from plywise.knowledge.training.calibration import Calibration
+from plywise.knowledge.training.samples import Samples
+from plywise.knowledge.training.self_play import Contender
+
+STATE_FORMAT, SAMPLES_FORMAT = ("checkpoint", 1), ("samples", 1)
+STATE = "state"
+
+
+class Recipe(NamedTuple):
+    """The choices that hold for the whole of a training."""
+
+    kind: str
+    width: int
+    from_scratch: bool
+    seed: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generation:
+    """One round of training: self-play, a fit, and a match against the best player so far."""
+
+    number: int
+    games: int
+    positions: int
+    """Those that self-play gave to learn from."""
+    nodes: int
+    """About how many moves each of its searches played."""
+    error: float
+    """The mean squared error on positions that the fit did not see, where a win is 1 and a loss -1."""
+    wins: int
+    draws: int
+    losses: int
+    elo: float
+    """Above the game's own `evaluate`: the sum of the results of this match and of those won before."""
+    seconds: float
+    """The time spent on the training so far."""
+
+    @property
+    def kept(self) -> bool:
+        """Whether it won its match, and so plays from now on."""
+        return self.wins > self.losses
+
+
+def elo_of(scores: list[float]) -> float:
+    """An extra draw keeps a clean sweep finite."""
+    share = (sum(scores) + 0.5) / (len(scores) + 1)
+    return 400 * math.log10(share / (1 - share))
+
+
+@dataclass
+class Progress:
+    """All that a training needs to go on."""
+
+    recipe: Recipe
+    calibration: Calibration
+    compiled: bool
+    best: Contender
+    """Until a model has won, it plays by the game's `evaluate`, and its model is the latest."""
+    weights: Arrays = field(default_factory=dict)
+    generations: list[Generation] = field(default_factory=list)
+    samples: dict[int, Samples] = field(default_factory=dict)
+    """By generation."""
+
+    def add(self, generation: Generation, challenger: Contender, weights: Arrays) -> None:
+        """Take the result of a generation."""
+        self.generations.append(generation)
+        self.weights = weights
+        if generation.kept:
+            self.best = challenger
+        elif not self.best.uses_model:
+            self.best = self.best._replace(model=challenger.model)
+
+    def save(self, folder: Path, owner: Owner) -> None:
+        """The state is replaced once the samples that it names are there, so a kill leaves it whole."""
+        folder.mkdir(exist_ok=True)
+        latest = len(self.generations)
+        save_arrays(_path(folder, latest), owner.heading(*SAMPLES_FORMAT), self.samples[latest]._asdict(), 1)
+        model, arrays = self.best.model._contents()
+        calibration = {name: getattr(self.calibration, name) for name in ("unit", "utility", "has_margins")}
+        facts = {
+            "recipe": self.recipe._asdict(),
+            "calibration": calibration,
+            "compiled": self.compiled,
+            "best": {"uses_model": self.best.uses_model, "unit": self.best.unit, "model": model},
+            "generations": list(map(dataclasses.asdict, self.generations)),
+            "samples": list(self.samples),
+        }
+        groups = {"best": arrays, "weights": self.weights, "reference": self.calibration.reference._asdict()}
+        arrays = {f"{group}/{name}": array for group, each in groups.items() for name, array in each.items()}
+        save_arrays(folder / STATE, owner.heading(*STATE_FORMAT) | facts, arrays)
+        for number in range(1, min(self.samples)):
+            _path(folder, number).unlink(missing_ok=True)
+
+    @classmethod
+    def load(cls, folder: Path, owner: Owner, recipe: Recipe) -> "Progress":
+        """Refuses the checkpoint of another training."""
+        facts, arrays = load_arrays(folder / STATE, owner.heading(*STATE_FORMAT))
+
+        def group(prefix: str) -> Arrays:
+            return {
+                name.removeprefix(prefix): each for name, each in arrays.items() if name.startswith(prefix)
+            }
+
+        try:
+            best, samples = facts["best"], owner.heading(*SAMPLES_FORMAT)
+            _check_same(folder, facts["recipe"], recipe, best["model"]["readings"] == owner.readings)
+            model = Model._from_contents(facts | best["model"], group("best/"), folder / STATE)
+            return cls(
+                recipe,
+                Calibration(**facts["calibration"], reference=Samples(**group("reference/"))),
+                facts["compiled"],
+                Contender(model, best["uses_model"], best["unit"]),
+                group("weights/"),
+                [Generation(**generation) for generation in facts["generations"]],
+                {n: Samples(**load_arrays(_path(folder, n), samples)[1]) for n in facts["samples"]},
+            )
+        except (KeyError, TypeError):
+            raise NotationError(f"{folder / STATE} is damaged: its parts do not fit together") from None
+
+
+def _path(folder: Path, generation: int) -> Path:
+    return folder / f"samples-{generation}"
+
+
+def _check_same(folder: Path, stored: dict[str, Any], recipe: Recipe, reads_the_same: bool) -> None:
+    changes = [f"{name}={stored[name]}" for name, value in recipe._asdict().items() if stored[name] != value]
+    if changes or not reads_the_same:
+        change = ", ".join(changes) or "other fields, features or evaluation"
+        raise SettingError(f"{folder} is from a training with {change}: choose another file for the model")

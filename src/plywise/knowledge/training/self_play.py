@@ -1,0 +1,153 @@
+"""One job of self-play: some seeded games, which come out the same wherever they are played."""
+
+import math
+import random
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from plywise.compiler.native import WORD, address_of, bits_float, float_bits
+from plywise.compiler.runtime import Memory
+from plywise.engine import root
+from plywise.engine.interface import SEARCH_CALLS
+from plywise.engine.learned.model import Model
+from plywise.engine.learned.records import EITHER_EVALUATION
+from plywise.engine.limits import Limits
+from plywise.engine.ordering import EVERY_AID
+from plywise.engine.running.crew import Crew
+from plywise.engine.running.fallback import run_job
+from plywise.engine.running.kernel import Faulted, Kernel, Runner
+from plywise.engine.running.shared_table import SALT_STEP, SharedTable
+from plywise.game import Game
+from plywise.knowledge.training.game_loop import ODDS, WORDS, Side, Sitting, play_game
+from plywise.knowledge.training.samples import Samples, samples_of, targets_of
+
+LONGEST_GAME = 400
+SLIP_SHARE, STOPPED_SHARE = 0.01, 0.9
+"""The share of moves that are random, and of games that stop once decided. The rest teach how to finish."""
+TABLE_MB = 0.25
+
+
+class Contender(NamedTuple):
+    """An evaluation, and the score of a standard unit: 0 if it is unknown, or the evaluation says nothing."""
+
+    model: Model
+    uses_model: bool
+    unit: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """With two contenders, each opening is played from both sides."""
+
+    contenders: tuple[Contender, ...]
+    games: int
+    nodes: int
+    longest_opening: int
+    spread: float
+    seed: str = ""
+    seconds: float = math.inf
+
+
+class Played(NamedTuple):
+    """What came of a job."""
+
+    samples: Samples
+    scores: list[float]
+    """The first contender's, in each game that had time to end."""
+    games: list[tuple[Any, float | None]]
+    """While a unit is unknown: each game's rows, and player 0's utility."""
+    compiled: bool
+
+
+class SelfPlay:
+    """The work that is sent to each worker."""
+
+    def __init__(self, start: Game) -> None:
+        self._start, self._interpreted = start, False
+
+    def __call__(self, job: Job) -> Played:
+        played = run_job(
+            self._start,
+            [play_game],
+            lambda kernel: _Table(kernel, job).play(),
+            calls=SEARCH_CALLS,
+            interpreted=self._interpreted,
+            parameters=frozenset([EITHER_EVALUATION]),
+            inputs=job.contenders[0].model._inputs,
+        )
+        self._interpreted = not played.compiled
+        return played
+
+
+class _Table:
+    def __init__(self, kernel: Kernel, job: Job) -> None:
+        self._job, self._runner, self._sitting = job, Runner(kernel), Sitting()
+        self._inputs = job.contenders[0].model._inputs
+        self._row_words = WORDS + self._inputs.views * len(self._inputs.slots)
+        self._rows = Memory((LONGEST_GAME * self._row_words + 1) * WORD)
+        self._labels, self._memory = Memory(LONGEST_GAME * WORD), SharedTable(TABLE_MB)
+        self._sides = np.array([self._side(place) for place in (0, -1)], np.int64)
+        self._is_blind = not all(contender.unit for contender in job.contenders)
+        self._games: list[tuple[Any, float | None]] = []
+
+    def play(self) -> Played:
+        runner, job = self._runner, self._job
+        self._memory.begin(None)
+        self._memory.lend(runner.worker)
+        runner.aim(by_length=True, uses_candidates=True)
+        runner.worker.aids, runner.worker.first_age = int(EVERY_AID), 0
+        addresses = {"worker": address_of(runner.worker), "sides": self._sides.ctypes.data}
+        for name, address in (
+            addresses | {"rows": self._rows.address, "labels": self._labels.address}
+        ).items():
+            setattr(self._sitting, name, address)
+        self._sitting.nodes, self._sitting.longest = job.nodes, LONGEST_GAME
+        Crew(Limits(job.seconds)).run([runner], self._play_all)
+        return self._result()
+
+    def _side(self, place: int) -> list[int]:
+        contender, runner, side = self._job.contenders[place], self._runner, Side()
+        selectivity = root.selectivity_for(runner.kernel.root, False, {"probcut": False})
+        root.select(runner, selectivity, contender.model if contender.uses_model else None)
+        side.uses_model, side.model = contender.uses_model, contender.model._address  # type: ignore[assignment]
+        side.unit, side.futility = float_bits(contender.unit or 1.0), runner.worker.futility
+        side.salt = SALT_STEP * (place % len(self._job.contenders))
+        return list(side._words)
+
+    def _play_all(self, runner: Runner) -> bool:
+        job, sitting, is_match = self._job, self._sitting, len(self._job.contenders) > 1
+        for number in range(job.games):
+            rng = random.Random(f"{job.seed} {number // 2 if is_match else number}")
+            sitting.seed, sitting.first_side = rng.getrandbits(62), number % 2
+            sitting.opening_plies = rng.randint(min(job.longest_opening, 2), job.longest_opening)
+            sitting.slips = 0 if is_match or self._is_blind else round(SLIP_SHARE * ODDS)
+            sitting.may_stop = not self._is_blind and (is_match or rng.random() < STOPPED_SHARE)
+            try:
+                runner.call(play_game, sitting)
+            except Faulted:
+                self._move_root()
+                raise
+            words = self._rows.words[: sitting.row_count * self._row_words]
+            rows = np.array(words, np.int64).reshape(-1, self._row_words)
+            self._games.append((rows, bits_float(sitting.utility) if sitting.is_finished else None))
+        return True
+
+    def _move_root(self) -> None:
+        """A fault is replayed from the root, which has to be the position that the game had reached."""
+        runner = self._runner
+        runner.worker.uses_candidates = runner.has_root_candidates = False
+        _, runner.kernel.root = runner.replay(self._labels.words[: self._sitting.plies].tolist())
+        runner.worker.uses_candidates = True
+
+    def _result(self) -> Played:
+        job, targets, scores = self._job, [], []
+        for number, (rows, utility) in enumerate(self._games):
+            targets += targets_of(rows, utility, job.spread, self._is_blind)
+            if utility is None:  # The last search decides.
+                utility = round(targets[-1] * (1 - 2 * rows[-1, 0]))
+            scores.append(0.5 if utility == 0 else float((utility > 0) == (number % 2 == 0)))
+        rows = np.concatenate([np.zeros((0, self._row_words), np.int64), *(rows for rows, _ in self._games)])
+        samples, compiled = samples_of(rows, targets, self._inputs.views), self._runner.kernel.compiled
+        return Played(samples, scores, self._games if self._is_blind else [], compiled)
