@@ -1,0 +1,79 @@
+"""The `book` argument of a search: which book it means, and the result that the book gives."""
+
+import os
+from collections.abc import Collection
+from typing import Any
+
+from plywise.engine import contract
+from plywise.engine.books.book import Book, BookMove, chosen_from, rules_of
+from plywise.engine.result import Result
+from plywise.game import Game, RulesError, SettingError
+from plywise.game.stored_files import FilePath
+
+BookChoice = Book | FilePath | bool | None
+
+_last_read: list[tuple[object, Book]] = []
+"""A search for each move of a game names the same file."""
+
+
+def book_for(position: Game, book: BookChoice) -> Book | None:
+    """A book as it is, one from a file, the game's own for True, and none for False or None."""
+    if book is None or book is False:
+        return None
+    if isinstance(book, Book):
+        return book
+    path = own_book(position) if book is True else book
+    if not isinstance(path, str | os.PathLike):
+        raise SettingError(f"book must be a plywise.Book, a file, True or False, not {book!r}")
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return Book.load(path, position)
+    signs = os.fspath(path), status.st_ino, status.st_mtime_ns, status.st_size, rules_of(position)
+    for known, loaded in _last_read[:]:
+        if known == signs:
+            return loaded
+    _last_read[:] = [(signs, loaded := Book.load(path, position))]
+    return loaded
+
+
+def own_book(position: Any) -> FilePath:
+    """The file that the `book` hook names."""
+    if "book" not in position.__anatomy__.hooks:
+        raise SettingError(f"{type(position).__name__} has no book of its own: name a file")
+    if not isinstance(path := position.book(), str | os.PathLike):
+        raise RulesError(f"book returned {path!r:.80}: return the path of a file")
+    return path
+
+
+def consult(book: Book, position: Game, seed: int, allowed: Collection[Any] | None = None) -> Result | None:
+    """The result for a move of the book, or None if it has none. `allowed` are the moves that may be given."""
+    known = book.moves(position)
+    chosen = chosen_from([each for each in known if allowed is None or each.move in allowed], position, seed)
+    return None if chosen is None else _result(position, chosen, known)
+
+
+def proof(book: Book, position: Game) -> Result | None:
+    """The result for the book's best move, if the solver proved it."""
+    known = book.moves(position)
+    if not known or not known[0].proven:
+        return None
+    return _result(position, max(known, key=lambda each: each.value), known)
+
+
+def _result(position: Game, chosen: BookMove, known: list[BookMove]) -> Result:
+    """A move that is proven to be second best does not give the position's value."""
+    value = chosen.value
+    if value is None:
+        value = contract.value_of(position, "evaluate", int(position.turn))
+    return Result(
+        move=chosen.move,
+        value=value,
+        proven=chosen.proven and value == max(each.value for each in known),
+        ends_in=chosen.ends_in,
+        line=[chosen.move],
+        depth=chosen.depth,
+        nodes=0,
+        seconds=0.0,
+        compiled=False,
+    )

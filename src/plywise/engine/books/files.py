@@ -1,0 +1,71 @@
+"""Plywise's own format of a book. `docs/books.md` describes it."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from plywise.engine.books.pages import Entry, Page, Pages, Path, Walker
+from plywise.game import NotationError, SettingError
+from plywise.game.array_files import load_arrays, save_arrays
+from plywise.game.stored_files import FilePath
+
+FORMAT = "book", 1
+OPENING = b'{"format"'
+"""How every file that Plywise stores begins."""
+SAMPLES = 12
+
+
+def save(path: FilePath, heading: dict[str, Any], recipe: dict[str, Any], pages: Pages) -> None:
+    """Write atomically. The same pages always give the same bytes."""
+    ordered = sorted(pages.items(), key=lambda item: (item[1].path.origin or "", item[1].path.moves, item[0]))
+    rows = [[*page.path, page.is_proven, [_row(each) for each in page.entries]] for _, page in ordered]
+    text = json.dumps(rows, separators=(",", ":"), default=float).encode()
+    arrays = {
+        "keys": np.array([key for key, _ in ordered], np.uint64),
+        "children": np.array([each.child for _, page in ordered for each in page.entries], np.uint64),
+        "pages": np.frombuffer(text, np.uint8),
+    }
+    save_arrays(path, heading | {"positions": len(pages), "recipe": recipe}, arrays)
+
+
+def load(path: FilePath, heading: dict[str, Any], walker: Walker) -> tuple[dict[str, Any], Pages]:
+    """The recipe and the pages. If the game now keeps its state in another way, they get new keys."""
+    found, arrays = load_arrays(path, heading)
+    try:
+        recipe, children = dict(found["recipe"]), iter(arrays["children"].tolist())
+        rows = zip(arrays["keys"].tolist(), json.loads(arrays["pages"].tobytes()), strict=True)
+        pages = {key: _page(children, *row) for key, row in rows}
+    except (KeyError, TypeError, ValueError, StopIteration, RecursionError):
+        raise NotationError(f"{path} is cut short or damaged") from None
+    try:
+        return recipe, _with_current_keys(pages, walker)
+    except NotationError as error:
+        raise SettingError(f"{path} is for {heading['game']} with other rules or notation: {error}") from None
+
+
+def _row(entry: Entry) -> list[Any]:
+    return [entry.name, *entry[2:]]
+
+
+def _page(children: Any, origin: Any, moves: Any, is_proven: Any, rows: Any) -> Page:
+    entries = tuple([Entry(name, next(children), *facts) for name, *facts in rows])
+    is_sound = isinstance(origin, str | None) and type(moves) is list and {str}.issuperset(map(type, moves))
+    if not (is_sound and entries and all(_is_sound(entry, is_proven) for entry in entries)):
+        raise ValueError
+    return Page(Path(origin, tuple(moves)), bool(is_proven), entries)
+
+
+def _is_sound(entry: Entry, is_proven: bool) -> bool:
+    counts = entry.weight, entry.ends_in or 0, entry.depth, entry.games
+    has_value = isinstance(entry.value, int | float) or (entry.value is None and not is_proven)
+    return type(entry.name) is str and has_value and all(type(each) is int and each >= 0 for each in counts)
+
+
+def _with_current_keys(pages: Pages, walker: Walker) -> Pages:
+    findable = [(key, page) for key, page in pages.items() if page.path.origin is not None]
+    sample = dict(findable[:: len(findable) // SAMPLES + 1])
+    if walker.keyed_again(sample.values()) == sample:
+        return pages
+    unfindable = {key: page for key, page in pages.items() if page.path.origin is None}
+    return unfindable | walker.keyed_again(pages.values())

@@ -1,0 +1,23 @@
+"""What the `book_format` hook returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+BookTable = dict[int, list[tuple[int, ...]]]
+"""For each position's key, its entries: a move's code, its weight, and whatever else the format keeps."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class BookFormat:
+    """A kind of opening book that a game shares with other programs."""
+
+    suffix: str
+    """A book is written in this format if its file's name ends like this."""
+    key: Callable[[Any], int]
+    """The number that stands for a position."""
+    code: Callable[[Any, Any], int]
+    """The number that stands for a move in a position."""
+    read: Callable[[bytes], BookTable]
+    """Raises `NotationError` with the cause, if the bytes are not such a book."""
+    write: Callable[[BookTable], bytes]

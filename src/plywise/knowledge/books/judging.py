@@ -1,0 +1,114 @@
+"""One job of a build: finds the moves for a position's page."""
+
+import dataclasses
+import functools
+from dataclasses import dataclass
+from typing import Any
+
+from plywise.engine import Engine, Result, contract
+from plywise.engine.books.keys import child_of, key_of
+from plywise.engine.books.pages import Entry, Page, Pages, Path, after_name
+from plywise.game import Game
+from plywise.knowledge.books.recipe import Recipe
+
+BEST_WEIGHT = 100
+
+
+@dataclass
+class Judge:
+    """An item is the names of the moves from `start`, whose own path is `path`."""
+
+    start: Game
+    path: Path
+    plies: int
+    recipe: Recipe
+    engine_settings: dict[str, Any]
+
+    @functools.cached_property
+    def _engine(self) -> Engine:
+        return Engine(**self.engine_settings)
+
+    def __call__(self, names: tuple[str, ...]) -> Pages:
+        position = functools.reduce(after_name, names, self.start)
+        path = Path(self.path.origin, self.path.moves + names)
+        results = self._solved(position) if self.recipe.solve else self._searched(position)
+        is_proven = self.recipe.solve and all(result.proven for result in results)
+        pages = {key_of(position): Page(path, is_proven, self._entries(position, results))}
+        if is_proven and self.recipe.margin is None:
+            pages = _along(position, path, results[0], self.plies - len(names)) | pages
+        return pages
+
+    def _searched(self, position: Game) -> list[Result]:
+        """From an empty table, so that a page does not depend on which worker made it."""
+        recipe, lines = self.recipe, 1 if self.recipe.margin is None else len(contract.moves_of(position))
+        self._engine.clear()
+        best = self._engine.search(
+            position, time=recipe.time, depth=recipe.depth, nodes=recipe.nodes, lines=lines
+        )
+        return [best, *best.alternatives]
+
+    def _solved(self, position: Game) -> list[Result]:
+        """The table is kept: most of a proof is shared with those of the positions around it."""
+        solve = functools.partial(self._engine.solve, time=self.recipe.time, nodes=self.recipe.nodes)
+        if self.recipe.margin is None:
+            return [solve(position)]
+        moves = {key_of(child_of(position, move)): move for move in reversed(contract.moves_of(position))}
+        results = [_before(position, move, solve(child_of(position, move))) for move in moves.values()]
+        return sorted(reversed(results), key=_rank, reverse=True)
+
+    def _entries(self, position: Game, results: list[Result]) -> tuple[Entry, ...]:
+        """The weight falls from the best move's to 1 at the edge of the margin."""
+        best, margin, entries = results[0], self.recipe.margin or 0, dict[int, Entry]()
+        for result in results:
+            gap = 0 if result.value == best.value else best.value - result.value
+            if gap <= margin and _is_alike(position, best, result):
+                share = 1 - gap / margin if gap > 0 and margin < float("inf") else 1
+                entry = _entry(position, result, 1 + round((BEST_WEIGHT - 1) * share))
+                entries.setdefault(entry.child, entry)
+        return tuple(entries.values())
+
+
+def _entry(position: Game, result: Result, weight: int = BEST_WEIGHT) -> Entry:
+    name, child = str(position.format_move(result.move)), key_of(child_of(position, result.move))
+    return Entry(name, child, weight, result.value, result.ends_in, result.depth)
+
+
+def _before(position: Game, move: Any, after: Result) -> Result:
+    """The result for a move, from that of the position that it leads to."""
+    is_same_player = (child_of(position, move).turn == 1) == (position.turn == 1)
+    return dataclasses.replace(
+        after,
+        move=move,
+        value=after.value if is_same_player else -after.value,
+        ends_in=None if after.ends_in is None else after.ends_in + 1,
+        depth=after.depth + 1,
+    )
+
+
+def _outcome(result: Result) -> int:
+    """1 for a forced win, -1 for a forced loss, and 0 for a draw or an estimate."""
+    return 0 if result.ends_in is None else int(result.value > 0) - int(result.value < 0)
+
+
+def _rank(result: Result) -> tuple[Any, ...]:
+    return _outcome(result), result.value, -_outcome(result) * (result.ends_in or 0)
+
+
+def _is_alike(position: Game, best: Result, other: Result) -> bool:
+    """No margin gives a win away, or puts it off: where play can repeat, that could go on for ever."""
+    if _outcome(best) > 0 and position.__anatomy__.rank_by_length and other.value == best.value:
+        return other.ends_in == best.ends_in
+    return _outcome(other) == _outcome(best)
+
+
+def _along(position: Game, path: Path, proof: Result, plies: int) -> Pages:
+    """Every move of a proven line is a best one, so its positions need no proof of their own."""
+    pages: Pages = {}
+    player = position.turn
+    for played, move in enumerate(proof.line[:plies] if proof.ends_in is not None else []):
+        value, left = proof.value if position.turn == player else -proof.value, len(proof.line) - played
+        rest = dataclasses.replace(proof, move=move, value=value, ends_in=left, depth=left)
+        entry = _entry(position, rest)
+        pages[key_of(position)] = Page(path, True, (entry,))
+        position, path = child_of(position, move), path.then(entry.name)
+    return pages
