@@ -15,6 +15,7 @@ from support import EXAMPLES, Kalah, write_module
 
 import plywise
 from plywise.jobs import Workers
+from plywise.knowledge.books import build_book
 
 distributed = pytest.importorskip("distributed")
 psutil = pytest.importorskip("psutil")
@@ -247,3 +248,9 @@ def test_no_workers_and_no_scheduler_are_errors(tmp_path, monkeypatch):
 def test_a_malformed_address_is_refused(address):
     with pytest.raises(plywise.SettingError, match="address"):
         Workers(abs, cluster=address)
+
+
+def test_a_book_is_the_same_from_a_cluster(cluster, tmp_path):
+    for name, address in [("here.book", None), ("there.book", cluster.address)]:
+        build_book(Kalah(), tmp_path / name, plies=2, depth=3, cluster=address)
+    assert (tmp_path / "here.book").read_bytes() == (tmp_path / "there.book").read_bytes()

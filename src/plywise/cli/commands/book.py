@@ -86,7 +86,7 @@ def _building(extend: bool) -> Any:
                 built = build_book(start, path, on_position=watch.update, on_error=watch.report, **keywords)
         except KeyboardInterrupt:
             has_begun = not records and os.path.exists(path)
-            terminal.tell("Interrupted." + has_begun * " `plywise book extend` goes on from what is done.")
+            terminal.tell("Interrupted." + has_begun * " `book extend` with the same options goes on.")
             raise
         if as_json:
             terminal.show_json({"positions": len(built), "errors": watch.errors})
@@ -140,7 +140,7 @@ def _answer(loaded: "Book", root: Game) -> Answer:
     found = loaded.moves(root)
     total = sum(each.weight for each in found) or 1
     rows = [vars(each) | {"move": str(root.format_move(each.move))} for each in found]
-    brief = ", ".join(f"{plain(row['move'])} {row['weight'] / total:.0%}" for row in rows)
+    brief = ", ".join(f"{plain(root.format_move(each.move))} {each.weight / total:.0%}" for each in found)
     return Answer(
         {"moves": rows, "positions": len(loaded)},
         lambda: _in_full(loaded, root, found, total),

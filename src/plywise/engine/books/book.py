@@ -94,6 +94,9 @@ class Book:
             return len(self._pages)
         return len(self._table.keys() | self._pages_as_table(own_format).keys())
 
+    def __bool__(self) -> bool:
+        return bool(self._pages or self._table)
+
     def __repr__(self) -> str:
         return f"<Book of {len(self):,} positions of {self._heading['game']}>"
 

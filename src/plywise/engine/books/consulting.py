@@ -47,7 +47,7 @@ def own_book(position: Any) -> FilePath:
 
 
 def consult(book: Book, position: Game, seed: int, allowed: Collection[Any] | None = None) -> Result | None:
-    """The result for a move of the book, or None if it has none. `allowed` are the moves that may be given."""
+    """The result for one of the book's moves that is `allowed`, or None if there is none."""
     known = book.moves(position)
     chosen = chosen_from([each for each in known if allowed is None or each.move in allowed], position, seed)
     return None if chosen is None else _result(position, chosen, known)

@@ -7,7 +7,7 @@ import numpy as np
 
 from plywise.engine.books.pages import Entry, Page, Pages, Path, Walker
 from plywise.game import NotationError, SettingError
-from plywise.game.array_files import load_arrays, save_arrays
+from plywise.game.array_files import Arrays, load_arrays, save_arrays
 from plywise.game.stored_files import FilePath
 
 FORMAT = "book", 1
@@ -21,7 +21,7 @@ def save(path: FilePath, heading: dict[str, Any], recipe: dict[str, Any], pages:
     ordered = sorted(pages.items(), key=lambda item: (item[1].path.origin or "", item[1].path.moves, item[0]))
     rows = [[*page.path, page.is_proven, [_row(each) for each in page.entries]] for _, page in ordered]
     text = json.dumps(rows, separators=(",", ":"), default=float).encode()
-    arrays = {
+    arrays: Arrays = {
         "keys": np.array([key for key, _ in ordered], np.uint64),
         "children": np.array([each.child for _, page in ordered for each in page.entries], np.uint64),
         "pages": np.frombuffer(text, np.uint8),

@@ -61,16 +61,15 @@ def build_book(
     due. `on_error` gets each record that cannot be read, which is otherwise raised.
     """
     contract.check_position(start)
-    given = {"solve": bool(solve) or None, "time": time, "depth": depth, "nodes": nodes}
-    asked = {
-        name: each
-        for name, each in (given | {"margin": margin, "replies": replies}).items()
-        if each is not None
-    }
+    given: dict[str, Any] = {"solve": bool(solve) or None, "time": time, "depth": depth, "nodes": nodes}
+    given |= {"margin": margin, "replies": replies}
+    asked = {name: value for name, value in given.items() if value is not None}
     plies = (SEARCHED_PLIES if records is None else RECORDED_PLIES) if plies is None else plies
     _check(plies, min_games, jobs, asked, has_records=records is not None)
     if records is not None:
-        book = _opened(start, path, extend, {"records": True}) if extend else _replacing(start, path)
+        book = _opened(start, path, extend, {"records": True})
+        if not extend:  # Games that were added to a book twice would count twice.
+            book._pages.clear()
         counts = _counted(counting.Counter(start, plies), records, jobs, cluster)
         _report(counts, on_error)
         counting.add(book, counts, min_games)
@@ -113,17 +112,10 @@ def _opened(start: Game, path: FilePath | None, extend: bool, recipe: dict[str, 
         if (own_format := book._format_for(path)) is not None:
             own_format.write({})  # A missing extra shows before any work is done.
     if not extend:
-        if (book._pages or book._table) and book._recipe != recipe:
+        if book and book._recipe != recipe:
             how = f"with {json.dumps(book._recipe)}" if book._recipe else "in a way that it does not record"
             raise SettingError(f"{path} is a book that was built {how}. Extend it, or name a new file")
         book._recipe = recipe
-    return book
-
-
-def _replacing(start: Game, path: FilePath | None) -> Book:
-    """Records take no time to read again, and games that were added to a book twice would count twice."""
-    book = _opened(start, path, False, {"records": True})
-    book._pages.clear()
     return book
 
 
@@ -164,7 +156,7 @@ def _report(counts: list[counting.Count], on_error: Callable[[NotationError], ob
 
 
 def _finish(book: Book, path: FilePath | None) -> None:
-    if not book._pages and not book._table:
+    if not book:
         raise SettingError("there is no move to put in the book")
     if path is not None:
         book.save(path)

@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,8 @@ from plywise.game.record import read_records
 from plywise.game.stored_files import heading, read_heading
 
 MATCH_LOG = "match log", 1
+STORED = re.compile(r'\s*\{.*"(format|identity)"')
+"""The first line of a file that Plywise has stored."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,7 @@ class Counter:
     def __call__(self, file: tuple[str, str]) -> Count:
         name, text = file
         game = Walker(self.start).game
-        is_log = text.lstrip().startswith('{"format"')
-        count = self.count(_logged(game(), name, text) if is_log else read_records(game, text))
+        count = self.count(_logged(game(), name, text) if STORED.match(text) else read_records(game, text))
         errors = [NotationError(f"{name}: {error}") for error in count.errors]
         if not count.games and not errors:
             errors = [NotationError(f"{name} has no games")]

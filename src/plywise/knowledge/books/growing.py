@@ -25,7 +25,7 @@ def grow(
     workers: Workers[tuple[str, ...], Pages],
     on_position: Callable[[int, int, int], object],
 ) -> None:
-    """Add the pages that are missing. `on_position` gets the ply, and how many of its pages are made and due."""
+    """Add the missing pages. `on_position` gets the ply, and how many of its pages are made and due."""
     start = judge.start
     level = {} if start.is_over() else {key_of(start): _Node(start, (), frozenset(range(start.players)))}
     reached: dict[int, frozenset[int]] = {}

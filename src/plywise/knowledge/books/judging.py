@@ -52,9 +52,9 @@ class Judge:
         solve = functools.partial(self._engine.solve, time=self.recipe.time, nodes=self.recipe.nodes)
         if self.recipe.margin is None:
             return [solve(position)]
-        moves = {key_of(child_of(position, move)): move for move in reversed(contract.moves_of(position))}
+        moves = {key_of(child_of(position, move)): move for move in contract.moves_of(position)}
         results = [_before(position, move, solve(child_of(position, move))) for move in moves.values()]
-        return sorted(reversed(results), key=_rank, reverse=True)
+        return sorted(results, key=_rank, reverse=True)
 
     def _entries(self, position: Game, results: list[Result]) -> tuple[Entry, ...]:
         """The weight falls from the best move's to 1 at the edge of the margin."""
