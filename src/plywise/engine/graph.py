@@ -1,148 +1,131 @@
-"""Solves a game with cycles or very long lines, by listing all its positions. Compiled, with wide scores.
+"""Solves a game with cycles or very long lines, by listing all its positions. Compiled.
 
-Every position starts as a draw, and takes the best score of its moves until nothing changes. Wins and losses
-spread back from the finished games, so play that never ends stays a draw.
+`retrograde.py` then works back from the finished games, so play that never ends is a draw.
 """
 
-from plywise.compiler.native import Buffer, Record, allocate, heap_mark, heap_release, inline, multiply_high
-from plywise.engine import rules
-from plywise.engine.score import Score, as_score, from_root, infinity
-from plywise.engine.worker import ANSWER, Stopped, TooManyPositions, Worker
+from plywise.compiler.native import (
+    WORD,
+    Buffer,
+    Record,
+    allocate,
+    heap_mark,
+    heap_release,
+    inline,
+    multiply_high,
+)
+from plywise.engine import retrograde, rules
+from plywise.engine.retrograde import Analysis
+from plywise.engine.score import Score, infinity
+from plywise.engine.worker import ANSWER, Position, TooManyPositions, Worker
 from plywise.game import Bitboard
 
-EDGES_PER_POSITION = 12
-BYTES_PER_POSITION = 8 * (8 + EDGES_PER_POSITION)
+MOVES_PER_POSITION = 12
+BYTES_PER_POSITION = retrograde.node_bytes(wide=True) + WORD * (4 + MOVES_PER_POSITION)
 """Beyond the position itself."""
-FINISHED = -1
-
-
-class Node(Record):
-    """A position. Its moves lead to `edges[first_edge:]`, up to the next node's first edge."""
-
-    key: int
-    is_on_line: bool
-    mover: int
-    first_edge: int
-    score: Score
-    """For player 0, with its nearness counted from this position."""
 
 
 class Graph(Record):
-    """All the positions that the root leads to."""
+    """The unfinished positions that the root leads to. They lie in `Worker.positions`, the root first."""
 
     capacity: int
     count: int
-    nodes: Buffer[Node]
-    edges: Buffer[int]
+    keys: Buffer[int]
+    is_on_line: Buffer[bool]
     places: Buffer[int]
-    """A hash table, at most half full, of 1 plus the number of each node."""
+    """A hash table, at most half full, of 1 plus the number of each position."""
 
 
 def solve_graph(worker: Worker) -> None:
-    """Report the root's score for player 0, and a line of perfect play. `worker.total` is the capacity.
+    """Report the root's score, and a line of perfect play. `worker.total` is the capacity.
 
     The line stops where it would repeat a position, or where it fills `worker.depth` places.
     """
-    # This is the first call on its heap, so what it allocates is zero.
+    graph, analysis = analyse(worker, worker.total)
+    worker.scores[ANSWER] = analysis.nodes[0].score
+    _trace_line(worker, graph, analysis)
+
+
+def analyse(worker: Worker, capacity: int) -> tuple[Graph, Analysis]:
+    """List and score all that an unfinished root leads to. The heap must not have been used."""
     graph = allocate(Graph, 1)[0]
-    graph.capacity, graph.count = worker.total, 0
-    graph.nodes = allocate(Node, graph.capacity + 1)
-    graph.edges = allocate(int, graph.capacity * EDGES_PER_POSITION)
-    graph.places = allocate(int, 2 * graph.capacity)
-    rules.prepare(worker, graph.capacity + 1)
-    _explore(worker, graph)
-    while _sweep(worker, graph):
-        pass
-    worker.scores[ANSWER] = graph.nodes[0].score
-    _trace_line(worker, graph)
+    graph.capacity, graph.count = capacity, 0
+    graph.keys, graph.is_on_line = allocate(int, capacity), allocate(bool, capacity)
+    graph.places = allocate(int, 2 * capacity)
+    analysis = retrograde.begin(capacity, capacity * MOVES_PER_POSITION)
+    rules.prepare(worker, capacity + 1)
+    _explore(worker, graph, analysis)
+    retrograde.work_back(worker, analysis, graph.count)
+    return graph, analysis
 
 
-def _explore(worker: Worker, graph: Graph) -> None:
+def _explore(worker: Worker, graph: Graph, analysis: Analysis) -> None:
     _add(worker, graph)
-    number, edge, mark = 0, 0, heap_mark()
+    number, mark = 0, heap_mark()
     while number < graph.count:
-        graph.nodes[number].first_edge = edge
-        if graph.nodes[number].mover != FINISHED:
-            position = worker.positions[number]
-            for index in range(rules.generate(worker, position, 0)):
-                if edge == graph.capacity * EDGES_PER_POSITION or graph.count == graph.capacity:
-                    raise TooManyPositions
-                rules.play(worker, position, worker.positions[graph.count], worker.moves[index])
-                graph.edges[edge] = _add(worker, graph)
-                edge += 1
-            heap_release(mark)
+        position = worker.positions[number]
+        player = rules.mover(position)
+        retrograde.open_node(analysis, number, position)
+        for index in range(rules.generate(worker, position, 0)):
+            child = worker.positions[graph.count]
+            rules.play(worker, position, child, worker.moves[index])
+            if rules.has_ended(child):  # A key need not tell finished games from the others.
+                retrograde.add_end(worker, analysis, number, player, child)
+            else:
+                retrograde.add_link(analysis, number, player, child, _add(worker, graph))
+        retrograde.close_node(analysis, number)
+        heap_release(mark)
         number += 1
-    graph.nodes[number].first_edge = edge
 
 
 def _add(worker: Worker, graph: Graph) -> int:
-    """The number of the position that lies just past the last node. It becomes a node if it is new."""
-    position, node = worker.positions[graph.count], graph.nodes[graph.count]
-    if rules.has_ended(
-        position
-    ):  # A key need not tell finished games from the others, so they are never looked up.
-        node.mover, node.score = FINISHED, rules.outcome(worker, position, 0, 0)
-    else:
-        node.key, node.mover, node.score = rules.key_of(position), rules.mover(position), as_score(0)
-        place = _place(graph, node.key)
-        if graph.places[place]:
-            return graph.places[place] - 1
-        graph.places[place] = graph.count + 1
-    graph.count += 1
-    return graph.count - 1
+    """The number of the position that lies just past the last one. It joins the graph if it is new."""
+    key = rules.key_of(worker.positions[graph.count])
+    place = _place(graph, key)
+    if not graph.places[place]:
+        if graph.count == graph.capacity:
+            raise TooManyPositions
+        graph.keys[graph.count] = key
+        graph.count += 1
+        graph.places[place] = graph.count
+    return graph.places[place] - 1
 
 
 @inline
 def _place(graph: Graph, key: int) -> int:
     place = multiply_high(Bitboard(key), 2 * graph.capacity)
-    while graph.places[place] and graph.nodes[graph.places[place] - 1].key != key:
+    while graph.places[place] and graph.keys[graph.places[place] - 1] != key:
         place = place + 1 if place + 1 < 2 * graph.capacity else 0
     return place
 
 
-def _sweep(worker: Worker, graph: Graph) -> bool:
-    """Score every position from its moves, the last found first. Returns whether any score changed."""
-    if worker.node_limit == 0:
-        raise Stopped
-    changed = False
-    for number in range(graph.count - 1, -1, -1):
-        node = graph.nodes[number]
-        if node.mover != FINISHED:
-            score = _best_score(graph, number)
-            changed = changed or score != node.score
-            node.score = score
-    return changed
+def _number_of(graph: Graph, position: Position) -> int:
+    found = graph.places[_place(graph, rules.key_of(position))]
+    if not found:
+        raise ValueError("the hooks contradict the rules")
+    return found - 1
 
 
-@inline
-def _best_score(graph: Graph, number: int) -> Score:
-    node, best = graph.nodes[number], -infinity()
-    for edge in range(node.first_edge, graph.nodes[number + 1].first_edge):
-        score = graph.nodes[graph.edges[edge]].score
-        best = max(best, -score if node.mover else score)
-    return from_root(-best if node.mover else best, 1)
+def _score_of(worker: Worker, graph: Graph, analysis: Analysis, position: Position, player: int) -> Score:
+    if rules.has_ended(position):
+        return rules.outcome(worker, position, player, 0)
+    score = analysis.nodes[_number_of(graph, position)].score
+    return score if position.turn == player else -score
 
 
-def _trace_line(worker: Worker, graph: Graph) -> None:
-    """A node may stand for a mirror image of the position on the line, so each move is played again."""
+def _trace_line(worker: Worker, graph: Graph, analysis: Analysis) -> None:
+    """The graph may hold a mirror image of the position on the line, so each move is played again."""
     position, child, mark = worker.positions[0], worker.positions[graph.count], heap_mark()
     while worker.line_length < worker.depth and not rules.has_ended(position):
-        node = graph.nodes[graph.places[_place(graph, rules.key_of(position))] - 1]
-        if node.is_on_line:
+        number = _number_of(graph, position)
+        if graph.is_on_line[number]:
             return
-        node.is_on_line = True
+        graph.is_on_line[number] = True
         best, best_index, player = -infinity(), 0, rules.mover(position)
         for index in range(rules.generate(worker, position, 0)):
             rules.play(worker, position, child, worker.moves[index])
-            if rules.has_ended(child):
-                score = rules.outcome(worker, child, 0, 0)
-            else:
-                found = graph.places[_place(graph, rules.key_of(child))]
-                if not found:
-                    raise ValueError("the hooks contradict the rules")
-                score = graph.nodes[found - 1].score
-            if (-score if player else score) > best:
-                best, best_index = -score if player else score, index
+            score = _score_of(worker, graph, analysis, child, player)
+            if score > best:
+                best, best_index = score, index
         worker.line[worker.line_length] = rules.label(worker.moves[best_index], best_index)
         worker.line_length += 1
         rules.play(worker, position, child, worker.moves[best_index])
