@@ -1,0 +1,80 @@
+"""A table's check: a hash of how the game finds positions in it. If that changes, the table is refused."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from plywise.engine.limits import Limits
+from plywise.engine.repetition import report_key
+from plywise.engine.running.crew import Crew
+from plywise.engine.running.fallback import run_job
+from plywise.engine.running.kernel import Kernel, Runner
+from plywise.engine.tablebases.filling import check_material
+from plywise.engine.tablebases.keys import stable_key
+from plywise.engine.tablebases.loan import Loan
+from plywise.engine.tablebases.materials import Material, by_code
+from plywise.engine.tablebases.probing import look_up_root, trace_root
+from plywise.engine.tablebases.table import EndgameTable
+from plywise.game import Game, SettingError
+from plywise.game.base import copy_position, legal_moves
+from plywise.game.identity import LONGEST_PLAYOUT, PLAYOUTS, digest
+
+ENTRIES = (check_material, look_up_root, trace_root, report_key)
+"""Checking and probing share a program, so that it is compiled once."""
+CALLS = ("utility", "drawn", "draw_clock", "key")
+
+
+def verify(tables: Sequence[EndgameTable], position: Game, source: str, interpreted: bool = False) -> None:
+    """Refuse tables that the game would misread. `source` names them."""
+    materials, game = by_code(position), type(position).__name__
+    codes = [table._contents.material for table in tables]
+    known = [materials[code] for code in codes if code in materials]
+    checks: dict[int | None, str] = {None: check_of_keys(position)} if None in codes else {}
+    checks |= zip((each.code for each in known), checks_of(known, position, interpreted), strict=True)
+    for code, table in zip(codes, tables, strict=True):
+        is_resized = code in materials and materials[code].size != table._contents.size
+        if is_resized or checks.get(code) != table._contents.check:
+            cause = (
+                "its fields, its key hook or its draw clock have changed"
+                if code is None
+                else f"its rules or its hooks for the material {table.name} have changed"
+            )
+            raise SettingError(f"{source} no longer fits {game}: {cause}. Build it again")
+
+
+def checks_of(materials: Sequence[Material], position: Game, interpreted: bool) -> list[str]:
+    """The checks of tables by material."""
+
+    def job(kernel: Kernel) -> list[str]:
+        runner, checks = Runner(kernel), []
+        loan = Loan(runner, ())
+        for material in materials:
+            loan.draft.material, loan.draft.size = material.code, material.size
+            Crew(Limits()).call(runner, check_material)
+            checks.append(digest([material.code, material.size, loan.draft.check]))
+        return checks
+
+    return run_job(position, ENTRIES, job, calls=CALLS, interpreted=interpreted) if materials else []
+
+
+def check_of_keys(position: Game) -> str:
+    """The check of a table by key: the keys and the draw clocks along seeded playouts from the start."""
+    settings = {
+        name: value for name, value in vars(position).items() if name in position.__anatomy__.settings
+    }
+    try:
+        start = type(position)(**settings)
+    except (TypeError, ValueError):  # A game need not have a start.
+        start = position
+    facts: list[int] = []
+    for seed in range(PLAYOUTS):
+        rng = random.Random(seed)
+        current: Any = copy_position(start)
+        for _ in range(LONGEST_PLAYOUT):
+            if current.is_over() or not (moves := legal_moves(current)):
+                break
+            facts.append(int(stable_key(current)))
+            facts += map(int, current.draw_clock() if "draw_clock" in current.__anatomy__.hooks else ())
+            moves.sort(key=lambda move: str(current.format_move(move)))
+            current.play(moves[int(rng.random() * len(moves))])
+    return digest(facts)

@@ -1,0 +1,129 @@
+"""The keys by which a stored table knows positions. `docs/endgames.md` defines them, and they never change.
+
+They depend on values alone, and not on how the compiler lays them out. `stable_key` is for Python, and
+`compiled_key` gives the same in compiled code.
+"""
+
+import dataclasses
+import enum
+import hashlib
+import numbers
+from collections import deque
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from plywise.compiler.library.support import axes, by_type, each, in_order
+from plywise.compiler.native import digest, float_bits, has_hook, inline, is_float
+from plywise.game import Bitboard, UnsupportedGameError
+from plywise.game.state import is_array
+
+NONE = Bitboard(0x6A09E667F3BCC908)
+LEAST_INT, WORD_VALUES = -(1 << 63), 1 << 64
+
+
+@inline
+def mixed(bits: Bitboard) -> Bitboard:
+    """A one-to-one mapping in which every bit of the result depends on every bit given."""
+    bits = (bits ^ bits >> 32) * 0xD6E8FEB86659FD93
+    bits = (bits ^ bits >> 32) * 0x9E3779B97F4A7C15
+    return bits ^ bits >> 32
+
+
+@inline
+def chained(total: Bitboard, code: int) -> Bitboard:
+    """The code of a sequence with one more item."""
+    return mixed(mixed(total + 1) + code)
+
+
+def stable_key(position: Any) -> Bitboard:
+    """The key of a position: of its turn and its `key` hook, or else of its fields, in any order."""
+    if "key" in position.__anatomy__.hooks:
+        return _of_items([position.turn, position.key()])
+    return Bitboard(sum(_of_items([name, getattr(position, name)]) for name in position.__anatomy__.fields))
+
+
+def _code(value: Any) -> Bitboard:
+    value = value.ravel().tolist() if is_array(value) else value.item() if _is_numpy(value) else value
+    match value:
+        case None:
+            return NONE
+        case int() if LEAST_INT <= value < WORD_VALUES:
+            return Bitboard(value)
+        case int():
+            return _of_items(divmod(int(value), WORD_VALUES))
+        case enum.Enum():
+            return _code(value.name)
+        case float():
+            return _of_float(value)
+        case str():
+            return _of_text(value)
+        case list() | tuple() | deque() | bytes() | bytearray() | range():
+            return _of_items(value)
+        case set() | frozenset() | Mapping():
+            return _of_items(sorted(map(_code, value.items() if isinstance(value, Mapping) else value)))
+        case numbers.Rational():
+            return _code(value.numerator if value.denominator == 1 else (value.numerator, value.denominator))
+    if dataclasses.is_dataclass(value):
+        return _code({field.name: getattr(value, field.name) for field in dataclasses.fields(value)})
+    if getattr(value, "__dict__", None) and not callable(value):
+        return _code(vars(value))
+    raise UnsupportedGameError(
+        f"a position holds a {type(value).__name__}, which a stored table cannot tell from another: "
+        "give the game a key hook that returns numbers"
+    )
+
+
+def _is_numpy(value: Any) -> bool:
+    return type(value).__module__ == "numpy"
+
+
+def _of_items(items: Iterable[Any]) -> Bitboard:
+    total = Bitboard(0)
+    for item in items:
+        total = chained(total, _code(item))
+    return total
+
+
+def _of_text(text: str) -> Bitboard:
+    if len(text) <= 1:
+        return mixed(Bitboard(ord(text) if text else -1))
+    hashed = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
+    return mixed(Bitboard(-2 - (int.from_bytes(hashed) >> 2)))
+
+
+@inline
+def _of_float(value: float) -> Bitboard:
+    is_whole = abs(value) < 2.0**63 and value == float(int(value))
+    return Bitboard(int(value) if is_whole else float_bits(value))
+
+
+@inline
+def compiled_key(position: Any) -> Bitboard:
+    """`stable_key`, in compiled code."""
+    if has_hook(position, "key"):
+        return chained(chained(Bitboard(0), position.turn), by_type(_compiled_code, position.key()))
+    total = Bitboard(0)
+    for code in each(_compiled_field, in_order(position.__anatomy__.fields), position):
+        total += code
+    return total
+
+
+@inline
+def _compiled_field(name: str, position: Any) -> Bitboard:
+    return chained(chained(Bitboard(0), digest(name)), by_type(_compiled_code, getattr(position, name)))
+
+
+def _compiled_code(value: Any) -> Bitboard:
+    """The compiler's digest of a string is `_of_text`'s, which a test pins."""
+    if value is None:
+        return NONE
+    if axes(value) or isinstance(value, list | tuple):
+        total = Bitboard(0)
+        for item in value.flat if axes(value) else value:
+            total = chained(total, by_type(_compiled_code, item))
+        return total
+    if is_float(value):
+        return _of_float(float(value))
+    if isinstance(value, enum.Enum):
+        return Bitboard(int(value)) if isinstance(value, int) else digest(value.name)
+    return digest(value) if isinstance(value, str) else Bitboard(value)

@@ -1,0 +1,75 @@
+"""What an `endgames=` argument may be. Tables need NumPy, which is not imported until some are named."""
+
+import contextlib
+import os
+from collections.abc import Hashable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from plywise.compiler.fingerprint import fingerprint
+from plywise.engine.tablebases.probing import REACH
+from plywise.game import Game, SettingError
+
+if TYPE_CHECKING:
+    from plywise.engine.tablebases.endgames import Endgames
+    from plywise.engine.tablebases.table import EndgameTable
+
+Source: TypeAlias = "str | os.PathLike[str] | Endgames | Iterable[str | os.PathLike[str] | Endgames]"
+Tables: TypeAlias = "tuple[EndgameTable, ...]"
+
+REMEMBERED = 2
+"""The files last used by name stay loaded, so that each move of a game does not read them again."""
+
+_remembered: dict[Hashable, "Endgames"] = {}
+
+
+def tables_for(source: "Source | None", position: Game, interpreted: bool) -> Tables:
+    """The tables that are named, once it is clear that they fit the game."""
+    if source is None or not (parts := parts_of(source)):
+        return ()
+    from plywise.engine.tablebases.endgames import Endgames
+
+    rules = fingerprint(position)
+    if len(parts) == 1 and isinstance(parts[0], Endgames):
+        return parts[0]._tables_for(position, rules, interpreted)
+    name = (rules, *map(_version_of, parts))
+    endgames = _remembered.pop(name, None) or Endgames.load(parts, position, interpreted=interpreted)
+    _remembered[name] = endgames
+    for old in list(_remembered)[:-REMEMBERED]:
+        _remembered.pop(old, None)
+    return endgames.tables
+
+
+def answers(tables: Tables, position: Game, interpreted: bool) -> bool:
+    """Whether a search would find all that it needs in the tables, at its first depth."""
+    if not tables:
+        return False
+    from plywise.engine.tablebases.endgames import probed
+
+    result = probed(tables, position, interpreted)
+    return result is not None and result.proven and (not result.value or len(result.line) <= REACH)
+
+
+def parts_of(source: Source) -> "list[Path | Endgames]":
+    """The files and the loaded tables, with folders and lists opened."""
+    from plywise.engine.tablebases.endgames import Endgames
+    from plywise.engine.tablebases.files import files_at
+
+    if isinstance(source, Endgames):
+        return [source]
+    if isinstance(source, str | os.PathLike):
+        if not os.fspath(source):
+            raise SettingError("the path of the endgame tables is empty")
+        return list(files_at(source))
+    if isinstance(source, Iterable) and not isinstance(source, bytes):
+        return [part for each in source for part in parts_of(each)]
+    raise SettingError(f"endgames must be a file, a folder, a plywise.Endgames or a list, not {source!r}")
+
+
+def _version_of(part: "Path | Endgames") -> Hashable:
+    """What changes when a file is replaced."""
+    if isinstance(part, Path):
+        with contextlib.suppress(OSError):
+            status = part.stat()
+            return status.st_dev, status.st_ino, status.st_mtime_ns, status.st_size
+    return part
