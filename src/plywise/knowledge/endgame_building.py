@@ -182,7 +182,7 @@ class Builder:
     def _too_large(self, cause: str, advice: str = "Give") -> LimitError:
         return LimitError(
             f"the table is too large: {cause} they do not fit in {self._bytes / 2**20:,.6g} MB. "
-            f"{advice} more memory"
+            f"{advice} more with --memory-mb, or memory_mb in Python"
         )
 
     def _announced(self, table: EndgameTable) -> EndgameTable:

@@ -1,6 +1,5 @@
 """A table's check: a hash of how the game finds positions in it. If that changes, the table is refused."""
 
-import random
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,8 +15,7 @@ from plywise.engine.tablebases.materials import Material, by_code
 from plywise.engine.tablebases.probing import look_up_root, trace_root
 from plywise.engine.tablebases.table import EndgameTable
 from plywise.game import Game, SettingError
-from plywise.game.base import copy_position, legal_moves
-from plywise.game.identity import LONGEST_PLAYOUT, PLAYOUTS, digest
+from plywise.game.identity import LONGEST_PLAYOUT, digest, seeded_positions, start_of
 
 ENTRIES = (check_material, look_up_root, trace_root, report_key)
 """Checking and probing share a program, so that it is compiled once."""
@@ -59,22 +57,9 @@ def checks_of(materials: Sequence[Material], position: Game, interpreted: bool) 
 
 def check_of_keys(position: Game) -> str:
     """The check of a table by key: the keys and the draw clocks along seeded playouts from the start."""
-    settings = {
-        name: value for name, value in vars(position).items() if name in position.__anatomy__.settings
-    }
-    try:
-        start = type(position)(**settings)
-    except (TypeError, ValueError):  # A game need not have a start.
-        start = position
     facts: list[int] = []
-    for seed in range(PLAYOUTS):
-        rng = random.Random(seed)
-        current: Any = copy_position(start)
-        for _ in range(LONGEST_PLAYOUT):
-            if current.is_over() or not (moves := legal_moves(current)):
-                break
-            facts.append(int(stable_key(current)))
-            facts += map(int, current.draw_clock() if "draw_clock" in current.__anatomy__.hooks else ())
-            moves.sort(key=lambda move: str(current.format_move(move)))
-            current.play(moves[int(rng.random() * len(moves))])
+    current: Any
+    for current in seeded_positions(start_of(position), LONGEST_PLAYOUT):
+        facts.append(int(stable_key(current)))
+        facts += map(int, current.draw_clock() if "draw_clock" in current.__anatomy__.hooks else ())
     return digest(facts)

@@ -34,7 +34,7 @@ class Loan:
         shelf: Any = Shelf()
         shelf.tables, shelf.count = self._address_of_tables(), len(tables)
         shelf.safe_plies, shelf.draft = NO_LIMIT, address_of(self.draft)
-        self._shelf, runner.worker.endgames = shelf, address_of(shelf)  # type: ignore[assignment]
+        self._shelf, self._runner.worker.endgames = shelf, address_of(shelf)
         if not runner.kernel.compiled:
             self._answer_for_interpreted_rules()
 
