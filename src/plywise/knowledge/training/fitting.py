@@ -19,7 +19,9 @@ from plywise.knowledge.training.survey import Survey
 BATCH, LEAST_STEPS = 1024, 200
 LEARNING_RATE, WARM_UP, LAST_RATE = 2e-3, 0.03, 0.01
 """The rate rises over the first share of a fit, and falls to the last share of itself by the end."""
-WEIGHT_DECAY = 0.05
+DECAYING, MOST_DECAY = ("own_rows", "tables"), 100.0
+DECAY_PER_INPUT = {True: 200.0, False: 10.0}
+"""Divided by the games, whose positions share their luck. A correction is a fainter signal than a whole value."""
 HELD_OUT_SHARE, MOST_HELD_OUT = 0.03, 30_000
 
 
@@ -54,17 +56,24 @@ class Fitter:
         self.learner.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
 
     def fit(
-        self, samples: Samples, readings: int, number: int, budget: Budget, report: Callable[[float], object]
+        self, samples: Samples, games: float, readings: int, number: int, budget: Budget, report: Callable[[float], object]
     ) -> float:
         """Read so many samples, within the time. Returns the error on the last few, which it leaves out."""
         count, steps, seconds = len(samples.targets), max(readings // BATCH, LEAST_STEPS), budget.left
         used = count - min(int(count * HELD_OUT_SHARE), MOST_HELD_OUT)
-        optimiser = torch.optim.AdamW(self.learner.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+        inputs = len(self._inputs.levels)
+        decay = min(DECAY_PER_INPUT[self._inputs.corrects] * inputs / (games * len(self._orders)), MOST_DECAY)
+        groups = [
+            {"params": [each], "weight_decay": decay * (name in DECAYING)}
+            for name, each in self.learner.named_parameters()
+        ]
+        optimiser = torch.optim.AdamW(groups, fused=True)
         with _limited_to(self._threads):
             for step, batch in enumerate(_batches(used, np.random.default_rng([self._seed, number])), 1):
                 done = max(step / steps, 2 * budget.spent / seconds - 1)  # If time is short, it ends sooner.
                 rate = min(done / WARM_UP, max(1 - done, 0) + LAST_RATE)
-                optimiser.param_groups[0]["lr"] = LEARNING_RATE * rate
+                for group in optimiser.param_groups:
+                    group["lr"] = LEARNING_RATE * rate
                 optimiser.zero_grad()
                 self._error(samples, batch, step).backward()  # type: ignore[no-untyped-call]
                 optimiser.step()

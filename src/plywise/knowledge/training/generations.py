@@ -22,7 +22,7 @@ from plywise.knowledge.training.survey import survey
 TRIAL_GAMES, TRIAL_JOBS = 100, 4
 LONGEST_OPENING = 12
 MATCH_SHARE, LEAST_MATCH, MOST_MATCH = 0.15, 100, 4000
-READINGS, WINDOW = 10, 5
+READINGS, WINDOW = 7, 6
 """For each new position, a fit reads this many, drawn from so many generations."""
 TRIAL_SHARE, PLAY_SHARE, FIT_SHARE = 0.2, 0.8, 0.7
 """The most of the time left that each step may take."""
@@ -74,8 +74,10 @@ class Training:
         if not positions:
             return False
         recent = {each: samples for each, samples in progress.samples.items() if each > number - WINDOW}
+        games = sum(len(each.scores) for each in played)
         error = self._fitter.fit(
             Samples.joined([*recent.values(), *(each.samples for each in played)]),
+            games + sum(each.games for each in past if each.number in recent),
             READINGS * positions,
             number,
             self._budget.share(FIT_SHARE),
@@ -89,7 +91,7 @@ class Training:
         scores = [score for each in match for score in each.scores[: len(each.scores) // 2 * 2]]
         generation = Generation(
             number=number,
-            games=sum(len(each.scores) for each in played),
+            games=games,
             positions=positions,
             nodes=size.nodes,
             error=error,

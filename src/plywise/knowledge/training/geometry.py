@@ -1,4 +1,4 @@
-"""What the layout of a game's inputs suggests: patterns of neighbouring cells, and mirror images."""
+"""What the layout of a game's inputs suggests: patterns of cells, inputs that are alike, and mirror images."""
 
 import itertools
 import math
@@ -14,6 +14,7 @@ from plywise.knowledge.training.survey import Survey
 
 MAX_STATES, MAX_PATTERNS = 1 << 13, 126
 LONGEST_LINE = 8
+LINE_SHARE = 0.5
 BLOCKS = ((2, 3), (2, 2))
 
 Cell = list[tuple[int, int]]
@@ -31,6 +32,24 @@ def pattern_digits(survey: Survey) -> tuple[Any, int]:
                 digits[row, number] = digit * radix**power
         size = max(size, 1 << (radix ** len(cells) - 1).bit_length())
     return digits, size
+
+
+def shared_rows(survey: Survey) -> tuple[Any, Any]:
+    """For each input: the three rows that it shares with others, and its share in each.
+
+    A bit shares with its whole Bitboard, its byte and its place in a byte. An amount's levels have rising shares.
+    """
+    rows, shares, count = [], [], 0
+    for part in survey.parts:
+        for kind, levels in survey.inputs.slots[part.slots][:, [KIND, COUNT]]:
+            if kind == BITS:
+                rows += [(count, count + 1 + bit // 8, count + 9 + bit % 8) for bit in range(64)]
+                shares += [(1.0, LINE_SHARE, LINE_SHARE)] * 64
+            else:
+                rows += [(count, count, count)] * levels
+                shares += [(share * (part.is_amount and levels > 3), 0, 0) for share in np.linspace(-1, 1, levels)]
+            count = max(rows[-1]) + 1
+    return np.array(rows), np.array(shares, np.float32)
 
 
 def symmetric_orders(survey: Survey, start: Any) -> list[Any]:

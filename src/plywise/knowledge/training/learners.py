@@ -10,7 +10,7 @@ from plywise.engine.learned.inputs import COUNT, KIND
 from plywise.engine.learned.model import MAX_HEAD
 from plywise.engine.learned.records import BITS, DIRECT_LANES, FULL
 from plywise.game.array_files import Arrays
-from plywise.knowledge.training.geometry import pattern_digits
+from plywise.knowledge.training.geometry import pattern_digits, shared_rows
 from plywise.knowledge.training.survey import Survey
 
 LARGEST_WEIGHT = 2.0
@@ -18,29 +18,22 @@ LINEAR_UNIT = 1024
 
 
 class Learner(torch.nn.Module):
-    """Besides its own row, an input has a share in its slot's, so that like inputs learn from each other.
-
-    All the bits of a Bitboard have the same share, and the levels of an amount have rising ones.
-    """
+    """Besides its own row, an input has shares in rows that like inputs have too, and so learns from them."""
 
     def __init__(self, survey: Survey, width: int) -> None:
         super().__init__()
-        slots, shares = survey.inputs.slots, []
-        for part in survey.parts:
-            for kind, count in slots[part.slots][:, [KIND, COUNT]]:
-                has_slope = part.is_amount and count > 3
-                shares += [1.0] * count if kind == BITS else list(np.linspace(-1, 1, count) * has_slope)
-        self.shares = torch.tensor(shares, dtype=torch.float32)[:, None]
-        self.slot_of = torch.from_numpy(np.repeat(np.arange(len(slots)), slots[:, COUNT]))
-        self.views = survey.inputs.views
-        self.own_rows = torch.nn.Parameter(torch.zeros(len(shares), width))
-        self.slot_rows = torch.nn.Parameter(torch.zeros(len(slots), width))
+        self.views, (self.sharers, self.shares) = survey.inputs.views, map(torch.from_numpy, shared_rows(survey))
+        self.own_rows = torch.nn.Parameter(torch.zeros(len(self.shares), width))
+        self.shared_rows = torch.nn.Parameter(torch.zeros(int(self.sharers.max()) + 1, width))
         self.gain = torch.nn.Parameter(torch.tensor(float(survey.inputs.corrects)))
         self.biases = torch.nn.Parameter(torch.zeros(2))
 
     def rows(self) -> torch.Tensor:
         """Each input's whole row."""
-        return self.own_rows + self.shares * self.slot_rows.index_select(0, self.slot_of)
+        shared = torch.nn.functional.embedding_bag(
+            self.sharers, self.shared_rows, per_sample_weights=self.shares, mode="sum"
+        )
+        return self.own_rows + shared
 
     def forward(
         self, inputs: torch.Tensor, movers: torch.Tensor, estimates: torch.Tensor, order: torch.Tensor
