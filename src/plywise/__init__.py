@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from plywise.game import (
     CHANCE,
     Bitboard,
+    BookFormat,
     Game,
     Grid,
     IllegalMoveError,
@@ -27,7 +28,9 @@ from plywise.game import (
 if TYPE_CHECKING:
     from plywise.arena import MatchResult, Player, match
     from plywise.engine import Engine, Result, fit_probcut, perft, search, solve
+    from plywise.engine.books import Book, BookMove
     from plywise.engine.learned.model import Model
+    from plywise.knowledge.books import build_book
     from plywise.knowledge.training.interface import train
     from plywise.knowledge.training.progress import Generation
     from plywise.textbook import Trace, explain
@@ -37,6 +40,9 @@ __version__ = "0.1.0"
 __all__ = [
     "CHANCE",
     "Bitboard",
+    "Book",
+    "BookFormat",
+    "BookMove",
     "Engine",
     "Game",
     "Generation",
@@ -59,6 +65,7 @@ __all__ = [
     "SettingError",
     "Trace",
     "UnsupportedGameError",
+    "build_book",
     "explain",
     "fit_probcut",
     "hook",
@@ -79,6 +86,8 @@ _IMPORTED_ON_USE |= {
     "Model": "plywise.engine.learned.model",
     "train": "plywise.knowledge.training.interface",
 }
+_IMPORTED_ON_USE |= dict.fromkeys(("Book", "BookMove"), "plywise.engine.books")
+_IMPORTED_ON_USE |= {"build_book": "plywise.knowledge.books"}
 
 if not TYPE_CHECKING:
 

@@ -16,7 +16,7 @@ LIMITS = ("time", "depth", "nodes", "clock")
 TECHNIQUES = tuple(field.name for field in dataclasses.fields(Selectivity))
 ENGINE_SETTINGS = ("threads", "table_mb", "interpreted")
 SETTINGS = {
-    "plywise": ("name", *LIMITS, *ENGINE_SETTINGS, "exact", "model", *TECHNIQUES, "game"),
+    "plywise": ("name", *LIMITS, *ENGINE_SETTINGS, "exact", "model", "book", *TECHNIQUES, "game"),
     "random": ("name",),
     "uci": ("name", *LIMITS, "timeout"),
     "gtp": ("name", "time", "clock", "timeout"),

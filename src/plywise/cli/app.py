@@ -18,6 +18,7 @@ COMMANDS = (
     "match",
     "analyse",
     "train",
+    "book",
     "probcut",
     "uci",
     "explain",

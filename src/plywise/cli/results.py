@@ -25,6 +25,8 @@ def answer_of(root: Game, result: "Result", has_alternatives: bool = False) -> A
     line = line_names(root, result.line)
     record = _line_record(root, result) | {"depth": result.depth, "nodes": result.nodes}
     record |= {"seconds": result.seconds, "compiled": result.compiled}
+    if result.from_book:
+        record["from_book"] = True
     if has_alternatives:
         record["alternatives"] = [_line_record(root, other) for other in result.alternatives]
     return Answer(record, lambda: _in_full(root, result, line), lambda: _in_brief(root, result, line))
@@ -85,7 +87,8 @@ def _in_full(root: Game, result: "Result", line: list[str]) -> RenderableType:
         for rank, other in enumerate(result.alternatives, 2):
             moves = plain(joined(line_names(root, other.line)))
             rows[f"line {rank}"] = Text.assemble(value_text(other), f" ({verdict(other)})  {moves}")
-        rows["search"] = f"depth {result.depth}, {effort(result.nodes, result.seconds, result.compiled)}"
+        searched = f"depth {result.depth}, {effort(result.nodes, result.seconds, result.compiled)}"
+        rows["search"] = "none: the move is from the book" if result.from_book else searched
     return Group(board_of(root), labelled(rows))
 
 

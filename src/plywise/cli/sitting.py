@@ -100,7 +100,8 @@ class Sitting:
     def _engine_turn(self) -> None:
         result = self._search(**self._limits)
         move = (self._play(result.move), player_style(1 - self._person))
-        opinion = (f"  ({signed(result.value)} for it: {verdict(result)}, depth {result.depth})", "dim")
+        basis = "from its book" if result.from_book else f"depth {result.depth}"
+        opinion = (f"  ({signed(result.value)} for it: {verdict(result)}, {basis})", "dim")
         terminal.show(Text.assemble("The engine plays ", move, ".", opinion))
 
     def _person_turn(self) -> None:

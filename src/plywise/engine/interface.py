@@ -9,6 +9,7 @@ from typing import Any
 from plywise.compiler.fingerprint import fingerprint
 from plywise.engine import contract, endgame, root, solving
 from plywise.engine.alphabeta import search_root
+from plywise.engine.books.consulting import BookChoice, book_for, consult, proof
 from plywise.engine.deepening import Deepening
 from plywise.engine.graph import solve_graph
 from plywise.engine.learned.choice import ModelChoice, model_for
@@ -96,6 +97,8 @@ class Engine:
         moves: Iterable[Any] | None = None,
         model: ModelChoice = None,
         on_depth: Callable[[Result], object] | None = None,
+        book: BookChoice = None,
+        seed: int = 0,
         **techniques: Any,
     ) -> Result:
         """The best move, by ever deeper searches until a limit is reached or the value is proven.
@@ -105,22 +108,32 @@ class Engine:
         `model` is a learned evaluation or its file, or False for the game's own `evaluate`.
         `on_depth` is called, on the search's thread, with the result of each finished depth. Any field of
         `Selectivity`, such as `quiescence=False`, overrides the game's default for that technique.
+        `book` is a `Book`, its file, or True for the game's own. It gives a move by `seed` if it has one,
+        unless the search is exact or for several lines.
         """
         contract.check_adversarial(position)
         check_count("lines", lines, least=1)
         limits = Limits(DEFAULT_TIME) if time is depth is nodes is None else Limits(time, depth, nodes)
         selectivity = root.selectivity_for(position, exact, techniques)
+        moves, known = _legal(position, moves), book_for(position, book)
         with self._exclusively(limits):
-            question = Question(position, selectivity, bool(exact), _legal(position, moves), lines, on_depth)
+            if known and not exact and lines == 1 and (result := consult(known, position, seed, moves)):
+                return result
+            question = Question(position, selectivity, bool(exact), moves, lines, on_depth)
             return self._search(question, model)
 
-    def solve(self, position: Game, *, time: float | None = None, nodes: int | None = None) -> Result:
+    def solve(
+        self, position: Game, *, time: float | None = None, nodes: int | None = None, book: BookChoice = None
+    ) -> Result:
         """The value under perfect play, and a line that reaches it. Play that never ends is worth 0.
 
         There is no limit unless one is given. If one is reached, the result is a short search's, not proven.
+        A `book` answers for the positions that the solver proved for it.
         """
         contract.check_adversarial(position)
         with self._exclusively(Limits(time, None, nodes)):
+            if (known := book_for(position, book)) and (proven := proof(known, position)):
+                return proven
             if "draw_clock" in position.__anatomy__.hooks:
                 return self._solve_by_search(position, True, "its draws depend on the moves played")
             try:
@@ -271,6 +284,8 @@ def search(
     moves: Iterable[Any] | None = None,
     model: ModelChoice = None,
     on_depth: Callable[[Result], object] | None = None,
+    book: BookChoice = None,
+    seed: int = 0,
     threads: int = 1,
     table_mb: float = DEFAULT_TABLE_MB,
     interpreted: bool = False,
@@ -288,6 +303,8 @@ def search(
             moves=moves,
             model=model,
             on_depth=on_depth,
+            book=book,
+            seed=seed,
             **techniques,
         )
 
@@ -297,13 +314,14 @@ def solve(
     *,
     time: float | None = None,
     nodes: int | None = None,
+    book: BookChoice = None,
     threads: int = 1,
     table_mb: float = DEFAULT_TABLE_MB,
     interpreted: bool = False,
 ) -> Result:
     """The value of `position` under perfect play: `Engine.solve` on a new engine."""
     with _fresh_engine(threads, table_mb, interpreted) as engine:
-        return engine.solve(position, time=time, nodes=nodes)
+        return engine.solve(position, time=time, nodes=nodes, book=book)
 
 
 def perft(position: Game, depth: int, *, interpreted: bool = False) -> int:

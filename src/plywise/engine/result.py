@@ -32,6 +32,8 @@ class Result:
     """Whether the rules ran as native code."""
     alternatives: list["Result"] = field(default_factory=list)
     """With `lines=`: the results for the next best moves, best first."""
+    from_book: bool = False
+    """Whether an opening book gave the move, so that nothing was searched."""
 
 
 def result_of(

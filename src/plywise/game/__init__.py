@@ -2,6 +2,7 @@
 
 from plywise.game.base import CHANCE, Game
 from plywise.game.bitboard import Bitboard
+from plywise.game.book_format import BookFormat
 from plywise.game.drawing import Grid, Piece
 from plywise.game.errors import (
     IllegalMoveError,
@@ -21,6 +22,7 @@ from plywise.game.selectivity import ProbCut, Selectivity
 __all__ = [
     "CHANCE",
     "Bitboard",
+    "BookFormat",
     "Game",
     "Grid",
     "IllegalMoveError",

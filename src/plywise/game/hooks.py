@@ -21,6 +21,8 @@ SEARCH_HOOKS = (
 )
 """The hooks that are compiled into the search."""
 PYTHON_HOOKS = (
+    "book",
+    "book_format",
     "draw",
     "model",
     "position_in",

@@ -187,6 +187,21 @@ class ConnectFour(Game, checks=False, rank_by_length=False):
         key = self.own + self.filled
         return min(key, mirrored(key)) if self.filled.bit_count() <= MIRROR_STONES else key
 
+    @hook
+    def features(self, player: int) -> tuple[int, ...]:
+        """The player's stones and the other's, their open threats, and which player it is."""
+        own, other = self.own, self.own ^ self.filled
+        threats, dangers = self.own_threats & ~self.filled, self.other_threats & ~self.filled
+        if player == self.turn:
+            return own, other, threats, dangers, player
+        return other, own, dangers, threats, player
+
+    @hook
+    def symmetries(self) -> Iterator[list[int]]:
+        yield [
+            (COLUMNS - 1 - square // STRIDE) * STRIDE + square % STRIDE for square in range(COLUMNS * STRIDE)
+        ]
+
     @classmethod
     def parse(cls, text: str) -> Self:
         return digits.parse(cls(), text)

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
+from typing import Any
 
 from plywise.arena.entrant import Entrant, as_position_of
 from plywise.arena.player import ENGINE_SETTINGS, TECHNIQUES
@@ -40,6 +41,7 @@ class EngineSeat(Seat):
     def begin(self, start: Game, rng: random.Random) -> None:
         self._own = start if self._game is None else as_position_of(self._game, start)
         self._plies_followed = 0
+        self._book: dict[str, Any] = self.entrant.chosen("book") | {"seed": rng.getrandbits(32)}
         self._engine.search(self._own, depth=1, **self._switches)  # It compiles, and allocates the table.
         self._engine.clear()
 
@@ -55,7 +57,7 @@ class EngineSeat(Seat):
                     self._engine.stop()
 
             limits |= {"time": min(budget.most, limits.get("time", math.inf)), "on_depth": on_depth}
-        result = self._engine.search(position, **limits, **self._switches)
+        result = self._engine.search(position, **limits, **self._switches, **self._book)
         move = result.move
         if self._game is not None:
             move = turn.position.parse_move(position.format_move(move))

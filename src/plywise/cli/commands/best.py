@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from plywise.cli import knowledge, options, progress, techniques, terminal
+from plywise.cli import books, knowledge, options, progress, techniques, terminal
 from plywise.cli.batch import Answer, Batch
 from plywise.cli.loading import load_game
 from plywise.cli.results import DepthTable, answer_of
@@ -39,6 +39,8 @@ def best(
     no_probcut: techniques.NoProbCut = False,
     model: knowledge.ModelFile = None,
     no_model: knowledge.NoModel = False,
+    book: books.BookFile = None,
+    seed: options.Seed = 0,
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
     interpreted: options.Interpreted = False,
@@ -57,6 +59,8 @@ def best(
         rules, quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut, exact
     )
     switches |= knowledge.model_keyword(rules, model, no_model)
+    if book is not None:
+        switches |= {"book": books.load_book(rules, book), "seed": seed}
     engine = options.engine_for(threads, table_mb, interpreted)
 
     def ask(root: Game) -> Answer:

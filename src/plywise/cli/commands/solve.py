@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 
 import plywise
-from plywise.cli import options, parallel, progress
+from plywise.cli import books, options, parallel, progress
 from plywise.cli.batch import Answer, Batch
 from plywise.cli.loading import load_game
 from plywise.cli.position_file import STANDARD_INPUT
@@ -20,6 +20,7 @@ def solve(
     settings: options.Settings = None,
     time: options.Time = None,
     nodes: options.Nodes = None,
+    book: books.BookFile = None,
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
     interpreted: options.Interpreted = False,
@@ -38,12 +39,15 @@ def solve(
         raise SettingError(
             "--jobs and --cluster share out the lines of a --file. For one position, give --threads"
         )
-    solver = _Solver(time, nodes, threads, table_mb, interpreted)
+    rules = load_game(game, settings)
+    solver = _Solver(
+        time, nodes, None if book is None else books.load_book(rules, book), threads, table_mb, interpreted
+    )
     options.engine_for(threads, table_mb, interpreted)  # Nonsense is refused here, not blamed on a line.
     if jobs is None:  # Whoever writes to a pipe may wait for each answer.
         is_alone = file == STANDARD_INPUT or interpreted
         jobs = 1 if is_alone else parallel.engines_at_once(threads, time is not None, table_mb)
-    batch = Batch(load_game(game, settings), position, moves, file, as_json, jobs, cluster)
+    batch = Batch(rules, position, moves, file, as_json, jobs, cluster)
     batch.answer(solver, lambda: progress.activity(solver.engine, "solving"))
 
 
@@ -53,6 +57,7 @@ class _Solver:
 
     time: float | None
     nodes: int | None
+    book: "plywise.Book | None"
     threads: int
     table_mb: float | None
     interpreted: bool
@@ -63,4 +68,4 @@ class _Solver:
 
     def __call__(self, root: Game) -> Answer:
         self.engine.clear()
-        return answer_of(root, self.engine.solve(root, time=self.time, nodes=self.nodes))
+        return answer_of(root, self.engine.solve(root, time=self.time, nodes=self.nodes, book=self.book))

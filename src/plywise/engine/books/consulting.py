@@ -76,4 +76,5 @@ def _result(position: Game, chosen: BookMove, known: list[BookMove]) -> Result:
         nodes=0,
         seconds=0.0,
         compiled=False,
+        from_book=True,
     )

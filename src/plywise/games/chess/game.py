@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, Self
 
-from plywise.game import Bitboard, Grid, NotationError, Piece, Record, Selectivity, hook
-from plywise.games.chess import evaluation, fen, pgn, san, tactics
+from plywise.game import Bitboard, BookFormat, Grid, NotationError, Piece, Record, Selectivity, hook
+from plywise.games.chess import evaluation, fen, pgn, polyglot, san, tactics
 from plywise.games.chess import squares as s
 from plywise.games.chess.board import Board, parts_of
 from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
@@ -126,6 +126,11 @@ class Chess(Board):
     @staticmethod
     def write_record(record: Record) -> str:
         return pgn.write(record)
+
+    @hook
+    @staticmethod
+    def book_format() -> BookFormat:
+        return polyglot.FORMAT
 
     @hook
     def draw(self) -> Grid:

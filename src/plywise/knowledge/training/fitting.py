@@ -56,7 +56,13 @@ class Fitter:
         self.learner.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
 
     def fit(
-        self, samples: Samples, games: float, readings: int, number: int, budget: Budget, report: Callable[[float], object]
+        self,
+        samples: Samples,
+        games: float,
+        readings: int,
+        number: int,
+        budget: Budget,
+        report: Callable[[float], object],
     ) -> float:
         """Read so many samples, within the time. Returns the error on the last few, which it leaves out."""
         count, steps, seconds = len(samples.targets), max(readings // BATCH, LEAST_STEPS), budget.left

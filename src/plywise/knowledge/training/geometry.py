@@ -47,7 +47,9 @@ def shared_rows(survey: Survey) -> tuple[Any, Any]:
                 shares += [(1.0, LINE_SHARE, LINE_SHARE)] * 64
             else:
                 rows += [(count, count, count)] * levels
-                shares += [(share * (part.is_amount and levels > 3), 0, 0) for share in np.linspace(-1, 1, levels)]
+                shares += [
+                    (share * (part.is_amount and levels > 3), 0, 0) for share in np.linspace(-1, 1, levels)
+                ]
             count = max(rows[-1]) + 1
     return np.array(rows), np.array(shares, np.float32)
 

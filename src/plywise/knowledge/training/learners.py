@@ -6,9 +6,8 @@ import numpy as np
 import torch
 
 from plywise.compiler.vectors import LANES
-from plywise.engine.learned.inputs import COUNT, KIND
 from plywise.engine.learned.model import MAX_HEAD
-from plywise.engine.learned.records import BITS, DIRECT_LANES, FULL
+from plywise.engine.learned.records import DIRECT_LANES, FULL
 from plywise.game.array_files import Arrays
 from plywise.knowledge.training.geometry import pattern_digits, shared_rows
 from plywise.knowledge.training.survey import Survey
@@ -22,7 +21,10 @@ class Learner(torch.nn.Module):
 
     def __init__(self, survey: Survey, width: int) -> None:
         super().__init__()
-        self.views, (self.sharers, self.shares) = survey.inputs.views, map(torch.from_numpy, shared_rows(survey))
+        self.views, (self.sharers, self.shares) = (
+            survey.inputs.views,
+            map(torch.from_numpy, shared_rows(survey)),
+        )
         self.own_rows = torch.nn.Parameter(torch.zeros(len(self.shares), width))
         self.shared_rows = torch.nn.Parameter(torch.zeros(int(self.sharers.max()) + 1, width))
         self.gain = torch.nn.Parameter(torch.tensor(float(survey.inputs.corrects)))

@@ -6,6 +6,7 @@ from typing import Any
 
 import plywise
 from plywise.arena.time_management import MOVE_OVERHEAD
+from plywise.engine.books import Book
 from plywise.engine.interface import DEFAULT_TABLE_MB, MAX_THREADS
 from plywise.game import ProbCut, SettingError
 from plywise.games import Chess
@@ -66,6 +67,8 @@ OPTIONS = {
     "probcut": Option("ProbCut File", "", load=ProbCut.load),
     "uses_model": Option("Use Model", True),
     "model": Option("Model File", "", load=lambda path, start: plywise.Model.load(path, start)),
+    "own_book": Option("OwnBook", False),
+    "book": Option("Book File", "", load=Book.load),
 }
 """By the keywords that they have in Python."""
 

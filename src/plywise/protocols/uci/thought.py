@@ -1,5 +1,6 @@
 """One `go`, from the request to its `bestmove`."""
 
+import random
 import threading
 import time
 from collections.abc import Callable
@@ -90,6 +91,8 @@ class Thought:
         depth = min(request.count("depth") or MAX_PLY, MAX_PLY)
         if (mate := request.count("mate")) is not None:
             keywords, depth = keywords | NO_PRUNING, min(depth, 2 * mate - 1)
+        elif self._settings.get("own_book") and not request.is_endless:
+            keywords |= {"book": self._settings.get("book"), "seed": random.getrandbits(32)}
         return keywords | {"depth": depth, "nodes": request.count("nodes"), "moves": request.moves or None}
 
     def _start_clock(self) -> None:

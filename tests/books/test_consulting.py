@@ -1,0 +1,71 @@
+import subprocess
+import sys
+
+import pytest
+from support import ROOT
+
+import plywise
+from plywise.games import Chess, ConnectFour, TicTacToe
+
+SAMPLE = ROOT / "tests" / "fixtures" / "book-1.book"
+
+
+@pytest.fixture(scope="module")
+def corners():
+    return plywise.build_book(TicTacToe(), records=[plywise.Record(TicTacToe(), [move]) for move in (3, 9)])
+
+
+def test_a_search_takes_a_seeded_move_from_the_book(corners):
+    results = [plywise.search(TicTacToe(), book=corners, seed=seed) for seed in range(12)]
+    assert {each.move for each in results} == {3, 9}
+    assert all(each.from_book and each.nodes == 0 and not each.proven for each in results)
+    assert plywise.search(TicTacToe(), book=corners, moves=[1, 9]).move == 9
+    assert plywise.search(ConnectFour(), book=SAMPLE).from_book
+
+
+@pytest.mark.parametrize("options", [{"exact": True}, {"lines": 2}, {"moves": [5]}, {"book": False}])
+def test_some_searches_leave_the_book_alone(corners, options):
+    result = plywise.search(TicTacToe(), depth=2, **{"book": corners} | options)
+    assert not result.from_book and result.nodes > 0
+
+
+def test_only_the_solvers_best_moves_are_proven(corners):
+    start = ConnectFour.parse("71255763773133525731")
+    book, truth = plywise.build_book(start, plies=1, solve=True, margin=50), plywise.solve(start)
+    results = [plywise.search(start, book=book, moves=[each.move]) for each in book.moves(start)]
+    assert {(each.proven, each.value == truth.value) for each in results} == {(True, True), (False, False)}
+    answer = plywise.solve(start, book=book)
+    assert (answer.value, answer.ends_in, answer.from_book) == (truth.value, truth.ends_in, True)
+    assert not plywise.solve(TicTacToe(), book=corners).from_book
+
+
+def test_a_file_that_changes_is_read_again(tmp_path):
+    for move in (3, 9):
+        plywise.build_book(TicTacToe(), tmp_path / "a.book", records=[plywise.Record(TicTacToe(), [move])])
+        assert plywise.search(TicTacToe(), book=tmp_path / "a.book").move == move
+
+
+@pytest.mark.parametrize(
+    ("book", "cause"), [(True, "no book of its own"), (5, "book must be"), ("absent.book", "cannot read")]
+)
+def test_a_bad_book_is_refused(book, cause):
+    with pytest.raises(plywise.PlywiseError, match=cause):
+        plywise.search(TicTacToe(), book=book)
+
+
+def test_a_player_opens_from_its_book_with_variety(corners):
+    result = plywise.match(
+        TicTacToe(), plywise.Player(depth=1, book=corners), "random", games=20, random_plies=0
+    )
+    assert {record.moves[0] for record in list(result.records())[::2]} == {3, 9}
+
+
+def test_uci_plays_from_its_own_book(tmp_path):
+    odd = plywise.Record(Chess(), [Chess().parse_move("h4")])
+    plywise.build_book(Chess(), tmp_path / "a.book", records=[odd])
+    script = f"setoption name Book File value {tmp_path / 'a.book'}\nposition startpos\ngo depth 2\n"
+    script += "setoption name OwnBook value true\ngo depth 2\n"
+    command = [sys.executable, "-m", "plywise", "uci"]
+    lines = subprocess.run(command, input=script, capture_output=True, text=True).stdout.splitlines()
+    first, second = [line.split()[1] for line in lines if line.startswith("bestmove")]
+    assert first != second == "h2h4"
