@@ -66,7 +66,7 @@ def run(capsys, monkeypatch, tmp_path):
         with pytest.raises(SystemExit) as leaving:
             main([str(argument) for argument in arguments])
         for name, module in list(sys.modules.items()):
-            if str(vars(module).get("__file__")).startswith(str(tmp_path)):
+            if module and str(vars(module).get("__file__")).startswith(str(tmp_path)):
                 del sys.modules[name]
         outcome = Outcome(leaving.value.code, *capsys.readouterr())
         assert "Traceback" not in outcome.err

@@ -3,6 +3,7 @@
 Only the attributes that the rules' code names are followed, or spells out in a string for `getattr`.
 """
 
+import collections
 import enum
 import functools
 import hashlib
@@ -14,12 +15,14 @@ import uuid
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from plywise.compiler.witness import Witness
 from plywise.game import Bitboard, Game
 from plywise.game.anatomy import REQUIRED_METHODS, names_in
 from plywise.game.hooks import SEARCH_HOOKS
 from plywise.game.state import ATOMS, is_array
 
 OUR_PACKAGES = ("plywise.game.", "plywise.compiler.", "plywise.engine.")
+MOST_KNOWN = 64
 LARGE = 64
 """The digests of tuples and sets beyond this length are remembered."""
 SPECIAL_METHODS = [
@@ -41,24 +44,48 @@ SPECIAL_METHODS = [
 ]
 ALWAYS_READ = {*REQUIRED_METHODS, *SEARCH_HOOKS, "evaluate", "probability", "players", "zero_sum", "_fields"}
 ALWAYS_READ |= {f"__{name}__" for name in SPECIAL_METHODS}
+FIELD_GETTER = type(vars(collections.namedtuple("Pair", "first"))["first"])
+CONSTANTS = (types.BuiltinFunctionType, types.MethodDescriptorType, types.WrapperDescriptorType, FIELD_GETTER)
+"""Objects that are not looked into, but cannot change."""
 BUILT_IN_BASES = (object, list, tuple, dict, int, float, str, types.SimpleNamespace)
 
 _THIS_PROCESS = uuid.uuid4().hex
 _large_tuples: dict[int, tuple[tuple[Any, ...], bytes]] = {}
+_known: dict[tuple[Any, ...], tuple[str, Witness]] = {}
 
 
 def fingerprint(position: Game) -> str:
     """Equal for two positions only if they are played by the same rules. The fields' values play no part."""
+    settings = {
+        name: value for name, value in vars(position).items() if name not in position.__anatomy__.fields
+    }
+    if not ATOMS.issuperset(map(type, settings.values())):
+        return _walk(position, settings)[0]
+    key = type(position), ascii(settings)
+    answer, witness = _known.get(key, ("", None))
+    if witness is None or not witness.holds():
+        answer, witness = _walk(position, settings)
+        if len(_known) >= MOST_KNOWN:
+            _known.clear()
+        if witness.is_complete:
+            _known[key] = answer, witness
+    return answer
+
+
+def _walk(position: Game, settings: dict[str, Any]) -> tuple[str, Witness]:
     anatomy, walk = position.__anatomy__, _Walk()
     walk.note([(name, field.annotation) for name, field in anatomy.fields.items()], sorted(anatomy.hooks))
     walk.note(anatomy.checks, anatomy.rank_by_length)
     walk.hidden = set(anatomy.fields)
-    walk.namespaces.append(({k: v for k, v in vars(position).items() if k not in anatomy.fields}, set()))
+    walk.namespaces.append((settings, set()))
     walk.visit(type(position), fields_too=False)
     walk.finish()
     if id(type(position)) in walk.revisited or walk.names & {"type", "__class__"}:
         walk.visit_class(type(position), fields_too=True)  # The rules may read a field's default from it.
-    return walk.finish()
+    answer = walk.finish()
+    for namespace, followed in (*walk.namespaces, *walk.globals.values()):
+        walk.witness.watch_names(namespace, followed)
+    return answer, walk.witness
 
 
 def outline(position: Game) -> str:
@@ -91,6 +118,8 @@ class _Walk:
         """The attributes of each module, class and object met, and the names followed in it so far."""
         self.seen: dict[int, tuple[int, Any]] = {}
         self.revisited: set[int] = set()
+        self.globals: dict[int, tuple[Mapping[str, Any], set[str]]] = {}
+        self.witness = Witness()
 
     def note(self, *facts: object) -> None:
         self.hash.update(ascii(facts).encode())
@@ -109,6 +138,8 @@ class _Walk:
 
     def visit(self, obj: Any, fields_too: bool = True) -> None:
         cls = type(obj)
+        if isinstance(obj, list | set | Mapping):
+            self.witness.watch(obj.__iter__)
         if cls in ATOMS or cls is range:
             self.note(hex(obj) if cls is int else obj)
         elif cls in (list, tuple) and (flat := _flat_digest(obj)):
@@ -157,6 +188,7 @@ class _Walk:
             case set() | frozenset():
                 self._visit_set(obj)
             case _ if is_array(obj) and not obj.dtype.hasobject:
+                self.witness.is_complete = False
                 self.note(obj.shape, obj.dtype.str)
                 self.hash.update(obj.tobytes())
             case _:
@@ -167,20 +199,28 @@ class _Walk:
         if isinstance(obj, list | tuple):
             self._visit_all(obj)
         elif isinstance(obj, Mapping):
+            self.witness.watch(obj.values)
             self._visit_all((list(obj), list(obj.values())))
         elif isinstance(obj, enum.Enum):
             self._visit_all((obj.name, obj.value))
         elif isinstance(obj, int | float | str):
             self.note(obj)
         elif _is_fixed(cls.__module__) and cls not in (object, types.SimpleNamespace):
-            return self.note(_opaque(obj))
+            return self._note_opaque(obj)
         elif any(_is_extension(base) for base in cls.__mro__):
-            self.note(_opaque(obj))
+            self._note_opaque(obj)
         self.visit(cls)
         slots = [name for base in cls.__mro__ for name, m in vars(base).items() if _is_slot(base, m)]
         attributes = {name: getattr(obj, name) for name in slots if hasattr(obj, name)}
-        self.namespaces.append((attributes | getattr(obj, "__dict__", {}), set()))
+        own = getattr(obj, "__dict__", {})
+        self.namespaces.append((attributes | own if slots else own, set()))
+        self.witness.is_complete &= not slots
+        self.witness.watch(lambda: (type(obj), getattr(obj, "__dict__", None)))
         return None
+
+    def _note_opaque(self, obj: Any) -> None:
+        self.witness.is_complete &= isinstance(obj, CONSTANTS)
+        self.note(_opaque(obj))
 
     def _visit_set(self, items: set[Any] | frozenset[Any]) -> None:
         """The order of strings and enums differs between processes, and the compiler makes no use of it."""
@@ -197,6 +237,8 @@ class _Walk:
             digest, names = _code_digest(code, code.co_filename)
             self.hash.update(digest)
             self.names.update(names)
+            self.globals.setdefault(id(function.__globals__), (function.__globals__, set()))[1].update(names)
+            self.witness.watch(lambda: (function.__code__, function.__defaults__, function.__kwdefaults__))
             for name in names:
                 if name in function.__globals__:
                     self.note(name)
@@ -204,10 +246,15 @@ class _Walk:
             self._visit_all((function.__defaults__, function.__kwdefaults__))
             self.namespaces.append((vars(function), set()))
         for cell in function.__closure__ or ():
-            try:
-                self.visit(cell.cell_contents)
-            except ValueError:
-                self.note("empty cell")
+            self.witness.watch(functools.partial(_contents_of, cell))
+            self._visit_all(_contents_of(cell))
+
+
+def _contents_of(cell: types.CellType) -> tuple[Any, ...]:
+    try:
+        return (cell.cell_contents,)
+    except ValueError:
+        return ()
 
 
 def _is_extension(cls: type) -> bool:

@@ -40,6 +40,7 @@ def model_for(position: Game, rules: str, choice: ModelChoice, exact: bool) -> "
         if len(_checked) >= MOST_KEPT:
             _checked.clear()
         model = _checked[question] = choice if isinstance(choice, Model) else Model.load(choice, position)
+    model._inputs.check_sizes(position)
     return model
 
 

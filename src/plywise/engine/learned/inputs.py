@@ -23,7 +23,7 @@ from plywise.engine.learned.records import (
     RANGE,
     READS_FEATURES,
 )
-from plywise.game import Game, RulesError
+from plywise.game import Game, RulesError, SettingError
 
 SLOT_COLUMNS = ("kind", "first", "count", "least", "scale", "end")
 KIND, FIRST, COUNT, LEAST, SCALE, END = range(len(SLOT_COLUMNS))
@@ -39,6 +39,8 @@ class Inputs:
     levels: NDArray[np.int64]
     corrects: bool
     """Whether the game's own estimate is an input too, which goes straight to the output."""
+    sizes: dict[str, int]
+    """The number of values in each field for which it never varied."""
 
     @property
     def views(self) -> int:
@@ -67,6 +69,12 @@ class Inputs:
                 f"{CHANGED_SHAPE} in {position!r}: only a list of plain values may vary in length"
             )
         return words
+
+    def check_sizes(self, position: Game) -> None:
+        """Refuse a position whose lists have other lengths than they always had in training."""
+        for name, size in self.sizes.items():
+            if (found := sum(1 for _ in leaves_of(getattr(position, name)))) != size:
+                raise SettingError(f"the model is for {size} values in {name}, and this position has {found}")
 
     def switched_on(self, words: NDArray[np.int64]) -> NDArray[np.uint8]:
         """For each row of words, a 1 or a 0 for each input."""

@@ -43,6 +43,7 @@ class Model:
     def evaluate(self, position: Game, player: int) -> float:
         """The estimate that a search gets for an unfinished game, in the units of the game's `evaluate`."""
         self._check_for(position)
+        self._inputs.check_sizes(position)
         words = np.array([self._inputs.words(position, view) for view in range(self._inputs.views)])
         (score,) = self._scores(words[None], np.array([position.turn]), self._inputs.estimate(position))
         value = self._value_of(int(score))
@@ -102,17 +103,18 @@ class Model:
     def _contents(self) -> tuple[dict[str, Any], Arrays]:
         facts: dict[str, Any] = {"kind": self.kind, "factor": self._factor, "resolution": self._resolution}
         facts |= {"fields": self._inputs.fields, "readings": self._owner.readings}
-        facts |= {"corrects": self._inputs.corrects, "gain": self._gain}
+        facts |= {"corrects": self._inputs.corrects, "gain": self._gain, "sizes": self._inputs.sizes}
         return facts, {"slots": self._inputs.slots, "levels": self._inputs.levels, **self._arrays}
 
     @classmethod
     def _from_contents(cls, facts: dict[str, Any], arrays: Arrays, path: FilePath) -> Self:
         try:
             fields = None if facts["fields"] is None else tuple(map(str, facts["fields"]))
+            sizes = {name: int(facts["sizes"][name]) for name in fields or () if name in facts["sizes"]}
             model = cls(
                 facts["kind"],
                 belonging.Owner(facts["game"], facts["identity"], str(facts["readings"])),
-                Inputs(fields, arrays["slots"], arrays["levels"], bool(facts["corrects"])),
+                Inputs(fields, arrays["slots"], arrays["levels"], bool(facts["corrects"]), sizes),
                 {name: arrays[name] for name in ("rows", "start", "heads", "biases")},
                 float(facts["factor"]),
                 float(facts["gain"]),

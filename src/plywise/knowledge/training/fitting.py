@@ -21,7 +21,7 @@ LEARNING_RATE, WARM_UP, LAST_RATE = 2e-3, 0.03, 0.01
 """The rate rises over the first share of a fit, and falls to the last share of itself by the end."""
 DECAYING, MOST_DECAY = ("own_rows", "tables"), 100.0
 DECAY_PER_INPUT = {True: 200.0, False: 10.0}
-"""Divided by the games, whose positions share their luck. A correction is a fainter signal than a whole value."""
+"""Divided by the games, whose positions share their luck. A correction is the fainter signal."""
 HELD_OUT_SHARE, MOST_HELD_OUT = 0.03, 30_000
 
 

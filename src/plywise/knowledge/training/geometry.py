@@ -1,4 +1,4 @@
-"""What the layout of a game's inputs suggests: patterns of cells, inputs that are alike, and mirror images."""
+"""What the layout of the inputs suggests: patterns of cells, inputs that are alike, and mirror images."""
 
 import itertools
 import math
@@ -37,7 +37,7 @@ def pattern_digits(survey: Survey) -> tuple[Any, int]:
 def shared_rows(survey: Survey) -> tuple[Any, Any]:
     """For each input: the three rows that it shares with others, and its share in each.
 
-    A bit shares with its whole Bitboard, its byte and its place in a byte. An amount's levels have rising shares.
+    A bit shares with its whole Bitboard, its byte and its place in a byte. An amount's levels share a slope.
     """
     rows, shares, count = [], [], 0
     for part in survey.parts:

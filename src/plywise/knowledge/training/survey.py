@@ -50,7 +50,7 @@ class Survey:
 def survey(start: Game, seed: int, from_scratch: bool) -> Survey:
     """Fields that never vary, or hold what cannot be read, are left out."""
     positions, length = _sample(start, random.Random(seed))
-    game, fields = type(start).__name__, None
+    game, fields, sizes = type(start).__name__, None, {}
     if "features" in start.__anatomy__.hooks:
         values = [clone(seen.seen_of(position, None, view)) for position in positions for view in (0, 1)]
         columns = _columns(values)
@@ -60,6 +60,8 @@ def survey(start: Game, seed: int, from_scratch: bool) -> Survey:
         }
         named = {name: column for name, column in named.items() if _is_useful(column)}
         fields, columns = tuple(named), list(named.values())
+        counts = {name: {sum(1 for _ in seen.leaves_of(each)) for each in named[name]} for name in fields}
+        sizes = {name: found.pop() for name, found in counts.items() if len(found) == 1}
         if set(fields) <= {"turn"}:
             raise SettingError(f"{game} has no field that a model can learn from: {ADVICE}")
     builder = _Builder()
@@ -70,7 +72,9 @@ def survey(start: Game, seed: int, from_scratch: bool) -> Survey:
             f"{game} has {len(builder.levels):,} inputs, and a model takes 1 to {MAX_INPUTS:,}: {ADVICE}"
         )
     corrects = not from_scratch and any(contract.value_of(each, "evaluate", 0) for each in positions)
-    inputs = Inputs(fields, np.array(builder.slots, np.int64), np.array(builder.levels, np.int64), corrects)
+    inputs = Inputs(
+        fields, np.array(builder.slots, np.int64), np.array(builder.levels, np.int64), corrects, sizes
+    )
     return Survey(inputs, builder.parts, np.array([inputs.words(each, 0) for each in positions]), length)
 
 

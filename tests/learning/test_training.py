@@ -1,0 +1,152 @@
+"""`train`, from the rules to a model that wins."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import EXAMPLES, ROOT, FourInARow, Ghost, Kalah, Pig, load_module, write_module
+
+import plywise
+from plywise import Player, RulesError, SettingError
+from plywise.games import Othello, TicTacToe
+from plywise.knowledge.training import game_loop, geometry, samples, schedule
+from plywise.knowledge.training.survey import survey
+
+pytest.importorskip("torch")
+
+KALAH = (EXAMPLES / "kalah.py").read_text()
+
+
+class Blind(FourInARow):
+    evaluate = plywise.Game.evaluate
+
+
+@pytest.fixture
+def small(monkeypatch):
+    monkeypatch.setattr(schedule, "FIRST_POSITIONS", 1500)
+
+
+@pytest.mark.parametrize("kind", ["network", "linear"])
+def test_a_game_with_no_evaluation_learns_one(kind):
+    heard = []
+    model = plywise.train(Blind(), generations=2, kind=kind, jobs=1, on_generation=heard.append)
+    assert [each.number for each in heard] == [1, 2] and heard[0].kept and heard[0].error < 1
+    result = plywise.match(Blind(), Player(model=model), Player(), depth=3, games=100)
+    assert result.interval[0] > 50
+
+
+def test_a_seed_gives_one_model_however_the_work_is_shared_or_interrupted(small, tmp_path):
+    def die(step, done):
+        if step == "match 2":
+            raise KeyboardInterrupt
+
+    out, heard = tmp_path / "kalah.model", []
+    whole = plywise.train(Kalah(), generations=2, jobs=1, seed=5)
+    with pytest.raises(KeyboardInterrupt):
+        plywise.train(Kalah(), out, generations=2, jobs=1, seed=5, on_progress=die)
+    assert plywise.search(Kalah(), depth=2, model=out).depth == 2
+    steps = set()
+    resumed = plywise.train(
+        Kalah(),
+        out,
+        generations=2,
+        jobs=1,
+        seed=5,
+        on_generation=heard.append,
+        on_progress=lambda step, _: steps.add(step),
+    )
+    assert [each.number for each in heard] == [1, 2] and "self-play 1" not in steps
+    assert whole._digest == resumed._digest == plywise.Model.load(out, Kalah())._digest
+    assert plywise.train(Kalah(), generations=1, jobs=1, seed=6)._digest != whole._digest
+    shared = []
+    plywise.train(Kalah(), generations=1, jobs=2, seed=5, on_generation=shared.append)
+    assert (shared[0].games, shared[0].positions) == (heard[0].games, heard[0].positions)
+    with pytest.raises(SettingError, match="a training with seed=5"):
+        plywise.train(Kalah(), out, seed=6, jobs=1)
+
+
+def test_the_sample_checkpoint_goes_on(small, tmp_path):
+    shutil.copytree(ROOT / "tests" / "fixtures" / "checkpoint-1", tmp_path / "noughts.model.checkpoint")
+    heard = []
+    plywise.train(TicTacToe(), tmp_path / "noughts.model", generations=2, jobs=1, on_generation=heard.append)
+    assert [each.number for each in heard] == [1, 2] and heard[1].seconds > heard[0].seconds
+
+
+def test_interpreted_rules_are_learnt_too(small):
+    class Typed(TicTacToe, interpreted=True):
+        pass
+
+    model = plywise.train(Typed(), generations=1, jobs=1)
+    assert len({model.evaluate(Typed().after(square), 0) for square in (1, 2, 5)}) == 3
+
+
+def test_fields_of_every_kind_are_learnt(small):
+    zoo = load_module(Path(__file__).with_name("shapes.py")).Zoo
+    heard = []
+    plywise.train(zoo(), generations=2, jobs=1, on_generation=heard.append)
+    assert any(each.kept for each in heard)
+
+
+def test_an_error_deep_in_self_play_is_the_users_own(small, tmp_path):
+    """Random play seldom gets so far ahead, so it is compiled code that meets the error."""
+    faulty = KALAH.replace(
+        "        return self.pits[7 *", "        [0][self.pits[6] // 38]\n        return self.pits[7 *"
+    )
+    with pytest.raises(IndexError) as caught:
+        plywise.train(write_module(tmp_path, faulty).Kalah(), generations=3, jobs=1)
+    assert caught.traceback[-1].name == "evaluate" and "_explain" in [
+        entry.name for entry in caught.traceback
+    ]
+
+
+@pytest.mark.parametrize(
+    ("start", "options", "cause"),
+    [
+        (Kalah(), {"time": -1}, "time must be"),
+        (Kalah(), {"kind": "forest"}, "kind must be"),
+        (Kalah(), {"width": 200}, "multiple of 128"),
+        (Kalah(), {"out": EXAMPLES / "nim.py"}, "exists, with no checkpoint"),
+        (Kalah(), {"out": ROOT / "absent" / "a.model"}, "no folder"),
+        (TicTacToe.parse("14253"), {}, "game is over"),
+        (Ghost(), {}, "features hook"),
+        (Pig(), {}, "chance"),
+    ],
+)
+def test_what_cannot_be_trained_is_refused(start, options, cause):
+    with pytest.raises(plywise.PlywiseError, match=cause):
+        plywise.train(start, jobs=1, **options)
+
+
+@pytest.mark.parametrize(
+    ("hook", "cause"),
+    [
+        ("features(self, player): return {1: 2}", "features\\(\\) returns a dict"),
+        ("features(self, player): return (0,) * self.pits[0]", "different shapes"),
+        ("symmetries(self): return [[0, 0]]", "each must list the squares"),
+        ("symmetries(self): return [[1, 0]]", "no Bitboard or list has that many"),
+    ],
+)
+def test_a_faulty_hook_is_named(tmp_path, hook, cause):
+    game = write_module(tmp_path, f"import plywise\n{KALAH}\n    @plywise.hook\n    def {hook}\n").Kalah
+    with pytest.raises(RulesError, match=cause):
+        plywise.train(game(), jobs=1)
+
+
+def test_mirror_images_turn_the_inputs_of_one_position_into_those_of_its_twin():
+    seen = survey(Othello(), 0, False)
+    orders = geometry.symmetric_orders(seen, Othello())
+    first, *twins = (
+        np.flatnonzero(seen.inputs.switched_on(np.array(seen.inputs.words(Othello.parse(moves), 0))))
+        for moves in ("f5d6", "e6f4", "d3c5", "c4e3")
+    )
+    images = [sorted(order[first]) for order in orders]
+    assert len(orders) == 8 and all(list(twin) in images for twin in twins)
+
+
+def test_a_target_looks_ahead_but_not_past_a_random_move():
+    rows = np.zeros((4, game_loop.WORDS), np.int64)
+    rows[:, game_loop.MOVER], rows[1, game_loop.FLAGS] = [0, 1, 1, 0], game_loop.RANDOM
+    first, slip, third, last = samples.targets_of(rows, 5, spread=0, is_blind=False)
+    assert first == slip == 0 and -last < third < 0 and last < 1
+    assert samples.targets_of(rows[2:], 5, spread=0, is_blind=True) == [-1, 1]
