@@ -12,6 +12,7 @@ NAMES = (
     *SPEED,
     "chess_suites",
     "chess_play",
+    "endgame_tables",
     "checkers",
     "othello_endgames",
     "othello_play",

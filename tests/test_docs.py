@@ -18,7 +18,15 @@ def blocks(page, language):
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/tutorial.md", "docs/search.md", "docs/chess.md", "docs/adapters.md"]
+    "page",
+    [
+        "README.md",
+        "docs/tutorial.md",
+        "docs/search.md",
+        "docs/chess.md",
+        "docs/endgames.md",
+        "docs/adapters.md",
+    ],
 )
 def test_the_python_examples_run(page, tmp_path):
     for module in NEEDS.get(page, ()):

@@ -30,7 +30,10 @@ if TYPE_CHECKING:
     from plywise.engine import Engine, Result, fit_probcut, perft, search, solve
     from plywise.engine.books import Book, BookMove
     from plywise.engine.learned.model import Model
+    from plywise.engine.tablebases.endgames import Endgames
+    from plywise.engine.tablebases.table import EndgameTable
     from plywise.knowledge.books import build_book
+    from plywise.knowledge.endgame_building import build_endgames
     from plywise.knowledge.training.interface import train
     from plywise.knowledge.training.progress import Generation
     from plywise.textbook import Trace, explain
@@ -43,6 +46,8 @@ __all__ = [
     "Book",
     "BookFormat",
     "BookMove",
+    "EndgameTable",
+    "Endgames",
     "Engine",
     "Game",
     "Generation",
@@ -66,6 +71,7 @@ __all__ = [
     "Trace",
     "UnsupportedGameError",
     "build_book",
+    "build_endgames",
     "explain",
     "fit_probcut",
     "hook",
@@ -85,6 +91,9 @@ _IMPORTED_ON_USE |= {
     "Generation": "plywise.knowledge.training.progress",
     "Model": "plywise.engine.learned.model",
     "train": "plywise.knowledge.training.interface",
+    "EndgameTable": "plywise.engine.tablebases.table",
+    "Endgames": "plywise.engine.tablebases.endgames",
+    "build_endgames": "plywise.knowledge.endgame_building",
 }
 _IMPORTED_ON_USE |= dict.fromkeys(("Book", "BookMove"), "plywise.engine.books")
 _IMPORTED_ON_USE |= {"build_book": "plywise.knowledge.books"}

@@ -6,6 +6,7 @@ import sys
 import threading
 
 import pytest
+from support import ROOT
 
 import plywise
 from plywise.games import Chess
@@ -191,11 +192,17 @@ def test_a_finished_game_has_no_move(gui):
         ("setoption name ProbCut File value a\0b", "null"),
         ("setoption name Colour value red", "no option named 'Colour'"),
         ("setoption name ProbCut File value no such.json", "cannot read no such.json"),
+        ("setoption name Endgame Path value no such", "cannot read no such"),
     ],
 )
 def test_a_bad_line_is_explained(gui, line, cause):
     message, _ = gui.ask(line, "isready", until="readyok")
     assert message.startswith("info string") and cause in message
+
+
+def test_endgame_tables_give_the_mate(gui):
+    option = f"setoption name Endgame Path value {ROOT / 'tests' / 'fixtures' / 'endgames-1-chess.bin'}"
+    assert "score mate 10" in gui.ask(option, "position fen 8/8/8/5k2/8/8/1Q6/K7 w - - 0 1", "go depth 1")[0]
 
 
 def test_no_move_is_made_up_for_a_position_that_was_refused(gui):

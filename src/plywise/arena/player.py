@@ -16,14 +16,14 @@ LIMITS = ("time", "depth", "nodes", "clock")
 TECHNIQUES = tuple(field.name for field in dataclasses.fields(Selectivity))
 ENGINE_SETTINGS = ("threads", "table_mb", "interpreted")
 SETTINGS = {
-    "plywise": ("name", *LIMITS, *ENGINE_SETTINGS, "exact", "model", "book", *TECHNIQUES, "game"),
+    "plywise": ("name", *LIMITS, *ENGINE_SETTINGS, "exact", "model", "book", "endgames", *TECHNIQUES, "game"),
     "random": ("name",),
     "uci": ("name", *LIMITS, "timeout"),
     "gtp": ("name", "time", "clock", "timeout"),
 }
 """What each kind of player takes. An outside engine is sent any other setting as an option of its own."""
 EXAMPLES = {"uci": "uci stockfish", "gtp": "gtp gnugo --mode gtp"}
-TEXTS = ("name", "clock", "game")
+TEXTS = ("name", "clock", "endgames", "game")
 TRUTHS = dict.fromkeys(("on", "true", "yes"), True) | dict.fromkeys(("off", "false", "no"), False)
 
 

@@ -20,6 +20,7 @@ COMMANDS = (
     "train",
     "book",
     "probcut",
+    "endgame",
     "uci",
     "explain",
     "exercise",

@@ -13,6 +13,15 @@ ModelFile = Annotated[
 NoModel = Annotated[
     bool, typer.Option("--no-model", help="Evaluate by the game's rules, not by its own model.")
 ]
+Endgames = Annotated[
+    list[str] | None,
+    typer.Option("--endgames", metavar="PATH", help="Endgame tables: a file or a folder. May be repeated."),
+]
+
+
+def endgames_keyword(game: type[Game], paths: list[str] | None, interpreted: bool) -> dict[str, Any]:
+    """For `Engine.search`. A bad file is refused here, not blamed on a position."""
+    return {"endgames": plywise.Endgames.load(paths, game(), interpreted=interpreted)} if paths else {}
 
 
 def model_keyword(game: type[Game], model: str | None, no_model: bool) -> dict[str, Any]:

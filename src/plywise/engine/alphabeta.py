@@ -18,6 +18,7 @@ from plywise.engine import (
 )
 from plywise.engine.quiescence import MAX_PLIES, quiesce
 from plywise.engine.score import Score, as_score, infinity, is_estimate, win
+from plywise.engine.tablebases import probing
 from plywise.engine.worker import ALPHA, ANSWER, BETA, LEAD, MAX_PLY, NO_MOVE, Worker
 
 SPARED_PLIES = 3
@@ -46,6 +47,9 @@ def score_of(
 ) -> tuple[Score, bool]:
     """`alphabeta`, for any depth."""
     position = worker.positions[ply]
+    score, is_known = probing.probe(worker, ply, start, alpha, beta)
+    if is_known:
+        return score, True
     if depth > 0:
         return alphabeta(worker, ply, start, depth, alpha, beta)
     if (has_hook(position, "forcing") or has_hook(position, "threatened")) and worker.quiescence:

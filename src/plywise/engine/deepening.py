@@ -44,6 +44,8 @@ class Deepening:
         if self.best is None and self.question.selectivity.quiescence:
             self._search_plainly(runners[0])
         best = with_leader(runners[0], self.question, self.best) if self.best else self._unsearched()
+        if runners[0].loan is not None:
+            best = runners[0].loan.guided(best, self.question.moves)
         return dataclasses.replace(
             best, nodes=self.crew.nodes, seconds=self.crew.seconds, compiled=kernel.compiled
         )

@@ -25,6 +25,9 @@ from plywise.engine.running.fallback import run_job
 from plywise.engine.running.kernel import Kernel, Runner
 from plywise.engine.running.shared_table import SharedTable, installed_megabytes
 from plywise.engine.scale import Scale
+from plywise.engine.tablebases.loan import lend
+from plywise.engine.tablebases.probing import look_up_root
+from plywise.engine.tablebases.sources import Source, Tables, answers, tables_for
 from plywise.engine.worker import MAX_PLY, LineTooLong, TooManyPositions
 from plywise.game import Game, LimitError, SettingError
 from plywise.game.base import ends_naturally
@@ -68,6 +71,7 @@ class Engine:
         self._table: SharedTable | None = None
         self._scale: Scale | None = None
         self._crew = Crew(Limits())
+        self._endgames: Tables = ()
         self._busy = threading.Lock()
 
     @property
@@ -99,6 +103,7 @@ class Engine:
         on_depth: Callable[[Result], object] | None = None,
         book: BookChoice = None,
         seed: int = 0,
+        endgames: "Source | None" = None,
         **techniques: Any,
     ) -> Result:
         """The best move, by ever deeper searches until a limit is reached or the value is proven.
@@ -110,20 +115,28 @@ class Engine:
         `Selectivity`, such as `quiescence=False`, overrides the game's default for that technique.
         `book` is a `Book`, its file, or True for the game's own. It gives a move by `seed` if it has one,
         unless the search is exact or for several lines.
+        `endgames` names endgame tables, which an exact search leaves unused.
         """
         contract.check_adversarial(position)
         check_count("lines", lines, least=1)
         limits = Limits(DEFAULT_TIME) if time is depth is nodes is None else Limits(time, depth, nodes)
         selectivity = root.selectivity_for(position, exact, techniques)
         moves, known = _legal(position, moves), book_for(position, book)
-        with self._exclusively(limits):
+        tables = tables_for(endgames, position, self._interpreted)
+        with self._exclusively(limits, () if exact else tables):
             if known and not exact and lines == 1 and (result := consult(known, position, seed, moves)):
                 return result
             question = Question(position, selectivity, bool(exact), moves, lines, on_depth)
             return self._search(question, model)
 
     def solve(
-        self, position: Game, *, time: float | None = None, nodes: int | None = None, book: BookChoice = None
+        self,
+        position: Game,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        book: BookChoice = None,
+        endgames: "Source | None" = None,
     ) -> Result:
         """The value under perfect play, and a line that reaches it. Play that never ends is worth 0.
 
@@ -131,15 +144,16 @@ class Engine:
         A `book` answers for the positions that the solver proved for it.
         """
         contract.check_adversarial(position)
-        with self._exclusively(Limits(time, None, nodes)):
+        tables = tables_for(endgames, position, self._interpreted)
+        with self._exclusively(Limits(time, None, nodes), tables):
             if (known := book_for(position, book)) and (proven := proof(known, position)):
                 return proven
-            if "draw_clock" in position.__anatomy__.hooks:
+            if "draw_clock" in position.__anatomy__.hooks or answers(tables, position, self._interpreted):
                 return self._solve_by_search(position, True, "its draws depend on the moves played")
             try:
                 result = run_job(
                     position,
-                    [prove_root, trace_line],
+                    [prove_root, trace_line, *self._probes()],
                     lambda kernel: solving.prove_value(kernel, self._runners(kernel, "solve"), self._crew),
                     calls=SOLVE_CALLS,
                     interpreted=self._interpreted,
@@ -182,7 +196,7 @@ class Engine:
         provers = [prove_root, trace_line] if endgame.is_solvable(question.position) else []
         return run_job(
             question.position,
-            [search_root, report_key, *provers],
+            [search_root, report_key, *provers, *self._probes()],
             lambda kernel: deepening.run(kernel, self._runners(kernel, purpose)),
             calls=SEARCH_CALLS,
             interpreted=self._interpreted,
@@ -219,24 +233,28 @@ class Engine:
             f"within {result.depth} moves. Give a limit to search for longer"
         )
 
+    def _probes(self) -> list[Callable[[Any], None]]:
+        return [look_up_root] if self._endgames else []
+
     def _runners(self, kernel: Kernel, purpose: Hashable) -> list[Runner]:
         self._table = self._table or SharedTable(self._table_mb)
         if self._scale is not None and self._scale.generation is not None:
             self._table.clear()  # Its scores have labels, which only that scale can read.
         self._scale = kernel.scale
-        self._table.begin((kernel.rules, kernel.program, purpose))
+        self._table.begin((kernel.rules, kernel.program, purpose, self._endgames))
         runners = [Runner(kernel) for _ in range(self._threads if kernel.compiled else 1)]
         for thread, runner in enumerate(runners):
             self._table.lend(runner.worker, thread)
+            runner.loan = lend(runner, self._endgames)
         return runners
 
     @contextlib.contextmanager
-    def _exclusively(self, limits: Limits | None = None) -> Iterator[None]:
+    def _exclusively(self, limits: Limits | None = None, endgames: Tables = ()) -> Iterator[None]:
         if not self._busy.acquire(blocking=False):
             raise RuntimeError("this Engine is already searching: give each thread an Engine of its own")
         try:
             if limits is not None:
-                self._crew = Crew(limits)
+                self._crew, self._endgames = Crew(limits), endgames
             yield
         finally:
             self._busy.release()
@@ -286,6 +304,7 @@ def search(
     on_depth: Callable[[Result], object] | None = None,
     book: BookChoice = None,
     seed: int = 0,
+    endgames: "Source | None" = None,
     threads: int = 1,
     table_mb: float = DEFAULT_TABLE_MB,
     interpreted: bool = False,
@@ -305,6 +324,7 @@ def search(
             on_depth=on_depth,
             book=book,
             seed=seed,
+            endgames=endgames,
             **techniques,
         )
 
@@ -315,13 +335,14 @@ def solve(
     time: float | None = None,
     nodes: int | None = None,
     book: BookChoice = None,
+    endgames: "Source | None" = None,
     threads: int = 1,
     table_mb: float = DEFAULT_TABLE_MB,
     interpreted: bool = False,
 ) -> Result:
     """The value of `position` under perfect play: `Engine.solve` on a new engine."""
     with _fresh_engine(threads, table_mb, interpreted) as engine:
-        return engine.solve(position, time=time, nodes=nodes, book=book)
+        return engine.solve(position, time=time, nodes=nodes, book=book, endgames=endgames)
 
 
 def perft(position: Game, depth: int, *, interpreted: bool = False) -> int:

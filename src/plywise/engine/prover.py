@@ -10,6 +10,7 @@ A game that says how many moves remain gets more: `lookahead.py` far from the en
 from plywise.compiler.native import has_hook, heap_mark, heap_release, inline
 from plywise.engine import finishing, lookahead, ordering, rules, table
 from plywise.engine.score import INTERPRETED, Score, infinity
+from plywise.engine.tablebases import probing
 from plywise.engine.worker import ALPHA, ANSWER, MAX_PLY, NO_MOVE, LineTooLong, Position, Worker
 
 
@@ -82,7 +83,7 @@ def _best_of_moves(
         if rules.has_ended(child):
             least = most = rules.outcome(worker, child, player, ply + 1)
         else:
-            least, most = rules.limits(worker, child, player, ply + 1)
+            least, most = probing.limits(worker, child, player, ply + 1)
         if least >= target:
             return least, index
         if most < target:

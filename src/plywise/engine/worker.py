@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from plywise.compiler.native import Buffer, Record, Shared, Signal
 from plywise.engine.learned.records import Weights
 from plywise.engine.score import Score
+from plywise.engine.tablebases.records import Shelf
 
 if TYPE_CHECKING:
     Position: TypeAlias = Any
@@ -90,6 +91,8 @@ class Worker(Record):
     trail: Buffer[int]
     past: int
     past_repeats: bool
+
+    endgames: Buffer[Shelf]
 
     # The answer.
     settled: bool

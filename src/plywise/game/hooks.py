@@ -11,12 +11,15 @@ SEARCH_HOOKS = (
     "candidates",
     "draw_clock",
     "drawn",
+    "endgame_index",
+    "endgame_material",
     "features",
     "forcing",
     "key",
     "null_move",
     "priority",
     "remaining",
+    "set_up_endgame",
     "threatened",
 )
 """The hooks that are compiled into the search."""
@@ -24,6 +27,7 @@ PYTHON_HOOKS = (
     "book",
     "book_format",
     "draw",
+    "endgame_materials",
     "model",
     "position_in",
     "read_records",

@@ -14,8 +14,8 @@ ATOMS = frozenset({int, bool, float, str, bytes, type(None), Bitboard})
 
 def is_array(value: object) -> bool:
     """Whether `value` is a NumPy array. NumPy is not imported for games that do without it."""
-    numpy = sys.modules.get("numpy")
-    return numpy is not None and type(value) is numpy.ndarray
+    numpy = sys.modules.get("numpy")  # Another thread may still be importing it.
+    return numpy is not None and type(value) is getattr(numpy, "ndarray", None)
 
 
 def clone(value: Any) -> Any:

@@ -32,7 +32,7 @@ class EngineSeat(Seat):
             if not isinstance(value, bool):
                 raise SettingError(f"{name} must be on or off, not {value!r}")
         self._engine = Engine(**entrant.chosen(*ENGINE_SETTINGS))
-        self._switches = entrant.chosen("exact", "model", *TECHNIQUES)
+        self._switches = entrant.chosen("exact", "model", "endgames", *TECHNIQUES)
         self._game: type[Game] | None = entrant.settings.get("game")
 
     def prepare(self, starts: Sequence[Game]) -> None:

@@ -41,6 +41,7 @@ def best(
     no_model: knowledge.NoModel = False,
     book: books.BookFile = None,
     seed: options.Seed = 0,
+    endgames: knowledge.Endgames = None,
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
     interpreted: options.Interpreted = False,
@@ -61,6 +62,7 @@ def best(
     switches |= knowledge.model_keyword(rules, model, no_model)
     if book is not None:
         switches |= {"book": books.load_book(rules, book), "seed": seed}
+    switches |= knowledge.endgames_keyword(rules, endgames, interpreted)
     engine = options.engine_for(threads, table_mb, interpreted)
 
     def ask(root: Game) -> Answer:

@@ -42,6 +42,7 @@ def play(
     no_model: knowledge.NoModel = False,
     book: books.BookFile = None,
     no_book: books.NoBook = False,
+    endgames: knowledge.Endgames = None,
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
     interpreted: options.Interpreted = False,
@@ -68,4 +69,5 @@ def play(
         switches["book"] = books.load_book(type(start), book)
     elif not no_book and time is depth is nodes is None:
         limits["book"] = books.usual_book(type(start))  # It goes when a limit is typed.
+    switches |= knowledge.endgames_keyword(type(start), endgames, interpreted)
     Sitting(start, next_player if moves_first else 1 - next_player, engine, limits, switches).run()

@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 
 import plywise
-from plywise.cli import books, options, parallel, progress
+from plywise.cli import books, knowledge, options, parallel, progress
 from plywise.cli.batch import Answer, Batch
 from plywise.cli.loading import load_game
 from plywise.cli.position_file import STANDARD_INPUT
@@ -21,6 +21,7 @@ def solve(
     time: options.Time = None,
     nodes: options.Nodes = None,
     book: books.BookFile = None,
+    endgames: knowledge.Endgames = None,
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
     interpreted: options.Interpreted = False,
@@ -40,9 +41,9 @@ def solve(
             "--jobs and --cluster share out the lines of a --file. For one position, give --threads"
         )
     rules = load_game(game, settings)
-    solver = _Solver(
-        time, nodes, None if book is None else books.load_book(rules, book), threads, table_mb, interpreted
-    )
+    known = None if book is None else books.load_book(rules, book)
+    knowledge.endgames_keyword(rules, endgames, interpreted)
+    solver = _Solver(time, nodes, known, threads, table_mb, interpreted, endgames)
     options.engine_for(threads, table_mb, interpreted)  # Nonsense is refused here, not blamed on a line.
     if jobs is None:  # Whoever writes to a pipe may wait for each answer.
         is_alone = file == STANDARD_INPUT or interpreted
@@ -61,6 +62,7 @@ class _Solver:
     threads: int
     table_mb: float | None
     interpreted: bool
+    endgames: list[str] | None
 
     @functools.cached_property
     def engine(self) -> "plywise.Engine":
@@ -68,4 +70,7 @@ class _Solver:
 
     def __call__(self, root: Game) -> Answer:
         self.engine.clear()
-        return answer_of(root, self.engine.solve(root, time=self.time, nodes=self.nodes, book=self.book))
+        result = self.engine.solve(
+            root, time=self.time, nodes=self.nodes, book=self.book, endgames=self.endgames
+        )
+        return answer_of(root, result)

@@ -152,6 +152,10 @@ class Interpreter:
         self._nodes[ROOT] = _Node(root)
         return StandIn(shared=self._shared.buffer_info()[0], turn=self._turn_word(root))
 
+    def position_at(self, handle: int) -> Any:
+        """The position that a stand-in stands for."""
+        return self._nodes[handle].position
+
     def numbers_of(self, moves: list[Any]) -> list[int]:
         """The numbers of some moves. Each new move gets the next one."""
         numbers = self._numbers

@@ -89,6 +89,8 @@ class Runner:
     def __init__(self, kernel: Kernel, extra_bytes: int = 0) -> None:
         self.kernel, self.worker = kernel, Worker()
         self.has_root_candidates = True
+        self.loan: Any = None
+        """The endgame tables that it may use, if any. Their lines go through moves that are no candidates."""
         size = max(kernel.program.position_bytes, WORD)
         room = max(min(MAX_ROOM, STACK_BYTES // size), 2 * MAX_PLY)
         self._heap = Memory(room * size + LIST_BYTES + extra_bytes)
@@ -123,10 +125,16 @@ class Runner:
         state, start = self.kernel.program.encode(position), self._starts["root"]
         self._heap.bytes[start : start + len(state)] = state
 
+    def position_at(self, handle: int) -> Any:
+        """Under interpreted rules: the position that a stand-in stands for."""
+        assert self._interpreter is not None
+        return self._interpreter.position_at(handle)
+
     def aim(self, by_length: bool, uses_candidates: bool) -> None:
         """Say how finished games are ranked, and whether the game's candidates stand in for its moves."""
         scale, best = self.kernel.scale, self.kernel.best_utility
-        self.worker.nearness, self.worker.uses_candidates = scale.nearest * by_length, uses_candidates
+        self.worker.nearness = scale.nearest * by_length
+        self.worker.uses_candidates = uses_candidates and self.loan is None
         is_known = 0 < best < math.inf and scale.holds(best)
         self.set_score(CEILING, scale.finished(best) if is_known else scale.infinity - scale.nearest)
 

@@ -16,7 +16,7 @@ from plywise.game import (
     hook,
 )
 from plywise.game.base import legal_moves
-from plywise.games.checkers import notation, pdn
+from plywise.games.checkers import materials, notation, pdn
 from plywise.games.checkers.board import (
     BOARD,
     KING_ROWS,
@@ -124,6 +124,24 @@ class Checkers(Game, checks=False):
     @hook
     def key(self) -> tuple[Bitboard, Bitboard, Bitboard]:
         return self.own, self.other, self.kings
+
+    @hook
+    def endgame_materials(self) -> dict[str, tuple[int, int]]:
+        return materials.materials()
+
+    @hook
+    def endgame_material(self) -> int:
+        return materials.material_of(self.own, self.other, self.kings)
+
+    @hook
+    def endgame_index(self) -> int:
+        return materials.index_of(self.own, self.other, self.kings, self.turn)
+
+    @hook
+    def set_up_endgame(self, material: int, index: int) -> int:
+        self.own, self.other, self.kings, self.turn = materials.arranged(material, index)
+        self.clock = 0
+        return int(self.own != 0)
 
     @hook
     def selectivity(self) -> Selectivity:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 from plywise.game import Bitboard, BookFormat, Grid, NotationError, Piece, Record, Selectivity, hook
-from plywise.games.chess import evaluation, fen, pgn, polyglot, san, tactics
+from plywise.games.chess import evaluation, fen, materials, pgn, polyglot, san, tactics
 from plywise.games.chess import squares as s
 from plywise.games.chess.board import Board, parts_of
 from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
@@ -85,6 +85,22 @@ class Chess(Board):
         r, q, k = seen(kinds[ROOK]), seen(kinds[QUEEN]), seen(kinds[KING])
         own_pieces = p & own, n & own, b & own, r & own, q & own, k & own
         return *own_pieces, p & other, n & other, b & other, r & other, q & other, k & other
+
+    @hook
+    def endgame_materials(self) -> dict[str, tuple[int, int]]:
+        return materials.materials()
+
+    @hook
+    def endgame_material(self) -> int:
+        return materials.material_of(self)
+
+    @hook
+    def endgame_index(self) -> int:
+        return materials.index_of(self)
+
+    @hook
+    def set_up_endgame(self, material: int, index: int) -> int:
+        return materials.arrange(self, material, index)
 
     @hook
     def selectivity(self) -> Selectivity:

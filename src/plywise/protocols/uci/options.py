@@ -69,6 +69,7 @@ OPTIONS = {
     "model": Option("Model File", "", load=lambda path, start: plywise.Model.load(path, start)),
     "own_book": Option("OwnBook", False),
     "book": Option("Book File", "", load=Book.load),
+    "endgames": Option("Endgame Path", "", load=lambda path, start: plywise.Endgames.load(path, start)),
 }
 """By the keywords that they have in Python."""
 

@@ -88,6 +88,7 @@ class Thought:
         request = self._request
         keywords = {name: value for name, value in self._settings.items() if name in (*TECHNIQUES, "lines")}
         keywords["model"] = chosen_model(self._settings)
+        keywords["endgames"] = self._settings.get("endgames")
         depth = min(request.count("depth") or MAX_PLY, MAX_PLY)
         if (mate := request.count("mate")) is not None:
             keywords, depth = keywords | NO_PRUNING, min(depth, 2 * mate - 1)

@@ -8,7 +8,7 @@ import typing
 from plywise.compiler.library import arithmetic, support
 from plywise.compiler.lowering import arrays, lookup, numbers, operators, sequences
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.attributes import BinaryDigits
+from plywise.compiler.lowering.attributes import BinaryDigits, get_attribute
 from plywise.compiler.lowering.comparison import truth
 from plywise.compiler.lowering.constants import USES_NUMPY
 from plywise.compiler.lowering.context import Context
@@ -114,6 +114,14 @@ def _isinstance(cx: Context, value: t.Value, classes: t.Value, /) -> t.Value:
         return t.constant(answers.pop())
 
     return dispatch(cx, value, answer)
+
+
+@lowers(getattr)
+def _getattr(cx: Context, value: t.Value, name: t.Value, /) -> t.Value:
+    """Only for the engine. In the rules it could reach attributes that the fingerprint does not follow."""
+    if not cx.scope.is_ours:
+        cx.refuse("getattr() is not supported", "name the attribute")
+    return dispatch(cx, value, lambda option: get_attribute(cx, option, name.obj))
 
 
 @lowers_each(type)
