@@ -9,7 +9,7 @@ import pytest
 from support import ROOT, write_module
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-NEEDS = {"docs/adapters.md": ["easyAI", "pyspiel"]}
+NEEDS = {"docs/adapters.md": ["easyAI", "pyspiel"], "docs/training.md": ["torch"]}
 
 
 def blocks(page, language):
@@ -25,6 +25,7 @@ def blocks(page, language):
         "docs/search.md",
         "docs/chess.md",
         "docs/endgames.md",
+        "docs/training.md",
         "docs/adapters.md",
     ],
 )

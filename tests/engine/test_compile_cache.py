@@ -11,6 +11,7 @@ from support import write_module
 
 import plywise
 from plywise.compiler import cache
+from plywise.compiler.fingerprint import fingerprint
 
 RULES = """
     import plywise
@@ -228,3 +229,50 @@ def test_a_default_that_the_rules_read_from_the_class_is_noticed(tmp_path, read)
     game = write_module(tmp_path, source).Take
     before, game.left = plywise.perft(game(), 1), 7
     assert (before, plywise.perft(game(), 1)) == (5, 7)
+
+
+def test_a_change_is_noticed_where_the_last_fingerprint_could_be_used_again(tmp_path):
+    """An array makes every call walk the rules, so there is none here."""
+    source = """
+        import types, plywise
+
+        TABLE, BONUS, SOME, PLAIN = [[0, 1], [0, 2]], {1: 100}, {1}, 3
+        OPTIONS = types.SimpleNamespace(extra=0)
+
+        def counter():
+            count = 0
+            def spare(more=0):
+                return count + more
+            return spare
+
+        spare = counter()
+
+        class Base(plywise.Game):
+            HANDICAP = 0
+            def play(self, move): pass
+            def is_over(self): return False
+            def utility(self, player): return 0
+
+        class Pick(Base):
+            def moves(self):
+                return range(TABLE[1][1] + BONUS[1] + len(SOME) + PLAIN + OPTIONS.extra + spare() + self.HANDICAP)
+    """
+    rules = write_module(tmp_path, source)
+    seen = [fingerprint(rules.Pick())]
+    for change in (
+        lambda: rules.TABLE[1].__setitem__(1, 3),
+        lambda: rules.TABLE.append([0]),
+        lambda: rules.BONUS.update({1: 101}),
+        lambda: rules.SOME.add(2),
+        lambda: setattr(rules, "PLAIN", 3.0),
+        lambda: setattr(rules, "len", abs),
+        lambda: setattr(rules.OPTIONS, "extra", 1),
+        lambda: setattr(rules.spare, "__defaults__", (1,)),
+        lambda: setattr(rules.spare.__closure__[0], "cell_contents", 1),
+        lambda: setattr(rules.Base, "HANDICAP", 1),
+        lambda: setattr(rules.Pick, "HANDICAP", 2),
+    ):
+        assert fingerprint(rules.Pick()) == seen[-1]
+        change()
+        seen.append(fingerprint(rules.Pick()))
+    assert len(set(seen)) == len(seen)

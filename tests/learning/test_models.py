@@ -167,7 +167,7 @@ def test_parts_that_compiled_code_would_overrun_are_refused(stored, name):
 
 def test_a_games_own_model_is_for_its_own_rules_and_evaluation(stored, tmp_path):
     own = f"\n    @plywise.hook\n    def model(self):\n        return {str(stored)!r}\n"
-    heirs = "class Heir(Kalah):\n    pass\nclass Rebel(Kalah):\n    def evaluate(self, player):\n        return 0\n"
+    heirs = "class Heir(Kalah): pass\nclass Rebel(Kalah):\n    def evaluate(self, player): return 0\n"
     games = write_module(tmp_path, f"import plywise\n{KALAH}{own}{heirs}")
     learnt, plain = (plywise.search(Kalah(), depth=2, model=each).value for each in (stored, False))
     assert [plywise.search(game(), depth=2).value for game in (games.Kalah, games.Heir, games.Rebel)] == [
@@ -179,7 +179,8 @@ def test_a_games_own_model_is_for_its_own_rules_and_evaluation(stored, tmp_path)
 
 
 def test_features_that_change_shape_in_the_search_are_named(random_model, tmp_path):
-    hook = "\n    @plywise.hook\n    def features(self, player):\n        return self.pits, (1,) if self.pits[0] < 40 else (1, 2)\n"
+    hook = "\n    @plywise.hook\n    def features(self, player):\n"
+    hook += "        return self.pits, (1,) if self.pits[0] < 40 else (1, 2)\n"
     game = write_module(tmp_path, f"import plywise\n{KALAH}{hook}").Kalah
     with pytest.raises(RulesError, match="changed its shape"):
         plywise.search(

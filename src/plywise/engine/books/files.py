@@ -3,11 +3,8 @@
 import json
 from typing import Any
 
-import numpy as np
-
 from plywise.engine.books.pages import Entry, Page, Pages, Path, Walker
 from plywise.game import NotationError, SettingError
-from plywise.game.array_files import Arrays, load_arrays, save_arrays
 from plywise.game.stored_files import FilePath
 
 FORMAT = "book", 1
@@ -18,6 +15,10 @@ SAMPLES = 12
 
 def save(path: FilePath, heading: dict[str, Any], recipe: dict[str, Any], pages: Pages) -> None:
     """Write atomically. The same pages always give the same bytes."""
+    import numpy as np  # It is slow to import, and most searches have no book.
+
+    from plywise.game.array_files import Arrays, save_arrays
+
     ordered = sorted(pages.items(), key=lambda item: (item[1].path.origin or "", item[1].path.moves, item[0]))
     rows = [[*page.path, page.is_proven, [_row(each) for each in page.entries]] for _, page in ordered]
     text = json.dumps(rows, separators=(",", ":"), default=float).encode()
@@ -31,6 +32,8 @@ def save(path: FilePath, heading: dict[str, Any], recipe: dict[str, Any], pages:
 
 def load(path: FilePath, heading: dict[str, Any], walker: Walker) -> tuple[dict[str, Any], Pages]:
     """The recipe and the pages. If the game now keeps its state in another way, they get new keys."""
+    from plywise.game.array_files import load_arrays
+
     found, arrays = load_arrays(path, heading)
     try:
         recipe, children = dict(found["recipe"]), iter(arrays["children"].tolist())

@@ -8,7 +8,6 @@ import numpy as np
 import torch
 
 from plywise.game import Game
-from plywise.game.array_files import Arrays
 from plywise.knowledge.training.budget import Budget
 from plywise.knowledge.training.geometry import symmetric_orders
 from plywise.knowledge.training.learners import Learner, Linear, Network
@@ -20,66 +19,44 @@ BATCH, LEAST_STEPS = 1024, 200
 LEARNING_RATE, WARM_UP, LAST_RATE = 2e-3, 0.03, 0.01
 """The rate rises over the first share of a fit, and falls to the last share of itself by the end."""
 DECAYING, MOST_DECAY = ("own_rows", "tables"), 100.0
-DECAY_PER_INPUT = {True: 200.0, False: 10.0}
-"""Divided by the games, whose positions share their luck. A correction is the fainter signal."""
+CORRECTING, REPLACING = (2, 200.0), (3, 10.0)
+"""The passes over the samples, and the weight decay when there are as many games as inputs.
+
+Games count, and not positions, since those of a game share its luck. A correction is the fainter signal.
+"""
 HELD_OUT_SHARE, MOST_HELD_OUT = 0.03, 30_000
 
 
 class Fitter:
-    """Each fit goes on from the last."""
+    """Each fit starts afresh. One that went on from the last would keep the luck of the early samples."""
 
     def __init__(self, start: Game, survey: Survey, recipe: Recipe, threads: int) -> None:
-        is_network, generator = (
-            recipe.kind == "network",
-            torch.Generator().manual_seed(recipe.seed % (1 << 63)),
-        )
-        self.learner: Learner = Network(survey, recipe.width, generator) if is_network else Linear(survey)
+        self._survey, self._inputs, self._recipe, self._threads = survey, survey.inputs, recipe, threads
+        self.learner = self._new_learner()
         self.unit = 1.0
         """The game's own estimate that is one standard unit."""
-        self._inputs, self._seed, self._threads = survey.inputs, recipe.seed, threads
         self._orders = [torch.from_numpy(order) for order in symmetric_orders(survey, start)]
         has_short_floats = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-        self._dtype = torch.bfloat16 if has_short_floats and is_network else torch.float32
+        self._dtype = torch.bfloat16 if has_short_floats and recipe.kind == "network" else torch.float32
 
     @property
     def gain(self) -> float:
         """The standard units that the learner gives for one of the game's own estimate."""
         return float(self.learner.gain.detach()) / self.unit
 
-    @property
-    def weights(self) -> Arrays:
-        """All that has been learnt, for a checkpoint."""
-        return {name: tensor.numpy().copy() for name, tensor in self.learner.state_dict().items()}
-
-    @weights.setter
-    def weights(self, arrays: Arrays) -> None:
-        self.learner.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
-
-    def fit(
-        self,
-        samples: Samples,
-        games: float,
-        readings: int,
-        number: int,
-        budget: Budget,
-        report: Callable[[float], object],
-    ) -> float:
-        """Read so many samples, within the time. Returns the error on the last few, which it leaves out."""
-        count, steps, seconds = len(samples.targets), max(readings // BATCH, LEAST_STEPS), budget.left
+    def fit(self, samples: Samples, games: int, budget: Budget, report: Callable[[float], object]) -> float:
+        """Make a new `learner`. Returns its error on the last few samples, which it has not seen."""
+        count, seconds, images = len(samples.targets), budget.left, len(self._orders)
         used = count - min(int(count * HELD_OUT_SHARE), MOST_HELD_OUT)
-        inputs = len(self._inputs.levels)
-        decay = min(DECAY_PER_INPUT[self._inputs.corrects] * inputs / (games * len(self._orders)), MOST_DECAY)
-        groups = [
-            {"params": [each], "weight_decay": decay * (name in DECAYING)}
-            for name, each in self.learner.named_parameters()
-        ]
-        optimiser = torch.optim.AdamW(groups, fused=True)
+        passes, decay = CORRECTING if self._inputs.corrects else REPLACING
+        steps = max(round(passes * images**0.5 * used / BATCH), LEAST_STEPS)
+        self.learner = self._new_learner()
+        optimiser = self._optimiser(min(decay * len(self._inputs.levels) / (games * images), MOST_DECAY))
         with _limited_to(self._threads):
-            for step, batch in enumerate(_batches(used, np.random.default_rng([self._seed, number])), 1):
+            for step, batch in enumerate(_batches(used, np.random.default_rng(self._recipe.seed)), 1):
                 done = max(step / steps, 2 * budget.spent / seconds - 1)  # If time is short, it ends sooner.
-                rate = min(done / WARM_UP, max(1 - done, 0) + LAST_RATE)
                 for group in optimiser.param_groups:
-                    group["lr"] = LEARNING_RATE * rate
+                    group["lr"] = LEARNING_RATE * min(done / WARM_UP, max(1 - done, 0) + LAST_RATE)
                 optimiser.zero_grad()
                 self._error(samples, batch, step).backward()  # type: ignore[no-untyped-call]
                 optimiser.step()
@@ -87,6 +64,17 @@ class Fitter:
                 if done >= 1:
                     break
             return self._mean_error(samples, np.arange(used if used < count else 0, count))
+
+    def _new_learner(self) -> Learner:
+        if self._recipe.kind == "linear":
+            return Linear(self._survey)
+        generator = torch.Generator().manual_seed(self._recipe.seed % (1 << 63))
+        return Network(self._survey, self._recipe.width, generator)
+
+    def _optimiser(self, decay: float) -> torch.optim.Optimizer:
+        named = self.learner.named_parameters()
+        groups = [{"params": [each], "weight_decay": decay * (name in DECAYING)} for name, each in named]
+        return torch.optim.AdamW(groups, fused=True)
 
     def _mean_error(self, samples: Samples, chosen: Any) -> float:
         with torch.no_grad():

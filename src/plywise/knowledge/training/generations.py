@@ -22,8 +22,8 @@ from plywise.knowledge.training.survey import survey
 TRIAL_GAMES, TRIAL_JOBS = 100, 4
 LONGEST_OPENING = 12
 MATCH_SHARE, LEAST_MATCH, MOST_MATCH = 0.15, 100, 4000
-READINGS, WINDOW = 7, 6
-"""For each new position, a fit reads this many, drawn from so many generations."""
+WINDOW = 6
+"""A fit reads the samples of so many generations."""
 TRIAL_SHARE, PLAY_SHARE, FIT_SHARE = 0.2, 0.8, 0.7
 """The most of the time left that each step may take."""
 
@@ -50,7 +50,6 @@ class Training:
         """From the checkpoint, or else from trial games by the game's own evaluation."""
         if folder is not None and (folder / STATE).exists():
             progress = Progress.load(folder, self.owner, self._recipe)
-            self._fitter.weights = progress.weights
             self._budget.count(progress.generations[-1].seconds)
         else:
             progress = self._try_out()
@@ -78,8 +77,6 @@ class Training:
         error = self._fitter.fit(
             Samples.joined([*recent.values(), *(each.samples for each in played)]),
             games + sum(each.games for each in past if each.number in recent),
-            READINGS * positions,
-            number,
             self._budget.share(FIT_SHARE),
             lambda done: self._report(f"fitting {number}", done),
         )
@@ -103,7 +100,7 @@ class Training:
         )
         played += match if progress.best.uses_model else []  # Such a match is as good as self-play.
         progress.samples = recent | {number: Samples.joined(each.samples for each in played)}
-        progress.add(generation, challenger, self._fitter.weights)
+        progress.add(generation, challenger)
         return True
 
     def _try_out(self) -> Progress:

@@ -68,15 +68,13 @@ class Progress:
     compiled: bool
     best: Contender
     """Until a model has won, it plays by the game's `evaluate`, and its model is the latest."""
-    weights: Arrays = field(default_factory=dict)
     generations: list[Generation] = field(default_factory=list)
     samples: dict[int, Samples] = field(default_factory=dict)
     """By generation."""
 
-    def add(self, generation: Generation, challenger: Contender, weights: Arrays) -> None:
+    def add(self, generation: Generation, challenger: Contender) -> None:
         """Take the result of a generation."""
         self.generations.append(generation)
-        self.weights = weights
         if generation.kept:
             self.best = challenger
         elif not self.best.uses_model:
@@ -97,7 +95,7 @@ class Progress:
             "generations": list(map(dataclasses.asdict, self.generations)),
             "samples": list(self.samples),
         }
-        groups = {"best": arrays, "weights": self.weights, "reference": self.calibration.reference._asdict()}
+        groups = {"best": arrays, "reference": self.calibration.reference._asdict()}
         arrays = {f"{group}/{name}": array for group, each in groups.items() for name, array in each.items()}
         save_arrays(folder / STATE, owner.heading(*STATE_FORMAT) | facts, arrays)
         for number in range(1, min(self.samples)):
@@ -122,7 +120,6 @@ class Progress:
                 Calibration(**facts["calibration"], reference=Samples(**group("reference/"))),
                 facts["compiled"],
                 Contender(model, best["uses_model"], best["unit"]),
-                group("weights/"),
                 [Generation(**generation) for generation in facts["generations"]],
                 {n: Samples(**load_arrays(_path(folder, n), samples)[1]) for n in facts["samples"]},
             )

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from plywise.knowledge.training.progress import Generation
 
 FIRST_POSITIONS, FIRST_NODES = 20_000, 150
-POSITION_GROWTH, NODE_GROWTH, SETBACK_GROWTH = 1.35, 1.07, 1.3
-"""After a lost match, the positions grow by the last factor too."""
+POSITION_GROWTH, NODE_GROWTH = 1.6, 1.1
 MOST_POSITIONS, MOST_BYTES, MOST_GROWTHS = 2_000_000, 400 << 20, 100
 JOB_NODES = 2_000_000
 INTERPRETED_SHARE = 0.1
@@ -28,9 +27,8 @@ def next_size(
     past: list[Generation], sample_bytes: int, plies: float, compiled: bool, left: float
 ) -> Size | None:
     """None if the seconds that are `left` would not make a useful generation. `plies` is a first guess."""
-    effort, setbacks = 1 if compiled else INTERPRETED_SHARE, sum(not each.kept for each in past)
-    growths, setbacks = min(len(past), MOST_GROWTHS), min(setbacks, MOST_GROWTHS)
-    positions = FIRST_POSITIONS * effort * POSITION_GROWTH**growths * SETBACK_GROWTH**setbacks
+    effort, growths = 1 if compiled else INTERPRETED_SHARE, min(len(past), MOST_GROWTHS)
+    positions = FIRST_POSITIONS * effort * POSITION_GROWTH**growths
     positions = min(positions, MOST_POSITIONS, MOST_BYTES / sample_bytes)
     nodes = round(FIRST_NODES * effort * NODE_GROWTH**growths)
     if past:
