@@ -255,7 +255,7 @@ def test_a_change_is_noticed_where_the_last_fingerprint_could_be_used_again(tmp_
 
         class Pick(Base):
             def moves(self):
-                return range(TABLE[1][1] + BONUS[1] + len(SOME) + PLAIN + OPTIONS.extra + spare() + self.HANDICAP)
+                return TABLE[1][1], BONUS[1], len(SOME), PLAIN, OPTIONS.extra, spare(), self.HANDICAP
     """
     rules = write_module(tmp_path, source)
     seen = [fingerprint(rules.Pick())]

@@ -9,8 +9,6 @@ from plywise.games.chess.board import Board
 from plywise.games.chess.squares import BISHOP, BLACK, KNIGHT, NONE, PAWN, QUEEN, ROOK, WHITE, bit
 
 OUTPOST_RANKS = (Bitboard(0xFFFFFF << 24), Bitboard(0xFFFFFF << 16))
-FAR_HALF = (s.ALL << 32, s.ALL >> 32)
-CENTRE = Bitboard(0x003C3C3C3C3C3C00)
 FULL_SCALE = 16
 
 
@@ -34,21 +32,23 @@ class Reach(NamedTuple):
 
 def evaluate(board: Board) -> int:
     """Centipawns for White."""
-    middle, end = w.parts(weighted_sum(board))
-    phase = phase_of(board)
+    middle, end = w.parts(_weighted_sum(board))
+    phase = _phase_of(board)
     blended = middle * phase + end * (w.FULL_PHASE - phase)
     leader = WHITE if blended > 0 else BLACK
-    lead = abs(blended) * scale_for(board, leader) // (w.FULL_PHASE * FULL_SCALE) + _mopping_up(board, leader)
+    lead = abs(blended) * _scale_for(board, leader) // (w.FULL_PHASE * FULL_SCALE) + _mopping_up(
+        board, leader
+    )
     return -lead if leader else lead
 
 
-def weighted_sum(board: Board) -> int:
+def _weighted_sum(board: Board) -> int:
     """For White: each weight times the count of its feature, with both parts in one int."""
     white, black = _reach(board, WHITE), _reach(board, BLACK)
     return board.balance + _side(board, WHITE, white, black) - _side(board, BLACK, black, white)
 
 
-def phase_of(board: Board) -> int:
+def _phase_of(board: Board) -> int:
     """From `FULL_PHASE` with all the pieces, to 0 with only pawns."""
     pieces = board.pieces
     minors = (pieces[KNIGHT] | pieces[BISHOP]).bit_count()
@@ -85,7 +85,6 @@ def _activity(
         reached |= attacks
         moves = (attacks & room).bit_count()
         score += w.MOBILITY[kind] * (moves - w.USUAL_MOBILITY[kind])
-        score += w.CRAMPED[kind] * max(w.USUAL_MOBILITY[kind] // 2 - moves, 0)
         pressure += w.ATTACKER_UNITS[kind] if attacks & zone & room else 0
     return reached, score, pressure
 
@@ -124,16 +123,11 @@ def _pawns(board: Board, side: int, own: Reach, other: Reach) -> int:
     score += (
         w.SUPPORTED * (pawns & own.pawns).bit_count() + w.SIDE_BY_SIDE * (pawns & s.beside(pawns)).bit_count()
     )
-    score += w.ADVANCED_CHAIN * (pawns & (own.pawns | s.beside(pawns)) & FAR_HALF[side]).bit_count()
-    can_be_joined = own.pawns | _ahead(own.pawns, side)
-    score += w.BACKWARD * (s.forward(pawns, side) & other.pawns & ~can_be_joined).bit_count()
-    score += w.SPACE * (behind_own & CENTRE & ~other.pawns).bit_count()
     for square in (pawns & ~(guarded | s.beside(guarded) | behind_own)).squares():
         rank, stop = (square ^ 56 * side) >> 3 & 7, square - 8 if side else square + 8
         chances = w.OWN_KING_DISTANCE * s.distance(board.king_of(side), stop)
         chances += w.OTHER_KING_DISTANCE * (s.distance(board.king_of(1 - side), stop) - 1)
         chances += 0 if bit(stop) & (board.occupied() | other.without_king() | other.king) else w.FREE_PASSER
-        chances += w.BLOCKED_PASSER if bit(stop) & board.sides[1 - side] else 0
         score += w.PASSED[rank] + w.PASSER_URGENCY[rank] * chances
     return score
 
@@ -158,13 +152,8 @@ def _threats(board: Board, side: int, own: Reach, other: Reach) -> int:
     by_lesser = (own.knights | own.bishops) & (pieces[ROOK] | pieces[QUEEN]) | own.rooks & pieces[QUEEN]
     hanging = (own.without_king() | own.king) & ~(other.without_king() | other.king)
     officers = others & ~pieces[PAWN]
-    pushes = s.forward(pieces[PAWN] & board.sides[side], side) & ~(board.occupied() | other.pawns)
-    is_pressing = side == board.turn and (own.pawns | by_lesser | hanging) & officers != 0
     return (
-        (w.THREAT_ON_THE_MOVE if is_pressing else 0)
-        + w.PUSH_THREAT * (s.pawn_attacks(pushes, side) & officers).bit_count()
-        + w.PAWN_ATTACKED * (own.without_king() & others & pieces[PAWN] & ~other.pawns).bit_count()
-        + w.ATTACKED_BY_PAWN * (own.pawns & officers).bit_count()
+        w.ATTACKED_BY_PAWN * (own.pawns & officers).bit_count()
         + w.ATTACKED_BY_LESSER * (by_lesser & others).bit_count()
         + w.HANGING * (hanging & others).bit_count()
     )
@@ -179,7 +168,6 @@ def _shelter(board: Board, side: int) -> int:
     return (
         w.NEAR_SHELTER * (pawns & (abreast | near)).bit_count()
         + w.FAR_SHELTER * (pawns & far).bit_count()
-        + w.PAWN_STORM * ((board.pieces[PAWN] ^ pawns) & (far | s.forward(far, side))).bit_count()
         + w.BARE_FILE * (abreast & ~_files_of(pawns)).bit_count()
     )
 
@@ -190,7 +178,7 @@ def _attack(board: Board, side: int, own: Reach, other: Reach) -> int:
     safe = ~(board.sides[side] | other.without_king() | other.king)
     diagonals, straights = s.bishop_attacks(king, occupied) & safe, s.rook_attacks(king, occupied) & safe
     weak = other.king & own.without_king() & ~other.without_king()
-    units, score = own.pressure + w.WEAK_SQUARE_UNITS * weak.bit_count(), 0
+    units = own.pressure + w.WEAK_SQUARE_UNITS * weak.bit_count()
     for kind, checks in (
         (KNIGHT, s.KNIGHT_ATTACKS[king] & safe & own.knights),
         (BISHOP, diagonals & own.bishops),
@@ -198,9 +186,8 @@ def _attack(board: Board, side: int, own: Reach, other: Reach) -> int:
         (QUEEN, (diagonals | straights) & own.queens),
     ):
         units += w.CHECK_UNITS[kind] if checks else 0
-        score += w.SAFE_CHECK[kind] if checks else 0
     danger = min(units * units // w.UNITS_PER_DANGER, w.MAX_DANGER)
-    return score + danger * (w.DANGER if board.pieces[QUEEN] & board.sides[side] else w.DANGER_WITH_NO_QUEEN)
+    return danger * (w.DANGER if board.pieces[QUEEN] & board.sides[side] else w.DANGER_WITH_NO_QUEEN)
 
 
 def _force(board: Board, side: int) -> int:
@@ -210,7 +197,7 @@ def _force(board: Board, side: int) -> int:
     return 3 * minors + 5 * (pieces[ROOK] & ours).bit_count() + 10 * (pieces[QUEEN] & ours).bit_count()
 
 
-def scale_for(board: Board, leader: int) -> int:
+def _scale_for(board: Board, leader: int) -> int:
     """The share of a lead, out of `FULL_SCALE`, that can be turned into a win."""
     pieces, ours = board.pieces, board.sides[leader]
     pawns = (pieces[PAWN] & ours).bit_count()
@@ -231,7 +218,7 @@ def scale_for(board: Board, leader: int) -> int:
 
 def _mopping_up(board: Board, leader: int) -> int:
     """With no pawns left, drive the king to the edge. One bishop only mates in a corner of its own colour."""
-    if board.pieces[PAWN] or scale_for(board, leader) < FULL_SCALE:
+    if board.pieces[PAWN] or _scale_for(board, leader) < FULL_SCALE:
         return 0
     king, ours = board.king_of(1 - leader), board.sides[leader]
     file, rank = king & 7, king >> 3

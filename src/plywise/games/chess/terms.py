@@ -23,9 +23,7 @@ def _weight(name: str) -> int:
 
 
 KINDS = ("pawn", "knight", "bishop", "rook", "queen", "king")
-MOBILITY, CRAMPED, SAFE_CHECK = (
-    tuple(_weight(f"{kind} {name}") for kind in KINDS) for name in ("mobility", "cramped", "safe check")
-)
+MOBILITY = tuple(_weight(f"{kind} mobility") for kind in KINDS)
 PASSED = tuple(_weight(f"passed on rank {rank + 1}") for rank in range(8))
 BISHOP_PAIR = _weight("bishop pair")
 PAWN_ON_BISHOPS_COLOUR = _weight("pawn on bishops colour")
@@ -48,20 +46,11 @@ BARE_FILE = _weight("bare file")
 TEMPO = _weight("tempo")
 DANGER = _weight("danger")
 DANGER_WITH_NO_QUEEN = _weight("danger with no queen")
-SPACE = _weight("space")
-BACKWARD = _weight("backward")
-ADVANCED_CHAIN = _weight("advanced chain")
-PAWN_STORM = _weight("pawn storm")
-PUSH_THREAT = _weight("push threat")
-PAWN_ATTACKED = _weight("pawn attacked")
-BLOCKED_PASSER = _weight("blocked passer")
-THREAT_ON_THE_MOVE = _weight("threat on the move")
 
 EXCHANGE_VALUES = (100, 325, 325, 500, 975, 10_000)
 FULL_PHASE = 24
 """The phase counts 1 for a minor piece, 2 for a rook and 4 for a queen."""
 USUAL_MOBILITY = (0, 4, 6, 6, 12)
-"""A piece with less than half of this is cramped."""
 PASSER_URGENCY = (0, 0, 0, 1, 2, 4, 6, 0)
 """By rank: how much a passed pawn's way and the kings' distances count."""
 

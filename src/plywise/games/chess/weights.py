@@ -1,4 +1,4 @@
-"""The evaluation's weights, in centipawns. They are set by hand; `tools/fit_chess.py` can refit them.
+"""The evaluation's weights, in centipawns. They are not fitted: the model corrects them.
 
 Each has a middlegame and an endgame part. Files count from the nearer edge, and ranks from a side's own.
 """
@@ -80,17 +80,9 @@ WEIGHTS = {
     "king on rank 7": (-68, 2),
     "king on rank 8": (-68, -18),
     "knight mobility": (7, 6),
-    "knight cramped": (0, 0),
-    "knight safe check": (0, 0),
     "bishop mobility": (6, 5),
-    "bishop cramped": (0, 0),
-    "bishop safe check": (0, 0),
     "rook mobility": (3, 5),
-    "rook cramped": (0, 0),
-    "rook safe check": (0, 0),
     "queen mobility": (2, 4),
-    "queen cramped": (0, 0),
-    "queen safe check": (0, 0),
     "passed on rank 2": (-2, 3),
     "passed on rank 3": (0, 12),
     "passed on rank 4": (5, 27),
@@ -118,12 +110,4 @@ WEIGHTS = {
     "tempo": (14, 14),
     "danger": (6, 1),
     "danger with no queen": (2, 1),
-    "space": (0, 0),
-    "backward": (0, 0),
-    "advanced chain": (0, 0),
-    "pawn storm": (0, 0),
-    "push threat": (0, 0),
-    "pawn attacked": (0, 0),
-    "blocked passer": (0, 0),
-    "threat on the move": (0, 0),
 }
