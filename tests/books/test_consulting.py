@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from support import ROOT
+from support import EXAMPLES, ROOT, write_module
 
 import plywise
 from plywise.games import Chess, ConnectFour, TicTacToe
@@ -69,3 +69,17 @@ def test_uci_plays_from_its_own_book(tmp_path):
     lines = subprocess.run(command, input=script, capture_output=True, text=True).stdout.splitlines()
     first, second = [line.split()[1] for line in lines if line.startswith("bestmove")]
     assert first != second == "h2h4"
+
+
+def test_a_book_is_refused_once_a_setting_of_the_class_changes(tmp_path):
+    source = (
+        (EXAMPLES / "nim.py")
+        .read_text()
+        .replace("    heaps:", "    misere: ClassVar[bool] = False\n    heaps:")
+    )
+    game = write_module(tmp_path, f"from typing import ClassVar\n{source}").Nim
+    book = plywise.build_book(game(), plies=1, solve=True)
+    assert plywise.solve(game(), book=book).from_book
+    game.misere = True
+    with pytest.raises(plywise.SettingError, match="other rules or settings"):
+        plywise.solve(game(), book=book)

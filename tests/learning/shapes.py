@@ -18,7 +18,8 @@ class Zoo(Game):
     counts: np.ndarray = np.zeros((2, 2), np.int8)
     mood: Mood = Mood.CALM
     word: str = "start"
-    last: tuple[int, bool] = (0, False)
+    last: tuple[int, bool, float] = (0, False, 0.0)
+    spare: list[list[int]] = [[], [0]]
     weight: float = 0.0
     seen: Bitboard = Bitboard(0)
     total: int = 0
@@ -35,7 +36,8 @@ class Zoo(Game):
         self.counts[self.turn, move % 2] += 1
         self.mood = (Mood.CALM, Mood.CROSS, Mood.GLAD)[move % 3]
         self.word = "left" if move < 3 else "right"
-        self.last = (move, move > self.last[0])
+        self.last = (move, move > self.last[0], self.weight)
+        self.spare[1][0] = move // 2
         self.weight = self.weight / 2 + (move - 2) / 7
         self.seen ^= Bitboard(1) << (move * 12 + self.plies % 4)
         self.total += move * move * 3 - 20

@@ -168,7 +168,12 @@ def test_parts_that_compiled_code_would_overrun_are_refused(stored, name):
 def test_a_games_own_model_is_for_its_own_rules_and_evaluation(stored, tmp_path):
     own = f"\n    @plywise.hook\n    def model(self):\n        return {str(stored)!r}\n"
     heirs = "class Heir(Kalah): pass\nclass Rebel(Kalah):\n    def evaluate(self, player): return 0\n"
+    heirs += "class Small(Kalah):\n    pits: list[int] = [3, 3, 3, 3, 3, 3, 0] * 2\n"
     games = write_module(tmp_path, f"import plywise\n{KALAH}{own}{heirs}")
+    assert (
+        plywise.search(games.Small(), depth=2).value
+        == plywise.search(games.Small(), depth=2, model=False).value
+    )
     learnt, plain = (plywise.search(Kalah(), depth=2, model=each).value for each in (stored, False))
     assert [plywise.search(game(), depth=2).value for game in (games.Kalah, games.Heir, games.Rebel)] == [
         learnt,

@@ -64,6 +64,8 @@ def test_a_seed_gives_one_model_however_the_work_is_shared_or_interrupted(small,
     assert (shared[0].games, shared[0].positions) == (heard[0].games, heard[0].positions)
     with pytest.raises(SettingError, match="a training with seed=5"):
         plywise.train(Kalah(), out, seed=6, jobs=1)
+    with pytest.raises(SettingError, match="another start"):
+        plywise.train(Kalah().after(0), out, seed=5, jobs=1)
 
 
 def test_the_sample_checkpoint_goes_on(small, tmp_path):

@@ -8,7 +8,6 @@ from typing import Any
 
 from plywise.arena.clock import Clock
 from plywise.arena.player import LIMITS, SETTINGS, Player
-from plywise.compiler.fingerprint import fingerprint
 from plywise.engine.books.consulting import book_for
 from plywise.engine.learned.choice import model_for
 from plywise.game import Game, ProbCut, SettingError
@@ -51,7 +50,7 @@ def enter(player: Player | str, start: Game, limits: dict[str, Any]) -> Entrant:
         _check_same_rules(settings["game"], start)
     if settings.get("model"):
         own = as_position_of(settings["game"], start) if "game" in settings else start
-        settings["model"] = model_for(own, fingerprint(own), settings["model"], exact=False)
+        settings["model"] = model_for(own, settings["model"], exact=False)
     if player._command and shutil.which(player._command[0]) is None:
         raise SettingError(f"there is no program {player._command[0]}: give its path, or put it on PATH")
     clock = settings["clock"] = Clock.parse(settings["clock"]) if "clock" in settings else None

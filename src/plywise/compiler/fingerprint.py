@@ -17,7 +17,7 @@ from typing import Any
 
 from plywise.compiler.witness import Witness
 from plywise.game import Bitboard, Game
-from plywise.game.anatomy import REQUIRED_METHODS, names_in
+from plywise.game.anatomy import REQUIRED_METHODS, names_in, plain_function
 from plywise.game.hooks import SEARCH_HOOKS
 from plywise.game.state import ATOMS, is_array
 
@@ -86,6 +86,12 @@ def _walk(position: Game, settings: dict[str, Any]) -> tuple[str, Witness]:
     for namespace, followed in (*walk.namespaces, *walk.globals.values()):
         walk.witness.watch_names(namespace, followed)
     return answer, walk.witness
+
+
+def own_fingerprint(member: object) -> str:
+    """A hash of a method's own code, without what that can reach."""
+    function = plain_function(member)
+    return "" if function is None else _code_digest(function.__code__, "")[0].hex()
 
 
 def outline(position: Game) -> str:
@@ -219,7 +225,8 @@ class _Walk:
         return None
 
     def _note_opaque(self, obj: Any) -> None:
-        self.witness.is_complete &= isinstance(obj, CONSTANTS)
+        is_unbound = isinstance(getattr(obj, "__self__", None), types.ModuleType | None)
+        self.witness.is_complete &= isinstance(obj, CONSTANTS) and is_unbound
         self.note(_opaque(obj))
 
     def _visit_set(self, items: set[Any] | frozenset[Any]) -> None:

@@ -149,10 +149,10 @@ def _compile(
 
 @functools.cache
 def _toolchain() -> str:
-    """A hash of Python's version, the processor, and the source of this compiler and of the engine."""
+    """A hash of Python's version, the processor, and the source of Plywise's own compiled code."""
     digest = hashlib.blake2b(f"{sys.version} {__debug__} {backend.target()}".encode())
     root = Path(__file__).parent.parent
-    for package in ("game", "compiler", "engine"):
+    for package in ("game", "compiler", "engine", "knowledge"):
         for path in sorted((root / package).rglob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()

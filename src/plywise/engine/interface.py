@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
-from plywise.compiler.fingerprint import fingerprint
 from plywise.engine import contract, endgame, root, solving
 from plywise.engine.alphabeta import search_root
 from plywise.engine.books.consulting import BookChoice, book_for, consult, proof
@@ -189,8 +188,7 @@ class Engine:
                 raise LimitError(f"a line of play is longer than the limit of {MAX_PLY} moves") from None
 
     def _search(self, question: Question, choice: ModelChoice = None) -> Result:
-        rules = fingerprint(question.position)
-        model = model_for(question.position, rules, choice, question.exact)
+        model = model_for(question.position, choice, question.exact)
         deepening = Deepening(dataclasses.replace(question, model=model), self._crew)
         purpose = question.exact, question.selectivity, model and model._digest
         provers = [prove_root, trace_line] if endgame.is_solvable(question.position) else []
@@ -201,7 +199,6 @@ class Engine:
             calls=SEARCH_CALLS,
             interpreted=self._interpreted,
             inputs=None if model is None else model._inputs,
-            rules=rules,
         )
 
     def _solve_with_cycles(self, position: Game) -> Result | None:

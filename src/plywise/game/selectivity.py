@@ -75,7 +75,7 @@ class Selectivity:
     quiescence: bool = True
     """Past the depth, play on through the moves of the `forcing` hook until the position is quiet."""
     extensions: bool = True
-    """A move that leaves the opponent `threatened` costs no depth, nor, with `futility`, one with no rival."""
+    """No depth is spent on a move that leaves the opponent `threatened` or, with `futility`, has no rival."""
     null_move: bool = True
     """Cut off where even the `null_move` hook's pass, searched less deeply, is good enough."""
     reductions: bool = False

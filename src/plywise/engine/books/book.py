@@ -1,6 +1,7 @@
 """`Book`: the moves that are known for positions."""
 
 import collections
+import hashlib
 import os
 import random
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from plywise.engine import contract
 from plywise.engine.books import files
 from plywise.engine.books.keys import child_of, key_of
 from plywise.engine.books.pages import Page, Pages, Walker
+from plywise.engine.identities import rules_key
 from plywise.game import Game, NotationError, RulesError, SettingError
 from plywise.game.base import copy_position, legal_moves
 from plywise.game.book_format import BookFormat, BookTable
@@ -46,7 +48,7 @@ class Book:
         self._pages: Pages = {}
         self._table: BookTable = {}
         """What was read in the game's own format, which has only hashes of its positions."""
-        self._known_games = [rules_of(position)]
+        self._known_games = [rules_key(position)]
 
     @classmethod
     def load(cls, path: FilePath, position: Game) -> Self:
@@ -143,14 +145,20 @@ class Book:
         codes = {move: own_format.code(position, move) for move in legal_moves(position)} if weights else {}
         return [BookMove(move=move, weight=weights[code]) for move, code in codes.items() if code in weights]
 
+    @property
+    def _digest(self) -> str:
+        """Tells books apart."""
+        contents = repr((sorted(self._pages.items()), sorted(self._table.items())))
+        return hashlib.blake2b(contents.encode(), digest_size=8).hexdigest()
+
     def _check_game(self, position: Game) -> None:
         contract.check_position(position)
-        if rules_of(position) not in self._known_games:
+        if rules_key(position) not in self._known_games:
             theirs, ours = heading(*files.FORMAT, position), self._heading
             if theirs["identity"] != ours["identity"]:
                 other = " with other rules or settings" if theirs["game"] == ours["game"] else ""
                 raise SettingError(f"the book is for {ours['game']}{other or ', not ' + theirs['game']}")
-            self._known_games.append(rules_of(position))
+            self._known_games.append(rules_key(position))
 
 
 def chosen_from(moves: list[BookMove], position: Game, seed: int) -> BookMove | None:
@@ -162,12 +170,6 @@ def chosen_from(moves: list[BookMove], position: Game, seed: int) -> BookMove | 
         if (point := point - each.weight) < 0:
             break
     return each
-
-
-def rules_of(position: Game) -> tuple[type, dict[str, str]]:
-    """What is the same for positions that surely have the same rules. It is quicker than their identity."""
-    names = position.__anatomy__.settings
-    return type(position), {name: repr(value) for name, value in vars(position).items() if name in names}
 
 
 def _on_page(position: Game, page: Page) -> list[BookMove]:

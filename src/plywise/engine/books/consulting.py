@@ -5,7 +5,8 @@ from collections.abc import Collection
 from typing import Any
 
 from plywise.engine import contract
-from plywise.engine.books.book import Book, BookMove, chosen_from, rules_of
+from plywise.engine.books.book import Book, BookMove, chosen_from
+from plywise.engine.identities import rules_key
 from plywise.engine.result import Result
 from plywise.game import Game, RulesError, SettingError
 from plywise.game.stored_files import FilePath
@@ -29,7 +30,7 @@ def book_for(position: Game, book: BookChoice) -> Book | None:
         status = os.stat(path)
     except (OSError, ValueError):
         return Book.load(path, position)
-    signs = os.fspath(path), status.st_ino, status.st_mtime_ns, status.st_size, rules_of(position)
+    signs = os.fspath(path), status.st_ino, status.st_mtime_ns, status.st_size, rules_key(position)
     for known, loaded in _last_read[:]:
         if known == signs:
             return loaded

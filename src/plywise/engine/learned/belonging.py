@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from plywise.compiler import cache
-from plywise.compiler.fingerprint import fingerprint
 from plywise.compiler.program import name_for
+from plywise.engine.identities import rules_key
 from plywise.engine.learned.inputs import Inputs
 from plywise.game import Game, RulesError, SettingError
 from plywise.game.identity import digest, identity, seeded_positions, start_of
@@ -38,12 +38,12 @@ def owner_for(position: Game, inputs: Inputs) -> Owner:
 
 def heading_for(kind: str, version: int, position: Game) -> dict[str, Any]:
     """What a file for the game of `position` starts with."""
-    return Owner(type(position).__name__, _identity(position, _rules_of(position)), "").heading(kind, version)
+    return Owner(type(position).__name__, _identity(position, rules_key(position)), "").heading(kind, version)
 
 
 def check(owner: Owner, inputs: Inputs, position: Game, name: str) -> None:
     """Refuse a model, which messages call `name`, that is not for the game of `position`."""
-    game, anatomy, rules = type(position).__name__, position.__anatomy__, _rules_of(position)
+    game, anatomy, rules = type(position).__name__, position.__anatomy__, rules_key(position)
     if _identity(position, rules) != owner.identity:
         cause = f"{owner.game}, not {game}" if owner.game != game else f"{game} with other rules or settings"
         raise SettingError(f"{name} is for {cause}")
@@ -58,11 +58,6 @@ def check(owner: Owner, inputs: Inputs, position: Game, name: str) -> None:
     ):
         what = ("features" if inputs.fields is None else "fields") + " or evaluation" * inputs.corrects
         raise SettingError(f"{name} is for {game}, but with other {what}: train it again")
-
-
-def _rules_of(position: Game) -> tuple[str, str]:
-    """The fingerprint leaves out the start, on which identity depends."""
-    return fingerprint(position), repr([field.default for field in position.__anatomy__.fields.values()])
 
 
 def _identity(position: Game, rules: object) -> str:

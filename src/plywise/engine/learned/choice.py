@@ -3,6 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from plywise.engine.identities import rules_key
 from plywise.game import Game, NotationError, SettingError
 from plywise.game.anatomy import REQUIRED_METHODS
 from plywise.game.base import rule_of
@@ -16,32 +17,51 @@ DECIDING = (*REQUIRED_METHODS, "evaluate", "features")
 """A subclass that changes one of these does not inherit its parent's model."""
 MOST_KEPT = 8
 
-_checked: dict[object, "Model"] = {}
+_checked: dict[object, "Model | SettingError"] = {}
 """By the rules and the model or its file, since a game's moves all ask for the same."""
 
 
-def model_for(position: Game, rules: str, choice: ModelChoice, exact: bool) -> "Model | None":
+def model_for(position: Game, choice: ModelChoice, exact: bool) -> "Model | None":
     """None stands for the game's `evaluate`, which an exact search uses unless it is told otherwise."""
-    if choice is True or (choice is None and not exact):
-        own = _own_model(position)
-        if own is None and choice:
+    is_default = choice is None
+    if choice is True or (is_default and not exact):
+        choice = _own_model(position)
+        if choice is None and not is_default:
             raise SettingError(f"{type(position).__name__} has no model of its own: give a model's file")
-        choice = own
     if choice is None or choice is False:
         return None
+    model = _checked_for(position, choice)
+    if isinstance(model, SettingError):
+        if is_default and _is_variant(position):
+            return None
+        raise model.with_traceback(None)
+    model._inputs.check_sizes(position)
+    return model
+
+
+def _checked_for(position: Game, choice: ModelChoice) -> "Model | SettingError":
     from plywise.engine.learned.model import Model  # It needs NumPy, which is slow to import.
 
     if not isinstance(choice, Model | str | os.PathLike):
         raise SettingError(f"model must be a plywise.Model, its file, or False, not {choice!r}")
-    question = rules, (choice if isinstance(choice, Model) else _stamp(choice))
-    if (model := _checked.get(question)) is None:
-        if isinstance(choice, Model):
-            choice._check_for(position)
+    question = rules_key(position), (choice if isinstance(choice, Model) else _stamp(choice))
+    if (answer := _checked.get(question)) is None:
+        try:
+            answer = choice if isinstance(choice, Model) else Model.load(choice, position)
+            answer._check_for(position)
+        except SettingError as refusal:
+            answer = refusal
         if len(_checked) >= MOST_KEPT:
             _checked.clear()
-        model = _checked[question] = choice if isinstance(choice, Model) else Model.load(choice, position)
-    model._inputs.check_sizes(position)
-    return model
+        _checked[question] = answer
+    return answer
+
+
+def _is_variant(position: Game) -> bool:
+    """Whether a position is of a subclass or has settings of its own, for which the model need not hold."""
+    return "model" not in vars(type(position)) or not vars(position).keys().isdisjoint(
+        position.__anatomy__.settings
+    )
 
 
 def _own_model(position: Any) -> ModelChoice:

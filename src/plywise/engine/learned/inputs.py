@@ -55,7 +55,7 @@ class Inputs:
 
     def estimate(self, position: Game) -> float:
         """The game's own, for the player to move, if it is an input."""
-        return float(contract.value_of(position, "evaluate", position.turn)) if self.corrects else 0.0
+        return float(contract.value_of(position, "evaluate", int(position.turn))) if self.corrects else 0.0
 
     def words(self, position: Game, view: int) -> list[int]:
         """One view of a position."""
@@ -142,7 +142,7 @@ def leaves_of(value: Any) -> Iterator[Any]:
 def word_for(value: Any, scale: float) -> int:
     """A plain value as a word. Raises `TypeError` with what it is, if it has none."""
     if isinstance(value, enum.Enum):
-        return list(type(value)).index(value) if value in list(type(value)) else ABSENT
+        return word_for(value.value, 1) if isinstance(value, enum.Flag) else list(type(value)).index(value)
     if isinstance(value, str):
         return text_code(value)
     if isinstance(value, int | np.integer | np.bool_) and scale == 1:

@@ -45,7 +45,7 @@ class Model:
         self._check_for(position)
         self._inputs.check_sizes(position)
         words = np.array([self._inputs.words(position, view) for view in range(self._inputs.views)])
-        (score,) = self._scores(words[None], np.array([position.turn]), self._inputs.estimate(position))
+        (score,) = self._scores(words[None], np.array([int(position.turn)]), self._inputs.estimate(position))
         value = self._value_of(int(score))
         return value if player == position.turn else -value
 
@@ -166,9 +166,10 @@ class Model:
     @property
     def _address(self) -> int:
         """Where compiled code finds the model's `Weights`, for as long as the model lasts."""
-        return address_of(self._native[0])
+        if "_kept" not in vars(self):
+            vars(self).setdefault("_kept", self._native())  # Of two threads, the first one's stays.
+        return address_of(vars(self)["_kept"][0])
 
-    @functools.cached_property
     def _native(self) -> tuple[Weights, list[Memory]]:
         (rows, _, heads, biases), inputs, weights, kept = self._parts(), self._inputs, Weights(), []
         blank = self._sums(np.zeros(len(inputs.slots), np.int64)).astype(np.int16)

@@ -43,7 +43,12 @@ def _read_option(value: Any, model: Weights, words: Buffer[int], at: int) -> int
     start, holds_lists = at, False
     for item in value:
         at, holds_lists = _read(item, model, words, at), holds_lists or is_list(item)
-    if is_list(value) and can_resize(value) and not holds_lists and start < model.slot_count:
+    if (
+        is_list(value)
+        and (can_resize(value) or len(value) == 0)
+        and not holds_lists
+        and start < model.slot_count
+    ):
         end = model.slots[start].end
         for empty in range(at, end):
             words[empty] = ABSENT

@@ -42,13 +42,12 @@ def run_job(
     wide: bool = False,
     parameters: frozenset[str] = frozenset(),
     inputs: "Inputs | None" = None,
-    rules: str | None = None,
 ) -> Answer:
     """The result of `job` on a kernel of `entries`, which call the game's methods named in `calls`.
 
-    `inputs` are those of a model that it uses. `rules` is the root's fingerprint, if the caller has it.
+    `inputs` are those of a model that it uses.
     """
-    rules, kernel = rules or fingerprint(root), None
+    rules, kernel = fingerprint(root), None
     interpreted = interpreted or root.__anatomy__.interpreted
     while True:
         try:

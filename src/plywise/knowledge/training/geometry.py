@@ -62,8 +62,8 @@ def symmetric_orders(survey: Survey, start: Any) -> list[Any]:
         for first in slots[slots[:, KIND] == BITS, FIRST] if len(images) <= 64 else ():
             order[first : first + len(images)] = first + images
         for part in survey.parts:
-            firsts, counts, kinds = (slots[part.slots, column] for column in (FIRST, COUNT, KIND))
-            if len(part.slots) == len(images) and BITS not in kinds:
+            firsts, counts = slots[part.slots, FIRST], slots[part.slots, COUNT]
+            if part.shape and len(part.slots) == len(images):
                 order[firsts[:, None] + np.arange(counts[0])] = firsts[images][:, None] + np.arange(counts[0])
         if (order == orders[0]).all() and (images != np.arange(len(images))).any():
             raise RulesError(
@@ -86,8 +86,8 @@ def _grids(survey: Survey) -> Iterator[tuple[list[Cell], tuple[int, ...], int]]:
     """Cells, their rows and columns, and how many digits a cell has."""
     slots = survey.inputs.slots
     for part in survey.parts:
-        kinds, firsts, counts = (slots[part.slots, column] for column in (KIND, FIRST, COUNT))
-        if len(part.slots) > 1 and BITS not in kinds:
+        firsts, counts = slots[part.slots, FIRST], slots[part.slots, COUNT]
+        if part.shape and len(part.slots) > 1:
             cells = [[(first + level, level) for level in range(counts[0])] for first in firsts]
             yield cells, part.shape, int(counts[0])
     if boards := _exclusive_boards(survey):

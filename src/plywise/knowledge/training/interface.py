@@ -10,6 +10,7 @@ from plywise.engine.learned.model import KINDS, Model
 from plywise.engine.limits import check_amount, check_count
 from plywise.game import Game, PlywiseError, SettingError
 from plywise.game.blame import blamed
+from plywise.game.identity import behaviour
 from plywise.game.stored_files import FilePath, check_writable
 from plywise.jobs import Workers, cores
 from plywise.knowledge.training.budget import Budget
@@ -45,6 +46,8 @@ def train(
     contract.check_adversarial(start)
     recipe = Recipe(kind, width, bool(from_scratch), seed)
     _check(start, time, generations, recipe)
+    with blamed():
+        recipe = recipe._replace(start=behaviour(start))
     folder = None if out is None else _checkpoint_for(out)
     budget = Budget(time or (DEFAULT_TIME if generations is None else math.inf))
     try:

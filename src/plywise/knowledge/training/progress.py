@@ -25,6 +25,8 @@ class Recipe(NamedTuple):
     width: int
     from_scratch: bool
     seed: int
+    start: str = ""
+    """A hash of play from the position where the games start."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,7 +134,8 @@ def _path(folder: Path, generation: int) -> Path:
 
 
 def _check_same(folder: Path, stored: dict[str, Any], recipe: Recipe, reads_the_same: bool) -> None:
-    changes = [f"{name}={stored[name]}" for name, value in recipe._asdict().items() if stored[name] != value]
+    changed = [name for name, value in recipe._asdict().items() if stored[name] != value]
+    changes = ["another start" if name == "start" else f"{name}={stored[name]}" for name in changed]
     if changes or not reads_the_same:
         change = ", ".join(changes) or "other fields, features or evaluation"
         raise SettingError(f"{folder} is from a training with {change}: choose another file for the model")

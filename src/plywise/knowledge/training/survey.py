@@ -31,6 +31,7 @@ class Part(NamedTuple):
 
     slots: range
     shape: tuple[int, ...]
+    """Its rows and columns, if all its slots have the same levels."""
     is_amount: bool
     """Whether its values are numbers, so that neighbouring ones are likely to be worth about the same."""
 
@@ -138,41 +139,51 @@ class _Builder:
         self.parts: list[Part] = []
 
     def add(self, column: list[Any]) -> None:
-        """A part's slots share their levels, so that a value seen in one cell is known in all."""
+        """A part's slots of one sort share their levels, so that a value seen in one cell is known in all."""
         start, cells, ends = len(self.slots), list[set[Any]](), {}
         for run in zip(*map(_runs, column), strict=True):
             rows = [leaves for _, leaves in run]
-            room = max(map(len, rows))
+            room = max(1, *map(len, rows))
             ends[len(cells)] = start + len(cells) + room if run[0][0] else 0
             cells += [{row[at] if at < len(row) else None for row in rows} for at in range(room)]
-        plain = [cell for cell in cells if not _is_bits(cell)]
-        values = {value for cell in plain for value in cell}
-        scale = _scale_for(values)
-        kind, levels = _levels_for(sorted({seen.word_for(value, scale) for value in values}))
-        for at, cell in enumerate(cells):
-            own = (BITS, [0] * 64, 1.0) if _is_bits(cell) else (kind, levels, scale)
-            least = own[1][0] if own[0] == RANGE else 0
+        sorts = list(map(_sort_of, cells))
+        values = {
+            sort: set().union(*(c for c, its in zip(cells, sorts, strict=True) if its is sort))
+            for sort in sorts
+        }
+        codings = {sort: _coding_for(sort, found) for sort, found in values.items()}
+        for at, sort in enumerate(sorts):
+            kind, levels, scale = codings[sort]
+            least = levels[0] if kind == RANGE else 0
             self.slots.append(
-                [own[0], len(self.levels), len(own[1]), least, float_bits(own[2]), ends.get(at, 0)]
+                [kind, len(self.levels), len(levels), least, float_bits(scale), ends.get(at, 0)]
             )
-            self.levels += own[1]
-        is_amount = not any(isinstance(value, str | enum.Enum | None) for value in values)
-        self.parts.append(Part(range(start, len(self.slots)), _shape_of(column[0], len(cells)), is_amount))
+            self.levels += levels
+        is_amount = not any(isinstance(value, str | enum.Enum | None) for cell in cells for value in cell)
+        is_grid = len(codings) == 1 and Bitboard not in codings
+        shape = _shape_of(column[0], len(cells)) if is_grid else ()
+        self.parts.append(Part(range(start, len(self.slots)), shape, is_amount))
 
 
-def _is_bits(values: set[Any]) -> bool:
-    if any(isinstance(value, Bitboard) for value in values):
-        return True
+def _sort_of(values: set[Any]) -> type:
+    """How a slot is read: as bits, as a float that is scaled, or as a plain word."""
     is_many = len(values) > MAX_LEVELS and all(isinstance(value, int | np.integer) for value in values)
-    return is_many and min(values) >= 0 and max(values) >= LEAST_MASK
+    if any(isinstance(value, Bitboard) for value in values) or (
+        is_many and min(values) >= 0 and max(values) >= LEAST_MASK
+    ):
+        return Bitboard
+    return float if any(isinstance(value, float | np.floating) for value in values) else object
 
 
-def _scale_for(values: set[Any]) -> float:
-    """A power of two, so that scaling is exact."""
-    if not any(isinstance(value, float | np.floating) for value in values):
-        return 1.0
-    sizes = [abs(float(value)) for value in values if isinstance(value, int | float | np.number)]
-    return math.ldexp(FLOAT_STEPS, -math.frexp(max(filter(math.isfinite, sizes), default=0))[1])
+def _coding_for(sort: type, values: set[Any]) -> tuple[int, list[int], float]:
+    """A kind of slot, its levels, and its scale: a power of two, so that scaling is exact."""
+    if sort is Bitboard:
+        return BITS, [0] * 64, 1.0
+    scale = 1.0
+    if sort is float:
+        sizes = [abs(float(value)) for value in values if isinstance(value, int | float | np.number)]
+        scale = math.ldexp(FLOAT_STEPS, -math.frexp(max(filter(math.isfinite, sizes), default=0))[1])
+    return *_levels_for(sorted({seen.word_for(value, scale) for value in values})), scale
 
 
 def _levels_for(words: list[int]) -> tuple[int, list[int]]:

@@ -74,9 +74,10 @@ OPTIONS = {
 """By the keywords that they have in Python."""
 
 
-def chosen_model(settings: dict[str, Any]) -> Any:
-    """The `model` of a search."""
-    return settings.get("model") if settings.get("uses_model", True) else False
+def knowledge_in(settings: dict[str, Any]) -> dict[str, Any]:
+    """The keywords of a search that decide what is compiled."""
+    model = settings.get("model") if settings.get("uses_model", True) else False
+    return {"model": model, "endgames": settings.get("endgames")}
 
 
 def read_setting(text: str) -> tuple[str, Any]:

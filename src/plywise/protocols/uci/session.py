@@ -15,7 +15,7 @@ from plywise.engine import Engine
 from plywise.game import Game, NotationWarning
 from plywise.games import Chess
 from plywise.protocols.uci import reports
-from plywise.protocols.uci.options import OPTIONS, chosen_model, read_setting
+from plywise.protocols.uci.options import OPTIONS, knowledge_in, read_setting
 from plywise.protocols.uci.positions import PositionReader
 from plywise.protocols.uci.request import read_request
 from plywise.protocols.uci.thought import Thought
@@ -84,7 +84,7 @@ class Session:
         """Compile, and allocate the table, so that neither happens on the clock."""
         try:
             if engine is self._engine or not self._compiled.is_set():
-                engine.search(Chess(), depth=1, model=chosen_model(self._settings))
+                engine.search(Chess(), depth=1, **knowledge_in(self._settings))
                 engine.clear()
         finally:
             self._compiled.set()
@@ -134,7 +134,7 @@ class Session:
             engine = Engine(**{each: settings[each] for each in ENGINE_OPTIONS if each in settings})
             self._engine = engine
             self._tasks.put(functools.partial(self._prepare, engine))
-        elif name in ("model", "uses_model"):
+        elif name in ("model", "uses_model", "endgames"):
             self._settings = settings
             self._tasks.put(functools.partial(self._prepare, self._engine))
         elif name == "clear":

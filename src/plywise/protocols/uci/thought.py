@@ -12,7 +12,7 @@ from plywise.engine import Engine, Result
 from plywise.engine.worker import MAX_PLY
 from plywise.game.base import legal_moves
 from plywise.protocols.uci import reports
-from plywise.protocols.uci.options import chosen_model
+from plywise.protocols.uci.options import knowledge_in
 from plywise.protocols.uci.positions import playable
 from plywise.protocols.uci.request import Request
 
@@ -87,8 +87,7 @@ class Thought:
     def _keywords(self) -> dict[str, Any]:
         request = self._request
         keywords = {name: value for name, value in self._settings.items() if name in (*TECHNIQUES, "lines")}
-        keywords["model"] = chosen_model(self._settings)
-        keywords["endgames"] = self._settings.get("endgames")
+        keywords |= knowledge_in(self._settings)
         depth = min(request.count("depth") or MAX_PLY, MAX_PLY)
         if (mate := request.count("mate")) is not None:
             keywords, depth = keywords | NO_PRUNING, min(depth, 2 * mate - 1)
