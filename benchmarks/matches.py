@@ -3,6 +3,9 @@
 from benchmarks.common import Row
 from plywise import MatchResult
 
+JOBS = 2
+"""The games that are played at once. Only one side of each is thinking."""
+
 
 def rating_of(result: MatchResult) -> str:
     """The Elo difference, with its 95% interval."""

@@ -1,10 +1,9 @@
 """Othello against GRhino at level 4 with no book, from the XOT openings, at 0.1 s a move."""
 
-import shutil
 from collections.abc import Iterator
 
-from benchmarks.common import Row, Unavailable, data
-from benchmarks.matches import standing
+from benchmarks.common import Row, data, program
+from benchmarks.matches import JOBS, standing
 from plywise.arena import Player, match
 from plywise.games import Othello
 
@@ -12,13 +11,12 @@ GAMES = 40
 
 
 def run(quick: bool) -> Iterator[Row]:
-    if shutil.which("gtp-rhino") is None:
-        raise Unavailable("gtp-rhino, from Debian's grhino, is not on PATH")
     result = match(
         Othello(),
         Player(time=0.1),
-        Player("gtp gtp-rhino -l 4 -b 0", timeout=300),
+        Player(f"gtp {program('gtp-rhino')} -l 4 -b 0", timeout=300),
         games=2 if quick else GAMES,
         openings=data("othello/xot-openingssmall.txt"),
+        jobs=JOBS,
     )
     yield standing("Othello at 0.1 s a move", "GRhino level 4", result)

@@ -1,4 +1,7 @@
-"""What each selective technique gains or costs: a game's defaults with it, against the same without it."""
+"""What each selective technique gains or costs: a game's defaults with it, against the same without it.
+
+The hand-written evaluations play, so that the table holds whichever models are shipped.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,7 +12,7 @@ from plywise import Player, fit_probcut, match
 from plywise.engine.root import NEEDS
 from plywise.games import Checkers, Chess, Othello
 
-NODES, GAMES, BEAM = 10_000, 200, 4
+NODES, GAMES, BEAM = 6_000, 200, 4
 CONDITIONS: dict[Any, dict[str, Any]] = {
     Chess: {"adjudicate_win": 600, "adjudicate_draw": 10, "max_plies": 240},
     Checkers: {"adjudicate_win": 300, "adjudicate_draw": 5, "max_plies": 160},
@@ -24,7 +27,7 @@ def run(quick: bool) -> Iterator[Row]:
     for game, conditions in CONDITIONS.items():
         openings = data(OPENINGS[game]) if game in OPENINGS else None
         for name, value in settings_of(game, quick).items():
-            players = Player(**{name: value}), Player(**{name: False})
+            players = Player(model=False, **{name: value}), Player(model=False, **{name: False})
             result = match(
                 game(), *players, nodes=NODES, games=2 if quick else GAMES, openings=openings, **conditions
             )

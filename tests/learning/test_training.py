@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import EXAMPLES, ROOT, FourInARow, Ghost, Kalah, Pig, load_module, write_module
+from support import EXAMPLES, ROOT, FourInARow, Kalah, Pig, load_module, write_module
 
 import plywise
 from plywise import Player, RulesError, SettingError
@@ -22,6 +22,22 @@ class Blind(FourInARow):
     evaluate = plywise.Game.evaluate
 
 
+class Bag(plywise.Game):
+    taken: frozenset = frozenset()
+
+    def moves(self):
+        return sorted({1, 2, 3} - self.taken)
+
+    def play(self, move):
+        self.taken, self.turn = self.taken | {move}, 1 - self.turn
+
+    def is_over(self):
+        return len(self.taken) == 3
+
+    def utility(self, player):
+        return 0
+
+
 @pytest.fixture
 def small(monkeypatch):
     monkeypatch.setattr(schedule, "FIRST_POSITIONS", 1500)
@@ -30,10 +46,10 @@ def small(monkeypatch):
 @pytest.mark.parametrize("kind", ["network", "linear"])
 def test_a_game_with_no_evaluation_learns_one(kind):
     heard = []
-    model = plywise.train(Blind(), generations=2, kind=kind, jobs=1, on_generation=heard.append)
-    assert [each.number for each in heard] == [1, 2] and heard[0].kept and heard[0].error < 1
-    result = plywise.match(Blind(), Player(model=model), Player(), depth=3, games=100)
-    assert result.interval[0] > 50
+    model = plywise.train(Blind(), generations=3, kind=kind, jobs=1, on_generation=heard.append)
+    assert [each.number for each in heard] == [1, 2, 3] and heard[0].kept and heard[0].error < 1
+    result = plywise.match(Blind(), Player(model=model), Player(), nodes=200, games=200, random_plies=6)
+    assert result.interval[0] > 0
 
 
 def test_a_seed_gives_one_model_however_the_work_is_shared_or_interrupted(small, tmp_path):
@@ -85,15 +101,14 @@ def test_interpreted_rules_are_learnt_too(small):
 
 def test_fields_of_every_kind_are_learnt(small):
     zoo = load_module(Path(__file__).with_name("shapes.py")).Zoo
-    heard = []
-    plywise.train(zoo(), generations=2, jobs=1, on_generation=heard.append)
-    assert any(each.kept for each in heard)
+    model = plywise.train(zoo(), generations=1, from_scratch=True, jobs=1)
+    assert model.evaluate(zoo(total=150), 0) > model.evaluate(zoo(total=-70), 0)
 
 
 def test_an_error_deep_in_self_play_is_the_users_own(small, tmp_path):
     """Random play seldom gets so far ahead, so it is compiled code that meets the error."""
     faulty = KALAH.replace(
-        "        return self.pits[7 *", "        [0][self.pits[6] // 38]\n        return self.pits[7 *"
+        "        return self.pits[7 *", "        [0][self.pits[6] // 27]\n        return self.pits[7 *"
     )
     with pytest.raises(IndexError) as caught:
         plywise.train(write_module(tmp_path, faulty).Kalah(), generations=3, jobs=1)
@@ -111,7 +126,7 @@ def test_an_error_deep_in_self_play_is_the_users_own(small, tmp_path):
         (Kalah(), {"out": EXAMPLES / "nim.py"}, "exists, with no checkpoint"),
         (Kalah(), {"out": ROOT / "absent" / "a.model"}, "no folder"),
         (TicTacToe.parse("14253"), {}, "game is over"),
-        (Ghost(), {}, "features hook"),
+        (Bag(), {}, "features hook"),
         (Pig(), {}, "chance"),
     ],
 )

@@ -30,8 +30,8 @@ HELD_OUT_SHARE, MOST_HELD_OUT = 0.03, 30_000
 class Fitter:
     """Each fit starts afresh. One that went on from the last would keep the luck of the early samples."""
 
-    def __init__(self, start: Game, survey: Survey, recipe: Recipe, threads: int) -> None:
-        self._survey, self._inputs, self._recipe, self._threads = survey, survey.inputs, recipe, threads
+    def __init__(self, start: Game, survey: Survey, recipe: Recipe, cores: int) -> None:
+        self._survey, self._inputs, self._recipe, self._cores = survey, survey.inputs, recipe, cores
         self.learner = self._new_learner()
         self.unit = 1.0
         """The game's own estimate that is one standard unit."""
@@ -52,7 +52,7 @@ class Fitter:
         steps = max(round(passes * images**0.5 * used / BATCH), LEAST_STEPS)
         self.learner = self._new_learner()
         optimiser = self._optimiser(min(decay * len(self._inputs.levels) / (games * images), MOST_DECAY))
-        with _limited_to(self._threads):
+        with _threads_for(self._cores):
             for step, batch in enumerate(_batches(used, np.random.default_rng(self._recipe.seed)), 1):
                 done = max(step / steps, 2 * budget.spent / seconds - 1)  # If time is short, it ends sooner.
                 for group in optimiser.param_groups:
@@ -99,9 +99,10 @@ def _batches(count: int, rng: np.random.Generator) -> Iterator[Any]:
 
 
 @contextlib.contextmanager
-def _limited_to(threads: int) -> Iterator[None]:
+def _threads_for(cores: int) -> Iterator[None]:
+    """Half of so many cores. The steps are short, so one thread that waits for a busy core holds up all."""
     usual = torch.get_num_threads()
-    torch.set_num_threads(min(threads, usual))
+    torch.set_num_threads(max(min(cores // 2, usual), 1))
     try:
         yield
     finally:

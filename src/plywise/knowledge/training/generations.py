@@ -36,14 +36,14 @@ class Training:
         start: Game,
         recipe: Recipe,
         workers: Workers[Job, Played],
-        threads: int,
+        cores: int,
         budget: Budget,
         report: Callable[[str, float], object],
     ) -> None:
         self._recipe, self._workers, self._budget, self._report = recipe, workers, budget, report
         report("choosing inputs", 0.0)
         self._survey = survey(start, recipe.seed, recipe.from_scratch)
-        self._fitter = Fitter(start, self._survey, recipe, threads)
+        self._fitter = Fitter(start, self._survey, recipe, cores)
         self.owner = owner_for(start, self._survey.inputs)
 
     def begin(self, folder: Path | None) -> Progress:
