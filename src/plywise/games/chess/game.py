@@ -1,6 +1,7 @@
 """The game of chess as Plywise offers it: the rules, with their hooks and their notation."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, Self
 
 from plywise.game import Bitboard, BookFormat, Grid, NotationError, Piece, Record, Selectivity, hook
@@ -8,6 +9,7 @@ from plywise.games.chess import evaluation, fen, materials, pgn, polyglot, san, 
 from plywise.games.chess import squares as s
 from plywise.games.chess.board import Board, parts_of
 from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+from plywise.games.shipped import MODELS
 
 FIFTY_MOVES = 100
 SYMBOLS = dict(zip("PNBRQKpnbrqk", "♙♘♗♖♕♔♟♞♝♜♛♚", strict=True))
@@ -101,6 +103,10 @@ class Chess(Board):
     @hook
     def set_up_endgame(self, material: int, index: int) -> int:
         return materials.arrange(self, material, index)
+
+    @hook
+    def model(self) -> Path:
+        return MODELS / "chess.model"
 
     @hook
     def selectivity(self) -> Selectivity:
