@@ -11,6 +11,7 @@ from plywise.studies.table import Chart, Study
 EXAMPLE = "kr2R3/p4r2/N1pq4/5p1p/3P2p1/Q5P1/5P1P/5BK1 b - - 1 1"
 """Position 85 of the Win at Chess suite, after White's Na6. Black cannot avoid losing material."""
 UNPRUNED: dict[str, Any] = {"extensions": False, "null_move": False, "reductions": False, "futility": 0}
+UNPRUNED |= {"probcut": False, "model": False}
 JUDGING_PLIES = 8
 
 
@@ -26,9 +27,11 @@ def study_horizon(position: Game | None = None, *, depth: int = 6) -> Study:
     for plies in range(1, depth + 1):
         row: dict[str, Any] = {"depth": plies}
         for kind, quiescence in (("fixed", False), ("quiescent", True)):
-            result = plywise.search(position, depth=plies, quiescence=quiescence, probcut=False, **UNPRUNED)
+            result = plywise.search(position, depth=plies, quiescence=quiescence, **UNPRUNED)
             if result.move not in worth:
-                judged = plywise.search(position, depth=depth + JUDGING_PLIES, moves=[result.move])
+                judged = plywise.search(
+                    position, depth=depth + JUDGING_PLIES, moves=[result.move], model=False
+                )
                 worth[result.move] = judged.value
                 estimates += [abs(each.value) for each in (result, judged) if each.ends_in is None]
             row |= {
