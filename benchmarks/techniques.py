@@ -19,8 +19,6 @@ CONDITIONS: dict[Any, dict[str, Any]] = {
     Othello: {},
 }
 OPENINGS = {Chess: "chess/openings/Fens.txt", Othello: "othello/xot-openingssmall.txt"}
-MARGINS = {Othello: 400}
-"""For futility, where the game has no default."""
 
 
 def run(quick: bool) -> Iterator[Row]:
@@ -40,7 +38,7 @@ def settings_of(game: Any, quick: bool) -> dict[str, Any]:
     return {
         **{name: True for name, needed in NEEDS.items() if hooks.intersection(needed)},
         "reductions": True,
-        "futility": defaults.futility or MARGINS[game],
+        "futility": defaults.futility,
         "beam": BEAM,
         "probcut": defaults.probcut or fit_probcut(game(), depth=8, positions=20 if quick else 300),
     }

@@ -13,4 +13,4 @@ FITS = (
     DepthFit(depth=9, shallow=5, slope=1.09, offset=31, deviation=357),
 )
 """From `plywise.fit_probcut` without reductions. Fit them again if the evaluation changes."""
-DEFAULTS = Selectivity(reductions=True, probcut=ProbCut(FITS, confidence=1.0))
+DEFAULTS = Selectivity(reductions=True, futility=400, probcut=ProbCut(FITS, confidence=1.0))
