@@ -11,6 +11,7 @@ import marshal
 import pickle
 import sys
 import types
+import typing
 import uuid
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -51,6 +52,7 @@ BUILT_IN_BASES = (object, list, tuple, dict, int, float, str, types.SimpleNamesp
 
 _THIS_PROCESS = uuid.uuid4().hex
 _large_tuples: dict[int, tuple[tuple[Any, ...], bytes]] = {}
+_NO_ATTRIBUTES: dict[str, Any] = {}
 _known: dict[tuple[Any, ...], tuple[str, Witness]] = {}
 
 
@@ -218,10 +220,10 @@ class _Walk:
         self.visit(cls)
         slots = [name for base in cls.__mro__ for name, m in vars(base).items() if _is_slot(base, m)]
         attributes = {name: getattr(obj, name) for name in slots if hasattr(obj, name)}
-        own = getattr(obj, "__dict__", {})
+        own = _attributes_of(obj)
         self.namespaces.append((attributes | own if slots else own, set()))
         self.witness.is_complete &= not slots
-        self.witness.watch(lambda: (type(obj), getattr(obj, "__dict__", None)))
+        self.witness.watch(lambda: (type(obj), _attributes_of(obj)))
         return None
 
     def _note_opaque(self, obj: Any) -> None:
@@ -255,6 +257,14 @@ class _Walk:
         for cell in function.__closure__ or ():
             self.witness.watch(functools.partial(_contents_of, cell))
             self._visit_all(_contents_of(cell))
+
+
+def _attributes_of(obj: object) -> dict[str, Any]:
+    """Without asking its `__getattr__`, which may answer to any name."""
+    try:
+        return typing.cast(dict[str, Any], object.__getattribute__(obj, "__dict__"))
+    except AttributeError:
+        return _NO_ATTRIBUTES
 
 
 def _contents_of(cell: types.CellType) -> tuple[Any, ...]:
