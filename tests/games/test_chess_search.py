@@ -76,7 +76,11 @@ def test_an_exact_search_is_minimax():
 
 def test_quiescence_sees_the_recapture():
     position = Chess.parse("4k3/8/4p3/3p4/8/8/8/3QK3 w - - 0 1")
-    assert best(position, depth=1, quiescence=False, extensions=False, model=False)[0] == "Qxd5" != best(position, depth=1)[0]
+    assert (
+        best(position, depth=1, quiescence=False, extensions=False, model=False)[0]
+        == "Qxd5"
+        != best(position, depth=1)[0]
+    )
 
 
 def test_solve_proves_a_mate_and_says_why_it_cannot_solve_the_start(monkeypatch):

@@ -37,7 +37,7 @@ def prepare(worker: Worker) -> None:
     rules.prepare(worker, MAX_PLY + 1)
     line.prepare(worker)
     estimates.prepare(worker)
-    worker.verifying, worker.left_out = 0, NO_MOVE
+    worker.verifying, worker.left_out, worker.expects_cut = 0, NO_MOVE, False
     worker.trail[worker.past] = rules.key_of(worker.positions[0])
 
 
@@ -67,6 +67,7 @@ def alphabeta(
     """
     position, child = worker.positions[ply], worker.positions[ply + 1]
     player, key, is_on_line = rules.mover(position), rules.key_of(position), beta - alpha > 1
+    expects_cut = worker.expects_cut and not is_on_line
     left_out, worker.left_out = worker.left_out, NO_MOVE
     table.expect(worker, key)
 
@@ -145,7 +146,8 @@ def alphabeta(
             score, is_settled = as_score(0), False
         else:
             ordering.note_move(worker, ply, ordering.code_of(move, player))
-            full, reduced = _child_depths(worker, ply, depth, number, word, is_on_line)
+            full, reduced = _child_depths(worker, ply, depth, number, word, is_on_line, expects_cut)
+            worker.expects_cut = number > 0 or not (expects_cut or is_on_line)
             if is_singular and index == first:
                 full = reduced = depth
             ceiling = to_beat + 1 if number else beta
@@ -175,7 +177,7 @@ def alphabeta(
 
 @inline
 def _child_depths(
-    worker: Worker, ply: int, depth: int, number: int, word: int, is_on_line: bool
+    worker: Worker, ply: int, depth: int, number: int, word: int, is_on_line: bool, expects_cut: bool
 ) -> tuple[int, int]:
     """The depth that a move is due, and the depth at which it is tried first."""
     if rules.is_threatened(worker.positions[ply + 1]):
@@ -185,7 +187,8 @@ def _child_depths(
     if not worker.reductions:
         return depth - 1, depth - 1
     is_failing = worker.futility != 0 and not pruning.is_improving(worker, ply)
-    return depth - 1, depth - 1 - reductions.plies_saved(depth, number, word, is_on_line, is_failing)
+    doubts = int(is_failing) + int(expects_cut) - int(is_on_line)
+    return depth - 1, depth - 1 - reductions.plies_saved(depth, number, word, doubts)
 
 
 @inline

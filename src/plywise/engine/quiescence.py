@@ -1,9 +1,9 @@
 """Quiescence: past the depth, only forcing moves are played, until the position is quiet. Compiled."""
 
-from plywise.compiler.native import heap_mark, heap_release
-from plywise.engine import estimates, line, ordering, repetition, rules
+from plywise.compiler.native import heap_mark, heap_release, inline
+from plywise.engine import estimates, line, ordering, repetition, rules, table
 from plywise.engine.score import Score, as_score, infinity
-from plywise.engine.worker import FORCING, MAX_PLY, Worker
+from plywise.engine.worker import FORCING, MAX_PLY, NO_MOVE, Worker
 
 MAX_PLIES = 32
 
@@ -15,18 +15,29 @@ def quiesce(worker: Worker, ply: int, start: int, plies_left: int, alpha: Score,
     if plies_left == 0 or ply >= MAX_PLY:
         return estimates.estimate(worker, ply, player)
 
-    # Step 1. A player may stand on the evaluation and force nothing, unless there is a threat to answer.
-    if rules.is_threatened(position):
-        best, labels = -infinity(), 0
+    # Step 1. Evaluate, while the table's entry comes from memory. Only a search with reductions asks for it.
+    key, is_kept, is_threatened = rules.key_of(position), worker.reductions, rules.is_threatened(position)
+    if is_kept:
+        table.expect(worker, key)
+    if is_threatened:
         estimates.pass_through(worker, ply, player)
-        end = rules.generate(worker, position, start)
-    else:
-        best, labels = estimates.estimate(worker, ply, player), FORCING
-        if best >= beta:
-            return best
-        end = rules.generate_forcing(worker, position, start)
+    best = -infinity() if is_threatened else estimates.estimate(worker, ply, player)
+    if is_kept:
+        entry = table.look_up(worker, key, ply)
+        is_decided = beta - alpha == 1 and table.decides(entry, alpha, beta)
+        if is_decided and repetition.can_trust(worker, position, ply, entry.score, entry.age):
+            return entry.score
+        is_kept = entry.depth == 0
 
-    # Step 2. Try the moves in the order of their priority.
+    # Step 2. A player may stand on the evaluation and force nothing, unless there is a threat to answer.
+    if is_threatened:
+        end, labels = rules.generate(worker, position, start), 0
+    elif best >= beta:
+        return best
+    else:
+        end, labels = rules.generate_forcing(worker, position, start), FORCING
+
+    # Step 3. Try the moves in the order of their priority.
     for index in range(end - start):
         word = ordering.priority_of(position, worker.moves[start + index])
         worker.order[start + index] = word | ordering.word_for(index)
@@ -49,9 +60,15 @@ def quiesce(worker: Worker, ply: int, start: int, plies_left: int, alpha: Score,
             score = score if moves_again else -score
         heap_release(mark)
         if score >= beta:
-            return score
+            return _kept(worker, key, ply, score, table.AT_LEAST) if is_kept else score
         best = max(best, score)
         if score > floor:
             floor = score
             line.extend(worker, ply, rules.label(move, labels + index))
-    return best
+    return _kept(worker, key, ply, best, table.AT_MOST) if is_kept and best <= alpha else best
+
+
+@inline
+def _kept(worker: Worker, key: int, ply: int, score: Score, bound: int) -> Score:
+    table.store(worker, key, ply, table.Entry(score, bound, 0, False, NO_MOVE))
+    return score

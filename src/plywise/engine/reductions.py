@@ -19,11 +19,11 @@ HISTORY_PER_PLY = 12_000
 
 
 @inline
-def plies_saved(depth: int, number: int, word: int, is_promising: bool, is_failing: bool) -> int:
-    """How much less deeply to search the `number`th move, whose ordering word is `word`."""
+def plies_saved(depth: int, number: int, word: int, doubts: int) -> int:
+    """How much less deeply to search the `number`th move, whose word is `word`. Each doubt is a ply."""
     if depth < LEAST_DEPTH or number < FULL_DEPTH_MOVES or not ordering.is_quiet(word):
         return 0
     plies = PLIES[min(depth, SIDE - 1) * SIDE + min(number, SIDE - 1)]
-    plies += int(is_failing) - int(is_promising) - int(ordering.is_killer(word))
+    plies += doubts - int(ordering.is_killer(word))
     plies -= (ordering.history_in(word) + HISTORY_PER_PLY // 2) // HISTORY_PER_PLY
     return max(0, min(plies, depth - 2))

@@ -77,6 +77,8 @@ class Worker(Record):
     standing: Buffer[Score]
     verifying: int
     """The ply at which a null move's cut-off is being checked."""
+    expects_cut: bool
+    """Whether the next position to be searched is likely to cut off."""
     left_out: int
     """The index of a move that the next position to be searched must do without. See `singular.py`."""
 
