@@ -161,8 +161,14 @@ class _Walk:
             self.note(cls.__qualname__)
             if isinstance(obj, type):
                 self.visit_class(obj, fields_too)
-            else:
+                return
+            try:
                 self._visit_object(obj)
+            except RecursionError:
+                raise
+            except Exception:  # Other libraries have objects that raise when they are so much as looked at.
+                self.witness.is_complete = False
+                self.note(_THIS_PROCESS, id(obj))
 
     def _visit_all(self, items: Iterable[Any]) -> None:
         for item in items:
