@@ -334,7 +334,7 @@ def _code_digest(code: types.CodeType, filename: str) -> tuple[bytes, list[str]]
     walk.note(code.co_names, code.co_varnames, code.co_freevars, code.co_argcount, code.co_flags)
     for constant in code.co_consts:
         walk.visit(_code_digest(constant, filename)[0] if isinstance(constant, types.CodeType) else constant)
-    names = set(names_in(code))
+    names = set(filter(str.isidentifier, names_in(code)))  # pytest's asserts use others, to reach all of it.
     if names & {"getattr", "hasattr"}:
         names.update(_strings_in(code))
     return walk.hash.digest(), sorted(names)
