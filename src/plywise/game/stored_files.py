@@ -15,8 +15,21 @@ FilePath = str | os.PathLike[str]
 
 def heading(kind: str, version: int, position: Game) -> dict[str, Any]:
     """The keys that every stored file starts with."""
-    game = type(position).__name__
-    return {"format": f"plywise {kind}", "version": version, "game": game, "identity": identity(position)}
+    return named_heading(kind, version, type(position).__name__, identity(position))
+
+
+def named_heading(kind: str, version: int, game: str, its_identity: str) -> dict[str, Any]:
+    """`heading`, for a game whose identity is known."""
+    return {"format": f"plywise {kind}", "version": version, "game": game, "identity": its_identity}
+
+
+def stamp_of(path: FilePath) -> tuple[int, ...] | None:
+    """What changes when a file is replaced. None if it cannot be found, which reading it will explain."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino, status.st_mtime_ns, status.st_size
 
 
 def read_heading(path: FilePath, text: str, expected: dict[str, Any]) -> dict[str, Any]:

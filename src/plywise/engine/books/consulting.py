@@ -9,7 +9,7 @@ from plywise.engine.books.book import Book, BookMove, chosen_from
 from plywise.engine.identities import rules_key
 from plywise.engine.result import Result
 from plywise.game import Game, RulesError, SettingError
-from plywise.game.stored_files import FilePath
+from plywise.game.stored_files import FilePath, stamp_of
 
 BookChoice = Book | FilePath | bool | None
 
@@ -26,11 +26,7 @@ def book_for(position: Game, book: BookChoice) -> Book | None:
     path = own_book(position) if book is True else book
     if not isinstance(path, str | os.PathLike):
         raise SettingError(f"book must be a plywise.Book, a file, True or False, not {book!r}")
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return Book.load(path, position)
-    signs = os.fspath(path), status.st_ino, status.st_mtime_ns, status.st_size, rules_key(position)
+    signs = os.fspath(path), stamp_of(path), rules_key(position)
     for known, loaded in _last_read[:]:
         if known == signs:
             return loaded

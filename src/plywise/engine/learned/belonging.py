@@ -13,6 +13,7 @@ from plywise.engine.identities import rules_key
 from plywise.engine.learned.inputs import Inputs
 from plywise.game import Game, RulesError, SettingError
 from plywise.game.identity import digest, identity, seeded_positions, start_of
+from plywise.game.stored_files import named_heading
 
 MOST_REMEMBERED = 256
 
@@ -28,7 +29,7 @@ class Owner(NamedTuple):
 
     def heading(self, kind: str, version: int) -> dict[str, Any]:
         """The keys that every stored file starts with."""
-        return {"format": f"plywise {kind}", "version": version, "game": self.game, "identity": self.identity}
+        return named_heading(kind, version, self.game, self.identity)
 
 
 def owner_for(position: Game, inputs: Inputs) -> Owner:
@@ -38,7 +39,7 @@ def owner_for(position: Game, inputs: Inputs) -> Owner:
 
 def heading_for(kind: str, version: int, position: Game) -> dict[str, Any]:
     """What a file for the game of `position` starts with."""
-    return Owner(type(position).__name__, _identity(position, rules_key(position)), "").heading(kind, version)
+    return named_heading(kind, version, type(position).__name__, _identity(position, rules_key(position)))
 
 
 def check(owner: Owner, inputs: Inputs, position: Game, name: str) -> None:

@@ -4,9 +4,10 @@ import os
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from plywise.engine.identities import rules_key
-from plywise.game import Game, NotationError, SettingError
+from plywise.game import Game, SettingError
 from plywise.game.anatomy import REQUIRED_METHODS
 from plywise.game.base import rule_of
+from plywise.game.stored_files import stamp_of
 
 if TYPE_CHECKING:
     from plywise.engine.learned.model import Model
@@ -44,11 +45,12 @@ def _checked_for(position: Game, choice: ModelChoice) -> "Model | SettingError":
 
     if not isinstance(choice, Model | str | os.PathLike):
         raise SettingError(f"model must be a plywise.Model, its file, or False, not {choice!r}")
-    question = rules_key(position), (choice if isinstance(choice, Model) else _stamp(choice))
+    question = rules_key(position), (choice if isinstance(choice, Model) else stamp_of(choice))
     if (answer := _checked.get(question)) is None:
         try:
+            if isinstance(choice, Model):
+                choice._check_for(position)
             answer = choice if isinstance(choice, Model) else Model.load(choice, position)
-            answer._check_for(position)
         except SettingError as refusal:
             answer = refusal
         if len(_checked) >= MOST_KEPT:
@@ -74,12 +76,3 @@ def _has_own_model(game: type[Game]) -> bool:
     owner = next(base for base in game.__mro__ if "model" in vars(base))
     methods: list[Any] = [(getattr(game, name, None), getattr(owner, name, None)) for name in DECIDING]
     return all(rule_of(own) is rule_of(inherited) for own, inherited in methods)
-
-
-def _stamp(path: str | os.PathLike[str]) -> object:
-    """Changes when the file is replaced."""
-    try:
-        status = os.stat(path)
-    except OSError as error:
-        raise NotationError(f"cannot read {path}: {error.strerror}") from None
-    return status.st_dev, status.st_ino, status.st_mtime_ns, status.st_size

@@ -1,6 +1,5 @@
 """What an `endgames=` argument may be. Tables need NumPy, which is not imported until some are named."""
 
-import contextlib
 import os
 from collections.abc import Hashable, Iterable
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from plywise.compiler.fingerprint import fingerprint
 from plywise.engine.tablebases.probing import REACH
 from plywise.game import Game, SettingError
+from plywise.game.stored_files import stamp_of
 
 if TYPE_CHECKING:
     from plywise.engine.tablebases.endgames import Endgames
@@ -68,8 +68,4 @@ def parts_of(source: Source) -> "list[Path | Endgames]":
 
 def _version_of(part: "Path | Endgames") -> Hashable:
     """What changes when a file is replaced."""
-    if isinstance(part, Path):
-        with contextlib.suppress(OSError):
-            status = part.stat()
-            return status.st_dev, status.st_ino, status.st_mtime_ns, status.st_size
-    return part
+    return (stamp_of(part) or part) if isinstance(part, Path) else part
