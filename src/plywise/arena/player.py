@@ -15,8 +15,9 @@ from plywise.game import Selectivity, SettingError
 LIMITS = ("time", "depth", "nodes", "clock")
 TECHNIQUES = tuple(field.name for field in dataclasses.fields(Selectivity))
 ENGINE_SETTINGS = ("threads", "table_mb", "interpreted")
+SEARCH_SETTINGS = ("algorithm", "exact", "model", "endgames", *TECHNIQUES)
 SETTINGS = {
-    "plywise": ("name", *LIMITS, *ENGINE_SETTINGS, "exact", "model", "book", "endgames", *TECHNIQUES, "game"),
+    "plywise": ("name", *LIMITS, *ENGINE_SETTINGS, *SEARCH_SETTINGS, "book", "game"),
     "random": ("name",),
     "uci": ("name", *LIMITS, "timeout"),
     "gtp": ("name", "time", "clock", "timeout"),

@@ -33,6 +33,10 @@ TableMb = Annotated[
 Interpreted = Annotated[
     bool, typer.Option("--interpreted", help="Do not compile the rules, so that print works in them.")
 ]
+Algorithm = Annotated[
+    str | None,
+    typer.Option("--algorithm", metavar="NAME", help="The method, such as mcts. By default, one that suits."),
+]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The seed of the random choices.")]
 
 

@@ -24,7 +24,7 @@ def answer_of(root: Game, result: "Result", has_alternatives: bool = False) -> A
     """A result in each of its forms."""
     line = line_names(root, result.line)
     record = _line_record(root, result) | {"depth": result.depth, "nodes": result.nodes}
-    record |= {"seconds": result.seconds, "compiled": result.compiled}
+    record |= {"seconds": result.seconds, "compiled": result.compiled, "algorithm": result.algorithm}
     if result.from_book:
         record["from_book"] = True
     if has_alternatives:
@@ -80,14 +80,14 @@ def _in_full(root: Game, result: "Result", line: list[str]) -> RenderableType:
     rows: dict[str, RenderableType] = {}
     if line:
         rows["best move"] = Text(plain(line[0]), "bold cyan")
-    player = player_name(1 if root.turn == 1 else 0)
+    player = player_name(max(root.turn, 0))
     rows["value"] = Text.assemble(value_text(result), " for ", player, f": {verdict(result)}")
     if line:
         rows["line"] = Text(plain(joined(line)))
         for rank, other in enumerate(result.alternatives, 2):
             moves = plain(joined(line_names(root, other.line)))
             rows[f"line {rank}"] = Text.assemble(value_text(other), f" ({verdict(other)})  {moves}")
-        searched = f"depth {result.depth}, {effort(result.nodes, result.seconds, result.compiled)}"
+        searched = f"{result.algorithm}, depth {result.depth}, {effort(result.nodes, result.seconds, result.compiled)}"
         rows["search"] = "none: the move is from the book" if result.from_book else searched
     return Group(board_of(root), labelled(rows))
 

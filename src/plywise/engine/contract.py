@@ -15,6 +15,7 @@ from plywise.game.base import copy_position, ends_naturally, iterate_moves
 
 CONTRADICTION = "the hooks contradict the rules"
 ROUNDING = 1e-9
+PROBABILITY_SLACK = 1e-6
 
 
 def moves_of(position: Game, method: str = "moves") -> list[Any]:
@@ -66,6 +67,17 @@ def bounds_of(position: Any, player: int) -> tuple[Any, Any]:
     return least, most
 
 
+def probabilities_of(position: Game, moves: list[Any]) -> list[Any]:
+    """The probability of each outcome of a chance node."""
+    if type(position).probability is Game.probability:
+        return [1 / len(moves)] * len(moves)
+    shares = [value_of(position, "probability", move) for move in moves]
+    if min(shares) < 0 or not abs(sum(shares) - 1) <= PROBABILITY_SLACK:
+        flaw = f"include {min(shares)!r}" if min(shares) < 0 else f"add up to {sum(shares)!r}, not 1,"
+        raise RulesError(f"the probabilities {flaw} in {position!r}")
+    return shares
+
+
 def zero_sum_value(position: Game, method: str, player: int) -> Any:
     """`value_of`, once it is clear that the other player's value is its negative."""
     own, other = value_of(position, method, player), value_of(position, method, 1 - player)
@@ -104,8 +116,12 @@ def exercise(position: Any, methods: Sequence[str]) -> None:
     if "candidates" in hooks:
         moves_of(position, "candidates")
     moves = moves_of(position)
-    for move in moves if "priority" in hooks else ():
-        value_of(position, "priority", move)
+    if position.turn == CHANCE:
+        probabilities_of(position, moves)
+        return
+    for name in sorted(hooks.intersection(("prior", "priority"))):
+        for move in moves:
+            value_of(position, name, move)
 
 
 def check_play(position: Game) -> None:
@@ -128,6 +144,8 @@ def check_adversarial(position: Game) -> None:
     """Refuse a game for which minimax would be unsound."""
     check_position(position)
     name = type(position).__name__
+    if "observation" in position.__anatomy__.hooks:
+        raise UnsupportedGameError(f"{name} has hidden information, for which alpha-beta is unsound")
     if position.players != 2:
         raise UnsupportedGameError(f"{name} has players = {position.players!r}, and alpha-beta needs 2")
     if not position.zero_sum:

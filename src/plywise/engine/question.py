@@ -1,16 +1,21 @@
 """What `search` is asked, other than its limits."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from plywise.engine.ordering import EVERY_AID, Aid
 from plywise.engine.result import Result
 from plywise.game import Game, Selectivity
+from plywise.game.hooks import SEARCH_HOOKS
 from plywise.game.selectivity import FULL_WIDTH
 
 if TYPE_CHECKING:
     from plywise.engine.learned.model import Model
+
+SOLVE_CALLS = ("utility", *SEARCH_HOOKS)
+SEARCH_CALLS = ("evaluate", *SOLVE_CALLS)
+"""The methods of a game that are tried in Python after a fault."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,10 @@ class Question:
     on_depth: Callable[[Result], object] | None = None
     aids: Aid = EVERY_AID
     model: "Model | None" = None
+    algorithm: str = "alphabeta"
+    seed: int = 0
+    options: dict[str, Any] = field(default_factory=dict)
+    """The keywords that only this algorithm takes."""
 
     @property
     def prunes(self) -> bool:

@@ -34,6 +34,8 @@ class Result:
     """With `lines=`: the results for the next best moves, best first."""
     from_book: bool = False
     """Whether an opening book gave the move, so that nothing was searched."""
+    algorithm: str = "alphabeta"
+    """The method that gave the answer, by the name that `search` takes."""
 
 
 def result_of(

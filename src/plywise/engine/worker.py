@@ -47,6 +47,8 @@ class Worker(Record):
 
     # The question.
     root: Buffer[Position]
+    players: int
+    """How many the game has. Under interpreted rules, a position cannot say."""
     depth: int
     first_move: int
     """The index of the move to try first at the root."""

@@ -17,8 +17,12 @@ SEARCH_HOOKS = (
     "forcing",
     "key",
     "null_move",
+    "observation",
+    "playout",
+    "prior",
     "priority",
     "remaining",
+    "sample",
     "set_up_endgame",
     "threatened",
 )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from plywise.arena.entrant import Entrant, as_position_of
-from plywise.arena.player import ENGINE_SETTINGS, TECHNIQUES
+from plywise.arena.player import ENGINE_SETTINGS, SEARCH_SETTINGS
 from plywise.arena.seats.seat import Choice, Seat, Turn
 from plywise.arena.time_management import budget_for
 from plywise.engine import Engine, Result, contract
@@ -32,7 +32,7 @@ class EngineSeat(Seat):
             if not isinstance(value, bool):
                 raise SettingError(f"{name} must be on or off, not {value!r}")
         self._engine = Engine(**entrant.chosen(*ENGINE_SETTINGS))
-        self._switches = entrant.chosen("exact", "model", "endgames", *TECHNIQUES)
+        self._switches = entrant.chosen(*SEARCH_SETTINGS)
         self._game: type[Game] | None = entrant.settings.get("game")
 
     def prepare(self, starts: Sequence[Game]) -> None:
@@ -42,7 +42,8 @@ class EngineSeat(Seat):
         self._own = start if self._game is None else as_position_of(self._game, start)
         self._plies_followed = 0
         self._book: dict[str, Any] = self.entrant.chosen("book") | {"seed": rng.getrandbits(32)}
-        self._engine.search(self._own, depth=1, **self._switches)  # It compiles, and allocates the table.
+        limit: dict[str, Any] = {"depth": 1} if "depth" in self.entrant.settings else {"nodes": 1}
+        self._engine.search(self._own, **limit, **self._switches)  # It compiles, and allocates the table.
         self._engine.clear()
 
     def choose(self, turn: Turn) -> Choice:

@@ -27,6 +27,7 @@ def best(
     time: options.Time = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
+    algorithm: options.Algorithm = None,
     exact: Exact = False,
     lines: Lines = 1,
     quiescence: techniques.Quiescence = None,
@@ -51,6 +52,7 @@ def best(
 
     The first limit that is reached stops the search. With none given, it takes one second.
     """
+    from plywise.engine import methods
     from plywise.engine.limits import check_count
 
     options.check_limits(time, depth, nodes)
@@ -60,8 +62,11 @@ def best(
         rules, quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut, exact
     )
     switches |= knowledge.model_keyword(rules, model, no_model)
+    switches |= {"algorithm": algorithm, "seed": seed}
+    if algorithm is not None:
+        methods.check(rules(), algorithm)
     if book is not None:
-        switches |= {"book": books.load_book(rules, book), "seed": seed}
+        switches["book"] = books.load_book(rules, book)
     switches |= knowledge.endgames_keyword(rules, endgames, interpreted)
     engine = options.engine_for(threads, table_mb, interpreted)
 

@@ -1,15 +1,16 @@
 """Runs any game on the compiled engine, through a stand-in that calls back into Python."""
 
 import array
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from plywise.compiler.native import Wide, call_python, location, peek, poke
+from plywise.compiler.native import Wide, bits_float, call_python, float_bits, location, peek, poke
 from plywise.engine import contract
 from plywise.engine.running.snapshots import Snapshots
 from plywise.engine.scale import Scale
 from plywise.engine.worker import MAX_MOVES, TooManyMoves
-from plywise.game import Bitboard, Game, hook
+from plywise.game import Bitboard, Game, LimitError, hook
 from plywise.game.base import copy_position, iterate_moves, rule_of
 
 if TYPE_CHECKING:
@@ -17,13 +18,15 @@ if TYPE_CHECKING:
 
 # The words that the two sides share: the id of each callback, or 0 for a hook that the game lacks; the
 # handle for the next position; the rank of the best utility there is; and what a callback has to say.
-MOVES, PLAY, VALUE, KEY, MOVE_IN, WORDS = range(6)
-BOUNDS, PRIORITY, THREATENED, NULL_MOVE, DRAWN, DRAW_CLOCK, DESTINATION, CEILING = range(6, 14)
-OPTIONAL = ("bounds", "priority", "threatened", "null_move", "drawn", "draw_clock")
+MOVES, PLAY, VALUE, KEY, MOVE_IN, WORDS, NUMBER, PROBABILITY = range(8)
+BOUNDS, PRIORITY, THREATENED, NULL_MOVE, DRAWN, DRAW_CLOCK, PRIOR, DESTINATION, CEILING = range(8, 17)
+OPTIONAL = ("bounds", "priority", "threatened", "null_move", "drawn", "draw_clock", "prior")
 OUTPUT = CEILING + 2
 ALL_MOVES, CANDIDATES, FORCING = range(3)
 UTILITY, ESTIMATE = 0, 2
 """One of these plus the player says which value is wanted."""
+AS_UTILITY, AS_ESTIMATE, AS_BOUNDS, NUMBER_KINDS = range(4)
+"""One of these, plus the player times `NUMBER_KINDS`, says which float is wanted."""
 OVER = -(1 << 32)
 """Stands in place of the turn."""
 ROOT = 0
@@ -65,6 +68,21 @@ class StandIn(Game, checks=False):
     def evaluate(self, player: int) -> int:
         self.ask(VALUE, ESTIMATE + player)
         return self.rank_at(OUTPUT)
+
+    def number(self, kind: int, player: int) -> float:
+        return bits_float(self.ask(NUMBER, player * NUMBER_KINDS + kind))
+
+    def bounds_as_floats(self, player: int) -> tuple[float, float]:
+        if not peek(self.shared, BOUNDS):
+            return -math.inf, math.inf
+        return self.number(AS_BOUNDS, player), bits_float(peek(self.shared, OUTPUT))
+
+    def probability(self, move: int) -> float:
+        return bits_float(self.ask(PROBABILITY, move))
+
+    @hook
+    def prior(self, move: int) -> float:
+        return bits_float(self.ask(PRIOR, move)) if peek(self.shared, PRIOR) else 1.0
 
     def words_seen_by(self, view: int) -> Iterator[int]:
         for place in range(self.ask(WORDS, view)):
@@ -141,7 +159,7 @@ class Interpreter:
         self._hooks = root.__anatomy__.hooks
         self._shared = array.array("q", bytes(8 * (OUTPUT + MAX_MOVES)))
         self._callbacks: list[Any] = [self._moves, self._play, self._value, self._key]
-        self._callbacks += [self._move_in, self._words]
+        self._callbacks += [self._move_in, self._words, self._number, self._probability]
         self._callbacks += [getattr(self, f"_{name}") if name in self._hooks else None for name in OPTIONAL]
         for question, callback in enumerate(self._callbacks):
             self._shared[question] = 0 if callback is None else id(callback)
@@ -221,6 +239,24 @@ class Interpreter:
         method = "utility" if which < ESTIMATE else "evaluate"
         return self._put(OUTPUT, contract.value_of(self._nodes[handle].position, method, which & 1))
 
+    def _number(self, handle: int, which: int) -> int:
+        position, (player, kind) = self._nodes[handle].position, divmod(which, NUMBER_KINDS)
+        if kind != AS_BOUNDS:
+            return _bits(contract.value_of(position, "utility" if kind == AS_UTILITY else "evaluate", player))
+        least, most = contract.bounds_of(position, player)
+        self._shared[OUTPUT] = _bits(most)
+        return _bits(least)
+
+    def _probability(self, handle: int, number: int) -> int:
+        node = self._nodes[handle]
+        if type(node.position).probability is Game.probability:
+            return _bits(1 / len(node.moves))
+        return _bits(contract.value_of(node.position, "probability", node.moves[number]))
+
+    def _prior(self, handle: int, number: int) -> int:
+        node = self._nodes[handle]
+        return _bits(contract.value_of(node.position, "prior", node.moves[number]))
+
     def _words(self, handle: int, view: int) -> int:
         assert self._inputs is not None
         words = self._inputs.words(self._nodes[handle].position, view)
@@ -251,3 +287,10 @@ class Interpreter:
         low -= 1 << 63
         self._shared[place], self._shared[place + 1] = low, high - (low < 0)
         return 0
+
+
+def _bits(number: Any) -> int:
+    try:
+        return float_bits(float(number))
+    except OverflowError:
+        raise LimitError("a value is too large for a float, which this method of search works in") from None

@@ -104,7 +104,7 @@ class Runner:
         self._reserve(line_moves=MAX_PLY * WORD)
         self._reserve(probcut=(MAX_PROBCUT_DEPTH + 1) * PROBCUT_WORDS * WORD)
         self.worker.room, self.worker.node_limit, self.worker.first_move = room, NO_LIMIT, NO_MOVE
-        self.worker.leader = NO_MOVE
+        self.worker.leader, self.worker.players = NO_MOVE, int(kernel.root.players)
         self._interpreter = (
             None
             if kernel.compiled

@@ -1,0 +1,50 @@
+"""A game's values as floats, for any player, for the searches that average them. Compiled."""
+
+import math
+
+from plywise.compiler.native import has_hook, inline
+from plywise.engine.running.interpreter import AS_ESTIMATE, AS_UTILITY
+from plywise.engine.score import INTERPRETED
+from plywise.engine.worker import Position, Worker
+from plywise.game import CHANCE
+
+
+@inline
+def turn_of(worker: Worker, position: Position) -> int:
+    """The player to move in an unfinished game, or `CHANCE`."""
+    turn = position.turn
+    if turn < CHANCE or turn >= worker.players:
+        raise ValueError("turn is neither a player nor CHANCE")
+    return int(turn)
+
+
+@inline
+def utility_of(position: Position, player: int) -> float:
+    """What a game that has ended is worth."""
+    if has_hook(position, "drawn") and not position.is_over():
+        return 0.0
+    return _checked(position.number(AS_UTILITY, player) if INTERPRETED else float(position.utility(player)))
+
+
+@inline
+def evaluation_of(position: Position, player: int) -> float:
+    """What the game's own `evaluate` says."""
+    return _checked(position.number(AS_ESTIMATE, player) if INTERPRETED else float(position.evaluate(player)))
+
+
+@inline
+def bounds_of(position: Position, player: int) -> tuple[float, float]:
+    """What the `bounds` hook says, or else no bounds at all."""
+    if INTERPRETED:
+        return position.bounds_as_floats(player)  # type: ignore[no-any-return]
+    if not has_hook(position, "bounds"):
+        return -math.inf, math.inf
+    least, most = position.bounds(player)
+    return float(least), float(most)
+
+
+@inline
+def _checked(value: float) -> float:
+    if value != value:
+        raise ValueError("a value is not a number")
+    return value

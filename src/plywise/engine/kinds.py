@@ -1,0 +1,67 @@
+"""What sets a game apart from the simplest kind: two players with opposite aims, who see all and roll no dice."""
+
+import enum
+import random
+from typing import Any
+
+from plywise.engine import contract
+from plywise.game import CHANCE, Game, RulesError, UnsupportedGameError
+
+MAX_PLAYERS = 64
+
+
+class Trait(enum.Flag):
+    """Each of these rules out some methods."""
+
+    HIDDEN = enum.auto()
+    ONE_PLAYER = enum.auto()
+    MANY_PLAYERS = enum.auto()
+    GENERAL_SUM = enum.auto()
+    CHANCE = enum.auto()
+
+
+CAUSES = {
+    Trait.HIDDEN: "has hidden information",
+    Trait.ONE_PLAYER: "has players = 1",
+    Trait.MANY_PLAYERS: "has players = {players}",
+    Trait.GENERAL_SUM: "is not zero-sum",
+    Trait.CHANCE: "is a game of chance",
+}
+
+
+def traits_of(position: Game) -> Trait:
+    """The traits of a game. With one player, `zero_sum` means nothing."""
+    contract.check_position(position)
+    players = position.players
+    if isinstance(players, bool) or not isinstance(players, int) or not 1 <= players <= MAX_PLAYERS:
+        name = type(position).__name__
+        raise RulesError(f"{name} has players = {players!r}: give a whole number from 1 to {MAX_PLAYERS}")
+    present = {
+        Trait.HIDDEN: "observation" in position.__anatomy__.hooks,
+        Trait.ONE_PLAYER: players == 1,
+        Trait.MANY_PLAYERS: players > 2,
+        Trait.GENERAL_SUM: players > 1 and not position.zero_sum,
+        Trait.CHANCE: position.chance,
+    }
+    return Trait(sum(trait.value for trait, is_present in present.items() if is_present))
+
+
+def objection(position: Game, allowed: Trait) -> str | None:
+    """A clause that names the first of a game's traits that is not allowed, if it has one."""
+    for trait in traits_of(position) & ~allowed:
+        return f"{type(position).__name__} {CAUSES[trait].format(players=position.players)}"
+    return None
+
+
+def require(position: Game, what: str, allowed: Trait | None = None) -> None:
+    """Refuse a game that `what`, such as "an opening book", cannot serve."""
+    if cause := objection(position, allowed or Trait(0)):
+        raise UnsupportedGameError(f"{cause}, which {what} does not allow for")
+
+
+def random_move(position: Game, rng: random.Random) -> Any:
+    """Any of a player's moves, each as likely, or an outcome of chance by its probability."""
+    moves = contract.moves_of(position)
+    if position.turn != CHANCE:
+        return rng.choice(moves)
+    return rng.choices(moves, contract.probabilities_of(position, moves))[0]

@@ -1,0 +1,171 @@
+"""The methods of search: which suits a game, and which would be unsound for it.
+
+A method is a module with `search(question, workshop)`. It may also have `solve(question, workshop)`, and
+`OPTIONS`, the names of the keywords that only it takes.
+"""
+
+import dataclasses
+import difflib
+import importlib
+import importlib.util
+import random
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from plywise.engine import kinds
+from plywise.engine.kinds import Trait
+from plywise.engine.limits import Limits
+from plywise.engine.question import Question
+from plywise.engine.result import Result
+from plywise.engine.workshop import Workshop
+from plywise.game import Game, SettingError, UnsupportedGameError
+from plywise.game.base import copy_position, rule_of
+
+TRIAL_SHARE = 0.25
+"""Of a limit: what a game with no evaluation gets for an attempt at a proof."""
+TRIAL_GAMES, HOPEFUL_REACH = 5, 0.6
+"""The attempt goes on if its depth is this share of the mean length of so many random games."""
+
+
+class Method(NamedTuple):
+    """Where a method is, and the games that it is sound for."""
+
+    module: str
+    title: str
+    allows: Trait
+    has_depth: bool = True
+    """Whether it looks a number of moves ahead. If not, it samples."""
+
+    @property
+    def code(self) -> Any:
+        """Its module, which is imported on first use."""
+        return importlib.import_module(f"plywise.engine.{self.module}")
+
+
+VISIBLE = ~Trait.HIDDEN
+METHODS = {
+    "alphabeta": Method("adversarial", "alpha-beta", Trait(0)),
+    "expectiminimax": Method("chance.searching", "expectiminimax", Trait.CHANCE | Trait.ONE_PLAYER),
+    "maxn": Method("chance.searching", "max^n", VISIBLE),
+    "paranoid": Method("chance.searching", "paranoid search", VISIBLE),
+    "mcts": Method("mcts.searching", "Monte Carlo tree search", VISIBLE, has_depth=False),
+    "determinized": Method("hidden.determinized", "determinized search", ~Trait(0)),
+    "ismcts": Method("hidden.ismcts", "information-set MCTS", ~Trait(0), has_depth=False),
+    "cfr": Method("hidden.cfr", "CFR", Trait.CHANCE | Trait.HIDDEN, has_depth=False),
+}
+
+
+def _exists(method: Method) -> bool:
+    try:
+        return importlib.util.find_spec(f"plywise.engine.{method.module}") is not None
+    except ModuleNotFoundError:
+        return False
+
+
+METHODS = {name: method for name, method in METHODS.items() if _exists(method)}
+
+
+def check(position: Game, algorithm: Any) -> None:
+    """Refuse a method that is unknown, or unsound for a game."""
+    if not isinstance(algorithm, str) or algorithm not in METHODS:
+        guess = "".join(
+            f" Did you mean {each}?" for each in difflib.get_close_matches(str(algorithm), METHODS, 1)
+        )
+        raise SettingError(
+            f"there is no algorithm named {algorithm!r}.{guess} There are: {', '.join(METHODS)}"
+        )
+    method, traits = METHODS[algorithm], kinds.traits_of(position)
+    if method.module.startswith("hidden.") and Trait.HIDDEN not in traits and algorithm != "cfr":
+        raise UnsupportedGameError(
+            f"{type(position).__name__} has no observation hook, so it hides nothing for {method.title} to sample"
+        )
+    if cause := kinds.objection(position, method.allows):
+        fitting = [name for name, other in METHODS.items() if not traits & ~other.allows]
+        fitting = [
+            name for name in fitting if Trait.HIDDEN in traits or "hidden." not in METHODS[name].module
+        ]
+        raise UnsupportedGameError(
+            f"{cause}, for which {method.title} is unsound. Use {' or '.join(fitting)}"
+        )
+
+
+def exhaustive(position: Game) -> str:
+    """The method that gives a game's true value, if it is given long enough."""
+    traits = kinds.traits_of(position)
+    if Trait.HIDDEN in traits:
+        return "cfr"
+    if traits & (Trait.MANY_PLAYERS | Trait.GENERAL_SUM):
+        return "maxn"
+    return "expectiminimax" if traits else "alphabeta"
+
+
+def choose(position: Game, needs_depth: bool) -> str:
+    """The method that suits a game. `needs_depth` says that the caller has asked for minimax or the like."""
+    hooks = position.__anatomy__.hooks
+    if "observation" in hooks:
+        return "determinized" if needs_depth else "ismcts" if "sample" in hooks else "cfr"
+    if not needs_depth and hooks & {"playout", "prior"} and "mcts" in METHODS:
+        return "mcts"
+    return exhaustive(position)
+
+
+def options_of(algorithm: str) -> Iterable[str]:
+    """The keywords that only this method takes."""
+    return getattr(METHODS[algorithm].code, "OPTIONS", ())
+
+
+def lacks_guidance(question: Question) -> bool:
+    """Whether a search to a depth would have nothing to go by but finished games."""
+    position = question.position
+    has_evaluation = question.model is not None or rule_of(type(position).evaluate) is not Game.evaluate
+    return not has_evaluation and not position.__anatomy__.hooks & {"observation", "remaining"}
+
+
+def search(question: Question, workshop: Workshop) -> Result:
+    """The answer of the question's method."""
+    algorithm, on_depth = question.algorithm, question.on_depth
+
+    def named(result: Result) -> Result:
+        others = [named(other) for other in result.alternatives]
+        return dataclasses.replace(result, algorithm=algorithm, alternatives=others)
+
+    if on_depth is not None and algorithm != "alphabeta":
+        question = dataclasses.replace(question, on_depth=lambda result: on_depth(named(result)))
+    result: Result = METHODS[algorithm].code.search(question, workshop)
+    return result if result.algorithm == algorithm else named(result)
+
+
+def prove_or_sample(question: Question, workshop: Workshop) -> Result:
+    """For a game with no evaluation: try for a proof, and turn to MCTS if there is little hope of one."""
+    if "mcts" not in METHODS:
+        return search(question, workshop)
+    crew, limits = workshop.crew, workshop.crew.limits
+    crew.limits = Limits(
+        limits.time and limits.time * TRIAL_SHARE,
+        None,
+        limits.nodes and max(1, int(limits.nodes * TRIAL_SHARE)),
+    )
+    try:
+        trial = search(question, workshop)
+    finally:
+        crew.limits = limits
+    if trial.proven or crew.is_stopped:
+        return trial
+    is_won = trial.ends_in is not None and trial.value > 0
+    if is_won or _ends_within(question.position, int(trial.depth / HOPEFUL_REACH)):
+        result = search(question, workshop)
+        return result if result.depth >= trial.depth or result.proven else trial
+    return search(dataclasses.replace(question, algorithm="mcts"), workshop)
+
+
+def _ends_within(root: Game, plies: int) -> bool:
+    """Whether random games last no longer than this, on average."""
+    rng, left = random.Random(0), plies * TRIAL_GAMES
+    for _ in range(TRIAL_GAMES):
+        position = copy_position(root)
+        while not position.is_over():
+            left -= position.turn >= 0
+            if left < 0:
+                return False
+            position.play(kinds.random_move(position, rng))
+    return True

@@ -1,0 +1,53 @@
+"""What an `Engine` lends to the method that answers a call, and keeps from one call to the next."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from plywise.engine.limits import Limits
+from plywise.engine.running.crew import Crew
+from plywise.engine.running.kernel import Kernel, Runner
+from plywise.engine.running.shared_table import SharedTable
+from plywise.engine.scale import Scale
+from plywise.engine.tablebases.loan import lend
+from plywise.engine.tablebases.sources import Tables
+
+Kept = TypeVar("Kept")
+
+
+class Workshop:
+    """An engine's settings and memory, with the crew and the endgame tables of the call in hand."""
+
+    def __init__(self, threads: int, table_mb: float, interpreted: bool) -> None:
+        self.threads, self.table_mb, self.interpreted = threads, table_mb, interpreted
+        self.crew = Crew(Limits())
+        self.endgames: Tables = ()
+        self.table: SharedTable | None = None
+        self._scale: Scale | None = None
+        self._kept: tuple[Hashable, Any] | None = None
+
+    def kept(self, subject: Hashable, make: Callable[[], Kept]) -> Kept:
+        """What `make` gave when this subject was last asked for. Another subject takes its place."""
+        if self._kept is None or self._kept[0] != subject:
+            self._kept = None  # Its memory is given back before more is taken.
+            self._kept = subject, make()
+        kept: Kept = self._kept[1]
+        return kept
+
+    def runners(self, kernel: Kernel, purpose: Hashable) -> list[Runner]:
+        """One for each thread, with the table. It keeps its entries for the same program and purpose."""
+        self.table = self.table or SharedTable(self.table_mb)
+        if self._scale is not None and self._scale.generation is not None:
+            self.table.clear()  # Its scores have labels, which only that scale can read.
+        self._scale = kernel.scale
+        self.table.begin((kernel.rules, kernel.program, purpose, self.endgames))
+        runners = [Runner(kernel) for _ in range(self.threads if kernel.compiled else 1)]
+        for thread, runner in enumerate(runners):
+            self.table.lend(runner.worker, thread)
+            runner.loan = lend(runner, self.endgames)
+        return runners
+
+    def clear(self) -> None:
+        """Forget what earlier calls found."""
+        self._kept = None
+        if self.table is not None:
+            self.table.clear()
