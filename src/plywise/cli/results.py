@@ -25,6 +25,8 @@ def answer_of(root: Game, result: "Result", has_alternatives: bool = False) -> A
     line = line_names(root, result.line)
     record = _line_record(root, result) | {"depth": result.depth, "nodes": result.nodes}
     record |= {"seconds": result.seconds, "compiled": result.compiled, "algorithm": result.algorithm}
+    if result.exploitability is not None:
+        record["exploitability"] = result.exploitability
     if result.from_book:
         record["from_book"] = True
     if has_alternatives:
@@ -87,7 +89,8 @@ def _in_full(root: Game, result: "Result", line: list[str]) -> RenderableType:
         for rank, other in enumerate(result.alternatives, 2):
             moves = plain(joined(line_names(root, other.line)))
             rows[f"line {rank}"] = Text.assemble(value_text(other), f" ({verdict(other)})  {moves}")
-        searched = f"{result.algorithm}, depth {result.depth}, {effort(result.nodes, result.seconds, result.compiled)}"
+        spent = effort(result.nodes, result.seconds, result.compiled)
+        searched = f"depth {result.depth} by {result.algorithm}, {spent}"
         rows["search"] = "none: the move is from the book" if result.from_book else searched
     return Group(board_of(root), labelled(rows))
 

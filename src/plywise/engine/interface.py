@@ -109,7 +109,7 @@ class Engine:
         needs_depth = (
             depth is not None or bool(exact or model or endgames) or any(map(techniques.get, TECHNIQUES))
         )
-        chosen = methods.choose(position, needs_depth) if algorithm is None else algorithm
+        chosen = methods.choose(position, needs_depth, techniques) if algorithm is None else algorithm
         methods.check(position, chosen)
         if not methods.METHODS[chosen].has_depth and (depth is not None or exact):
             asked = "exact=True" if exact else "depth"

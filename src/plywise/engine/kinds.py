@@ -1,4 +1,4 @@
-"""What sets a game apart from the simplest kind: two players with opposite aims, who see all and roll no dice."""
+"""What sets a game apart from one of two opponents who see everything and roll no dice."""
 
 import enum
 import random

@@ -49,9 +49,9 @@ METHODS = {
     "maxn": Method("chance.searching", "max^n", VISIBLE),
     "paranoid": Method("chance.searching", "paranoid search", VISIBLE),
     "mcts": Method("mcts.searching", "Monte Carlo tree search", VISIBLE, has_depth=False),
-    "determinized": Method("hidden.determinized", "determinized search", ~Trait(0)),
-    "ismcts": Method("hidden.ismcts", "information-set MCTS", ~Trait(0), has_depth=False),
-    "cfr": Method("hidden.cfr", "CFR", Trait.CHANCE | Trait.HIDDEN, has_depth=False),
+    "determinized": Method("hidden.searching", "determinized search", ~Trait(0)),
+    "ismcts": Method("hidden.searching", "information-set MCTS", ~Trait(0), has_depth=False),
+    "cfr": Method("hidden.searching", "CFR", Trait.CHANCE | Trait.HIDDEN, has_depth=False),
 }
 
 
@@ -74,19 +74,18 @@ def check(position: Game, algorithm: Any) -> None:
         raise SettingError(
             f"there is no algorithm named {algorithm!r}.{guess} There are: {', '.join(METHODS)}"
         )
-    method, traits = METHODS[algorithm], kinds.traits_of(position)
-    if method.module.startswith("hidden.") and Trait.HIDDEN not in traits and algorithm != "cfr":
-        raise UnsupportedGameError(
-            f"{type(position).__name__} has no observation hook, so it hides nothing for {method.title} to sample"
-        )
+    method = METHODS[algorithm]
+    if cause := _objection(position, method):
+        fitting = " or ".join(name for name, other in METHODS.items() if not _objection(position, other))
+        raise UnsupportedGameError(f"{cause}. Use {fitting}" if fitting else cause)
+
+
+def _objection(position: Game, method: Method) -> str | None:
     if cause := kinds.objection(position, method.allows):
-        fitting = [name for name, other in METHODS.items() if not traits & ~other.allows]
-        fitting = [
-            name for name in fitting if Trait.HIDDEN in traits or "hidden." not in METHODS[name].module
-        ]
-        raise UnsupportedGameError(
-            f"{cause}, for which {method.title} is unsound. Use {' or '.join(fitting)}"
-        )
+        return f"{cause}, for which {method.title} is unsound"
+    if Trait.HIDDEN in method.allows and Trait.HIDDEN not in kinds.traits_of(position):
+        return f"{type(position).__name__} has no observation hook, which {method.title} needs"
+    return None
 
 
 def exhaustive(position: Game) -> str:
@@ -99,12 +98,12 @@ def exhaustive(position: Game) -> str:
     return "expectiminimax" if traits else "alphabeta"
 
 
-def choose(position: Game, needs_depth: bool) -> str:
+def choose(position: Game, needs_depth: bool, options: dict[str, Any]) -> str:
     """The method that suits a game. `needs_depth` says that the caller has asked for minimax or the like."""
     hooks = position.__anatomy__.hooks
     if "observation" in hooks:
-        return "determinized" if needs_depth else "ismcts" if "sample" in hooks else "cfr"
-    if not needs_depth and hooks & {"playout", "prior"} and "mcts" in METHODS:
+        return str(METHODS["cfr"].code.choose(position, needs_depth, options))
+    if not needs_depth and hooks & {"monte_carlo", "playout", "prior"} and "mcts" in METHODS:
         return "mcts"
     return exhaustive(position)
 

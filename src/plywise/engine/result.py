@@ -36,6 +36,10 @@ class Result:
     """Whether an opening book gave the move, so that nothing was searched."""
     algorithm: str = "alphabeta"
     """The method that gave the answer, by the name that `search` takes."""
+    exploitability: float | None = None
+    """After solving a game with hidden information: the mean of what the players' best responses gain."""
+    strategy: Any = None
+    """After that too: the `Strategy` that was found."""
 
 
 def result_of(

@@ -16,6 +16,7 @@ from plywise.game.errors import (
     UnsupportedGameError,
 )
 from plywise.game.hooks import hook
+from plywise.game.randomness import Random
 from plywise.game.record import Record
 from plywise.game.selectivity import ProbCut, Selectivity
 
@@ -33,6 +34,7 @@ __all__ = [
     "Piece",
     "PlywiseError",
     "ProbCut",
+    "Random",
     "Record",
     "RulesError",
     "Selectivity",

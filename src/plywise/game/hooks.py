@@ -28,15 +28,19 @@ SEARCH_HOOKS = (
 )
 """The hooks that are compiled into the search."""
 PYTHON_HOOKS = (
+    "announcement",
     "book",
     "book_format",
     "draw",
+    "draw_observation",
     "endgame_materials",
     "model",
+    "monte_carlo",
     "position_in",
     "read_records",
     "selectivity",
     "symmetries",
+    "team",
     "write_record",
 )
 HOOKS = tuple(sorted((*SEARCH_HOOKS, *PYTHON_HOOKS)))
