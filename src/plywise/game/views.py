@@ -1,0 +1,82 @@
+"""What one player may be shown and told of a game with hidden information."""
+
+import enum
+import numbers
+from typing import Any
+
+from plywise.game.base import Game
+from plywise.game.drawing import Grid, Picture, picture_of
+from plywise.game.errors import RulesError
+from plywise.game.state import is_array
+
+
+def has_hidden_information(position: Game) -> bool:
+    """Whether the game says that its players do not see everything."""
+    return not position.__anatomy__.hooks.isdisjoint(("observation", "sample"))
+
+
+def picture_for(position: Any, player: int) -> Picture:
+    """The `draw_observation` hook's picture, or else the observation. Neither is given the position."""
+    if not has_hidden_information(position):
+        return picture_of(position)
+    seen = observation_of(position, player)
+    if "draw_observation" not in position.__anatomy__.hooks:
+        parts = seen._asdict() if hasattr(seen, "_asdict") else seen
+        parts = parts if isinstance(parts, dict) else {"seen": seen}
+        return Picture(facts={str(name): _shown(part) for name, part in parts.items()})
+    drawn = position.draw_observation(seen)
+    parts = drawn if isinstance(drawn, dict) else {"": drawn}
+    if not all(isinstance(part, Grid | str) for part in parts.values()):
+        advice = "return a plywise.Grid, a string, or a dict of them by name"
+        raise RulesError(f"draw_observation() returned {drawn!r}: {advice}")
+    return Picture(
+        grids={name: part for name, part in parts.items() if isinstance(part, Grid)},
+        facts={name: part for name, part in parts.items() if name and isinstance(part, str)},
+        text=parts[""] if isinstance(parts.get(""), str) else "",
+    )
+
+
+def told(position: Any, move: Any, player: int) -> str | None:
+    """What `player` is told when `move` is played in `position`. None is nothing but that it was made."""
+    if "announcement" in position.__anatomy__.hooks:
+        text = position.announcement(move, player)
+        if text is not None and not isinstance(text, str):
+            raise RulesError(f"announcement() returned {text!r}: return a string, or None to tell nothing")
+        return text
+    is_seen = position.turn == player or not has_hidden_information(position)
+    return str(position.format_move(move)) if is_seen else None
+
+
+def observation_of(position: Any, player: int) -> Any:
+    """What the `observation` hook returns."""
+    if "observation" not in position.__anatomy__.hooks:
+        name = type(position).__name__
+        raise RulesError(f"{name} has a sample hook, so it needs an observation hook: what a player has seen")
+    return position.observation(player)
+
+
+def observation_text(position: Game, player: int) -> str:
+    """An observation in one spelling: equal ones have the same text, in any process."""
+    return _spelled(observation_of(position, player))
+
+
+def _spelled(value: Any) -> str:
+    if is_array(value) or hasattr(value, "dtype"):
+        value = value.tolist()
+    if isinstance(value, numbers.Real):
+        return str(int(value)) if value % 1 == 0 else repr(float(value))  # type: ignore[call-overload]
+    if isinstance(value, enum.Enum):
+        return f"{type(value).__name__}.{value.name}"
+    if value is None or isinstance(value, str | bytes):
+        return repr(value)
+    if isinstance(value, list | tuple):
+        return f"({','.join(map(_spelled, value))})"
+    if isinstance(value, set | frozenset | dict):
+        items = value.items() if isinstance(value, dict) else value
+        return f"{{{','.join(sorted(map(_spelled, items)))}}}"
+    advice = "use numbers, strings, enums, None, and tuples or lists of them"
+    raise RulesError(f"observation() holds a {type(value).__name__}: {advice}")
+
+
+def _shown(value: Any) -> str:
+    return value if isinstance(value, str) else _spelled(value).replace(",", ", ")
