@@ -26,12 +26,20 @@ class _Unknown(Exception):
 
 
 def best_utility(position: Game) -> float:
-    """The most that a finished zero-sum game is worth to anyone, or infinity if that cannot be told."""
+    """No finished game is worth more than this to anyone, or less than its negative."""
+    least, most = utility_span(position)
+    if position.players == 2 and position.zero_sum:
+        return max(0, min(most, -least))
+    return max(most, -least)
+
+
+def utility_span(position: Game) -> tuple[float, float]:
+    """The least and the most that a finished game is worth to anyone. Infinite if that cannot be told."""
     try:
         values = _Reader(position, rule_of(type(position).utility), 0).results()
     except (_Unknown, Unsupported, RecursionError):
-        return math.inf
-    return max(0, min(max(values), -min(values))) if values else math.inf
+        values = set()
+    return min(values, default=-math.inf), max(values, default=math.inf)
 
 
 class _Reader:
