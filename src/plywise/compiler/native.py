@@ -227,6 +227,16 @@ def prefetch(buffer: Buffer[Any], index: int) -> None:
     compiled_only()
 
 
+def fetch_add(record: Record, field: str, amount: int) -> int:
+    """Add to a `Shared` field in one step that no other thread can split, and return what it held."""
+    compiled_only()
+
+
+def fence() -> None:
+    """Order this thread's reads and writes: a writer calls it before it sets a flag, and a reader after."""
+    compiled_only()
+
+
 def call_python(function: int, first: int, second: int) -> int:
     """Call the Python object whose `id` is `function`. If it raises, so does the entry point."""
     compiled_only()

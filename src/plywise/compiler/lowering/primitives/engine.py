@@ -17,8 +17,9 @@ from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, as_wide, integer
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
 from plywise.compiler.lowering.stores import is_flat, store
-from plywise.compiler.lowering.structs import buffer_item
+from plywise.compiler.lowering.structs import buffer_item, record_struct
 from plywise.compiler.refusal import Unsupported
+from plywise.game.randomness import Random
 
 CALL_FUNCTION, AS_LONG_LONG, DECREF, TWO_INTS = range(memory.PYTHON_API, memory.PYTHON_API + 4)
 
@@ -166,6 +167,24 @@ def _multiply_high(cx: Context, first: t.Value, second: t.Value) -> t.Value:
 def _prefetch(cx: Context, buffer: t.Value, index: t.Value) -> None:
     address, _ = sequences.item_place(cx, buffer, as_index(cx, index))
     cx.intrinsic("void", "llvm.prefetch.p0", f"ptr {address}", "i32 0", "i32 3", "i32 1")
+
+
+@lowers(native.fetch_add)
+def _fetch_add(cx: Context, record: t.Value, field: t.Value, amount: t.Value) -> t.Value:
+    address, _ = memory.field_place(cx, record, field.obj)
+    return integer(cx.op(f"atomicrmw add ptr {address}, i64 {as_index(cx, amount)} monotonic, align 8"))
+
+
+@lowers(native.fence)
+def _fence(cx: Context) -> None:
+    cx.do("fence acq_rel")
+
+
+@lowers(Random)
+def _new_random(cx: Context, *seed: t.Value) -> t.Value:
+    random = memory.read(cx, memory.allocate(cx, native.WORD), record_struct(cx.facts, Random))
+    cx.call(Random.__init__, random, *seed)
+    return random
 
 
 @lowers(native.call_python)

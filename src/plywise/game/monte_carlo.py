@@ -1,0 +1,36 @@
+"""The settings of Monte Carlo tree search, which a game's `monte_carlo` hook gives."""
+
+import math
+import numbers
+from dataclasses import dataclass
+
+from plywise.game.errors import SettingError
+
+LONGEST_PLAYOUT = 10_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class MonteCarlo:
+    """How Monte Carlo tree search treats a game."""
+
+    exploration: float = 0.6
+    """UCT's constant, for values scaled from 0 to 1. Where RAVE applies, a quarter of it is used."""
+    rave: float = 500
+    """The visits at which a move's own results count as much as those of playing it later. 0 is off."""
+    prior_weight: float = 20
+    """How many playouts the `prior` hook's opinion is worth."""
+    horizon: int = 1000
+    """A playout that has not ended after this many moves is judged by `evaluate`."""
+    decided: float = math.inf
+    """Once the value is this far from 0, a move whose prior is 1 is played, unless it spoils a win."""
+
+    def __post_init__(self) -> None:
+        for name in ("exploration", "rave", "prior_weight", "decided"):
+            value = getattr(self, name)
+            is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+            if not (is_number and value >= 0 and (value < math.inf or name == "decided")):
+                raise SettingError(f"{name} must be a number, 0 or more, not {value!r}")
+        if type(self.horizon) is not int or not 0 <= self.horizon <= LONGEST_PLAYOUT:
+            raise SettingError(
+                f"horizon must be a whole number, from 0 to {LONGEST_PLAYOUT}, not {self.horizon!r}"
+            )
