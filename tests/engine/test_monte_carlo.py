@@ -87,7 +87,7 @@ class Tug(Game):
         return False
 
     def utility(self, player):
-        return 0
+        return self.evaluate(player)
 
     def evaluate(self, player):
         return self.rope if player == 0 else -self.rope
@@ -199,8 +199,8 @@ def test_chance_is_weighed_by_its_probabilities():
 
 def test_each_of_three_players_plays_for_itself():
     assert mcts(Race(count=7), nodes=2000).move == (2, 0)
-    result = mcts(Race(count=6, turn=1), nodes=5000)  # It cannot say 9, but it can follow the one who does.
-    assert (result.value, result.proven) == (0, True)
+    result = mcts(Race(count=8, turn=1), nodes=5000)
+    assert (result.value, result.proven) == (2, True)
     result = mcts(Race(count=5), nodes=5000)
     assert (result.move, result.value) == ((1, 0), pytest.approx(1, abs=0.1))
 
@@ -227,7 +227,9 @@ def test_limits_lines_and_moves():
     assert mcts(Kalah(), nodes=12_345, threads=2).nodes <= 12_345
     position = TicTacToe.parse("1425")
     result = mcts(position, nodes=100_000, lines=3)
-    values = [(position.format_move(each.move), each.value, each.proven) for each in (result, *result.alternatives)]
+    values = [
+        (position.format_move(each.move), each.value, each.proven) for each in (result, *result.alternatives)
+    ]
     assert values[:2] == [("3", 1, True), ("6", 0, True)]
     assert values[2][1:] == (-1, True)
     only = mcts(position, nodes=100_000, moves=[position.parse_move(name) for name in "69"])

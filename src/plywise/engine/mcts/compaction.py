@@ -59,5 +59,10 @@ def _copy(target: Node, source: Node) -> None:
     target.visits, target.total = source.visits, source.total
     target.later_visits, target.later_total = source.later_visits, source.later_total
     target.prior, target.move = source.prior, source.move
-    target.least, target.most, target.exact, target.plies = source.least, source.most, source.exact, source.plies
+    target.least, target.most, target.exact, target.plies = (
+        source.least,
+        source.most,
+        source.exact,
+        source.plies,
+    )
     target.first, target.siblings = source.first, source.siblings

@@ -18,7 +18,9 @@ def play_out(walk: Walk, player: int) -> None:
         if player == CHANCE or not rules.play_hooked(walk, player):
             count = rules.list_moves(walk, player)
             is_loaded = rules.IS_LOADED and player == CHANCE
-            rules.play_listed(walk, player, _roll(walk, count) if is_loaded else walk.random[0].randrange(count))
+            rules.play_listed(
+                walk, player, _roll(walk, count) if is_loaded else walk.random[0].randrange(count)
+            )
         player = rules.turn(walk)
         heap_release(mark)
         if player == OVER:

@@ -13,7 +13,9 @@ from plywise.engine.mcts.records import EXCLUDED, ROOT, UNSOLVED, Node
 from plywise.game import CHANCE, Game
 from plywise.game.base import copy_position
 
-LAYOUT = struct.Struct("".join("d" if kind is float else "q" for kind in inspect.get_annotations(Node).values()))
+LAYOUT = struct.Struct(
+    "".join("d" if kind is float else "q" for kind in inspect.get_annotations(Node).values())
+)
 TRUSTED_VISITS = 16
 """A line goes on as long as its moves have had this many visits, or are solved."""
 

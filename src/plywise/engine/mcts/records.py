@@ -1,17 +1,8 @@
 """The tree that all threads share, and what each thread has to itself."""
 
-from typing import TYPE_CHECKING
-
 from plywise.compiler.native import Buffer, Record
 from plywise.engine.worker import Position, Word, Worker
 from plywise.game.randomness import Random
-
-if TYPE_CHECKING:
-    from typing import Any
-
-    Workers = Trees = Any
-else:
-    Workers = Buffer[Worker]
 
 ROOT = 0
 UNSOLVED = -1
@@ -87,15 +78,11 @@ class Tree(Record):
     horizon: int
 
 
-if not TYPE_CHECKING:
-    Trees = Buffer[Tree]
-
-
 class Walk(Record):
     """One thread's way down the tree and on to the end of the game."""
 
-    tree: Trees
-    worker: Workers
+    tree: Buffer[Tree]
+    worker: Buffer[Worker]
     random: Buffer[Random]
     python: int
     """Under interpreted rules: the `id` of `PythonRules.answer`."""

@@ -182,7 +182,7 @@ def utility_of(walk: Walk, player: int) -> float:
 
 @inline
 def is_exact(walk: Walk, utility: float) -> bool:
-    """Whether the last `utility_of` surely lost nothing by becoming a float. No proof rests on one that did."""
+    """Whether the last `utility_of` lost nothing by becoming a float, which a proof needs."""
     if INTERPRETED:
         return _ask(walk, ask.IS_EXACT) != 0
     return abs(utility) < EXACT_FLOATS or abs(utility) == math.inf

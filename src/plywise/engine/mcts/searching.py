@@ -65,7 +65,10 @@ class _Search:
             player = root.turn if root.turn in range(root.players) else 0
             return self._result([], contract.value_of(root, "utility", player), proven=True, ends_in=0)
         is_choice = contract.turn_of(root) != CHANCE
-        is_restricted, wants_lines = is_choice and question.moves is not None, is_choice and question.lines > 1
+        is_restricted, wants_lines = (
+            is_choice and question.moves is not None,
+            is_choice and question.lines > 1,
+        )
         is_plain = not (is_restricted or wants_lines)
         is_reused = tree.begin(self.kernel, question.seed, is_plain)
         tree.record.wants_every_move, main = wants_lines, tree.walkers[0]
@@ -131,7 +134,9 @@ class _Search:
     def _of_move(self, reader: Reader, child: Seen, proven: bool) -> Result:
         value, line = reader.value_of(child, self.root.turn), reader.line_from(child)
         if value is None or not child.is_solved:
-            return self._result(line, reader.estimate() if value is None else value, proven=False, ends_in=None)
+            return self._result(
+                line, reader.estimate() if value is None else value, proven=False, ends_in=None
+            )
         return self._result(line, self._exact(value), proven=proven, ends_in=child.plies + 1)
 
     def _exact(self, utility: float) -> float:

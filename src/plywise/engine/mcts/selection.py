@@ -26,7 +26,10 @@ def choose(walk: Walk, place: int, player: int) -> int:
     count, side = nodes[first].siblings, proofs.side_of(tree, player) if tree.is_strict else 0.0
     wants_all = place == ROOT and tree.wants_every_move
     floor = -math.inf if side == 0.0 or wants_all else proofs.floor_of(node, side)
-    low, span = walk.low if walk.high >= walk.low else 0.0, walk.high - walk.low if walk.high > walk.low else 1.0
+    low, span = (
+        walk.low if walk.high >= walk.low else 0.0,
+        walk.high - walk.low if walk.high > walk.low else 1.0,
+    )
     has_rave = uses_rave(tree, count)
     reach = tree.exploration * span * math.sqrt(math.log(node.visits + 2.0))
     reach *= RAVE_EXPLORATION if has_rave and not wants_all else 1.0

@@ -77,7 +77,9 @@ def _descend(walk: Walk) -> tuple[int, bool]:
             return depth, False
         if (player := rules.turn(walk)) == OVER:
             return depth, _finish(walk, place)
-        if not node.first and (node.visits < wait or depth >= MAX_PLY or not expansion.expand(walk, place, player)):
+        if not node.first and (
+            node.visits < wait or depth >= MAX_PLY or not expansion.expand(walk, place, player)
+        ):
             has_news = node.visits == 0 and _read_bounds(walk, place)
             break
         first = node.first

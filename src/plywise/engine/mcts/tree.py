@@ -30,7 +30,7 @@ NO_PRIOR_WEIGHT = 1e-3
 class Walker:
     """A `Walk` and the memory that it points to."""
 
-    def __init__(self, tree: Tree, horizon: int) -> None:
+    def __init__(self, tree: Any, horizon: int) -> None:
         plies = MAX_PLY + horizon + 1
         sizes = {"random": 1, "values": MAX_PLAYERS, "first_played": RAVE_SLOTS}
         sizes |= dict.fromkeys(("places", "turns", "moves", "labels", "draws"), plies)
@@ -41,7 +41,7 @@ class Walker:
             setattr(self.walk, name, self._memory.address + start * WORD)
             start += size
         self.random_word = self._memory.bytes[:WORD].cast("Q")
-        self.walk.tree = address_of(tree)
+        self.walk.tree = address_of(tree)  # type: ignore[assignment]
         self.walk.low, self.walk.high = float_bits(math.inf), float_bits(-math.inf)
 
     def begin(self, runner: Runner, seed: int) -> None:
@@ -74,7 +74,8 @@ class KeptTree:
         self.python: PythonRules | None = None
         self.record: Any = Tree()
         self.walkers = [Walker(self.record, settings.horizon) for _ in range(threads)]
-        tree, (least, most) = self.record, (-math.inf, math.inf)
+        tree: Any = self.record
+        least, most = -math.inf, math.inf
         tree.nodes, tree.is_shared, tree.has_chance = self._memory.address, threads > 1, bool(root.chance)
         tree.is_strict = root.players == 1 or (root.players == 2 and bool(root.zero_sum))
         if tree.is_strict and root.players == 2:
