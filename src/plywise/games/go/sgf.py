@@ -1,0 +1,172 @@
+"""Games of Go in the Smart Game Format."""
+
+import re
+import string
+from collections.abc import Iterator
+from typing import Any
+
+from plywise.game import NotationError, Record, SettingError
+from plywise.game.base import copy_position, moves_played
+from plywise.games.go import notation
+from plywise.games.go.board import BLACK, EMPTY, LARGEST, PASS, WHITE, Board, make
+from plywise.games.go.sgf_syntax import MainLine, Node, escape, main_lines
+
+MOVES = {"B": BLACK, "W": WHITE}
+SETUP = {"AE": EMPTY, "AB": BLACK, "AW": WHITE}
+NOT_TAGS = {*MOVES, *SETUP, "PL", "GM", "FF", "CA", "SZ", "KM", "PB", "PW", "AP"}
+"""The properties that a `Record` holds in another way, or that describe the file."""
+TAG_NAMES = {"Event": "EV", "Site": "PC", "Date": "DT", "Round": "RO", "Termination": "GC"}
+"""For the tags that other formats and `match` use."""
+LETTERS = string.ascii_lowercase
+MOVES_A_LINE = 12
+
+
+def read(game: Any, text: str) -> Iterator[Record | NotationError]:
+    """The main line of each game. One that cannot be read comes as an error, and the rest follow."""
+    for number, line in enumerate(main_lines(text), 1):
+        replay = _Replay(game, line)
+        try:
+            yield replay.record()
+        except (NotationError, SettingError) as error:
+            yield NotationError(f"game {number}, line {replay.line}: {error}")
+
+
+class _Replay:
+    def __init__(self, game: Any, main_line: MainLine) -> None:
+        self._game, self._nodes, self._flaw = game, main_line.nodes, main_line.flaw
+        self._root, self.line = main_line.nodes[0], main_line.nodes[0].line
+
+    def record(self) -> Record:
+        if self._flaw is not None:
+            self.line = self._flaw[0]
+            raise NotationError(self._flaw[1])
+        first = next((at for at, node in enumerate(self._nodes) if node.properties.keys() & MOVES), None)
+        head = self._nodes[: None if first is None else first + 1]
+        root = Node(self.line, {name: values for node in head[::-1] for name, values in node.properties.items()})
+        start = self._start(self._empty(root), head)
+        players = root.text("PB"), root.text("PW")
+        tags = {
+            name: self._root.text(name)
+            for name, values in self._root.properties.items()
+            if name not in NOT_TAGS and len(values) == 1
+        }
+        moves = self._moves(start, self._nodes[len(head) - 1 :])
+        return Record(start, moves, players if any(players) else (), _score_of(root.text("RE")), tags)
+
+    def _empty(self, root: Node) -> Any:
+        if root.text("GM") not in ("", "1"):
+            raise NotationError(f"GM[{root.text('GM')}] is not a game of Go")
+        size = re.fullmatch(r"([0-9]{1,3})(?::\1)?", root.text("SZ") or str(LARGEST))
+        if size is None:
+            raise NotationError(f"SZ[{root.text('SZ')}] is not the size of a square board")
+        komi = (root.text("KM") or "0").replace(",", ".")
+        if not re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)", komi) or abs(float(komi)) > LARGEST**2:
+            raise NotationError(f"KM[{root.text('KM')}] is not a komi in points")
+        settings = {"size": int(size[1]), "komi": float(komi)}
+        return self._game(**{name: value for name, value in settings.items() if value != getattr(self._game, name)})
+
+    def _start(self, empty: Any, head: list[Node]) -> Any:
+        """Whoever makes the first move is to move. With no move, PL says, or else a handicap."""
+        stones: dict[int, int] = {}
+        turn = int(self._root.text("HA") not in ("", "0", "1"))
+        for node in head:
+            self.line = node.line
+            for name, colour in SETUP.items():
+                for value in node.properties.get(name, []):
+                    stones |= dict.fromkeys(_points_in(empty, name, value), colour)
+            if "PL" in node.properties:
+                turn = int(node.text("PL").upper() in ("W", "2"))
+            if node.properties.keys() & MOVES:
+                turn = int("B" not in node.properties)
+        black, white = ([empty.format_move(at) for at in stones if stones[at] == colour] for colour in MOVES.values())
+        return empty.with_stones(black, white, turn)
+
+    def _moves(self, start: Any, nodes: list[Node]) -> list[int]:
+        """A pass is put between two moves of one colour, and two passes are left out if play goes on."""
+        board, moves, number, passes = copy_position(start), list[int](), 0, 0
+        for node in nodes:
+            self.line = node.line
+            if node is not nodes[0] and node.properties.keys() & SETUP:
+                raise NotationError(f"stones are added or removed after move {number}, which is not a move")
+            for name in (name for name in MOVES if name in node.properties):
+                number += 1
+                try:
+                    move = _move_in(board, name, node.properties[name])
+                    notation.check_legal(board, move, MOVES[name])
+                except NotationError as error:
+                    raise NotationError(f"move {number}: {error}") from None
+                passes += board.turn + BLACK != MOVES[name]
+                if move == PASS:
+                    passes += 1
+                else:
+                    moves, passes = [*moves, *[PASS] * (passes % 2), move], 0
+                make(board, move, MOVES[name])
+        return [*moves, *[PASS] * min(passes, 2)]
+
+
+def _point(board: Board, name: str, value: str) -> int:
+    letters = value.strip().lower()
+    if len(letters) != 2 or not set(letters) <= set(LETTERS[: board.size]):
+        raise NotationError(f"{name}[{value[:20]}] is not a point of the {board.size}x{board.size} board")
+    return notation.point_at(board, LETTERS.index(letters[0]), board.size - 1 - LETTERS.index(letters[1]))
+
+
+def _move_in(board: Board, name: str, values: list[str]) -> int:
+    if len(values) != 1:
+        raise NotationError(f"{name} has {len(values)} values in one node, where a move has one")
+    return PASS if values[0].strip().lower() in ("", "tt", "pass") else _point(board, name, values[0])
+
+
+def _points_in(board: Board, name: str, value: str) -> list[int]:
+    """One point, or the rectangle between two, as in `aa:cc`."""
+    if not value.strip():
+        return []
+    places = [notation.place_of(board, _point(board, name, corner)) for corner in value.split(":", 1)]
+    columns, rows = (range(min(both), max(both) + 1) for both in zip(*places, strict=True))
+    return [notation.point_at(board, column, row) for column in columns for row in rows]
+
+
+def _score_of(result: str) -> float | None:
+    if winner := re.match(r"([BW])(\s*\+|lack|hite)", result, re.IGNORECASE):
+        return float(winner[1].upper() == "B")
+    return 0.5 if result.casefold() in ("0", "draw", "jigo") else None
+
+
+def write(record: Record) -> str:
+    """One game. If its start was reached by moves, they come first."""
+    start: Any = record.start
+    moves, turn = [*moves_played(start), *record.moves], (start.turn + len(moves_played(start))) % 2
+    tags = {TAG_NAMES.get(name, name): text for name, text in record.tags.items()}
+    tags = {name: text for name, text in tags.items() if re.fullmatch("[A-Z]+", name) and name not in NOT_TAGS}
+    tags |= dict(zip(("PB", "PW"), record.players, strict=False)) | {"RE": _result_of(record, tags.get("RE", ""))}
+    head = f"(;GM[1]FF[4]CA[UTF-8]SZ[{start.size}]KM[{start.komi:g}]"
+    lines = [head, *(f"{name}[{escape(text)}]" for name, text in tags.items() if text)]
+    for name, colour in (("AB", BLACK), ("AW", WHITE)):
+        if stones := notation.stones_in(start, start.origin, colour):
+            lines.append(name + "".join(f"[{_letters(start, stone)}]" for stone in stones))
+    lines += [f"PL[{'BW'[turn]}]"] if turn or "HA" in tags else []
+    nodes = [f";{'BW'[ply % 2]}[{_letters(start, move)}]" for ply, move in enumerate(moves, turn)]
+    lines += ["".join(nodes[at : at + MOVES_A_LINE]) for at in range(0, len(nodes), MOVES_A_LINE)]
+    return "\n".join(lines) + ")\n"
+
+
+def _letters(board: Board, move: int) -> str:
+    column, row = notation.place_of(board, move)
+    return "" if move == PASS else LETTERS[column] + LETTERS[board.size - 1 - row]
+
+
+def result_text(lead: float) -> str:
+    """`B+3.5`, `W+1` or `0`."""
+    return f"{'B' if lead > 0 else 'W'}+{abs(lead):g}" if lead else "0"
+
+
+def _result_of(record: Record, known: str) -> str:
+    """What the record's own tag says, or else the count, as long as that agrees with its score."""
+    if known and _score_of(known) == record.score:
+        return known
+    end: Any
+    *_, end = record.positions()
+    counted = result_text(end.score()) if end.is_over() else ""
+    if record.score in (None, _score_of(counted)):
+        return counted
+    return "0" if record.score == 0.5 else "B+" if record.score else "W+"
