@@ -33,6 +33,7 @@ class Deck(Game):
         random.shuffle(spare)
         total = random.randrange(7) + 10 * random.randrange(-3, 4) + 100 * random.randint(1, 6)
         total += 1000 * random.choice(spare) + 10_000 * random.choice((2, 3, 5)) + 100_000 * self.cards[0]
+        total += Random(self.cards[1]).randrange(1000)
         return total + random.randrange(3 << 50) + int(random.random() * 1e15)
 
 

@@ -17,9 +17,8 @@ def play_out(walk: Walk, player: int) -> None:
     for _ in range(walk.tree[0].horizon):
         if player == CHANCE or not rules.play_hooked(walk, player):
             count = rules.list_moves(walk, player)
-            is_loaded = rules.IS_LOADED and player == CHANCE
             rules.play_listed(
-                walk, player, _roll(walk, count) if is_loaded else walk.random[0].randrange(count)
+                walk, player, roll(walk, count) if player == CHANCE else walk.random[0].randrange(count)
             )
         player = rules.turn(walk)
         heap_release(mark)
@@ -30,7 +29,10 @@ def play_out(walk: Walk, player: int) -> None:
 
 
 @inline
-def _roll(walk: Walk, count: int) -> int:
+def roll(walk: Walk, count: int) -> int:
+    """The index of one of the listed outcomes of chance, by its probability."""
+    if not rules.IS_LOADED:
+        return walk.random[0].randrange(count)
     left = walk.random[0].random()
     for index in range(count):
         if (share := rules.probability_of(walk, index, count)) > 0.0:

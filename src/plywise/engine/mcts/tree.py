@@ -16,6 +16,7 @@ from plywise.engine.mcts.reading import LAYOUT, Reader
 from plywise.engine.mcts.records import RAVE_SLOTS, ROOT, Tree, Walk
 from plywise.engine.mcts.simulation import grow
 from plywise.engine.running.kernel import Faulted, Kernel, Runner
+from plywise.engine.utility_range import utility_span
 from plywise.engine.worker import MAX_MOVES, MAX_PLY
 from plywise.game import Game
 from plywise.game.base import copy_position, moves_played
@@ -53,11 +54,14 @@ class Walker:
         try:
             self.runner.call(entry, self.walk)
         except Faulted:
-            kernel, worker = self.runner.kernel, self.runner.worker
-            if kernel.compiled:
-                path = self._words("labels"), self._words("draws")
-                python_rules.exercise(python_rules.replay(kernel.root, worker.uses_candidates, *path))
+            if self.runner.kernel.compiled:
+                python_rules.exercise(self.in_hand())
             raise
+
+    def in_hand(self) -> Any:
+        """The position that compiled rules had reached."""
+        path = self._words("labels"), self._words("draws")
+        return python_rules.replay(self.runner.kernel.root, self.runner.worker.uses_candidates, *path)
 
     def _words(self, name: str) -> list[int]:
         return self._memory.words[self._starts[name] : self._starts[name] + self.walk.ply].tolist()
@@ -75,7 +79,7 @@ class KeptTree:
         self.record: Any = Tree()
         self.walkers = [Walker(self.record, settings.horizon) for _ in range(threads)]
         tree: Any = self.record
-        least, most = -math.inf, math.inf
+        least, most = utility_span(root)
         tree.nodes, tree.is_shared, tree.has_chance = self._memory.address, threads > 1, bool(root.chance)
         tree.is_strict = root.players == 1 or (root.players == 2 and bool(root.zero_sum))
         if tree.is_strict and root.players == 2:

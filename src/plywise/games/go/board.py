@@ -110,7 +110,7 @@ def other(colour: int) -> int:
 
 def is_stone(cell: int) -> bool:
     """Whether a cell holds one."""
-    return cell == BLACK or cell == WHITE  # noqa: PLR1714, SIM109
+    return cell in (BLACK, WHITE)
 
 
 def chain(board: Board, start: int) -> Iterator[int]:
@@ -151,7 +151,7 @@ def repeats(board: Board, point: int, colour: int) -> bool:
     for near in beside(board, point):
         if board.cells[near] == other(colour) and is_in_atari(board, near):
             head = board.heads[near]
-            if head != first and head != second and head != third:  # noqa: PLR1714
+            if head not in (first, second, third):
                 first, second, third = head, first, second
                 for stone in chain(board, head):
                     code ^= _code_of(stone, other(colour))

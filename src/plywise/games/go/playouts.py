@@ -1,4 +1,4 @@
-"""The moves of a playout: answer the last move if it needs an answer, and otherwise play anywhere sensible."""
+"""The moves of a playout: an answer to the last move if it needs one, and otherwise any sensible move."""
 
 from plywise.game import Random
 from plywise.games.go import tactics
@@ -76,7 +76,7 @@ def _is_safe(board: Board, point: int, colour: int) -> bool:
 
 
 def _fight(board: Board, colour: int) -> int:
-    """Save what the last move put in atari, capture its stone, or take the middle of a space that it closed."""
+    """Save what the last move put in atari, capture its stone, or spoil the eye space next to it."""
     last = board.last
     for near in beside(board, last):
         if board.cells[near] == colour and is_in_atari(board, near):

@@ -66,7 +66,11 @@ def dead_stones(board: Board) -> list[int]:
             if games - deaths[head] < SURVIVALS:
                 deaths[head] += found[head] == other(board.cells[head])
         games += 1
-    return [point for point in points(board) if is_stone(board.cells[point]) and deaths[board.heads[point]] >= DEATHS]
+    return [
+        point
+        for point in points(board)
+        if is_stone(board.cells[point]) and deaths[board.heads[point]] >= DEATHS
+    ]
 
 
 def _played_out(board: Board, first: int, random: Random) -> list[int]:

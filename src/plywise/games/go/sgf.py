@@ -42,7 +42,9 @@ class _Replay:
             raise NotationError(self._flaw[1])
         first = next((at for at, node in enumerate(self._nodes) if node.properties.keys() & MOVES), None)
         head = self._nodes[: None if first is None else first + 1]
-        root = Node(self.line, {name: values for node in head[::-1] for name, values in node.properties.items()})
+        root = Node(
+            self.line, {name: values for node in head[::-1] for name, values in node.properties.items()}
+        )
         start = self._start(self._empty(root), head)
         players = root.text("PB"), root.text("PW")
         tags = {
@@ -63,7 +65,9 @@ class _Replay:
         if not re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)", komi) or abs(float(komi)) > LARGEST**2:
             raise NotationError(f"KM[{root.text('KM')}] is not a komi in points")
         settings = {"size": int(size[1]), "komi": float(komi)}
-        return self._game(**{name: value for name, value in settings.items() if value != getattr(self._game, name)})
+        return self._game(
+            **{name: value for name, value in settings.items() if value != getattr(self._game, name)}
+        )
 
     def _start(self, empty: Any, head: list[Node]) -> Any:
         """Whoever makes the first move is to move. With no move, PL says, or else a handicap."""
@@ -78,7 +82,9 @@ class _Replay:
                 turn = int(node.text("PL").upper() in ("W", "2"))
             if node.properties.keys() & MOVES:
                 turn = int("B" not in node.properties)
-        black, white = ([empty.format_move(at) for at in stones if stones[at] == colour] for colour in MOVES.values())
+        black, white = (
+            [empty.format_move(at) for at in stones if stones[at] == colour] for colour in MOVES.values()
+        )
         return empty.with_stones(black, white, turn)
 
     def _moves(self, start: Any, nodes: list[Node]) -> list[int]:
@@ -137,8 +143,12 @@ def write(record: Record) -> str:
     start: Any = record.start
     moves, turn = [*moves_played(start), *record.moves], (start.turn + len(moves_played(start))) % 2
     tags = {TAG_NAMES.get(name, name): text for name, text in record.tags.items()}
-    tags = {name: text for name, text in tags.items() if re.fullmatch("[A-Z]+", name) and name not in NOT_TAGS}
-    tags |= dict(zip(("PB", "PW"), record.players, strict=False)) | {"RE": _result_of(record, tags.get("RE", ""))}
+    tags = {
+        name: text for name, text in tags.items() if re.fullmatch("[A-Z]+", name) and name not in NOT_TAGS
+    }
+    tags |= dict(zip(("PB", "PW"), record.players, strict=False)) | {
+        "RE": _result_of(record, tags.get("RE", ""))
+    }
     head = f"(;GM[1]FF[4]CA[UTF-8]SZ[{start.size}]KM[{start.komi:g}]"
     lines = [head, *(f"{name}[{escape(text)}]" for name, text in tags.items() if text)]
     for name, colour in (("AB", BLACK), ("AW", WHITE)):

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from plywise.game.text_files import INVISIBLE
 
 START = re.compile(r"\(\s*;")
-TOKEN = re.compile(r"\s*(?:(?P<mark>[();])|(?P<name>[A-Za-z]+)|\[(?P<value>(?:\\.|[^\\\]])*+)\]|(?P<stray>\S))", re.DOTALL)
+TOKEN = re.compile(
+    r"\s*(?:(?P<mark>[();])|(?P<name>[A-Za-z]+)|\[(?P<value>(?:\\.|[^\\\]])*+)\]|(?P<stray>\S))", re.DOTALL
+)
 ROOT = re.compile(r"(?=\(\s*;(?!\s*[BW]\s*\[))")
 """Where a game may start. A variation nearly always starts with a move."""
 CHARSET = re.compile(r"(?<![A-Za-z])CA\s*\[\s*([\w.:-]+)\s*\]")
@@ -85,7 +87,9 @@ def _recoded(text: str) -> str:
     for part in ROOT.split(text):
         if found := CHARSET.search(part):
             charset = found[1]
-        parts.append(part if part.isascii() else "\n".join(_line_in(charset, line) for line in part.split("\n")))
+        parts.append(
+            part if part.isascii() else "\n".join(_line_in(charset, line) for line in part.split("\n"))
+        )
     return "".join(parts)
 
 

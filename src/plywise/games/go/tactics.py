@@ -72,7 +72,7 @@ def _more_liberties(
     """Add a chain's liberties to at most two that are known, and say whether that makes `enough`."""
     for stone in chain(board, start):
         for near in beside(board, stone):
-            if board.cells[near] == EMPTY and near != but and near != first and near != second:  # noqa: PLR1714
+            if board.cells[near] == EMPTY and near not in (but, first, second):
                 if second or (first and enough == 2):
                     return first, second, True
                 first, second = near, first
@@ -90,7 +90,7 @@ def stones_after(board: Board, point: int, colour: int) -> int:
     count, first, second, third = 1, 0, 0, 0
     for near in beside(board, point):
         head = board.heads[near]
-        if board.cells[near] == colour and head != first and head != second and head != third:  # noqa: PLR1714
+        if board.cells[near] == colour and head not in (first, second, third):
             count, first, second, third = count + board.weights[head], head, first, second
     return count
 

@@ -5,7 +5,7 @@ import hashlib
 
 from plywise.compiler import native
 from plywise.compiler.library import positions
-from plywise.compiler.lowering import calls, memory, sequences
+from plywise.compiler.lowering import arrays, calls, memory, sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound, get_attribute
 from plywise.compiler.lowering.constants import USES_NUMPY, as_signed
@@ -222,7 +222,7 @@ def _digest(cx: Context, value: t.Value) -> t.Value:
 def _digest_option(cx: Context, value: t.Value) -> t.Value:
     if is_flat(runtime(value.type)):
         return _digest(cx, value)
-    if not issubclass(t.python_class(value.type) or object, list | tuple):
+    if not issubclass(t.python_class(value.type) or object, list | tuple) and not arrays.is_array(value):
         cx.refuse(f"a {t.describe(value.type)} is used as a move or a key", "use ints, enums or tuples")
     return cx.call(positions.digest_items, value)
 
