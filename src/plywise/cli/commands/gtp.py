@@ -1,0 +1,30 @@
+"""`plywise gtp`."""
+
+import io
+import sys
+from typing import Any, cast
+
+from plywise.cli import options, terminal
+from plywise.cli.loading import load_game
+from plywise.game.text_files import stream_lines
+
+
+def gtp(
+    settings: options.Settings = None,
+    time: options.Time = None,
+    nodes: options.Nodes = None,
+    threads: options.Threads = 1,
+    table_mb: options.TableMb = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Play go through an interface that speaks GTP.
+
+    The limits are for each move. With none given and no clock, it takes one second.
+    """
+    from plywise.protocols.gtp import Session
+
+    options.check_limits(time, None, nodes)
+    game: Any = load_game("go", settings)
+    limits = {"time": time, "nodes": nodes, "seed": seed}
+    session = Session(terminal.out().file, game, options.engine_for(threads, table_mb), limits)
+    session.run(stream_lines(cast(io.BufferedIOBase, sys.stdin.buffer if sys.stdin else io.BytesIO())))

@@ -1,0 +1,90 @@
+"""The game that an interface keeps. Unlike in the rules, a colour may move twice, and after two passes."""
+
+from typing import Any
+
+from plywise.game import IllegalMoveError, NotationError
+from plywise.game.base import copy_position
+from plywise.games.go import Go, notation, scoring, tactics
+from plywise.games.go.board import BLACK, EMPTY, WHITE, beside, chain, is_stone, points
+from plywise.protocols.gtp.framing import SYNTAX_ERROR, Failure
+
+
+class Goban:
+    """`positions` has the start, and the position after each move."""
+
+    def __init__(self, start: Go) -> None:
+        self.positions, self._moves = [start], list[tuple[int, int]]()
+
+    @property
+    def position(self) -> Go:
+        """The present one."""
+        return self.positions[-1]
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is no stone on the board."""
+        return not any(map(is_stone, self.position.cells))
+
+    def point(self, word: str) -> int:
+        """The point or pass that a word names."""
+        try:
+            return notation.named(self.position, word)
+        except IllegalMoveError as error:
+            is_point = notation.POINT.fullmatch(word.upper())
+            raise Failure("illegal move" if is_point else f"{SYNTAX_ERROR}: {error}") from None
+
+    def for_turn_of(self, colour: int) -> Go:
+        """A copy of the position in which a colour is to move."""
+        position = copy_position(self.position)
+        position.passes = min(position.passes, 1) if position.turn + BLACK == colour else 0
+        position.turn = colour - BLACK
+        return position
+
+    def play(self, move: int, colour: int) -> None:
+        """Make a move if it is legal."""
+        position = self.for_turn_of(colour)
+        try:
+            notation.check_legal(position, move, colour)
+        except NotationError:
+            raise Failure("illegal move") from None
+        position.play(move)
+        self.positions.append(position)
+        self._moves.append((move, colour))
+
+    def undo(self) -> None:
+        """Take back the last move."""
+        if not self._moves:
+            raise Failure("cannot undo")
+        del self.positions[-1], self._moves[-1]
+
+    def set_komi(self, komi: float) -> None:
+        """Change the komi, and keep the game."""
+        self.positions = [with_settings(position, komi=komi) for position in self.positions]
+
+    def chains_by_status(self) -> dict[str, list[list[int]]]:
+        """Chains are in seki next to a shared liberty that neither colour can fill without going into atari."""
+        board, dead = self.position, self.position.dead_stones()
+        owners = scoring.owners(board, dead)
+        shared = [
+            point
+            for point in points(board)
+            if board.cells[point] == EMPTY
+            and owners[point] == scoring.NEUTRAL
+            and all(tactics.liberties_after(board, point, colour, 2) < 2 for colour in (BLACK, WHITE))
+        ]
+        in_seki = {board.heads[near] for point in shared for near in beside(board, point)}
+        chains: dict[str, list[list[int]]] = {"alive": [], "dead": [], "seki": []}
+        for head in (point for point in points(board) if board.heads[point] == point):
+            status = "dead" if head in dead else "seki" if head in in_seki else "alive"
+            chains[status].append(sorted(chain(board, head)))
+        return chains
+
+
+def with_settings(position: Go, **settings: Any) -> Go:
+    """A copy under other settings. One that is the class's own is left out, to share its compiled code."""
+    twin = copy_position(position)
+    for name, value in settings.items():
+        vars(twin).pop(name, None)
+        if getattr(twin, name) != value:
+            vars(twin)[name] = value
+    return twin
