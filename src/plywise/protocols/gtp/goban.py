@@ -62,7 +62,7 @@ class Goban:
         self.positions = [with_settings(position, komi=komi) for position in self.positions]
 
     def chains_by_status(self) -> dict[str, list[list[int]]]:
-        """Chains are in seki next to a shared liberty that neither colour can fill without going into atari."""
+        """A seki shows by a shared liberty that neither colour can fill without going into atari."""
         board, dead = self.position, self.position.dead_stones()
         owners = scoring.owners(board, dead)
         shared = [

@@ -36,7 +36,9 @@ def free(board: Go, count: int) -> list[int]:
     stones = fixed(board, min(count, most_fixed(board.size))) if most_fixed(board.size) else []
     places = {point: notation.place_of(board, point) for point in points(board)}
     margin = min(2, (board.size - 2) // 2)
-    inner = [point for point, place in places.items() if margin <= min(place) <= max(place) < board.size - margin]
+    inner = [
+        point for point, place in places.items() if margin <= min(place) <= max(place) < board.size - margin
+    ]
 
     def distance(point: int) -> int:
         x, y = places[point]

@@ -12,7 +12,15 @@ from plywise.game.text_files import read_text
 from plywise.games.go import Go, notation, sgf
 from plywise.games.go.board import BLACK, LARGEST, SMALLEST, WHITE
 from plywise.protocols.gtp import handicap
-from plywise.protocols.gtp.framing import SYNTAX_ERROR, Command, Failure, colour_in, count_in, number_in, read_command
+from plywise.protocols.gtp.framing import (
+    SYNTAX_ERROR,
+    Command,
+    Failure,
+    colour_in,
+    count_in,
+    number_in,
+    read_command,
+)
 from plywise.protocols.gtp.goban import Goban, with_settings
 from plywise.protocols.gtp.timing import GoClock
 
@@ -43,7 +51,7 @@ class Session:
             "genmove": self._generate,
             "kgs-genmove_cleanup": lambda colour: self._generate(colour, removes_dead=False),
             "reg_genmove": lambda colour: self._name(self._think(colour_in(colour))),
-            "undo": lambda: self._goban.undo(),  # noqa: PLW0108
+            "undo": lambda: self._goban.undo(),
             "time_settings": self._set_time,
             "kgs-time_settings": self._set_kgs_time,
             "time_left": self._set_time_left,
@@ -132,7 +140,7 @@ class Session:
         self._full_clock, self._clocks = clock, {} if clock is None else {BLACK: clock, WHITE: clock}
 
     def _set_time(self, main: str, period: str, stones: str) -> None:
-        """It also compiles, since interfaces send it when all else is set and the clock is not yet running."""
+        """It also compiles, since interfaces send it when all else is set and no clock runs yet."""
         left, extra, count = number_in(main), number_in(period), count_in(stones)
         if min(left, extra) < 0:
             raise Failure(f"{SYNTAX_ERROR}: a time is below 0")
