@@ -16,7 +16,7 @@ class MonteCarlo:
     exploration: float = 0.6
     """UCT's constant, for values scaled from 0 to 1. Where RAVE applies, a quarter of it is used."""
     rave: float = 500
-    """The visits at which a move's own results count as much as those of playing it later. 0 is off."""
+    """The most visits that the results of playing a move later can count for. 0 switches RAVE off."""
     prior_weight: float = 20
     """How many playouts the `prior` hook's opinion is worth."""
     horizon: int = 1000

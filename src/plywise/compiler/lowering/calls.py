@@ -31,7 +31,7 @@ ADVICE = {
     "dict": "use a list, indexed by a number",
     "print": "take it out once the rules work",
     "str": "compare values, not their text",
-    "random": "make chance a move of its own, with turn = plywise.CHANCE",
+    "random": "make chance a move of its own, with turn = plywise.CHANCE, or use a plywise.Random",
 }
 
 
