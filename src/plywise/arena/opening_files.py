@@ -8,8 +8,8 @@ from plywise.game.record import read_records
 from plywise.game.stored_files import FilePath
 from plywise.game.text_files import read_text
 
-RECORD_MARKS = re.compile(r'^\s*(\[\s*\w+\s+"|1\.)', re.MULTILINE)
-"""A tag, or the number of a first move, as in PGN and PDN."""
+RECORD_MARKS = re.compile(r'^\s*(\[\s*\w+\s+"|1\.|\(\s*;)', re.MULTILINE)
+"""A tag, or the number of a first move, as in PGN and PDN, or the start of an SGF tree."""
 
 
 def read_openings(game: type[Game], path: FilePath) -> list[Game | Record]:

@@ -22,6 +22,7 @@ COMMANDS = (
     "probcut",
     "endgame",
     "uci",
+    "gtp",
     "explain",
     "exercise",
     "study",

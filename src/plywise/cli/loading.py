@@ -16,6 +16,8 @@ BUILT_IN = {
     "chess": "Chess",
     "checkers": "Checkers",
     "othello": "Othello",
+    "go": "Go",
+    "pig": "Pig",
 }
 """The classes of `plywise.games`, by their names on the command line."""
 

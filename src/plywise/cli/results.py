@@ -25,6 +25,8 @@ def answer_of(root: Game, result: "Result", has_alternatives: bool = False) -> A
     line = line_names(root, result.line)
     record = _line_record(root, result) | {"depth": result.depth, "nodes": result.nodes}
     record |= {"seconds": result.seconds, "compiled": result.compiled, "algorithm": result.algorithm}
+    if result.playouts:
+        record["playouts"] = result.playouts
     if result.exploitability is not None:
         record["exploitability"] = result.exploitability
     if result.from_book:

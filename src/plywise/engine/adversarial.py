@@ -14,6 +14,7 @@ from plywise.engine.prover import prove_root, trace_line
 from plywise.engine.question import SEARCH_CALLS, SOLVE_CALLS, Question
 from plywise.engine.repetition import report_key
 from plywise.engine.result import Result
+from plywise.engine.running.crew import Crew
 from plywise.engine.running.fallback import run_job
 from plywise.engine.running.kernel import Kernel
 from plywise.engine.tablebases.probing import look_up_root
@@ -79,12 +80,17 @@ def _solve_with_cycles(position: Game, workshop: Workshop) -> Result | None:
 
 
 def _solve_by_search(position: Game, workshop: Workshop, compiled: bool, cause: str) -> Result:
+    return last_resort(position, lambda: _search_as_usual(position, workshop), workshop.crew, compiled, cause)
+
+
+def last_resort(
+    position: Game, search: Callable[[], Result], crew: Crew, compiled: bool, cause: str
+) -> Result:
     """For a game that has no end to search to. A forced win can still be proven."""
-    crew = workshop.crew
     is_unlimited = crew.limits == Limits()
     if is_unlimited:
         crew.limits = Limits(nodes=crew.nodes + LAST_RESORT_NODES[compiled])
-    result = _search_as_usual(position, workshop)
+    result = search()
     if result.proven or not is_unlimited or crew.is_stopped:
         return result
     raise LimitError(

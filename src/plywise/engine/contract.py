@@ -119,7 +119,7 @@ def exercise(position: Any, methods: Sequence[str]) -> None:
     if position.turn == CHANCE:
         probabilities_of(position, moves)
         return
-    for name in sorted(hooks.intersection(("prior", "priority"))):
+    for name in sorted(hooks.intersection(("gain", "prior", "priority"))):
         for move in moves:
             value_of(position, name, move)
 

@@ -22,13 +22,12 @@ from plywise.engine.running.shared_table import SharedTable, installed_megabytes
 from plywise.engine.tablebases.sources import Source, Tables, tables_for
 from plywise.engine.worker import MAX_PLY, LineTooLong
 from plywise.engine.workshop import Workshop
-from plywise.game import CHANCE, Game, LimitError, Selectivity, SettingError
+from plywise.game import CHANCE, Game, LimitError, SettingError
 from plywise.game.base import ends_naturally
 
 DEFAULT_TIME = 1.0
 DEFAULT_TABLE_MB = 64
 MAX_THREADS = 256
-TECHNIQUES = tuple(field.name for field in dataclasses.fields(Selectivity))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -107,13 +106,17 @@ class Engine:
         check_count("lines", lines, least=1)
         limits = Limits(DEFAULT_TIME) if time is depth is nodes is None else Limits(time, depth, nodes)
         needs_depth = (
-            depth is not None or bool(exact or model or endgames) or any(map(techniques.get, TECHNIQUES))
+            depth is not None
+            or bool(exact or model or endgames)
+            or any(map(techniques.get, methods.TECHNIQUES))
         )
-        chosen = methods.choose(position, needs_depth, techniques) if algorithm is None else algorithm
+        chosen = (
+            methods.choose(position, needs_depth, techniques, self._workshop.interpreted)
+            if algorithm is None
+            else algorithm
+        )
         methods.check(position, chosen)
-        if not methods.METHODS[chosen].has_depth and (depth is not None or exact):
-            asked = "exact=True" if exact else "depth"
-            raise SettingError(f"{chosen} samples games, so {asked} means nothing to it: give time or nodes")
+        methods.check_request(position, chosen, depth, exact, techniques)
         options = {name: techniques.pop(name) for name in methods.options_of(chosen) if name in techniques}
         selectivity = root.selectivity_for(position, exact, techniques)
         moves, known = _legal(position, moves), _book(position, book)
@@ -155,6 +158,7 @@ class Engine:
         """
         algorithm = methods.exhaustive(position)
         methods.check(position, algorithm)
+        methods.check_request(position, algorithm, None, False, options)
         for name in options.keys() - methods.options_of(algorithm):
             raise TypeError(f"there is no option named {name!r} for solving {type(position).__name__}")
         with self._exclusively(Limits(time, None, nodes), self._tables(position, endgames, algorithm)):

@@ -7,7 +7,7 @@ from typing import Any
 from plywise.engine import contract
 from plywise.game import CHANCE, Game, RulesError, UnsupportedGameError
 
-MAX_PLAYERS = 64
+MAX_PLAYERS = 32
 
 
 class Trait(enum.Flag):
@@ -57,6 +57,29 @@ def require(position: Game, what: str, allowed: Trait | None = None) -> None:
     """Refuse a game that `what`, such as "an opening book", cannot serve."""
     if cause := objection(position, allowed or Trait(0)):
         raise UnsupportedGameError(f"{cause}, which {what} does not allow for")
+
+
+def team_of(position: Any, player: int) -> list[int]:
+    """A player and its partners."""
+    if "team" not in position.__anatomy__.hooks:
+        return [player]
+    return [other for other in range(position.players) if position.team(other) == position.team(player)]
+
+
+def has_two_sides(position: Game) -> bool:
+    """Whether a game is zero-sum between two players or two teams."""
+    teams = {tuple(team_of(position, player)) for player in range(position.players)}
+    return len(teams) == 2 and bool(position.zero_sum)
+
+
+def has_evaluation(position: Game) -> bool:
+    """Whether a game has an `evaluate` of its own."""
+    return type(position).evaluate is not Game.evaluate
+
+
+def viewer_of(position: Game) -> int:
+    """The player whom a result's value is for: the one to move, or else player 0."""
+    return int(position.turn) if position.turn in range(position.players) else 0
 
 
 def random_move(position: Game, rng: random.Random) -> Any:

@@ -18,8 +18,8 @@ from plywise.engine.limits import Limits
 from plywise.engine.question import Question
 from plywise.engine.result import Result
 from plywise.engine.workshop import Workshop
-from plywise.game import Game, SettingError, UnsupportedGameError
-from plywise.game.base import copy_position, rule_of
+from plywise.game import Game, Selectivity, SettingError, UnsupportedGameError
+from plywise.game.base import copy_position
 
 TRIAL_SHARE = 0.25
 """Of a limit: what a game with no evaluation gets for an attempt at a proof."""
@@ -35,6 +35,8 @@ class Method(NamedTuple):
     allows: Trait
     has_depth: bool = True
     """Whether it looks a number of moves ahead. If not, it samples."""
+    techniques: tuple[str, ...] = ()
+    """The fields of `Selectivity` that it heeds."""
 
     @property
     def code(self) -> Any:
@@ -42,14 +44,17 @@ class Method(NamedTuple):
         return importlib.import_module(f"plywise.engine.{self.module}")
 
 
+TECHNIQUES = tuple(field.name for field in dataclasses.fields(Selectivity))
 VISIBLE = ~Trait.HIDDEN
 METHODS = {
-    "alphabeta": Method("adversarial", "alpha-beta", Trait(0)),
-    "expectiminimax": Method("chance.searching", "expectiminimax", Trait.CHANCE | Trait.ONE_PLAYER),
-    "maxn": Method("chance.searching", "max^n", VISIBLE),
-    "paranoid": Method("chance.searching", "paranoid search", VISIBLE),
+    "alphabeta": Method("adversarial", "alpha-beta", Trait(0), techniques=TECHNIQUES),
+    "expectiminimax": Method(
+        "general.searching", "expectiminimax", Trait.CHANCE | Trait.ONE_PLAYER, techniques=("beam",)
+    ),
+    "maxn": Method("general.searching", "max^n", VISIBLE, techniques=("beam",)),
+    "paranoid": Method("general.searching", "paranoid search", VISIBLE, techniques=("beam",)),
     "mcts": Method("mcts.searching", "Monte Carlo tree search", VISIBLE, has_depth=False),
-    "determinized": Method("hidden.searching", "determinized search", ~Trait(0)),
+    "determinized": Method("hidden.searching", "determinized search", ~Trait(0), techniques=TECHNIQUES),
     "ismcts": Method("hidden.searching", "information-set MCTS", ~Trait(0), has_depth=False),
     "cfr": Method("hidden.searching", "CFR", Trait.CHANCE | Trait.HIDDEN, has_depth=False),
 }
@@ -88,6 +93,24 @@ def _objection(position: Game, method: Method) -> str | None:
     return None
 
 
+def check_request(
+    position: Game, algorithm: str, depth: int | None, exact: bool, switches: dict[str, Any]
+) -> None:
+    """Refuse a limit or a technique that a method would have to ignore."""
+    method = METHODS[algorithm]
+    if not method.has_depth and (depth is not None or exact):
+        asked = "exact" if exact else "depth"
+        raise SettingError(f"{algorithm} samples games, so {asked} means nothing to it: give time or nodes")
+    for name in ("strategy", "exploitability"):
+        if name in switches and Trait.HIDDEN not in method.allows:
+            raise SettingError(
+                f"{name} is for games with hidden information, and {type(position).__name__} has none"
+            )
+    for name in TECHNIQUES:
+        if switches.get(name) and name not in method.techniques:
+            raise SettingError(f"{algorithm} cannot use {name}")
+
+
 def exhaustive(position: Game) -> str:
     """The method that gives a game's true value, if it is given long enough."""
     traits = kinds.traits_of(position)
@@ -98,14 +121,14 @@ def exhaustive(position: Game) -> str:
     return "expectiminimax" if traits else "alphabeta"
 
 
-def choose(position: Game, needs_depth: bool, options: dict[str, Any]) -> str:
+def choose(position: Game, needs_depth: bool, options: dict[str, Any], interpreted: bool) -> str:
     """The method that suits a game. `needs_depth` says that the caller has asked for minimax or the like."""
     hooks = position.__anatomy__.hooks
     if "observation" in hooks:
-        return str(METHODS["cfr"].code.choose(position, needs_depth, options))
-    if not needs_depth and hooks & {"monte_carlo", "playout", "prior"} and "mcts" in METHODS:
+        return str(METHODS["cfr"].code.choose(position, needs_depth, options, interpreted))
+    if not needs_depth and hooks & {"monte_carlo", "playout", "prior"}:
         return "mcts"
-    return exhaustive(position)
+    return "paranoid" if position.players > 2 and kinds.has_two_sides(position) else exhaustive(position)
 
 
 def options_of(algorithm: str) -> Iterable[str]:
@@ -116,7 +139,7 @@ def options_of(algorithm: str) -> Iterable[str]:
 def lacks_guidance(question: Question) -> bool:
     """Whether a search to a depth would have nothing to go by but finished games."""
     position = question.position
-    has_evaluation = question.model is not None or rule_of(type(position).evaluate) is not Game.evaluate
+    has_evaluation = question.model is not None or kinds.has_evaluation(position)
     return not has_evaluation and not position.__anatomy__.hooks & {"observation", "remaining"}
 
 
@@ -136,8 +159,6 @@ def search(question: Question, workshop: Workshop) -> Result:
 
 def prove_or_sample(question: Question, workshop: Workshop) -> Result:
     """For a game with no evaluation: try for a proof, and turn to MCTS if there is little hope of one."""
-    if "mcts" not in METHODS:
-        return search(question, workshop)
     crew, limits = workshop.crew, workshop.crew.limits
     crew.limits = Limits(
         limits.time and limits.time * TRIAL_SHARE,

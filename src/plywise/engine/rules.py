@@ -5,8 +5,9 @@ from typing import Any
 from plywise.compiler.native import allocate, apply_move, copy_into, digest, has_hook, inline, signed, stream
 from plywise.engine.score import INTERPRETED, Score, as_score, finished
 from plywise.engine.worker import CEILING, MAX_MOVES, Move, Position, Stopped, TooManyMoves, Worker
+from plywise.game import Bitboard
 
-SECOND_PLAYER = 0x5851F42D4C957F2D
+TURN = 0x5851F42D4C957F2D
 """Mixed into the key that a game's hook gives, so that the hook need not say whose turn it is."""
 
 
@@ -137,7 +138,7 @@ def _upper(utility: Any, soonest: int) -> Score:
 def key_of(position: Position) -> int:
     """The 64 bits by which the table knows a position."""
     if has_hook(position, "key"):
-        return signed(digest(position.key())) ^ (SECOND_PLAYER if position.turn else 0)
+        return signed(digest(position.key())) ^ signed(Bitboard(position.turn) * TURN)
     return signed(digest(position))
 
 

@@ -91,6 +91,28 @@ class Worker(Record):
     changed_slots: Buffer[int]
     changed_rows: Buffer[int]
 
+    # For `general/`. `unit`, `least` and `most` are the bits of floats.
+    hero: int
+    """The player whose scores are wanted."""
+    allies: int
+    """A bit for each player on the hero's side."""
+    threads: int
+    has_clock: bool
+    ranks_by_estimate: bool
+    ranks_by_priority: bool
+    unit: int
+    """A model's score for one of the game's units."""
+    is_bounded: bool
+    """Whether all values lie from `least` to `most`, and within the game's `bounds`."""
+    least: int
+    most: int
+    shares: Buffer[float]
+    lowest: Buffer[float]
+    highest: Buffer[float]
+    """Beside each outcome on the stack of moves: its probability, and what is known of its value."""
+    vectors: Buffer[Score]
+    """For max^n: every player's score at each ply."""
+
     # The keys of earlier positions. See `repetition.py`.
     trail: Buffer[int]
     past: int

@@ -16,6 +16,7 @@ from plywise.game.errors import (
     UnsupportedGameError,
 )
 from plywise.game.hooks import hook
+from plywise.game.monte_carlo import MonteCarlo
 from plywise.game.randomness import Random
 from plywise.game.record import Record
 from plywise.game.selectivity import ProbCut, Selectivity
@@ -29,6 +30,7 @@ __all__ = [
     "IllegalMoveError",
     "InterpretedWarning",
     "LimitError",
+    "MonteCarlo",
     "NotationError",
     "NotationWarning",
     "Piece",

@@ -15,6 +15,7 @@ SEARCH_HOOKS = (
     "endgame_material",
     "features",
     "forcing",
+    "gain",
     "key",
     "null_move",
     "observation",

@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from plywise.games.checkers import Checkers
     from plywise.games.chess import Chess
     from plywise.games.connect_four import ConnectFour
+    from plywise.games.go import Go
     from plywise.games.othello import Othello
+    from plywise.games.pig import Pig
     from plywise.games.tic_tac_toe import TicTacToe
 
-__all__ = ["Checkers", "Chess", "ConnectFour", "Othello", "TicTacToe"]
+__all__ = ["Checkers", "Chess", "ConnectFour", "Go", "Othello", "Pig", "TicTacToe"]
 
 _MODULES = {
     "TicTacToe": "tic_tac_toe",
@@ -21,6 +23,8 @@ _MODULES = {
     "Chess": "chess",
     "Checkers": "checkers",
     "Othello": "othello",
+    "Go": "go",
+    "Pig": "pig",
 }
 
 if not TYPE_CHECKING:

@@ -19,14 +19,12 @@ if TYPE_CHECKING:
 # The words that the two sides share: the id of each callback, or 0 for a hook that the game lacks; the
 # handle for the next position; the rank of the best utility there is; and what a callback has to say.
 MOVES, PLAY, VALUE, KEY, MOVE_IN, WORDS, NUMBER, PROBABILITY = range(8)
-BOUNDS, PRIORITY, THREATENED, NULL_MOVE, DRAWN, DRAW_CLOCK, PRIOR, DESTINATION, CEILING = range(8, 17)
-OPTIONAL = ("bounds", "priority", "threatened", "null_move", "drawn", "draw_clock", "prior")
+BOUNDS, PRIORITY, THREATENED, NULL_MOVE, DRAWN, DRAW_CLOCK, PRIOR, GAIN, DESTINATION, CEILING = range(8, 18)
+OPTIONAL = ("bounds", "priority", "threatened", "null_move", "drawn", "draw_clock", "prior", "gain")
 OUTPUT = CEILING + 2
 ALL_MOVES, CANDIDATES, FORCING = range(3)
-UTILITY, ESTIMATE = 0, 2
-"""One of these plus the player says which value is wanted."""
 AS_UTILITY, AS_ESTIMATE, AS_BOUNDS, NUMBER_KINDS = range(4)
-"""One of these, plus the player times `NUMBER_KINDS`, says which float is wanted."""
+"""One of these, plus the player times `NUMBER_KINDS`, says which value is wanted."""
 OVER = -(1 << 32)
 """Stands in place of the turn."""
 ROOT = 0
@@ -62,11 +60,11 @@ class StandIn(Game, checks=False):
         return self.turn == OVER
 
     def utility(self, player: int) -> int:
-        self.ask(VALUE, UTILITY + player)
+        self.ask(VALUE, player * NUMBER_KINDS + AS_UTILITY)
         return self.rank_at(OUTPUT)
 
     def evaluate(self, player: int) -> int:
-        self.ask(VALUE, ESTIMATE + player)
+        self.ask(VALUE, player * NUMBER_KINDS + AS_ESTIMATE)
         return self.rank_at(OUTPUT)
 
     def number(self, kind: int, player: int) -> float:
@@ -83,6 +81,10 @@ class StandIn(Game, checks=False):
     @hook
     def prior(self, move: int) -> float:
         return bits_float(self.ask(PRIOR, move)) if peek(self.shared, PRIOR) else 1.0
+
+    @hook
+    def gain(self, move: int) -> float:
+        return bits_float(self.ask(GAIN, move)) if peek(self.shared, GAIN) else math.inf
 
     def words_seen_by(self, view: int) -> Iterator[int]:
         for place in range(self.ask(WORDS, view)):
@@ -236,8 +238,9 @@ class Interpreter:
         return 0
 
     def _value(self, handle: int, which: int) -> int:
-        method = "utility" if which < ESTIMATE else "evaluate"
-        return self._put(OUTPUT, contract.value_of(self._nodes[handle].position, method, which & 1))
+        player, kind = divmod(which, NUMBER_KINDS)
+        method = "utility" if kind == AS_UTILITY else "evaluate"
+        return self._put(OUTPUT, contract.value_of(self._nodes[handle].position, method, player))
 
     def _number(self, handle: int, which: int) -> int:
         position, (player, kind) = self._nodes[handle].position, divmod(which, NUMBER_KINDS)
@@ -256,6 +259,10 @@ class Interpreter:
     def _prior(self, handle: int, number: int) -> int:
         node = self._nodes[handle]
         return _bits(contract.value_of(node.position, "prior", node.moves[number]))
+
+    def _gain(self, handle: int, number: int) -> int:
+        node = self._nodes[handle]
+        return _bits(contract.value_of(node.position, "gain", node.moves[number]))
 
     def _words(self, handle: int, view: int) -> int:
         assert self._inputs is not None

@@ -181,11 +181,12 @@ class Runner:
             if label == NULL_MOVE:
                 position.null_move()
                 continue
-            moves.append(self._move_labelled(position, label, ply))
+            moves.append(self.move_labelled(position, label, ply))
             position.play(moves[-1])
         return moves, position
 
-    def _move_labelled(self, position: Any, label: int, ply: int) -> Any:
+    def move_labelled(self, position: Any, label: int, ply: int) -> Any:
+        """The move of a position at `ply` that compiled code means by `label`."""
         if self._interpreter is not None:
             return self._interpreter.move_numbered(label)
         if label >= FORCING:
