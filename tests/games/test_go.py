@@ -162,10 +162,25 @@ def test_sgf_is_read_in_its_charset(charset, name):
 
 
 def test_a_bad_game_is_named_and_the_next_is_read():
-    flawed = ["(;SZ[9];B[aa]\n;W[aa])", "(;GM[2])", "(;SZ[9:13])", "(;SZ[9];B[kk])", "(;B[aa];AW[bb])", "(;B[aa]?)"]
+    flawed = [
+        "(;SZ[9];B[aa]\n;W[aa])",
+        "(;GM[2])",
+        "(;SZ[9:13])",
+        "(;SZ[9];B[kk])",
+        "(;B[aa];AW[bb])",
+        "(;B[aa]?)",
+    ]
     *errors, good, cut = Go.read_records("\n".join([*flawed, "(;B[aa])", "(;B[aa];W[b"]))
     assert len(good.moves) == 1
-    causes = ["game 1, line 2: move 2: A9", "not a game of Go", "square", "B[kk]", "after move 1", "'?'", "cut short"]
+    causes = [
+        "game 1, line 2: move 2: A9",
+        "not a game of Go",
+        "square",
+        "B[kk]",
+        "after move 1",
+        "'?'",
+        "cut short",
+    ]
     assert [cause in str(error) for cause, error in zip(causes, [*errors, cut], strict=True)] == [True] * 7
 
 

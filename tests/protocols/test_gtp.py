@@ -46,14 +46,19 @@ def test_commands_are_framed_and_mistakes_end_nothing():
 
 
 def test_undo_and_komi_keep_the_game():
-    answers = talk(*stones("b", "A2 B1"), "play w A1", "play w C3", "komi 0.5", "undo", "final_score", "showboard")
+    answers = talk(
+        *stones("b", "A2 B1"), "play w A1", "play w C3", "komi 0.5", "undo", "final_score", "showboard"
+    )
     assert answers[2] == "? illegal move"
     assert answers[6] == "= B+80.5"
     assert answers[7].splitlines()[-3:-1] == [" 2 X . . . . . . . .", " 1 . X . . . . . . ."]
 
 
 def test_a_finished_game_is_passed_out_and_counted():
-    walls = [*stones("b", "E1 E2 E3 E4 E5 E6 E7 E8 E9 C2 C4 C6 C8"), *stones("w", "F1 F2 F3 F4 F5 F6 F7 F8 F9 H3 H7")]
+    walls = [
+        *stones("b", "E1 E2 E3 E4 E5 E6 E7 E8 E9 C2 C4 C6 C8"),
+        *stones("w", "F1 F2 F3 F4 F5 F6 F7 F8 F9 H3 H7"),
+    ]
     ending = ["play w B3", "play b B4", "play w pass", "genmove b", "final_status_list dead", "final_score"]
     assert talk(*walls, *ending)[-3:] == ["= pass", "= B3", "= B+1.5"]
 
@@ -77,7 +82,11 @@ def test_fixed_handicaps_are_where_gnu_go_puts_them():
 
 def test_free_handicaps():
     placed, _, repeated, _, move = talk(
-        "place_free_handicap 12", "clear_board", "set_free_handicap C3 C3", "set_free_handicap C3 G7", "genmove w"
+        "place_free_handicap 12",
+        "clear_board",
+        "set_free_handicap C3 C3",
+        "set_free_handicap C3 G7",
+        "genmove w",
     )
     assert len(set(placed.split()[1:])) == 12
     assert repeated == "? bad vertex list"

@@ -70,7 +70,7 @@ def _spelled(value: Any) -> str:
     if value is None or isinstance(value, str | bytes):
         return repr(value)
     if isinstance(value, list | tuple):
-        return f"({','.join(map(_spelled, value))})"
+        return f"({','.join(map(_spelled, value))}{',' * (len(value) == 1)})"
     if isinstance(value, set | frozenset | dict):
         items = value.items() if isinstance(value, dict) else value
         return f"{{{','.join(sorted(map(_spelled, items)))}}}"
@@ -79,4 +79,4 @@ def _spelled(value: Any) -> str:
 
 
 def _shown(value: Any) -> str:
-    return value if isinstance(value, str) else _spelled(value).replace(",", ", ")
+    return value if isinstance(value, str) else str(value.tolist() if is_array(value) else value)

@@ -1,0 +1,133 @@
+"""Answers by CFR: finds or takes a strategy for the whole game, and draws the move from it."""
+
+import dataclasses
+import functools
+import os
+import random
+from collections.abc import Callable
+from typing import Any
+
+from plywise.engine import contract, kinds
+from plywise.engine.hidden import worlds
+from plywise.engine.hidden.sampling import unproven
+from plywise.engine.hidden.solver import Capacities, solver_for
+from plywise.engine.hidden.strategy import Strategy
+from plywise.engine.hidden.strategy_files import Entry
+from plywise.engine.identities import rules_key
+from plywise.engine.kinds import Trait
+from plywise.engine.limits import Limits, check_amount
+from plywise.engine.question import Question
+from plywise.engine.result import Result
+from plywise.engine.running.crew import Crew
+from plywise.engine.workshop import Workshop
+from plywise.game import CHANCE, Game, LimitError, SettingError, UnsupportedGameError
+from plywise.game.blame import blamed
+from plywise.game.identity import start_of
+from plywise.game.stored_files import stamp_of
+
+SOLVE_TARGET, SEARCH_TARGET, FINEST_TARGET = 1e-6, 1e-4, 1e-13
+"""Exploitabilities, as shares of the most that a game can win or lose."""
+SMALL: Capacities = {True: 500_000, False: 20_000}
+"""Up to here, CFR is the default."""
+
+
+def is_small(position: Game, interpreted: bool) -> bool:
+    """Whether CFR suits the game, and would get far in a second."""
+    if kinds.objection(position, Trait.HIDDEN | Trait.CHANCE) or _start(position) is None:
+        return False
+    return _is_small(start_of(position), interpreted)
+
+
+@functools.lru_cache(maxsize=64)
+def _is_small(start: Game, interpreted: bool) -> bool:
+    try:
+        solver_for(start, Crew(Limits()), interpreted, SMALL)
+    except (LimitError, UnsupportedGameError):
+        return False
+    return True
+
+
+def _start(position: Game) -> Game | None:
+    start = start_of(position)
+    return None if start is position else start
+
+
+def answer(question: Question, workshop: Workshop, usual_target: float) -> Result:
+    """The value and a move, by a strategy that is given or else found within the limits."""
+    position, target = question.position, question.options.get("exploitability")
+    if (given := question.options.get("strategy")) is not None:
+        if target is not None:
+            raise SettingError("give a strategy to play, or an exploitability to solve for, not both")
+        strategy = _given(given, position, workshop)
+        return _result(question, workshop, strategy, strategy._entry, compiled=False)
+    if target is not None:
+        check_amount("exploitability", target, "the game's units")
+    if (start := _start(position)) is None:
+        name = type(position).__name__
+        raise UnsupportedGameError(
+            f"CFR solves a game from its start, and {name}() gives none: give every field a default"
+        )
+    solver = workshop.kept(
+        ("cfr", rules_key(start)), lambda: solver_for(start, workshop.crew, workshop.interpreted)
+    )
+    if target is not None and target < FINEST_TARGET * solver.stake:
+        raise SettingError(
+            f"exploitability must be at least {FINEST_TARGET * solver.stake:g}: less is lost in rounding"
+        )
+    strategy = solver.improve(workshop.crew, usual_target * solver.stake if target is None else float(target))
+    return _result(question, workshop, strategy, solver.entry, solver.compiled)
+
+
+def _given(given: Any, position: Game, workshop: Workshop) -> Strategy:
+    if isinstance(given, str | os.PathLike):
+        subject = "strategy", os.fspath(given), stamp_of(given), rules_key(position)
+        given = workshop.kept(subject, functools.partial(Strategy.load, given, position))
+    if not isinstance(given, Strategy):
+        raise SettingError(f"strategy must be a plywise.Strategy or its file, not {given!r}")
+    given._check_game(position)
+    return given
+
+
+def _result(
+    question: Question,
+    workshop: Workshop,
+    strategy: Strategy,
+    entry_of: Callable[[Game], Entry],
+    compiled: bool,
+) -> Result:
+    position = question.position
+    with blamed():
+        if position.is_over():
+            move, value = None, contract.value_of(position, "utility", kinds.viewer_of(position))
+        elif contract.turn_of(position) != CHANCE:
+            entry = entry_of(position)
+            move, value = _drawn(question, entry), entry.value
+        else:
+            move, value = (
+                None,
+                strategy.value if position == start_of(position) else _expected(position, entry_of),
+            )
+    result = unproven(position, move, value, workshop, compiled)
+    return dataclasses.replace(result, exploitability=strategy.exploitability, strategy=strategy)
+
+
+def _drawn(question: Question, entry: Entry) -> Any:
+    """By name, so that the order of `moves` plays no part."""
+    position = question.position
+    moves = {str(position.format_move(move)): move for move in question.moves or contract.moves_of(position)}
+    names, rng = sorted(moves), random.Random(worlds.seed_for(position, question.seed))
+    shares = [entry.moves[name] for name in names]
+    return moves[rng.choices(names, shares if any(shares) else None)[0]]
+
+
+def _expected(position: Game, entry_of: Callable[[Game], Entry]) -> float:
+    """For player 0: the mean, over the outcomes of chance, of what the next player expects."""
+    if position.is_over():
+        return float(contract.value_of(position, "utility", 0))
+    if contract.turn_of(position) != CHANCE:
+        return entry_of(position).value * (-1 if position.turn else 1)
+    moves = contract.moves_of(position)
+    shares = contract.probabilities_of(position, moves)
+    return sum(
+        share * _expected(position.after(move), entry_of) for move, share in zip(moves, shares, strict=True)
+    )

@@ -1,0 +1,214 @@
+"""Runs a search that samples worlds, on each thread apart, and adds up what the threads find."""
+
+import dataclasses
+import itertools
+import random
+import threading
+import weakref
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from plywise.compiler.native import Record
+from plywise.compiler.program import Entry
+from plywise.engine import contract, kinds
+from plywise.engine.hidden import worlds
+from plywise.engine.hidden.buffers import Buffers, link
+from plywise.engine.hidden.inquiry import Inquiry, blind
+from plywise.engine.mcts.rules import LOADED_DICE
+from plywise.engine.question import Question
+from plywise.engine.result import Result
+from plywise.engine.running.fallback import run_job
+from plywise.engine.running.kernel import NO_LIMIT, Faulted, Kernel, Runner
+from plywise.engine.worker import MAX_MOVES, Stopped, TooManyMoves
+from plywise.engine.workshop import Workshop
+from plywise.game import CHANCE, Game
+from plywise.game.views import observation_text
+
+FIRST_ROUND = 16
+"""Worlds before the first report. Each later round doubles them."""
+FORCED_MOVE_WORLDS = 256
+"""With nothing to choose, only the value is wanted."""
+
+
+class Sampler:
+    """One thread: its `Inquiry`, and the memory and callbacks that this points to."""
+
+    def __init__(self, kernel: Kernel, seed: int, allowed: list[bool]) -> None:
+        self.runner, self.inquiry = Runner(kernel), Inquiry()
+        self._root, self._player, self._is_blind = kernel.root, kinds.viewer_of(kernel.root), False
+        buffers = Buffers(
+            self.inquiry, random=1, **dict.fromkeys(("allowed", "visits", "totals"), len(allowed))
+        )
+        self.visits, self.totals, self._buffers = buffers.ints("visits"), buffers.floats("totals"), buffers
+        marks = buffers.ints("allowed")
+        for index, is_allowed in enumerate(allowed):
+            marks[index] = is_allowed
+        twin = weakref.proxy(self)  # With no cycle, the memory goes back as soon as the search is over.
+        self._callbacks = (
+            worlds.observer(lambda handle: twin.position_at(handle)),
+            lambda state, _: twin._draw_world(state),
+        )
+        self.inquiry.observer, self.inquiry.sampler = map(id, self._callbacks)
+        link(self.inquiry, worker=self.runner.worker)
+        self.inquiry.player, self.inquiry.seed, self.inquiry.count = self._player, seed, len(allowed)
+
+    def call(self, entry: Entry, record: Record) -> None:
+        """Run a search's entry point. The first call hides the true position."""
+        if not self._is_blind:
+            if not self.runner.kernel.compiled:
+                self._base = worlds.blinded(self._root, self._player, self.inquiry.seed)
+            self.runner.call(blind, self.inquiry)
+            self._is_blind = True
+        self.runner.call(entry, record)
+
+    def replay_fault(self) -> None:
+        """Raise what Python does in the hooks. If nothing, leave the world in hand to be replayed."""
+        base = worlds.blinded(self._root, self._player, self.inquiry.seed)
+        if self._is_blind:
+            world = self.runner.kernel.root = worlds.sampled(base, self._player, self.inquiry.world)
+            worlds.check_alike(base, world, self._player)
+            observation_text(self.in_hand(), self._player)
+
+    def in_hand(self) -> Game:
+        """The position that the search had reached, in the kernel's root."""
+        position: Game = self.runner.replay(self.runner.words("path", self.runner.worker.path_length))[1]
+        return position
+
+    def enter(self, world: Game) -> None:
+        """Under interpreted rules: search this world next."""
+        self.runner.set_root(world)
+
+    def position_at(self, handle: int) -> Game:
+        """Under interpreted rules: the position that is to be observed."""
+        position: Game = self.runner.position_at(handle)
+        return position
+
+    def _draw_world(self, state: int) -> int:
+        self.enter(worlds.sampled(self._base, self._player, state))
+        return 0
+
+
+class Poll:
+    """One call of `search`. A subclass says how one thread samples, and how the moves are ranked."""
+
+    entries: Sequence[Entry]
+    sampler = Sampler
+    calls: Sequence[str] = ("evaluate", "utility")
+
+    def __init__(self, question: Question, workshop: Workshop) -> None:
+        self.question, self.workshop, self.crew = question, workshop, workshop.crew
+        self.root, self.depth = question.position, 0
+        self.samplers: list[Sampler] = []
+
+    def search(self, samplers: list[Sampler]) -> None:
+        """Fill in the samplers' visits and totals."""
+        raise NotImplementedError
+
+    def merit(self, visits: int, mean: float) -> Any:
+        """The move with the greatest is played."""
+        raise NotImplementedError
+
+    def run(self) -> Result:
+        """The answer."""
+        is_loaded = type(self.root).probability is not Game.probability
+        return run_job(
+            self.root,
+            [blind, *self.entries],
+            self._job,
+            calls=self.calls,
+            interpreted=self.workshop.interpreted,
+            parameters=frozenset([LOADED_DICE] if is_loaded else []),
+        )
+
+    def gather(self, advance: Callable[[Sampler], None], most: int = NO_LIMIT) -> None:
+        """Have the threads `advance` by rounds, until they have `most` worlds or a limit is reached."""
+        if sum(self._allowed) == 1 and self.root.turn != CHANCE:
+            most = min(most, FORCED_MOVE_WORLDS)
+        main, quota = self.samplers[0], -(-most // len(self.samplers))
+        by_runner = {sampler.runner: sampler for sampler in self.samplers}
+        finished = threading.Semaphore(0)
+
+        def rounds(sampler: Sampler) -> None:
+            inquiry = sampler.inquiry
+            while inquiry.samples < quota:
+                inquiry.wanted = min(quota, max(FIRST_ROUND, 2 * inquiry.samples)) if inquiry.samples else 1
+                advance(sampler)
+                self.crew.release(sampler.runner)
+                if sampler is main and self.question.on_depth is not None and inquiry.samples >= FIRST_ROUND:
+                    self.question.on_depth(self._result())
+
+        def task(runner: Runner) -> bool:
+            """The crew stops when the first thread does, so that one lets the others use up their nodes."""
+            try:
+                rounds(by_runner[runner])
+            except Stopped:
+                pass
+            finally:
+                finished.release()
+            for _ in self.samplers if runner is main.runner else ():
+                finished.acquire()
+            return False
+
+        for runner in by_runner:
+            runner.worker.nodes = 0  # The crew has counted them.
+        if not main.inquiry.samples:
+            self.crew.spare(main.runner, NO_LIMIT)
+        self.crew.run(list(by_runner), task)
+
+    def _job(self, kernel: Kernel) -> Result:
+        is_chance = contract.turn_of(self.root) == CHANCE
+        self._moves = [None] if is_chance else contract.moves_of(self.root)
+        if len(self._moves) > MAX_MOVES:
+            raise TooManyMoves
+        chosen = None if is_chance or self.question.moves is None else set(self.question.moves)
+        self._allowed = [chosen is None or move in chosen for move in self._moves]
+        self._seed = worlds.seed_for(self.root, self.question.seed)
+        threads = self.workshop.threads if kernel.compiled else 1
+        self.samplers = [
+            self.sampler(kernel, self._seed + (each << 32), self._allowed) for each in range(threads)
+        ]
+        try:
+            self.search(self.samplers)
+        except Faulted as faulted:
+            next(each for each in self.samplers if each.runner is faulted.runner).replay_fault()
+            raise
+        return self._result()
+
+    def _result(self) -> Result:
+        """Moves of equal merit are ranked by the seed."""
+        visits = map(sum, zip(*(sampler.visits for sampler in self.samplers), strict=True))
+        totals = map(sum, zip(*(sampler.totals for sampler in self.samplers), strict=True))
+        rows = list(itertools.compress(zip(self._moves, visits, totals, strict=True), self._allowed))
+        random.Random(self._seed).shuffle(rows)
+        tried = [(move, count, total / count) for move, count, total in rows if count]
+        tried.sort(key=lambda row: self.merit(row[1], row[2]), reverse=True)
+        if not tried:
+            return dataclasses.replace(self._answer(rows[0][0], self._estimate()), depth=0)
+        first, *others = (self._answer(move, mean) for move, _, mean in tried[: self.question.lines])
+        return dataclasses.replace(first, alternatives=others)
+
+    def _answer(self, move: Any, value: Any) -> Result:
+        return unproven(
+            self.root, move, value, self.workshop, self.samplers[0].runner.kernel.compiled, self.depth
+        )
+
+    def _estimate(self) -> Any:
+        player = kinds.viewer_of(self.root)
+        return contract.value_of(worlds.sampled(self.root, player, self._seed), "evaluate", player)
+
+
+def unproven(root: Game, move: Any, value: Any, workshop: Workshop, compiled: bool, depth: int = 0) -> Result:
+    """A result whose line is the move alone, since what follows depends on what is hidden."""
+    is_over = bool(root.is_over())
+    line = [] if is_over or root.turn == CHANCE else [move]
+    return Result(
+        move=line[0] if line else None,
+        value=value,
+        proven=False,
+        ends_in=0 if is_over else None,
+        line=line,
+        depth=depth,
+        nodes=workshop.crew.nodes,
+        seconds=workshop.crew.seconds,
+        compiled=compiled,
+    )

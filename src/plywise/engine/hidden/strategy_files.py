@@ -1,0 +1,89 @@
+"""A strategy's file: a heading, and then a line of JSON for each information set."""
+
+import json
+import math
+from typing import Any, NamedTuple
+
+from plywise.engine.contract import PROBABILITY_SLACK
+from plywise.game import Game, NotationError, SettingError
+from plywise.game.identity import identity
+from plywise.game.stored_files import FilePath, heading, read_heading, write_atomically
+from plywise.game.text_files import read_text
+
+FORMAT = "strategy", 1
+
+
+class Entry(NamedTuple):
+    """What a strategy has for one information set."""
+
+    moves: dict[str, float]
+    """The probability of each move, by its name."""
+    value: float
+    """What the player expects there."""
+
+
+Choices = dict[tuple[int, str], Entry]
+"""By the player and the text of the observation."""
+
+
+def save(path: FilePath, start: Game, value: float, exploitability: float, choices: Choices) -> None:
+    """Write atomically."""
+    facts = {"value": value, "exploitability": exploitability, "sets": len(choices)}
+    lines = [heading(*FORMAT, start) | facts]
+    lines += [{"player": player, "seen": seen} | entry._asdict() for (player, seen), entry in choices.items()]
+    write_atomically(path, "".join(f"{json.dumps(line)}\n" for line in lines))
+
+
+def load(path: FilePath, position: Game) -> tuple[float, float, Choices]:
+    """The value, the exploitability and the entries of a file for the game of `position`."""
+    lines = [(number, line) for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip()]
+    facts = read_heading(path, lines[0][1] if lines else "", heading(*FORMAT, position))
+    if not all(_is_number(facts.get(name)) for name in ("value", "exploitability", "sets")):
+        raise NotationError(f"{path} is damaged: its heading needs a value, an exploitability and its sets")
+    choices: Choices = {}
+    for number, line in lines[1:]:
+        try:
+            key, entry = _parsed(line)
+            if key in choices:
+                raise NotationError("an earlier line is for the same observation")
+        except NotationError as error:
+            raise NotationError(f"{path}, line {number}: {error}") from None
+        choices[key] = entry
+    if len(choices) != facts["sets"]:
+        counts = f"it has {len(choices)} information sets, and its heading says {facts['sets']}"
+        raise NotationError(f"{path} is cut short or damaged: {counts}")
+    return facts["value"], facts["exploitability"], choices
+
+
+def check_same_game(own: Game, position: Game) -> None:
+    """Refuse to play a strategy for the game of `own` in another."""
+    if identity(own) != identity(position):
+        ours, theirs = type(own).__name__, type(position).__name__
+        raise SettingError(
+            f"the strategy is for {ours}"
+            + (" with other rules or settings" if ours == theirs else f", not {theirs}")
+        )
+
+
+def _parsed(line: str) -> tuple[tuple[int, str], Entry]:
+    try:
+        found = json.loads(line)
+        player, seen, moves, value = (found[name] for name in ("player", "seen", "moves", "value"))
+    except (ValueError, RecursionError, KeyError, TypeError):
+        raise NotationError("it is cut short or damaged") from None
+    if (
+        player not in (0, 1)
+        or not isinstance(seen, str)
+        or not isinstance(moves, dict)
+        or not _is_number(value)
+    ):
+        raise NotationError("it needs a player of 0 or 1, the text that was seen, its moves and a value")
+    if not all(_is_number(share) and share >= 0 for share in moves.values()):
+        raise NotationError("a probability is not a number from 0 to 1")
+    if abs(sum(moves.values()) - 1) > PROBABILITY_SLACK:
+        raise NotationError(f"the probabilities add up to {sum(moves.values()):g}, not 1")
+    return (int(player), seen), Entry(moves, value)
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) < 1e300 and not math.isnan(value)

@@ -1,0 +1,13 @@
+"""What Kuhn and Leduc poker share."""
+
+UNDEALT, FACE_DOWN = "-", "?"
+
+
+def as_seen(card: str, is_shown: bool) -> str:
+    """A card of the other player's."""
+    return card if is_shown or card == UNDEALT else FACE_DOWN
+
+
+def table(cards: dict[str, str], bets: list[str], pot: int) -> dict[str, str]:
+    """The picture of a hand."""
+    return cards | {"bets": " ".join(bets) or "none", "pot": str(pot)}
