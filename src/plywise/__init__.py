@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from plywise.arena import MatchResult, Player, match
     from plywise.engine import Engine, Result, fit_probcut, perft, search, solve
     from plywise.engine.books import Book, BookMove
+    from plywise.engine.hidden.strategy import Strategy
     from plywise.engine.learned.model import Model
     from plywise.engine.tablebases.endgames import Endgames
     from plywise.engine.tablebases.table import EndgameTable
@@ -72,6 +73,7 @@ __all__ = [
     "RulesError",
     "Selectivity",
     "SettingError",
+    "Strategy",
     "Trace",
     "UnsupportedGameError",
     "build_book",
@@ -94,6 +96,7 @@ _IMPORTED_ON_USE |= dict.fromkeys(("MatchResult", "Player", "match"), "plywise.a
 _IMPORTED_ON_USE |= {
     "Generation": "plywise.knowledge.training.progress",
     "Model": "plywise.engine.learned.model",
+    "Strategy": "plywise.engine.hidden.strategy",
     "train": "plywise.knowledge.training.interface",
     "EndgameTable": "plywise.engine.tablebases.table",
     "Endgames": "plywise.engine.tablebases.endgames",

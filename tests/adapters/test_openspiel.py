@@ -81,3 +81,12 @@ def test_the_bot_never_loses_tic_tac_toe_inside_openspiel():
         returns.append(pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)[seat])
     assert min(returns) >= 0
     assert sum(returns) >= 4
+
+
+@pytest.mark.parametrize(("players", "algorithm"), [(2, "expectiminimax"), (3, "maxn")])
+def test_games_with_dice_and_more_players_are_searched(players, algorithm):
+    state = pyspiel.load_game("pig", {"players": players, "winscore": 5}).new_initial_state()
+    for action in (0, 5):  # Roll, and get a 6.
+        state.apply_action(action)
+    result = plywise.search(from_openspiel(state), depth=2)
+    assert (result.algorithm, result.value, state.action_to_string(result.move)) == (algorithm, 1, "stop")

@@ -63,7 +63,7 @@ def test_a_start_with_its_own_fields_and_a_game_of_chance():
     assert [record.score for record in result.records()] == [1, 1]
     assert plywise.match(Pig(), "random", "random", games=2, max_plies=10_000).reasons == {"rules": 2}
     with pytest.raises(UnsupportedGameError, match="chance"):
-        plywise.match(Pig(), "plywise", "random")
+        plywise.match(Pig(), "algorithm=alphabeta", "random")
 
 
 def test_a_player_may_have_its_own_evaluation():

@@ -169,8 +169,7 @@ def test_too_long_a_line_is_an_error(tmp_path):
         plywise.search(root, depth=1001)
 
 
-@pytest.mark.parametrize("call", [plywise.search, plywise.solve])
-def test_alpha_beta_refuses_games_for_which_it_is_unsound(tmp_path, call):
+def test_alpha_beta_refuses_games_for_which_it_is_unsound(tmp_path):
     game = countdown(tmp_path)
     for root, cause in (
         (Pig(), "chance"),
@@ -178,7 +177,7 @@ def test_alpha_beta_refuses_games_for_which_it_is_unsound(tmp_path, call):
         (game(zero_sum=False), "zero-sum"),
     ):
         with pytest.raises(UnsupportedGameError, match=cause):
-            call(root)
+            plywise.search(root, algorithm="alphabeta")
 
 
 def test_perft_plays_chance_moves():

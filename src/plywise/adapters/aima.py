@@ -22,9 +22,8 @@ def from_aima(
         require(game, "AIMA", "initial")
         state = game.initial
     has_chance = hasattr(game, "chances")
-    return AimaPosition(rules=game, first=_to_move(game, state), estimate=evaluate, chance=has_chance).at(
-        state
-    )
+    kind = AimaPosition if evaluate is None else EstimatedPosition
+    return kind(rules=game, first=_to_move(game, state), estimate=evaluate, chance=has_chance).at(state)
 
 
 class AimaPosition(Sharing):
@@ -61,10 +60,6 @@ class AimaPosition(Sharing):
         value = self.rules.utility(self.state, self.first)
         return -value if player else value
 
-    def evaluate(self, player: int) -> Any:
-        value = 0 if self.estimate is None else self.estimate(self.state, self.first)
-        return -value if player else value
-
     def probability(self, move: Any) -> Any:
         return self.rules.probability(self._named_moves()[move])
 
@@ -74,6 +69,14 @@ class AimaPosition(Sharing):
 
     def _named_moves(self) -> dict[Any, Any]:
         return by_name((self.rules.chances if self.turn == CHANCE else self.rules.actions)(self.state))
+
+
+class EstimatedPosition(AimaPosition):
+    """With an evaluation. Without one, a search may turn to MCTS."""
+
+    def evaluate(self, player: int) -> Any:
+        value = self.estimate(self.state, self.first)
+        return -value if player else value
 
 
 def _to_move(game: Any, state: Any) -> Any:

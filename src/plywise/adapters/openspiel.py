@@ -28,7 +28,7 @@ def from_openspiel(game_or_state: Any, *, evaluate: Evaluation | None = None, ke
         raise UnsupportedGameError(f"{kind.short_name} has hidden information, which a search would see")
     if kind.chance_mode.name == "SAMPLED_STOCHASTIC":
         raise UnsupportedGameError(f"{kind.short_name} does not list the outcomes of its chance events")
-    return OpenSpielPosition(
+    return (OpenSpielPosition if evaluate is None else EstimatedPosition)(
         name=str(game),
         players=game.num_players(),
         zero_sum=kind.utility.name == "ZERO_SUM",
@@ -82,9 +82,6 @@ class OpenSpielPosition(Sharing):
     def utility(self, player: int) -> Any:
         return self.state.player_return(player)
 
-    def evaluate(self, player: int) -> Any:
-        return 0 if self.estimate is None else self.estimate(self.state, player)
-
     def probability(self, move: int) -> Any:
         return dict(self.state.chance_outcomes())[move]
 
@@ -105,3 +102,10 @@ class OpenSpielPosition(Sharing):
 
     def __hash__(self) -> int:
         return hash((self.turn, self.key()))
+
+
+class EstimatedPosition(OpenSpielPosition):
+    """With an evaluation. Without one, a search may turn to MCTS."""
+
+    def evaluate(self, player: int) -> Any:
+        return self.estimate(self.state, player)

@@ -8,6 +8,7 @@ from typing import Any
 
 from plywise.arena.clock import Clock
 from plywise.arena.player import LIMITS, SETTINGS, Player
+from plywise.engine import kinds
 from plywise.engine.books.consulting import book_for
 from plywise.engine.learned.choice import model_for
 from plywise.game import Game, ProbCut, SettingError
@@ -44,6 +45,8 @@ def enter(player: Player | str, start: Game, limits: dict[str, Any]) -> Entrant:
         settings |= {name: value for name, value in limits.items() if name in SETTINGS[kind]}
     if isinstance(settings.get("probcut"), str | os.PathLike):
         settings["probcut"] = ProbCut.load(settings["probcut"], start)
+    if settings.get("book"):
+        kinds.require(start, "an opening book")
     if "book" in settings:
         settings["book"] = book_for(start, True if settings["book"] == "default" else settings["book"])
     if "game" in settings:

@@ -9,12 +9,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from plywise.arena.plan import REASONS, Outcome, Plan
+from plywise.arena.plan import LARGEST_UTILITY, REASONS, Outcome, Plan
 from plywise.game import NotationError, SettingError
 from plywise.game.stored_files import FilePath, check_writable, heading, read_heading
 from plywise.game.text_files import decode
 
 FORMAT = "match log", 1
+KEYS = ("number", "score", "reason", "detail", "moves")
 
 
 class Log:
@@ -24,6 +25,7 @@ class Log:
         check_writable(path)
         self._path, self._heading = path, heading(*FORMAT, plan.start)
         self._plan = json.loads(json.dumps(plan.description, default=str))
+        self._players = plan.start.players
         self._is_new = not Path(path).exists()
         self._file = Path(path).open("a+b", buffering=0)  # noqa: SIM115
         self._has_plan = False
@@ -98,10 +100,15 @@ class Log:
     def _outcome(self, at: int, line: str) -> Outcome:
         with contextlib.suppress(ValueError, TypeError, KeyError, RecursionError):
             found = json.loads(line)
-            outcome = Outcome(*(found[field.name] for field in dataclasses.fields(Outcome)))
+            outcome = Outcome(**{key: found[key] for key in KEYS}, utilities=found.get("utilities"))
             has_number = type(outcome.number) is int and outcome.number >= 0
             has_moves = type(outcome.moves) is list and all(type(name) is str for name in outcome.moves)
             has_result = outcome.score in (0, 0.5, 1) and outcome.reason in REASONS
+            utilities = [0] * self._players if outcome.utilities is None else outcome.utilities
+            has_result &= len(utilities) == self._players and type(utilities) is list
+            has_result &= all(
+                type(each) in (int, float) and abs(each) < LARGEST_UTILITY for each in utilities
+            )
             if has_number and has_moves and has_result and type(outcome.detail) is str:
                 return outcome
         raise NotationError(

@@ -16,7 +16,8 @@ from plywise.arena.player import Player, check_limits
 from plywise.arena.result import MatchResult
 from plywise.arena.seats import seat_for
 from plywise.arena.workers import play_games
-from plywise.engine import contract
+from plywise.engine import kinds
+from plywise.engine.kinds import Trait
 from plywise.engine.limits import check_amount, check_count
 from plywise.game import Game, Record, SettingError, UnsupportedGameError
 from plywise.game.record import write_record
@@ -53,19 +54,23 @@ def match(
     """Play pairs of games, each pair from one opening with the sides swapped, and rate `first` by `second`.
 
     `time`, `depth`, `nodes` and `clock` hold for a player with no limit of its own. Each opening is one of
-    `openings`, or `start`, followed by `random_plies` random moves: 4 by default, or none after `openings`.
+    `openings`, or `start`, followed by `random_plies` random moves: 4 by default, or none after `openings`
+    or where chance or hidden information varies the games.
     There are 100 `games`, unless `sprt=(0, 10)` ends the match on telling those Elo differences apart.
     `jobs` games are played at once: for None, as many as this machine has room for. `cluster` is the address
     of a Dask scheduler to play them on instead. The games in `log` are not played again, and new ones are
     added to it.
     """
-    contract.check_position(start)
-    if start.players != 2:
+    traits = kinds.traits_of(start)
+    if start.players > 1 and len(kinds.team_of(start, 0)) == start.players:
         raise UnsupportedGameError(
-            f"{type(start).__name__} has players = {start.players}, and a match needs 2"
+            f"all the players of {type(start).__name__} are one team, and a match needs two"
         )
+    if adjudicate_win is not None or adjudicate_draw is not None:
+        kinds.require(start, "adjudication", Trait.CHANCE)
     games = (DEFAULT_GAMES if sprt is None else DEFAULT_SPRT_GAMES) if games is None else games
-    random_plies = (DEFAULT_RANDOM_PLIES if openings is None else 0) if random_plies is None else random_plies
+    is_varied = openings is not None or traits & (Trait.CHANCE | Trait.HIDDEN)
+    random_plies = (0 if is_varied else DEFAULT_RANDOM_PLIES) if random_plies is None else random_plies
     _check_counts(games, random_plies, seed, max_plies, jobs)
     _check_margins(adjudicate_win, adjudicate_draw)
     _check_files(openings=openings, log=log, records=records)
@@ -91,6 +96,8 @@ def match(
     with contextlib.ExitStack() as stack:
         kept = None if log is None else stack.enter_context(contextlib.closing(Log(log, plan)))
         for entrant in plan.entrants:
+            if entrant.command:
+                kinds.require(start, f"a {entrant.kind.upper()} engine")
             seat_for(entrant).prepare([opening.start for opening in plan.openings])
         outcomes: list[Outcome] = []
         for outcome in _in_order(plan, games, jobs, cluster, kept, stack):

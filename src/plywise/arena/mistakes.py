@@ -1,5 +1,6 @@
 """Judges the moves of a game that was played."""
 
+import functools
 import math
 import random
 import statistics
@@ -7,14 +8,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from plywise.engine import Engine, Result
-from plywise.game import Game, Record
-from plywise.game.base import legal_moves
+from plywise.engine import Engine, Result, kinds, methods
+from plywise.engine.utility_range import best_utility
+from plywise.game import CHANCE, Game, Record
 
 BLUNDER_MARGINS = 3
 DECIDED_MARGINS = 8
 """A lead, or a deficit, beyond which more makes no difference."""
 SAMPLE_GAMES, SAMPLE_PLIES, SAMPLE_DEPTH, RANDOM_SHARE = 3, 40, 3, 0.1
+SAMPLED_MARGIN = 0.2
 
 
 @dataclass(frozen=True)
@@ -33,41 +35,49 @@ class Judgement:
 def judge(
     record: Record, engine: Engine, margin: float, limits: dict[str, Any], switches: dict[str, Any]
 ) -> Iterator[Judgement]:
-    """Each move, except where a draw by rule could have ended the game. A mistake loses `margin`."""
+    """Each player's move, except where a draw by rule could have ended the game. A mistake loses `margin`."""
+    worth = functools.partial(_worth, record.start)
     switches = {"futility": 0} | switches  # It can skip the one quiet reply that justifies a move.
     for ply, (position, move) in enumerate(zip(record.positions(), record.moves, strict=False), 1):
-        if position.is_over():
+        if position.is_over() or position.turn == CHANCE:
             continue
         engine.clear()
         played = best = engine.search(position, **limits, **switches)
         if move != best.move:
             engine.clear()  # What is left of an unfinished depth would make this search the deeper one.
-            played = engine.search(position, depth=best.depth, moves=[move], **switches)
-            best = max(best, played, key=_worth)  # A selective search can overlook a move.
-        yield Judgement(ply, position, played, best, _mark(_worth(best), _worth(played), margin))
+            alike = limits if best.algorithm == "mcts" else {"depth": best.depth}
+            played = engine.search(position, algorithm=best.algorithm, moves=[move], **alike, **switches)
+            best = max(best, played, key=worth)  # A selective search can overlook a move.
+        yield Judgement(ply, position, played, best, _mark(worth(best), worth(played), margin))
 
 
 def margin_for(start: Game, engine: Engine) -> float:
     """Half the median of what a random move loses, when it loses anything, in some seeded shallow games.
 
-    It is a measure of a mistake in the game's own units. With no evaluation it is infinite.
+    It is a measure of a mistake in the game's own units. With no evaluation it is infinite, and
+    for a game that is made for MCTS it is a share of the best utility.
     """
-    rng, losses = random.Random(0), []
+    if methods.choose(start, False, {}, False) == "mcts":
+        return SAMPLED_MARGIN * best_utility(start)
+    rng, losses, depth = random.Random(0), [], 1 if start.chance else SAMPLE_DEPTH
     for _ in range(SAMPLE_GAMES):
         position = start
         for _ in range(SAMPLE_PLIES):
             if position.is_over():
                 break
-            engine.clear()
-            best, move = engine.search(position, depth=SAMPLE_DEPTH), rng.choice(legal_moves(position))
-            losses.append(_worth(best) - _worth(engine.search(position, depth=SAMPLE_DEPTH, moves=[move])))
-            position = position.after(move if rng.random() < RANDOM_SHARE else best.move)
+            move = kinds.random_move(position, rng)
+            if position.turn != CHANCE:
+                engine.clear()
+                best, played = (engine.search(position, depth=depth, moves=only) for only in (None, [move]))
+                losses.append(_worth(start, best) - _worth(start, played))
+                move = move if rng.random() < RANDOM_SHARE else best.move
+            position = position.after(move)
     usual = statistics.median([loss for loss in losses if 0 < loss < math.inf] or [math.inf])
     return float(f"{usual / 2:.2g}")
 
 
-def _worth(result: Result) -> float:
-    if result.ends_in is None or result.value == 0:
+def _worth(start: Game, result: Result) -> float:
+    if result.ends_in is None or result.value == 0 or start.chance:
         return float(result.value)
     return math.inf if result.value > 0 else -math.inf
 

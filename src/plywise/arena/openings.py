@@ -3,11 +3,12 @@
 import contextlib
 import random
 from collections.abc import Iterable
-from typing import Any
 
-from plywise.engine import contract
+from plywise.engine import contract, kinds
 from plywise.game import CHANCE, Game, Record, SettingError
 from plywise.game.base import copy_position, moves_played
+
+PASS = "pass"
 
 
 def gather(start: Game, openings: Iterable[Game | Record] | None, seed: int) -> list[Record]:
@@ -20,15 +21,16 @@ def gather(start: Game, openings: Iterable[Game | Record] | None, seed: int) -> 
 
 
 def lengthened(opening: Record, plies: int, rng: random.Random) -> Record:
-    """The opening with random moves after it, none of which ends the game."""
+    """The opening with random moves after it, none of which ends the game or passes needlessly."""
     *_, position = opening.positions()
     moves = list(opening.moves)
     if position.is_over():
         raise SettingError(f"the game is already over in the opening {position.notation()!r}")
     for _ in range(plies):
         options = sorted(contract.moves_of(position), key=lambda _: rng.random())
+        options.sort(key=lambda move: position.format_move(move) == PASS)
         if position.turn == CHANCE:
-            options = [chance_outcome(position, rng)]
+            options = [kinds.random_move(position, rng)]
         for move in options:
             child = copy_position(position)
             child.play(move)
@@ -39,12 +41,6 @@ def lengthened(opening: Record, plies: int, rng: random.Random) -> Record:
         else:
             break
     return Record(opening.start, moves)
-
-
-def chance_outcome(position: Game, rng: random.Random) -> Any:
-    """What the dice give."""
-    outcomes = contract.moves_of(position)
-    return rng.choices(outcomes, [position.probability(outcome) for outcome in outcomes])[0]
 
 
 def _as_record(start: Game, opening: Game | Record) -> Record:

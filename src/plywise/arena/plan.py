@@ -7,11 +7,14 @@ from typing import Any
 
 from plywise.arena.entrant import Entrant
 from plywise.arena.openings import lengthened
+from plywise.engine import kinds
 from plywise.game import Game, Record
 from plywise.game.base import copy_position
 from plywise.game.identity import behaviour, digest
 
 REASONS = ("rules", "length", "adjudication", "resignation", "time", "crash", "hang", "illegal move")
+LARGEST_UTILITY = 1e150
+"""Beyond it, no variance can be worked out."""
 
 
 @dataclass(frozen=True)
@@ -19,13 +22,15 @@ class Outcome:
     """One finished game: a line of the log."""
 
     number: int
-    """From 0. The match's first player is player 0 in the games with even numbers."""
+    """From 0. `Plan.seating` says who sat where."""
     score: float
     """For the match's first player."""
     reason: str
     detail: str
     moves: list[str]
     """From the opening's start, its own moves included."""
+    utilities: list[float] | None = None
+    """Each player's, if the game was played to its end."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,8 +55,13 @@ class Plan:
         return lengthened(self._given_opening(number), self.random_plies, self.rng("opening", number // 2))
 
     def seating(self, number: int) -> tuple[int, ...]:
-        """Which entrant is player 0 in a game, and which is player 1."""
-        return (1, 0) if number % 2 else (0, 1)
+        """Which entrant each player is. One holds a player and its partners, and the other the rest.
+
+        They swap in the second game of a pair. With more than two players, the next pair moves on a seat.
+        """
+        players = self.start.players
+        side = kinds.team_of(self.start, number // 2 % players) if players > 2 else [0]
+        return tuple((number + (player not in side)) % 2 for player in range(players))
 
     def record(self, outcome: Outcome) -> Record:
         """A finished game in the game's own terms."""
@@ -62,7 +72,8 @@ class Plan:
             position.play(moves[-1])
         names = tuple(self.entrants[entrant].name for entrant in seating)
         tags = {"Event": "Plywise match", "Round": str(outcome.number + 1), "Termination": outcome.reason}
-        return Record(start, moves, names, 1 - outcome.score if seating[0] else outcome.score, tags)
+        score = 1 - outcome.score if seating[0] else outcome.score
+        return Record(start, moves, names, score if len(seating) == 2 else None, tags)
 
     @functools.cached_property
     def description(self) -> dict[str, Any]:

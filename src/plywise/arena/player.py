@@ -15,7 +15,7 @@ from plywise.game import Selectivity, SettingError
 LIMITS = ("time", "depth", "nodes", "clock")
 TECHNIQUES = tuple(field.name for field in dataclasses.fields(Selectivity))
 ENGINE_SETTINGS = ("threads", "table_mb", "interpreted")
-SEARCH_SETTINGS = ("algorithm", "exact", "model", "endgames", *TECHNIQUES)
+SEARCH_SETTINGS = ("algorithm", "exact", "model", "endgames", "strategy", *TECHNIQUES)
 SETTINGS = {
     "plywise": ("name", *LIMITS, *ENGINE_SETTINGS, *SEARCH_SETTINGS, "book", "game"),
     "random": ("name",),
@@ -24,7 +24,7 @@ SETTINGS = {
 }
 """What each kind of player takes. An outside engine is sent any other setting as an option of its own."""
 EXAMPLES = {"uci": "uci stockfish", "gtp": "gtp gnugo --mode gtp"}
-TEXTS = ("name", "clock", "endgames", "game")
+TEXTS = ("name", "clock", "endgames", "game", "algorithm", "strategy")
 TRUTHS = dict.fromkeys(("on", "true", "yes"), True) | dict.fromkeys(("off", "false", "no"), False)
 
 

@@ -30,6 +30,21 @@ def score_interval(pairs: Sequence[int]) -> tuple[float, float]:
     return _lower_bound(pairs), 1 - _lower_bound(pairs[::-1])
 
 
+def mean_interval(samples: Sequence[float]) -> tuple[float, float]:
+    """Student's 95% interval for a mean."""
+    count = len(samples)
+    if count < 2:
+        return -math.inf, math.inf
+    mean = math.fsum(samples) / count
+    error = math.sqrt(math.fsum((sample - mean) ** 2 for sample in samples) / (count - 1) / count)
+    low, high = 1.0, 16.0
+    for _ in range(HALVINGS):
+        t = (low + high) / 2
+        tail = _beta_cdf((count - 1) / (count - 1 + t * t), (count - 1) / 2, 0.5) / 2
+        low, high = (t, high) if tail > TAIL else (low, t)
+    return mean - low * error, mean + low * error
+
+
 def _lower_bound(pairs: Sequence[int]) -> float:
     """Gaffke's bound: a low quantile of the mean under random weights, with one lost pair added.
 

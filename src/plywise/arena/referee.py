@@ -1,30 +1,30 @@
 """Plays one game of a match: keeps the position and the clocks, and says who has won."""
 
+import itertools
 import time
 from collections.abc import Sequence
 from typing import Any
 
 from plywise.arena.adjudication import Adjudicator
-from plywise.arena.openings import chance_outcome
-from plywise.arena.plan import Outcome, Plan
+from plywise.arena.openings import PASS
+from plywise.arena.plan import LARGEST_UTILITY, Outcome, Plan
 from plywise.arena.seats.seat import Forfeit, Ply, Seat, Turn
-from plywise.engine import contract
+from plywise.engine import contract, kinds
 from plywise.game import CHANCE
 from plywise.game.base import copy_position
 
-PASS = "pass"
-
 
 class Referee:
-    """`seats` are in the order of the plan's entrants."""
+    """`seats` has one for each player."""
 
     def __init__(self, plan: Plan, seats: Sequence[Seat], number: int) -> None:
         self._plan, self._number, self._opening = plan, number, plan.opening(number)
-        self._seats = [seats[entrant] for entrant in plan.seating(number)]
+        self._seats, self._seating = seats, plan.seating(number)
         self._clocks = [seat.entrant.clock for seat in self._seats]
         self._position, self._plies = copy_position(self._opening.start), list[Ply]()
         self._adjudicator = Adjudicator(plan.adjudicate_win, plan.adjudicate_draw)
         self._asked = 0
+        self._utilities: list[float] | None = None
 
     def run(self) -> Outcome:
         """Play the game to its end."""
@@ -37,21 +37,39 @@ class Referee:
                 seat.begin(self._opening.start, self._plan.rng("player", self._number, player))
             score, reason = self._play_out()
         except Forfeit as forfeit:
-            score, reason, detail = float(self._asked), forfeit.reason, forfeit.detail
-        score = 1 - score if self._plan.seating(self._number)[0] else score
-        return Outcome(self._number, score, reason, detail, [ply.name for ply in self._plies])
+            score, reason, detail = float(self._seating[self._asked]), forfeit.reason, forfeit.detail
+        return Outcome(
+            self._number, score, reason, detail, [ply.name for ply in self._plies], self._utilities
+        )
 
     def _play_out(self) -> tuple[float, str]:
-        """Player 0's score, and the reason. Both games of a pair get the same dice."""
-        position, dice = self._position, self._plan.rng("chance", self._number // 2)
+        """The first entrant's score, and the reason.
+
+        Both games of a pair get the same dice. Each player's moves are followed by dice of their own, so
+        that one player's rolling more often does not change what the others get.
+        """
+        position, pair = self._position, self._number // 2
+        dice = [self._plan.rng("chance", pair, player) for player in range(position.players)]
+        moves = rolls = 0
         while not position.is_over():
             if (score := self._adjudicator.verdict(len(self._plies))) is not None:
-                return score, "adjudication"
-            if len(self._plies) - len(self._opening.moves) >= self._plan.max_plies:
+                return 1 - score if self._seating[0] else score, "adjudication"
+            if max(moves, rolls) >= self._plan.max_plies:
                 return 0.5, "length"
-            is_chance = contract.turn_of(position) == CHANCE
-            self._play(chance_outcome(position, dice) if is_chance else self._ask())
-        own, other = (contract.value_of(position, "utility", player) for player in (0, 1))
+            if contract.turn_of(position) == CHANCE:
+                self._play(kinds.random_move(position, dice[self._asked if moves else 0]))
+                rolls += 1
+            else:
+                self._play(self._ask())
+                moves, rolls = moves + 1, 0
+        utilities = [contract.value_of(position, "utility", player) for player in range(position.players)]
+        if all(abs(utility) < LARGEST_UTILITY for utility in utilities):
+            self._utilities = [utility if type(utility) is int else float(utility) for utility in utilities]
+        if len(set(self._seating)) == 1:  # It is compared with the other game of its pair.
+            return 0.5, "rules"
+        own, other = (
+            max(itertools.compress(utilities, (at == each for at in self._seating))) for each in (0, 1)
+        )
         return 0.5 if own == other else float(own > other), "rules"
 
     def _ask(self) -> Any:

@@ -1,5 +1,7 @@
 """What a match returns."""
 
+import functools
+import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -14,6 +16,8 @@ class MatchResult:
     def __init__(self, plan: Plan, outcomes: Sequence[Outcome], sprt: Sequence[float] | None) -> None:
         self._plan, self._outcomes, self._sprt = plan, tuple(outcomes), sprt
         scores = [outcome.score for outcome in outcomes]
+        if plan.start.players == 1:
+            scores = [score for pair in self._pairs() for score in [_solitary_score(*pair)] * 2]
         half_points = Counter(round(2 * sum(pair)) for pair in zip(scores[::2], scores[1::2], strict=True))
         self.players = tuple(entrant.name for entrant in plan.entrants)
         """Their names."""
@@ -39,6 +43,36 @@ class MatchResult:
         return rating.elo_of(low), rating.elo_of(high)
 
     @property
+    def utilities(self) -> tuple[float, ...] | None:
+        """Each player's mean utility in a game, over the pairs that were played to the end, if any."""
+        samples = self._pair_utilities
+        return tuple(map(statistics.fmean, samples)) if samples[0] else None
+
+    @property
+    def utility_intervals(self) -> tuple[tuple[float, float], ...] | None:
+        """The 95% confidence interval of each of `utilities`."""
+        samples = self._pair_utilities
+        return tuple(map(rating.mean_interval, samples)) if samples[0] else None
+
+    @functools.cached_property
+    def _pair_utilities(self) -> tuple[list[float], list[float]]:
+        """For each entrant and pair: the mean over its games of the mean over the players that it held."""
+        samples: tuple[list[float], list[float]] = [], []
+        for pair in self._pairs():
+            if all(game.utilities for game in pair):
+                held = [
+                    list(zip(self._plan.seating(game.number), game.utilities or (), strict=True))
+                    for game in pair
+                ]
+                for entrant, means in enumerate(samples):
+                    games = ([utility for at, utility in game if at == entrant] for game in held)
+                    means.append(statistics.fmean(statistics.fmean(game) for game in games if game))
+        return samples
+
+    def _pairs(self) -> Iterator[tuple[Outcome, Outcome]]:
+        return zip(self._outcomes[::2], self._outcomes[1::2], strict=True)
+
+    @property
     def llr(self) -> float | None:
         """With `sprt`: the log-likelihood ratio of the higher rating to the lower."""
         return None if self._sprt is None else sequential.log_likelihood_ratio(self.pairs, self._sprt)
@@ -62,3 +96,13 @@ class MatchResult:
         low, high = self.interval
         names, points = " v ".join(self.players), f"+{self.wins} ={self.draws} -{self.losses}"
         return f"<MatchResult {names}: {points}, Elo {self.elo:+.0f} ({low:+.0f} to {high:+.0f})>"
+
+
+def _solitary_score(own: Outcome, other: Outcome) -> float:
+    """In a game for one, the greater utility from the same start and dice takes both games of the pair."""
+    lead = (
+        own.utilities[0] - other.utilities[0]
+        if own.utilities and other.utilities
+        else own.score + other.score - 1
+    )
+    return 0.5 if lead == 0 else float(lead > 0)

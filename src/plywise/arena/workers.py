@@ -33,6 +33,7 @@ def games_at_once(plan: Plan) -> int:
     if any(entrant.settings.get("interpreted") for entrant in plan.entrants):
         return 1
     tables = sum(entrant.settings.get("table_mb", DEFAULT_TABLE_MB) for entrant in plan.entrants)
+    tables *= max(1, plan.start.players - 1)
     threads, is_timed = max(map(_threads, plan.entrants)), any(map(_is_timed, plan.entrants))
     return searches_at_once(threads, is_timed, tables / installed_megabytes())
 
@@ -53,13 +54,19 @@ class _Table:
     """One worker's seats, which it keeps from game to game."""
 
     def __init__(self, plan: Plan) -> None:
-        self._plan, self._seats = plan, list[Seat]()
+        self._plan = plan
+        self._seats: dict[tuple[int, int], Seat] = {}
 
     def __call__(self, number: int) -> Outcome:
-        self._seats = self._seats or [seat_for(entrant) for entrant in self._plan.entrants]
-        return Referee(self._plan, self._seats, number).run()
+        """An entrant that holds several players has a seat for each, so that they share nothing."""
+        seating = self._plan.seating(number)
+        places = [(entrant, seating[:player].count(entrant)) for player, entrant in enumerate(seating)]
+        for place in places:
+            if place not in self._seats:
+                self._seats[place] = seat_for(self._plan.entrants[place[0]])
+        return Referee(self._plan, [self._seats[place] for place in places], number).run()
 
     def close(self) -> None:
         with contextlib.ExitStack() as stack:
-            for seat in self._seats:
+            for seat in self._seats.values():
                 stack.callback(seat.close)

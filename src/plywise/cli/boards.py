@@ -12,15 +12,16 @@ from plywise.cli import terminal
 from plywise.cli.terminal import plain, plain_lines
 from plywise.game import CHANCE, Game, Grid, Piece
 from plywise.game.drawing import SYMBOLS, picture_of
+from plywise.game.views import picture_for
 
 COLOURS = ("red", "yellow", "cyan", "green", "magenta", "blue")
 EMPTY = "\N{MIDDLE DOT}"
 SPELT_OUT_COLOUR = re.compile(r"\\x1b(\[[0-9;]*m)")
 
 
-def board_of(position: Game) -> RenderableType:
-    """The position's grids, other fields or own text."""
-    picture = picture_of(position)
+def board_of(position: Game, player: int | None = None) -> RenderableType:
+    """The position's grids, other fields or own text. For a `player`, only what that player may see."""
+    picture = picture_of(position) if player is None else picture_for(position, player)
     parts: list[RenderableType] = [_framed(name, grid) for name, grid in picture.grids.items()]
     if picture.text:
         parts.append(Text.from_ansi(_colours_only(picture.text.strip("\n"))))

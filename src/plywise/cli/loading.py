@@ -18,6 +18,9 @@ BUILT_IN = {
     "othello": "Othello",
     "go": "Go",
     "pig": "Pig",
+    "battleship": "Battleship",
+    "kuhn": "Kuhn",
+    "leduc": "Leduc",
 }
 """The classes of `plywise.games`, by their names on the command line."""
 

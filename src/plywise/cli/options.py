@@ -37,6 +37,9 @@ Algorithm = Annotated[
     str | None,
     typer.Option("--algorithm", metavar="NAME", help="The method, such as mcts. By default, one that suits."),
 ]
+Strategy = Annotated[
+    str | None, typer.Option("--strategy", metavar="FILE", help="Play a strategy that `solve --out` saved.")
+]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The seed of the random choices.")]
 
 
@@ -46,6 +49,23 @@ def engine_for(
     """The engine that these options describe."""
     size = {} if table_mb is None else {"table_mb": table_mb}
     return plywise.Engine(threads=threads, interpreted=interpreted, **size)
+
+
+def method_keywords(start: plywise.Game, algorithm: str | None, strategy: str | None) -> dict[str, str]:
+    """Keywords for `Engine.search`. An unsound method is refused here, not blamed on a position."""
+    from plywise.engine import methods
+
+    if algorithm is not None:
+        methods.check(start, algorithm)
+    given = {"algorithm": algorithm, "strategy": strategy}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def check_player(start: plywise.Game, player: int) -> None:
+    """Refuse a `--player` that the game does not have."""
+    from plywise.engine.limits import check_count
+
+    check_count("--player", player, least=0, most=start.players - 1)
 
 
 def check_limits(time: float | None = None, depth: int | None = None, nodes: int | None = None) -> None:

@@ -11,7 +11,7 @@ from plywise.cli.batch import Answer
 from plywise.cli.boards import board_of, player_name
 from plywise.cli.positions import joined, line_names
 from plywise.cli.terminal import plain
-from plywise.cli.wording import brief_count, duration, effort, signed, verdict
+from plywise.cli.wording import basis, brief_count, duration, effort, signed, verdict
 from plywise.game import Game
 
 if TYPE_CHECKING:
@@ -84,17 +84,20 @@ def _in_full(root: Game, result: "Result", line: list[str]) -> RenderableType:
     rows: dict[str, RenderableType] = {}
     if line:
         rows["best move"] = Text(plain(line[0]), "bold cyan")
-    player = player_name(max(root.turn, 0))
+    player = player_name(0 if result.exploitability is not None else max(root.turn, 0))
     rows["value"] = Text.assemble(value_text(result), " for ", player, f": {verdict(result)}")
     if line:
         rows["line"] = Text(plain(joined(line)))
         for rank, other in enumerate(result.alternatives, 2):
             moves = plain(joined(line_names(root, other.line)))
             rows[f"line {rank}"] = Text.assemble(value_text(other), f" ({verdict(other)})  {moves}")
-        spent = effort(result.nodes, result.seconds, result.compiled)
-        searched = f"depth {result.depth} by {result.algorithm}, {spent}"
-        rows["search"] = "none: the move is from the book" if result.from_book else searched
+    if result.ends_in != 0:
+        rows["search"] = "none: the move is from the book" if result.from_book else _work(result)
     return Group(board_of(root), labelled(rows))
+
+
+def _work(result: "Result") -> str:
+    return f"{basis(result)}, {effort(result.nodes, result.seconds, result.compiled)}"
 
 
 def _in_brief(root: Game, result: "Result", line: list[str]) -> Text:

@@ -13,10 +13,11 @@ from plywise.cli.boards import board_of, player_name, player_style
 from plywise.cli.positions import joined, line_names, move_names
 from plywise.cli.results import labelled, value_text
 from plywise.cli.terminal import plain
-from plywise.cli.wording import signed, verdict
-from plywise.game import CHANCE, Game, IllegalMoveError, SettingError
+from plywise.cli.wording import basis, signed, verdict
+from plywise.game import CHANCE, Game, IllegalMoveError, PlywiseError
 from plywise.game.base import legal_moves
 from plywise.game.text_files import stream_lines
+from plywise.game.views import has_hidden_information, told
 
 if TYPE_CHECKING:
     from plywise.engine import Engine, Result
@@ -41,11 +42,21 @@ class _Quit(Exception):
 
 
 class Sitting:
-    """`limits` and `switches` are keywords of `Engine.search`."""
+    """`limits` and `switches` are keywords of `Engine.search`. The engine plays all the other players.
+
+    Where information is hidden, all that is shown during the game comes from the person's own view of it.
+    """
 
     def __init__(
-        self, start: Game, person: int, engine: "Engine", limits: dict[str, Any], switches: dict[str, Any]
+        self,
+        start: Game,
+        person: int,
+        engine: "Engine",
+        limits: dict[str, Any],
+        switches: dict[str, Any],
+        dice: random.Random,
     ) -> None:
+        self._dice, self._hides, self._thinker = dice, has_hidden_information(start), start.turn
         self._person, self._engine, self._limits, self._switches = person, engine, limits, switches
         self._positions, self._names = [start], list[str]()
         self._input = stream_lines(cast(io.BufferedIOBase, sys.stdin.buffer if sys.stdin else io.BytesIO()))
@@ -65,9 +76,9 @@ class Sitting:
 
     def run(self) -> None:
         """Play until the game is over, or the person quits, or the input ends."""
-        self._search(depth=1)  # Whatever is wrong with the game shows before the person starts on it.
+        self._warm_up(self._limits)  # Whatever is wrong with the game shows before the person starts on it.
         title = (plain(type(self._position).__name__), "bold")
-        commands = ("Type a move, or hint, undo, help or quit.", "dim")
+        commands = (f"Type a move, or hint, {'' if self._hides else 'undo, '}help or quit.", "dim")
         terminal.show(Text.assemble(title, ": you are ", player_name(self._person), ". ", commands))
         try:
             while not self._position.is_over():
@@ -80,33 +91,54 @@ class Sitting:
             self._announce_end()
         except _Quit:
             terminal.show("The game is unfinished.")
-        if self._names:
+        if self._names and (self._position.is_over() or not self._hides):
             terminal.show(Text.assemble(("Moves played: ", "dim"), plain(joined(self._names))))
 
-    def _play(self, move: Any) -> str:
-        self._names.append(str(self._position.format_move(move)))
+    def _play(self, move: Any) -> str | None:
+        """Returns what the person is told of the move."""
+        name = str(self._position.format_move(move))
+        text = told(self._position, move, self._person) if self._hides else name
+        self._names.append(name)
         self._positions.append(self._position.after(move))
-        return plain(self._names[-1])
+        return None if text is None else plain(text)
+
+    def _warm_up(self, limits: dict[str, Any]) -> None:
+        self._search(**({"nodes": 1} if limits.get("depth") is None else {"depth": 1}))
 
     def _search(self, **limits: Any) -> "Result":
-        with progress.showing(lambda: progress.activity(self._engine, "thinking")):
+        if self._hides and self._position.turn != self._thinker:
+            self._engine.clear()  # What it has kept is another player's.
+        self._thinker = self._position.turn
+        with progress.showing(
+            lambda: "thinking" if self._hides else progress.activity(self._engine, "thinking")
+        ):
             return self._engine.search(self._position, **limits, **self._switches)
 
     def _chance_turn(self) -> None:
-        outcomes = legal_moves(self._position)
-        [outcome] = random.choices(outcomes, [self._position.probability(each) for each in outcomes])
-        terminal.show(Text.assemble("Chance gives ", (self._play(outcome), "bold"), "."))
+        from plywise.engine.kinds import random_move
+
+        if (text := self._play(random_move(self._position, self._dice))) is not None:
+            terminal.show(Text.assemble("Chance gives ", (text, "bold"), "."))
 
     def _engine_turn(self) -> None:
-        result = self._search(**self._limits)
-        move = (self._play(result.move), player_style(1 - self._person))
-        basis = "from its book" if result.from_book else f"depth {result.depth}"
-        opinion = (f"  ({signed(result.value)} for it: {verdict(result)}, {basis})", "dim")
-        terminal.show(Text.assemble("The engine plays ", move, ".", opinion))
+        result, player = self._search(**self._limits), int(self._position.turn)
+        who = (
+            Text("The engine")
+            if self._position.players == 2
+            else Text(f"Player {player}", player_style(player))
+        )
+        text = self._play(result.move)
+        said = Text.assemble(
+            who, *((" moves",) if text is None else (" plays ", (text, player_style(player)))), "."
+        )
+        if not self._hides:  # What it thinks of its chances would give its hand away.
+            reach = "from its book" if result.from_book else basis(result)
+            said.append(f"  ({signed(result.value)} for it: {verdict(result)}, {reach})", "dim")
+        terminal.show(said)
 
     def _person_turn(self) -> None:
         terminal.show()
-        terminal.show(board_of(self._position))
+        terminal.show(board_of(self._position, self._person))
         self._list_moves(MOVES_SHOWN)
         before = self._position
         while self._position is before:
@@ -139,7 +171,9 @@ class Sitting:
         except (ValueError, LookupError) as error:  # A game's own `parse_move` may meet a typo with either.
             terminal.show(Text(plain(errors.describe(error)), "yellow"))
         else:
-            self._play(move)
+            name = plain(str(self._position.format_move(move)))
+            if (news := self._play(move)) not in (None, name):
+                terminal.show(Text.assemble("You play ", (str(news), player_style(self._person)), "."))
 
     def _list_moves(self, most: int | None) -> None:
         names = move_names(self._position)
@@ -155,6 +189,9 @@ class Sitting:
         )
 
     def _undo(self, _: str) -> None:
+        if self._hides:
+            terminal.show("There is no undo in a game with hidden information: you would know too much.")
+            return
         turns = [ply for ply, earlier in enumerate(self._positions[:-1]) if earlier.turn == self._person]
         if not turns:
             terminal.show("You have no move to take back.")
@@ -166,8 +203,9 @@ class Sitting:
         try:
             limits = {name: kind(text)}
             options.check_limits(**limits)
+            self._warm_up(limits)
         except ValueError as error:
-            problem = error if isinstance(error, SettingError) else f"give a number, as in: {name} 4"
+            problem = error if isinstance(error, PlywiseError) else f"give a number, as in: {name} 4"
             terminal.show(Text(plain(problem), "yellow"))
         else:
             self._limits = limits
@@ -182,9 +220,20 @@ class Sitting:
         raise _Quit
 
     def _announce_end(self) -> None:
+        from plywise.engine.kinds import team_of
+
         terminal.show()
-        terminal.show(board_of(self._position))
-        own, other = (self._position.utility(player) for player in (self._person, 1 - self._person))
-        won, lost = ("You win", "bold green"), ("The engine wins", "bold red")
+        terminal.show(board_of(self._position, self._person))
+        position = self._position
+        own, partners = position.utility(self._person), team_of(position, self._person)
+        rivals = {
+            player: position.utility(player) for player in range(position.players) if player not in partners
+        }
+        if not rivals:
+            terminal.show(Text.assemble(("The game is over", "bold"), f": {signed(own)} for you."))
+            return
+        winner = max(rivals, key=rivals.__getitem__)
+        other, who = rivals[winner], "The engine" if position.players == 2 else f"Player {winner}"
+        won, lost = ("You win", "bold green"), (f"{who} wins", "bold red")
         outcome = won if own > other else lost if own < other else ("It is a draw", "bold blue")
         terminal.show(Text.assemble(outcome, f": {signed(own)} for you." if own else "."))

@@ -24,6 +24,8 @@ KEYS = (
     "score",
     "elo",
     "interval",
+    "utilities",
+    "utility_intervals",
     "llr",
     "passed",
     "reasons",
@@ -75,12 +77,32 @@ def in_full(result: "MatchResult") -> RenderableType:
         "score": f"{result.score:.1%} of {counted(result.games, 'game')}: {_points(result)}",
         "pairs": f"{', '.join(map(str, result.pairs))} with 0, 0.5, 1, 1.5, 2 points",
         "Elo": Text.assemble((_rating(result), "bold"), (", 95% confidence", "dim")),
+        **_utilities(result),
         "ended by": plain(", ".join(f"{reason} {count:,}" for reason, count in result.reasons.items())),
     }
     if result.llr is not None:
         verdict = {True: "passed", False: "failed", None: "undecided"}[result.passed]
         rows["SPRT"] = f"{verdict}: LLR {result.llr:+.2f}, bounds {-DECISIVE:+.2f} and {DECISIVE:+.2f}"
     return labelled(rows)
+
+
+def _utilities(result: "MatchResult") -> dict[str, RenderableType]:
+    """They are left out where they would only repeat the score."""
+    start, means, intervals = result._plan.start, result.utilities, result.utility_intervals
+    sizes = {abs(utility) for outcome in result._outcomes for utility in outcome.utilities or ()} - {0}
+    is_duel = start.players == 2 and start.zero_sum
+    if means is None or intervals is None or (is_duel and len(sizes) < 2):
+        return {}
+    own, other = (
+        f"{mean:+.3g} ({low:+.3g} to {high:+.3g})" for mean, (low, high) in zip(means, intervals, strict=True)
+    )
+    finished = 2 * len(result._pair_utilities[0])
+    note = ", 95% confidence" + ("" if finished == result.games else f", over {counted(finished, 'game')}")
+    return {
+        "utility": Text.assemble(
+            (own, "bold"), " a game", "" if is_duel else f", against {other}", (note, "dim")
+        )
+    }
 
 
 def _points(result: "MatchResult") -> str:

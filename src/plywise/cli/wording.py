@@ -37,10 +37,22 @@ def verdict(result: "Result") -> str:
     outcome = "win" if result.value > 0 else "loss" if result.value < 0 else "draw"
     if result.ends_in == 0:
         return "the game is over"
+    if result.exploitability is not None:
+        return f"exploitability {result.exploitability:.3g}"
+    if result.ends_in is None and result.proven and result.algorithm != "alphabeta":
+        return "proven"
     if result.ends_in is None:
         return "proven draw by endless play" if result.proven else "estimate"
     length = counted(result.ends_in, "ply", "plies")
     return f"proven {outcome} in {length}" if result.proven else f"{outcome} in {length}, not proven"
+
+
+def basis(result: "Result") -> str:
+    """How far a search went, and by which method unless that is the usual one."""
+    reach = counted(result.playouts, "playout") if result.playouts else f"depth {result.depth}"
+    if result.algorithm == "alphabeta":
+        return reach
+    return f"{reach} by {result.algorithm}" if result.playouts or result.depth else result.algorithm
 
 
 def effort(nodes: int, seconds: float, compiled: bool) -> str:

@@ -12,6 +12,7 @@ from plywise.engine.ordering import MAX_PRIORITY, PRIORITY_AT
 from plywise.engine.worker import MAX_MOVES
 from plywise.game import CHANCE, Game, RulesError, UnsupportedGameError
 from plywise.game.base import copy_position, ends_naturally, iterate_moves
+from plywise.game.views import has_hidden_information
 
 CONTRADICTION = "the hooks contradict the rules"
 ROUNDING = 1e-9
@@ -144,7 +145,7 @@ def check_adversarial(position: Game) -> None:
     """Refuse a game for which minimax would be unsound."""
     check_position(position)
     name = type(position).__name__
-    if "observation" in position.__anatomy__.hooks:
+    if has_hidden_information(position):
         raise UnsupportedGameError(f"{name} has hidden information, for which alpha-beta is unsound")
     if position.players != 2:
         raise UnsupportedGameError(f"{name} has players = {position.players!r}, and alpha-beta needs 2")

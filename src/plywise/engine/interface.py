@@ -18,7 +18,7 @@ from plywise.engine.result import Result
 from plywise.engine.running.crew import Crew
 from plywise.engine.running.fallback import run_job
 from plywise.engine.running.kernel import Kernel, Runner
-from plywise.engine.running.shared_table import SharedTable, installed_megabytes
+from plywise.engine.running.shared_table import installed_megabytes
 from plywise.engine.tablebases.sources import Source, Tables, tables_for
 from plywise.engine.worker import MAX_PLY, LineTooLong
 from plywise.engine.workshop import Workshop
@@ -234,8 +234,8 @@ def _legal(position: Game, moves: Iterable[Any] | None) -> list[Any] | None:
     return chosen
 
 
-_spare_tables: list[SharedTable] = []
-"""One table of the default size is kept between calls, since getting a new one takes milliseconds."""
+_spare: list[Workshop] = []
+"""Memory for a table of the default size is kept between calls, since getting it anew takes milliseconds."""
 
 
 @contextlib.contextmanager
@@ -243,11 +243,11 @@ def _fresh_engine(threads: int, table_mb: float, interpreted: bool) -> Iterator[
     engine = Engine(threads=threads, table_mb=table_mb, interpreted=interpreted)
     if table_mb == DEFAULT_TABLE_MB:
         with contextlib.suppress(IndexError):
-            engine._workshop.table = _spare_tables.pop()
-            engine.clear()
+            engine._workshop.inherit(_spare.pop())
     yield engine
     if table_mb == DEFAULT_TABLE_MB and engine._workshop.table is not None:
-        _spare_tables[:] = [engine._workshop.table]
+        engine.clear()
+        _spare[:] = [engine._workshop]
 
 
 def search(

@@ -6,6 +6,7 @@ from typing import Any
 
 from plywise.engine import contract
 from plywise.game import CHANCE, Game, RulesError, UnsupportedGameError
+from plywise.game.views import has_hidden_information
 
 MAX_PLAYERS = 32
 
@@ -37,7 +38,7 @@ def traits_of(position: Game) -> Trait:
         name = type(position).__name__
         raise RulesError(f"{name} has players = {players!r}: give a whole number from 1 to {MAX_PLAYERS}")
     present = {
-        Trait.HIDDEN: "observation" in position.__anatomy__.hooks,
+        Trait.HIDDEN: has_hidden_information(position),
         Trait.ONE_PLAYER: players == 1,
         Trait.MANY_PLAYERS: players > 2,
         Trait.GENERAL_SUM: players > 1 and not position.zero_sum,

@@ -7,7 +7,6 @@ A method is a module with `search(question, workshop)`. It may also have `solve(
 import dataclasses
 import difflib
 import importlib
-import importlib.util
 import random
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -58,16 +57,6 @@ METHODS = {
     "ismcts": Method("hidden.searching", "information-set MCTS", ~Trait(0), has_depth=False),
     "cfr": Method("hidden.searching", "CFR", Trait.CHANCE | Trait.HIDDEN, has_depth=False),
 }
-
-
-def _exists(method: Method) -> bool:
-    try:
-        return importlib.util.find_spec(f"plywise.engine.{method.module}") is not None
-    except ModuleNotFoundError:
-        return False
-
-
-METHODS = {name: method for name, method in METHODS.items() if _exists(method)}
 
 
 def check(position: Game, algorithm: Any) -> None:
@@ -124,7 +113,7 @@ def exhaustive(position: Game) -> str:
 def choose(position: Game, needs_depth: bool, options: dict[str, Any], interpreted: bool) -> str:
     """The method that suits a game. `needs_depth` says that the caller has asked for minimax or the like."""
     hooks = position.__anatomy__.hooks
-    if "observation" in hooks:
+    if Trait.HIDDEN in kinds.traits_of(position):
         return str(METHODS["cfr"].code.choose(position, needs_depth, options, interpreted))
     if not needs_depth and hooks & {"monte_carlo", "playout", "prior"}:
         return "mcts"

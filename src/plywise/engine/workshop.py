@@ -23,6 +23,7 @@ class Workshop:
         self.endgames: Tables = ()
         self.table: SharedTable | None = None
         self._scale: Scale | None = None
+        self._runners: list[Runner] = []
         self._kept: tuple[Hashable, Any] | None = None
 
     def kept(self, subject: Hashable, make: Callable[[], Kept]) -> Kept:
@@ -34,17 +35,27 @@ class Workshop:
         return kept
 
     def runners(self, kernel: Kernel, purpose: Hashable) -> list[Runner]:
-        """One for each thread, with the table. It keeps its entries for the same program and purpose."""
+        """One for each thread, with the table. It keeps its entries for the same program and purpose.
+
+        They take over the memory of those that were last given out, which must not be used again.
+        """
         self.table = self.table or SharedTable(self.table_mb)
         if self._scale is not None and self._scale.generation is not None:
             self.table.clear()  # Its scores have labels, which only that scale can read.
         self._scale = kernel.scale
         self.table.begin((kernel.rules, kernel.program, purpose, self.endgames))
-        runners = [Runner(kernel) for _ in range(self.threads if kernel.compiled else 1)]
+        earlier = iter(self._runners)
+        count = self.threads if kernel.compiled else 1
+        self._runners = runners = [Runner(kernel, after=next(earlier, None)) for _ in range(count)]
         for thread, runner in enumerate(runners):
             self.table.lend(runner.worker, thread)
             runner.loan = lend(runner, self.endgames)
         return runners
+
+    def inherit(self, other: "Workshop") -> None:
+        """Take the memory of a workshop that is done with, but nothing that it has found."""
+        self.table, self._runners = other.table, other._runners
+        self.clear()
 
     def clear(self) -> None:
         """Forget what earlier calls found."""

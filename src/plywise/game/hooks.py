@@ -75,4 +75,7 @@ def marked_hooks(game: type) -> frozenset[str]:
         raise RulesError(
             f"{game.__name__} has a draw_clock, so it needs a key hook that leaves the clock out"
         )
+    for name in sorted(hooks.intersection(("announcement", "draw_observation", "sample"))):
+        if "observation" not in hooks:
+            raise RulesError(f"{game.__name__} has the {name} hook, so it needs an observation hook too")
     return hooks

@@ -7,15 +7,29 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from plywise.games.battleship import Battleship
     from plywise.games.checkers import Checkers
     from plywise.games.chess import Chess
     from plywise.games.connect_four import ConnectFour
     from plywise.games.go import Go
+    from plywise.games.kuhn import Kuhn
+    from plywise.games.leduc import Leduc
     from plywise.games.othello import Othello
     from plywise.games.pig import Pig
     from plywise.games.tic_tac_toe import TicTacToe
 
-__all__ = ["Checkers", "Chess", "ConnectFour", "Go", "Othello", "Pig", "TicTacToe"]
+__all__ = [
+    "Battleship",
+    "Checkers",
+    "Chess",
+    "ConnectFour",
+    "Go",
+    "Kuhn",
+    "Leduc",
+    "Othello",
+    "Pig",
+    "TicTacToe",
+]
 
 _MODULES = {
     "TicTacToe": "tic_tac_toe",
@@ -25,6 +39,9 @@ _MODULES = {
     "Othello": "othello",
     "Go": "go",
     "Pig": "pig",
+    "Battleship": "battleship",
+    "Kuhn": "kuhn",
+    "Leduc": "leduc",
 }
 
 if not TYPE_CHECKING:

@@ -51,6 +51,7 @@ def analyse(
     The limits are for each position. With none given, it takes one second.
     """
     from plywise.arena.mistakes import judge, margin_for
+    from plywise.engine import kinds
     from plywise.engine.limits import check_amount, check_count
 
     options.check_limits(time, depth, nodes)
@@ -59,6 +60,7 @@ def analyse(
     if mistake is not None:
         check_amount("--mistake", mistake, "the game's units")
     rules, engine = load_game(game, settings), options.engine_for(threads, table_mb, interpreted)
+    kinds.require(rules(), "analysis", kinds.Trait.CHANCE)
     switches = techniques.switches(
         rules, quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut
     )

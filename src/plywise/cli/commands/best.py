@@ -41,6 +41,7 @@ def best(
     model: knowledge.ModelFile = None,
     no_model: knowledge.NoModel = False,
     book: books.BookFile = None,
+    strategy: options.Strategy = None,
     seed: options.Seed = 0,
     endgames: knowledge.Endgames = None,
     threads: options.Threads = 1,
@@ -52,7 +53,6 @@ def best(
 
     The first limit that is reached stops the search. With none given, it takes one second.
     """
-    from plywise.engine import methods
     from plywise.engine.limits import check_count
 
     options.check_limits(time, depth, nodes)
@@ -62,9 +62,9 @@ def best(
         rules, quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut, exact
     )
     switches |= knowledge.model_keyword(rules, model, no_model)
-    switches |= {"algorithm": algorithm, "seed": seed}
-    if algorithm is not None:
-        methods.check(rules(), algorithm)
+    switches["seed"] = seed
+    if algorithm is not None or strategy is not None:
+        switches |= options.method_keywords(rules(), algorithm, strategy)
     if book is not None:
         switches["book"] = books.load_book(rules, book)
     switches |= knowledge.endgames_keyword(rules, endgames, interpreted)

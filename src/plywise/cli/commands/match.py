@@ -20,7 +20,7 @@ Openings = Annotated[
     str | None, typer.Option(metavar="FILE", help="Positions or game records to start from.")
 ]
 RandomPlies = Annotated[
-    int | None, typer.Option(metavar="N", help="Random moves in each opening: 4, or 0 with --openings.")
+    int | None, typer.Option(metavar="N", help="Random moves in each opening: 4; 0 with --openings or dice.")
 ]
 MaxPlies = Annotated[int, typer.Option(metavar="N", help="A game that lasts this long is a draw.")]
 Win = Annotated[

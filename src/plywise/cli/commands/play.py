@@ -10,7 +10,7 @@ from plywise.cli import books, knowledge, options, techniques
 from plywise.cli.loading import load_game
 from plywise.cli.positions import position_from
 from plywise.cli.sitting import Sitting
-from plywise.game import SettingError
+from plywise.game import Game, SettingError
 
 
 class Side(enum.StrEnum):
@@ -23,7 +23,13 @@ class Side(enum.StrEnum):
 
 def play(
     game: options.GameName,
-    side: Annotated[Side, typer.Option(case_sensitive=False, help="When you move.")] = Side.FIRST,
+    side: Annotated[
+        Side | None, typer.Option(case_sensitive=False, help="When you move: first by default.")
+    ] = None,
+    player: Annotated[int | None, typer.Option(metavar="N", help="Which player you are, from 0.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat the same dice and choices.")] = None,
+    algorithm: options.Algorithm = None,
+    strategy: options.Strategy = None,
     time: options.Time = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
@@ -54,15 +60,16 @@ def play(
     """
     options.check_limits(time, depth, nodes)
     start = position_from(load_game(game, settings), position, moves)
-    moves_first = random.random() < 0.5 if side is Side.RANDOM else side is Side.FIRST
-    next_player = 1 if start.turn == 1 else 0
+    dice = random.Random(seed)
+    person = _seat(start, side, player, dice)
     engine = options.engine_for(threads, table_mb, interpreted)
     limits: dict[str, Any] = {"time": time, "depth": depth, "nodes": nodes}
     switches = techniques.switches(
         type(start), quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut
     )
     switches |= knowledge.model_keyword(type(start), model, no_model)
-    switches["seed"] = random.getrandbits(32)
+    switches["seed"] = dice.getrandbits(32)
+    switches |= options.method_keywords(start, algorithm, strategy)
     if book is not None and no_book:
         raise SettingError("give --book or --no-book, not both")
     if book is not None:
@@ -70,4 +77,14 @@ def play(
     elif not no_book and time is depth is nodes is None:
         limits["book"] = books.usual_book(type(start))  # It goes when a limit is typed.
     switches |= knowledge.endgames_keyword(type(start), endgames, interpreted)
-    Sitting(start, next_player if moves_first else 1 - next_player, engine, limits, switches).run()
+    Sitting(start, person, engine, limits, switches, dice).run()
+
+
+def _seat(start: Game, side: Side | None, player: int | None, dice: random.Random) -> int:
+    if player is not None:
+        if side is not None:
+            raise SettingError("give --side or --player, not both")
+        options.check_player(start, player)
+        return player
+    later = dice.randrange(start.players) if side is Side.RANDOM else int(side is Side.SECOND)
+    return (max(int(start.turn), 0) + later) % start.players

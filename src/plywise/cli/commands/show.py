@@ -1,5 +1,9 @@
 """`plywise show`."""
 
+import functools
+from typing import Annotated
+
+import typer
 from rich.console import Group, RenderableType
 from rich.text import Text
 
@@ -11,7 +15,12 @@ from plywise.cli.positions import joined, move_names
 from plywise.cli.results import labelled
 from plywise.cli.terminal import plain
 from plywise.cli.wording import counted, signed
-from plywise.game import Game
+from plywise.game import Game, SettingError
+from plywise.game.views import has_hidden_information
+
+Viewer = Annotated[
+    int | None, typer.Option("--player", metavar="N", help="Show only what this player may see.")
+]
 
 
 def show(
@@ -20,10 +29,17 @@ def show(
     moves: options.Moves = None,
     file: options.File = None,
     settings: options.Settings = None,
+    player: Viewer = None,
     as_json: options.Json = False,
 ) -> None:
     """Draw a position and list its legal moves."""
-    Batch(load_game(game, settings), position, moves, file, as_json).answer(_ask)
+    if player is not None and file is not None:
+        raise SettingError(
+            "give --player or --file, not both: each answer for a file names its whole position"
+        )
+    Batch(load_game(game, settings), position, moves, file, as_json).answer(
+        _ask if player is None else functools.partial(_ask_as, player)
+    )
 
 
 def _ask(root: Game) -> Answer:
@@ -35,7 +51,19 @@ def _ask(root: Game) -> Answer:
     )
 
 
-def _in_full(root: Game, notation: str, names: list[str]) -> RenderableType:
+def _ask_as(player: int, root: Game) -> Answer:
+    options.check_player(root, player)
+    if not has_hidden_information(root):
+        return _ask(root)
+    names, is_over = move_names(root) if root.turn == player else [], bool(root.is_over())
+    return Answer(
+        {"position": None, "moves": names, "over": is_over},
+        lambda: _in_full(root, "", names, player),
+        lambda: Text(f"{'over' if is_over else counted(len(names), 'move'):>9}"),
+    )
+
+
+def _in_full(root: Game, notation: str, names: list[str], viewer: int | None = None) -> RenderableType:
     rows: dict[str, RenderableType] = {"position": Text(plain(notation), "cyan")} if notation else {}
     if root.is_over():
         rows["game over"] = Text(", ").join(
@@ -43,5 +71,7 @@ def _in_full(root: Game, notation: str, names: list[str]) -> RenderableType:
             for player in range(root.players)
         )
     else:
-        rows |= {"to move": player_name(root.turn), "moves": plain(joined(names))}
-    return Group(board_of(root), labelled(rows))
+        rows["to move"] = player_name(root.turn)
+        if names or viewer is None:
+            rows["moves"] = plain(joined(names))
+    return Group(board_of(root, viewer), labelled(rows))

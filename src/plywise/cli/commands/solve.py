@@ -2,6 +2,9 @@
 
 import functools
 from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
 
 import plywise
 from plywise.cli import books, knowledge, options, parallel, progress
@@ -10,6 +13,13 @@ from plywise.cli.loading import load_game
 from plywise.cli.position_file import STANDARD_INPUT
 from plywise.cli.results import answer_of
 from plywise.game import Game, SettingError
+from plywise.game.stored_files import check_writable
+from plywise.game.views import has_hidden_information
+
+Exploitability = Annotated[
+    float | None, typer.Option(metavar="X", help="With hidden information: stop this near to equilibrium.")
+]
+Out = Annotated[str | None, typer.Option(metavar="FILE", help="With hidden information: save the strategy.")]
 
 
 def solve(
@@ -22,6 +32,8 @@ def solve(
     nodes: options.Nodes = None,
     book: books.BookFile = None,
     endgames: knowledge.Endgames = None,
+    exploitability: Exploitability = None,
+    out: Out = None,
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
     interpreted: options.Interpreted = False,
@@ -41,9 +53,13 @@ def solve(
             "--jobs and --cluster share out the lines of a --file. For one position, give --threads"
         )
     rules = load_game(game, settings)
+    if out is not None:
+        if file is not None or not has_hidden_information(rules()):
+            raise SettingError("--out saves the strategy for one position of a game with hidden information")
+        check_writable(out)
     known = None if book is None else books.load_book(rules, book)
     knowledge.endgames_keyword(rules, endgames, interpreted)
-    solver = _Solver(time, nodes, known, threads, table_mb, interpreted, endgames)
+    solver = _Solver(time, nodes, known, threads, table_mb, interpreted, endgames, exploitability, out)
     options.engine_for(threads, table_mb, interpreted)  # Nonsense is refused here, not blamed on a line.
     if jobs is None:  # Whoever writes to a pipe may wait for each answer.
         is_alone = file == STANDARD_INPUT or interpreted
@@ -63,6 +79,8 @@ class _Solver:
     table_mb: float | None
     interpreted: bool
     endgames: list[str] | None
+    exploitability: float | None
+    out: str | None
 
     @functools.cached_property
     def engine(self) -> "plywise.Engine":
@@ -70,7 +88,14 @@ class _Solver:
 
     def __call__(self, root: Game) -> Answer:
         self.engine.clear()
-        result = self.engine.solve(
-            root, time=self.time, nodes=self.nodes, book=self.book, endgames=self.endgames
+        target: dict[str, Any] = (
+            {} if self.exploitability is None else {"exploitability": self.exploitability}
         )
+        result = self.engine.solve(
+            root, time=self.time, nodes=self.nodes, book=self.book, endgames=self.endgames, **target
+        )
+        if self.out is not None:
+            if result.strategy is None:
+                raise SettingError(f"no strategy was found, so {self.out} was not written")
+            result.strategy.save(self.out)
         return answer_of(root, result)

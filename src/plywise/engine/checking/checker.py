@@ -6,21 +6,26 @@ from collections.abc import Iterator
 from time import monotonic
 
 from plywise.compiler.refusal import Unsupported
-from plywise.engine import contract
+from plywise.engine import kinds
 from plywise.engine.checking import notation
 from plywise.engine.checking.comparison import Comparison
 from plywise.engine.checking.facts import Facts, examine
 from plywise.engine.checking.hooks import Promises
 from plywise.engine.checking.report import Flaw, Report, Trail
+from plywise.engine.checking.state import place_of_method
 from plywise.engine.checking.surroundings import Surroundings
+from plywise.engine.hidden.checks import problems
 from plywise.engine.limits import check_amount, check_count
 from plywise.engine.worker import MAX_PLY
 from plywise.game import CHANCE, Game
 from plywise.game.base import copy_position
 from plywise.game.drawing import picture_of
+from plywise.game.views import has_hidden_information, picture_for
 
 ENDLESS_GAMES = 3
 """After this many games that do not end, more would show little."""
+MOST_SECRETS = 40
+"""The positions in which the hooks for hidden information are checked, which is costly."""
 HIDDEN_STATE = ("shared state", "undeclared state", " varies", " changes the position")
 """With a flaw of such a kind, Python's answers are no standard to hold compiled ones to."""
 
@@ -29,7 +34,7 @@ class Checker:
     """One check of a game. Another thread may read the totals in `report` while it runs."""
 
     def __init__(self, start: Game, *, games: int = 100, time: float = 15, seed: int = 0) -> None:
-        contract.check_position(start)
+        kinds.traits_of(start)
         check_count("games", games, least=1)
         check_amount("time", time, "seconds")
         self.report = Report()
@@ -38,7 +43,7 @@ class Checker:
         self._surroundings, self._promises = Surroundings(type(start)), Promises(start)
         self._comparison: Comparison | None = None
         self._movers: set[int] = set()
-        self._endless, self._deadline = 0, 0.0
+        self._endless, self._secrets_checked, self._deadline = 0, 0, 0.0
 
     def run(self) -> Report:
         """Play until the games or the time run out. Compiling is not timed."""
@@ -69,6 +74,8 @@ class Checker:
         trail, history = Trail([self._start]), list[Facts]()
         while True:
             history.append(facts := self._check_position(trail))
+            with self.report.catching(trail, "bounds"):
+                self._promises.check_within_bounds(facts, history)
             if facts.is_over:
                 self._promises.check_ending(trail, history, self.report)
             if not facts.children:
@@ -109,7 +116,23 @@ class Checker:
                 notation.check_moves(facts)
         if is_milestone and is_sound:
             self._check_text(trail)
+        if (
+            is_milestone
+            and is_sound
+            and has_hidden_information(self._start)
+            and self._secrets_checked < MOST_SECRETS
+        ):
+            self._check_secrets(trail)
         return facts
+
+    def _check_secrets(self, trail: Trail) -> None:
+        position = trail.positions[-1]
+        self._secrets_checked += 1
+        with self.report.catching(trail, "hidden information", "a hook for hidden information"):
+            for problem in problems(copy_position(position), self._choices):
+                raise Flaw("hidden information", problem, place_of_method(position, "observation"))
+            for player in range(position.players):
+                picture_for(copy_position(position), player)
 
     def _check_text(self, trail: Trail) -> None:
         position = trail.positions[-1]

@@ -11,7 +11,7 @@ from plywise.engine import contract
 from plywise.engine.checking.report import Flaw, Report, Trail
 from plywise.engine.checking.state import Subject, place_of_method
 from plywise.engine.worker import MAX_MOVES
-from plywise.game import CHANCE, Game
+from plywise.game import CHANCE, Game, Random
 from plywise.game.state import freeze
 
 CHILDREN_TRIED = 4
@@ -58,7 +58,8 @@ def examine(trail: Trail, report: Report, choices: random.Random) -> Facts:
             with report.catching(trail, "play", f"play({facts.moves[index]!r})"):
                 facts.children[index] = subject.after(facts.moves[index])
         for hook, ask in HOOKS.items():
-            if hook in subject.position.__anatomy__.hooks:
+            is_asked = subject.position.turn != CHANCE or hook in ("bounds", "key")
+            if is_asked and hook in subject.position.__anatomy__.hooks:
                 with report.catching(trail, hook):
                     ask(subject, facts)
     return facts
@@ -135,4 +136,31 @@ def _ask_key(subject: Subject, facts: Facts) -> None:
     facts.key = subject.position.turn, freeze(subject.ask("key", lambda position: position.key()))
 
 
-HOOKS = {"bounds": _ask_bounds, "candidates": _ask_candidates, "priority": _ask_priorities, "key": _ask_key}
+def _ask_gains(subject: Subject, facts: Facts) -> None:
+    for index in facts.children:
+        _number(subject, "gain", facts.moves[index])
+
+
+def _ask_priors(subject: Subject, facts: Facts) -> None:
+    for move in (facts.moves[index] for index in facts.children):
+        if not 0 <= (prior := _number(subject, "prior", move)) <= 1:
+            message = f"prior({move!r}) is {prior!r}: return a number from 0 to 1"
+            raise Flaw("prior", message, place_of_method(subject.position, "prior"))
+
+
+def _ask_playout(subject: Subject, facts: Facts) -> None:
+    seed = sum(facts.children) + len(facts.moves)
+    if (move := subject.ask("playout", lambda position: position.playout(Random(seed)))) not in facts.moves:
+        message = f"playout() gives {move!r}, which is not among moves()"
+        raise Flaw("illegal playout", message, place_of_method(subject.position, "playout"))
+
+
+HOOKS = {
+    "bounds": _ask_bounds,
+    "candidates": _ask_candidates,
+    "priority": _ask_priorities,
+    "key": _ask_key,
+    "gain": _ask_gains,
+    "prior": _ask_priors,
+    "playout": _ask_playout,
+}

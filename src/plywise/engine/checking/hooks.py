@@ -1,12 +1,13 @@
 """Checks what the hooks promise, against each other and against plain minimax near the end of a game.
 
 `bounds` and `candidates` speak of perfect play, so how a random game ends says nothing of them.
+That is, for two opponents with no chance. In other games the bounds hold whatever is played.
 """
 
 from collections.abc import Hashable
 from typing import Any
 
-from plywise.engine import contract
+from plywise.engine import contract, kinds
 from plywise.engine.checking.facts import Facts
 from plywise.engine.checking.report import Flaw, Report, Trail
 from plywise.engine.checking.state import place_of_method
@@ -26,7 +27,7 @@ class Promises:
     """Remembers the positions that each key has stood for."""
 
     def __init__(self, start: Game) -> None:
-        self._is_minimax = start.players == 2 and start.zero_sum and not start.chance
+        self._is_minimax = not kinds.traits_of(start)
         self._keyed: dict[Hashable, tuple[Any, Game]] = {}
 
     def check_key(self, facts: Facts) -> None:
@@ -48,6 +49,18 @@ class Promises:
                 given = f"bounds({player}) is {facts.bounds[player]}"
                 message = f"{given}, but the move {facts.moves[index]!r} is worth at least {least!r}"
                 raise Flaw("wrong bounds", message, place_of_method(child, "bounds"))
+
+    def check_within_bounds(self, facts: Facts, earlier: list[Facts]) -> None:
+        """A utility lies within the bounds of each position before it. With chance, so does an estimate."""
+        if self._is_minimax or not (facts.is_over or facts.position.chance):
+            return
+        for before in earlier:
+            for player, ((least, most), value) in enumerate(zip(before.bounds, facts.values, strict=False)):
+                if not least <= value <= most:
+                    given = f"{'utility' if facts.is_over else 'evaluate'}({player}) is {value!r}"
+                    promised = f"bounds({player}) was {(least, most)} in {Game.__repr__(before.position)}"
+                    message = f"{given}, but {promised}"
+                    raise Flaw("wrong bounds", message, place_of_method(facts.position, "bounds"))
 
     def check_ending(self, trail: Trail, history: list[Facts], report: Report) -> None:
         """Solve the positions of a finished game, from the last, for as long as that is cheap."""

@@ -1,6 +1,7 @@
 """One of the engine's programs, ready for one root, and the memory in which each thread runs it."""
 
 import array
+import ctypes
 import functools
 import math
 from collections.abc import Sequence
@@ -34,6 +35,8 @@ LIST_BYTES = 256 << 20
 NO_LIMIT = (1 << 63) - 1
 LONGEST_LINE = 1 << 16
 MAX_PAST = 1 << 16
+ZEROED = ("scores", "path", "killers", "codes", "standing", "probcut")
+"""The buffers that may be read before they are written."""
 
 
 class Faulted(Exception):
@@ -86,23 +89,29 @@ def _stand_in_rules() -> str:
 class Runner:
     """A `Worker` and the memory that it points to."""
 
-    def __init__(self, kernel: Kernel, extra_bytes: int = 0) -> None:
+    def __init__(self, kernel: Kernel, extra_bytes: int = 0, after: "Runner | None" = None) -> None:
+        """It may take over the memory of a runner that is done with, which saves finding the pages again."""
         self.kernel, self.worker = kernel, Worker()
         self.has_root_candidates = True
         self.loan: Any = None
         """The endgame tables that it may use, if any. Their lines go through moves that are no candidates."""
         size = max(kernel.program.position_bytes, WORD)
         room = max(min(MAX_ROOM, STACK_BYTES // size), 2 * MAX_PLY)
-        self._heap = Memory(room * size + LIST_BYTES + extra_bytes)
+        needed = room * size + LIST_BYTES + extra_bytes
+        is_reused = after is not None and after._heap.size == needed
+        self._heap: Memory = after._heap if after is not None and is_reused else Memory(needed)
         self._thread = thread_state(self._heap)
         self._score_bytes = 2 * WORD if kernel.scale.wide else WORD
         self._starts: dict[str, int] = {}
+        self._sizes: dict[str, int] = {}
         self._reserve(root=size, scores=(ANSWER + 1) * 2 * WORD, path=(MAX_PLY + 1) * WORD)
         self._reserve(killers=KILLERS_PER_PLY * (MAX_PLY + 1) * WORD)
         self._reserve(line=LONGEST_LINE * WORD, allowed=MAX_MOVES * WORD, codes=(MAX_PLY + 3) * WORD)
         self._reserve(trail=(MAX_PAST + MAX_PLY + 1) * WORD, standing=(MAX_PLY + 1) * 2 * WORD)
         self._reserve(line_moves=MAX_PLY * WORD)
         self._reserve(probcut=(MAX_PROBCUT_DEPTH + 1) * PROBCUT_WORDS * WORD)
+        for name in ZEROED if is_reused else ():
+            ctypes.memset(getattr(self.worker, name), 0, self._sizes[name])
         self.worker.room, self.worker.node_limit, self.worker.first_move = room, NO_LIMIT, NO_MOVE
         self.worker.leader, self.worker.players = NO_MOVE, int(kernel.root.players)
         self._interpreter = (
@@ -113,6 +122,7 @@ class Runner:
         self.set_root(kernel.root)
 
     def _reserve(self, **sizes: int) -> None:
+        self._sizes |= sizes
         for name, size in sizes.items():
             self._starts[name] = self._thread.heap_top - self._heap.address
             setattr(self.worker, name, self._thread.heap_top)

@@ -10,6 +10,7 @@ from typing import Any
 from plywise import game
 from plywise.game import Game, LimitError, RulesError, UnsupportedGameError
 from plywise.game.base import copy_position, iterate_moves
+from plywise.game.views import has_hidden_information
 from plywise.textbook.algorithms.node import CHANCE, MAX, MIN, Value
 from plywise.textbook.limits import MAX_LEAVES, MAX_LEVELS
 from plywise.textbook.problems.place import Place, Setup
@@ -104,6 +105,8 @@ class GamePlace(Place):
 def game_root(position: Game, setup: Setup) -> GamePlace:
     """The root of a search of `position`, unless minimax would be unsound for its game."""
     name = type(position).__name__
+    if has_hidden_information(position):
+        raise UnsupportedGameError(f"{name} has hidden information, which minimax would see")
     if position.players not in (1, 2):
         raise UnsupportedGameError(f"{name} has players = {position.players!r}, and minimax needs 1 or 2")
     if position.players == 2 and not position.zero_sum:
