@@ -281,3 +281,46 @@ def test_what_has_no_mean_or_no_end_is_an_error():
         plywise.solve(Coin(prizes=(0.0, math.inf, -math.inf)), interpreted=True)
     with pytest.raises(plywise.LimitError, match="longer than the limit"):
         plywise.search(Coin(lands=False), depth=1, interpreted=True)
+
+
+def test_a_depth_that_is_cut_short_gives_a_move_that_has_beaten_the_best():
+    changes = 0
+    for seed in range(40):
+        root, depths = Bounded(seed=seed), []
+        whole = plywise.search(root, depth=5, on_depth=depths.append)
+        if depths[-2].move != whole.move != list(root.moves())[-1]:
+            cut = plywise.search(root, depth=5, nodes=whole.nodes - 1)
+            assert cut.depth == depths[-2].depth
+            changes += (cut.move, cut.value) == (whole.move, whole.value)
+    assert changes
+
+
+class Count(Game):
+    """No evaluation. Whoever reaches the goal wins, and `memory` keeps lines from transposing."""
+
+    goal: ClassVar[int] = 150
+    spread: ClassVar[int] = 0
+    total: int = 0
+    memory: int = 0
+
+    def moves(self):
+        return range(1, 4)
+
+    def play(self, move):
+        self.total, self.turn = self.total + move, 1 - self.turn
+        self.memory = (self.memory * 3 + move * self.spread) % 10**15
+
+    def is_over(self):
+        return self.total >= self.goal
+
+    def utility(self, player):
+        return -1 if player == self.turn else 1
+
+
+def test_with_no_evaluation_a_game_is_proven_if_there_is_hope_and_sampled_if_not():
+    needed, depths = plywise.search(Count(), nodes=10**7, algorithm="alphabeta").nodes, []
+    narrow = plywise.search(Count(), nodes=2 * needed, on_depth=lambda result: depths.append(result.depth))
+    assert (narrow.algorithm, narrow.proven, narrow.move) == ("alphabeta", True, 2)
+    assert depths == sorted(depths)
+    wide = plywise.search(Count(spread=1), nodes=50_000)
+    assert (wide.algorithm, wide.nodes) == ("mcts", 50_000)

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from plywise.engine import contract, kinds, methods, root
+from plywise.engine import contract, kinds, methods, root, trial
 from plywise.engine.books.consulting import BookChoice, book_for, consult, proof
 from plywise.engine.learned.choice import ModelChoice, model_for
 from plywise.engine.leaves import count_root
@@ -132,13 +132,8 @@ class Engine:
                 options=options,
                 model=model_for(position, model, exact),
             )
-            if (
-                algorithm is None
-                and not needs_depth
-                and chosen != "mcts"
-                and methods.lacks_guidance(question)
-            ):
-                return methods.prove_or_sample(question, self._workshop)
+            if algorithm is None and not needs_depth and trial.is_due(question):
+                return trial.search(question, self._workshop)
             return methods.search(question, self._workshop)
 
     def solve(

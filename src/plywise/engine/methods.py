@@ -7,23 +7,15 @@ A method is a module with `search(question, workshop)`. It may also have `solve(
 import dataclasses
 import difflib
 import importlib
-import random
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from plywise.engine import kinds
 from plywise.engine.kinds import Trait
-from plywise.engine.limits import Limits
 from plywise.engine.question import Question
 from plywise.engine.result import Result
 from plywise.engine.workshop import Workshop
 from plywise.game import Game, Selectivity, SettingError, UnsupportedGameError
-from plywise.game.base import copy_position
-
-TRIAL_SHARE = 0.25
-"""Of a limit: what a game with no evaluation gets for an attempt at a proof."""
-TRIAL_GAMES, HOPEFUL_REACH = 5, 0.6
-"""The attempt goes on if its depth is this share of the mean length of so many random games."""
 
 
 class Method(NamedTuple):
@@ -125,13 +117,6 @@ def options_of(algorithm: str) -> Iterable[str]:
     return getattr(METHODS[algorithm].code, "OPTIONS", ())
 
 
-def lacks_guidance(question: Question) -> bool:
-    """Whether a search to a depth would have nothing to go by but finished games."""
-    position = question.position
-    has_evaluation = question.model is not None or kinds.has_evaluation(position)
-    return not has_evaluation and not position.__anatomy__.hooks & {"observation", "remaining"}
-
-
 def search(question: Question, workshop: Workshop) -> Result:
     """The answer of the question's method."""
     algorithm, on_depth = question.algorithm, question.on_depth
@@ -144,37 +129,3 @@ def search(question: Question, workshop: Workshop) -> Result:
         question = dataclasses.replace(question, on_depth=lambda result: on_depth(named(result)))
     result: Result = METHODS[algorithm].code.search(question, workshop)
     return result if result.algorithm == algorithm else named(result)
-
-
-def prove_or_sample(question: Question, workshop: Workshop) -> Result:
-    """For a game with no evaluation: try for a proof, and turn to MCTS if there is little hope of one."""
-    crew, limits = workshop.crew, workshop.crew.limits
-    crew.limits = Limits(
-        limits.time and limits.time * TRIAL_SHARE,
-        None,
-        limits.nodes and max(1, int(limits.nodes * TRIAL_SHARE)),
-    )
-    try:
-        trial = search(question, workshop)
-    finally:
-        crew.limits = limits
-    if trial.proven or crew.is_stopped:
-        return trial
-    is_won = trial.ends_in is not None and trial.value > 0
-    if is_won or _ends_within(question.position, int(trial.depth / HOPEFUL_REACH)):
-        result = search(question, workshop)
-        return result if result.depth >= trial.depth or result.proven else trial
-    return search(dataclasses.replace(question, algorithm="mcts"), workshop)
-
-
-def _ends_within(root: Game, plies: int) -> bool:
-    """Whether random games last no longer than this, on average."""
-    rng, left = random.Random(0), plies * TRIAL_GAMES
-    for _ in range(TRIAL_GAMES):
-        position = copy_position(root)
-        while not position.is_over():
-            left -= position.turn >= 0
-            if left < 0:
-                return False
-            position.play(kinds.random_move(position, rng))
-    return True
