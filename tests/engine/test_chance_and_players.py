@@ -288,7 +288,7 @@ def test_a_depth_that_is_cut_short_gives_a_move_that_has_beaten_the_best():
     for seed in range(40):
         root, depths = Bounded(seed=seed), []
         whole = plywise.search(root, depth=5, on_depth=depths.append)
-        if depths[-2].move != whole.move != list(root.moves())[-1]:
+        if len(depths) > 1 and depths[-2].move != whole.move:
             cut = plywise.search(root, depth=5, nodes=whole.nodes - 1)
             assert cut.depth == depths[-2].depth
             changes += (cut.move, cut.value) == (whole.move, whole.value)
