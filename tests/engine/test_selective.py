@@ -20,6 +20,10 @@ class Tactics:
         return self.noise(40) % 5 == 0
 
     @hook
+    def gain(self, move):
+        return self.noise(50 + move) % 9 - 5
+
+    @hook
     def null_move(self):
         self.turn = 1 - self.turn
         return self.noise(41) % 4 != 0
@@ -103,6 +107,20 @@ def test_no_technique_makes_a_false_proof_or_a_false_line(game, names, interpret
 @pytest.mark.parametrize("technique", [{"reductions": True}, {"futility": 1}, {"beam": 3}], ids=str)
 def test_pruning_saves_nodes_in_a_game_with_no_hooks(technique):
     assert plywise.search(Kalah(), depth=14, **technique).nodes < plywise.search(Kalah(), depth=14).nodes / 2
+
+
+@both_ways
+def test_a_move_that_gives_too_much_away_is_skipped_only_with_futility(interpreted):
+    class Stingy(Kalah):
+        @hook
+        def gain(self, move):
+            return -100 * (move % 2)
+
+    def nodes(game, **options):
+        return plywise.search(game(), depth=7, interpreted=interpreted, **options).nodes
+
+    assert nodes(Stingy) == nodes(Kalah)
+    assert nodes(Stingy, futility=4) < nodes(Kalah, futility=4) * 0.75
 
 
 def test_a_beam_keeps_a_win_in_one():

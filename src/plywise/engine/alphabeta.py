@@ -102,12 +102,13 @@ def alphabeta(
 
     # Step 5. The best move of the shallower search goes first, and deeper if no other comes near it.
     first = worker.first_move if ply == 0 and worker.first_move != NO_MOVE else entry.move
-    is_singular = False
+    extra = 0
     if is_whole and singular.is_worth_asking(worker, entry, ply, depth):
         bar = singular.bar_for(worker, entry, depth)
-        is_singular = singular.has_no_rival(alphabeta, worker, entry.move, ply, start, depth, bar)
-        if not is_singular and bar >= beta:
+        rival = singular.best_rival(alphabeta, worker, entry.move, ply, start, depth, bar)
+        if rival >= bar >= beta:
             return bar, False
+        extra = singular.extra_plies(worker, rival, bar, is_on_line, expects_cut or entry.score >= beta)
     end, listed = picking.list_moves(worker, position, ply, start, first)
 
     best, best_index, settled, floor = -infinity(), NO_MOVE, True, alpha
@@ -123,14 +124,13 @@ def alphabeta(
         if best > -win() and 0 < worker.beam <= number:
             settled = False
             break
-        if (
-            best > -win()
-            and is_calm
-            and not is_on_line
-            and pruning.is_futile(worker, ply, depth, number, word, alpha)
-        ):
-            best, settled = max(best, min(alpha, pruning.hope(worker, ply, depth))), False
-            break
+        if best > -win() and ply > 0:
+            if is_calm and pruning.is_futile(worker, ply, depth, number, word, alpha):
+                best, settled = max(best, min(alpha, pruning.hope(worker, ply, depth))), False
+                break
+            if pruning.is_costly(worker, position, move, depth):
+                settled = False
+                continue
 
         # Step 7. A move has to beat the best so far. In an exact search, an earlier one need only equal it.
         to_beat = floor - 1 if worker.exact and index < best_index else floor
@@ -148,8 +148,8 @@ def alphabeta(
             ordering.note_move(worker, ply, ordering.code_of(move, player))
             full, reduced = _child_depths(worker, ply, depth, number, word, is_on_line, expects_cut)
             worker.expects_cut = number > 0 or not (expects_cut or is_on_line)
-            if is_singular and index == first:
-                full = reduced = depth
+            if extra and index == first:
+                full = reduced = depth - 1 + extra
             ceiling = to_beat + 1 if number else beta
             score, is_settled = _principal_variation(
                 worker, player, ply, end, full, reduced, to_beat, ceiling, beta

@@ -1,10 +1,12 @@
 """Where the search gets an estimate: from the game's `evaluate`, or from a model. Compiled."""
 
-from plywise.compiler.native import bits_float, inline
+import math
+
+from plywise.compiler.native import bits_float, has_hook, inline
 from plywise.engine.learned import sums
 from plywise.engine.learned.records import CORRECTS, EITHER, LEARNED, MAX_SCORE
 from plywise.engine.score import Score, as_number, estimate_near, estimated
-from plywise.engine.worker import Worker
+from plywise.engine.worker import Move, Position, Worker
 
 
 @inline
@@ -36,6 +38,16 @@ def estimate(worker: Worker, ply: int, mover: int) -> Score:
 def own_estimate(worker: Worker, ply: int, mover: int) -> Score:
     """`estimate`, by the game's `evaluate`."""
     return estimated(worker.positions[ply].evaluate(mover))
+
+
+@inline
+def gain_of(worker: Worker, position: Position, move: Move) -> float:
+    """What the `gain` hook says, in the units of the estimates. Without it, a move might win anything."""
+    if not has_hook(position, "gain"):
+        return math.inf
+    return float(position.gain(move)) * (
+        bits_float(worker.model[0].resolution) if uses_model(worker) else 1.0
+    )
 
 
 @inline

@@ -1,8 +1,8 @@
 """Quiescence: past the depth, only forcing moves are played, until the position is quiet. Compiled."""
 
 from plywise.compiler.native import heap_mark, heap_release, inline
-from plywise.engine import estimates, line, ordering, repetition, rules, table
-from plywise.engine.score import Score, as_score, infinity
+from plywise.engine import estimates, line, ordering, pruning, repetition, rules, table
+from plywise.engine.score import Score, as_score, infinity, win
 from plywise.engine.worker import FORCING, MAX_PLY, NO_MOVE, Worker
 
 MAX_PLIES = 32
@@ -28,6 +28,8 @@ def quiesce(worker: Worker, ply: int, start: int, plies_left: int, alpha: Score,
         if is_decided and repetition.can_trust(worker, position, ply, entry.score, entry.age):
             return entry.score
         is_kept = entry.depth == 0
+        if beta - alpha == 1 and not is_threatened:
+            best = pruning.best_guess(best, entry)
 
     # Step 2. A player may stand on the evaluation and force nothing, unless there is a threat to answer.
     if is_threatened:
@@ -37,14 +39,21 @@ def quiesce(worker: Worker, ply: int, start: int, plies_left: int, alpha: Score,
     else:
         end, labels = rules.generate_forcing(worker, position, start), FORCING
 
-    # Step 3. Try the moves in the order of their priority.
+    # Step 3. Try the moves in the order of their priority. With futility, skip those that win too little.
     for index in range(end - start):
         word = ordering.priority_of(position, worker.moves[start + index])
         worker.order[start + index] = word | ordering.word_for(index)
-    child, floor, mark = worker.positions[ply + 1], max(alpha, best), heap_mark()
+    child, standing, floor, mark = worker.positions[ply + 1], best, max(alpha, best), heap_mark()
     for at in range(start, end):
-        index = ordering.index_in(ordering.take_best(worker, start, at, end))
+        word = ordering.take_best(worker, start, at, end)
+        index = ordering.index_in(word)
         move = worker.moves[start + index]
+        if is_threatened:
+            if best > -win() and pruning.is_idle(worker, position, move, word):
+                break
+        elif (hope := pruning.forcing_hope(worker, position, move, standing, floor)) <= floor:
+            best = max(best, hope)
+            continue
         rules.follow(worker, ply, move, labels + index)
         rules.play(worker, position, child, move)
         if beta - alpha > 1:

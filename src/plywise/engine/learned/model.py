@@ -180,7 +180,7 @@ class Model:
             setattr(weights, name, kept[-1].address)
         weights.slot_count, weights.row_words = len(inputs.slots), rows.shape[1] // LANES_PER_WORD
         weights.is_linear, weights.factor = self.kind == "linear", float_bits(self._factor)
-        weights.gain = float_bits(self._gain)
+        weights.gain, weights.resolution = float_bits(self._gain), float_bits(self._resolution)
         if weights.is_linear:
             _, weights.patterns, weights.pattern_size = heads.shape
         return weights, kept

@@ -59,4 +59,5 @@ class Weights(Record):
     biases: Buffer[int]
     factor: int
     gain: int
-    """The bits of what the output, and the game's own estimate, are multiplied by to make a score."""
+    resolution: int
+    """The bits of what makes a score of the output, of the game's own estimate, and of any other amount."""
