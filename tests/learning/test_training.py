@@ -11,6 +11,8 @@ import plywise
 from plywise import Player, RulesError, SettingError
 from plywise.games import Othello, TicTacToe
 from plywise.knowledge.training import game_loop, geometry, samples, schedule
+from plywise.knowledge.training.fitting import Fitter
+from plywise.knowledge.training.progress import Recipe
 from plywise.knowledge.training.survey import survey
 
 pytest.importorskip("torch")
@@ -82,6 +84,33 @@ def test_a_seed_gives_one_model_however_the_work_is_shared_or_interrupted(small,
         plywise.train(Kalah(), out, seed=6, jobs=1)
     with pytest.raises(SettingError, match="another start"):
         plywise.train(Kalah().after(0), out, seed=5, jobs=1)
+
+
+def test_training_goes_on_from_a_base_even_after_a_change_to_evaluate(small, tmp_path, monkeypatch):
+    monkeypatch.setattr(schedule, "BASE_GROWTHS", 0)
+    base, out = tmp_path / "base.model", tmp_path / "next.model"
+    old = plywise.train(Kalah(), base, generations=2, jobs=1, from_scratch=True)
+    network = Fitter(Kalah(), survey(Kalah(), 0, True), Recipe("network", 128, True, 0), 1, old).learner
+    arrays, unit = network.rounded()
+    assert (arrays["rows"] == old._arrays["rows"]).all() and (arrays["heads"] == old._arrays["heads"]).all()
+    assert 1 / unit == pytest.approx(old._factor / old._resolution)
+    plywise.train(Kalah(), out, base=base, generations=1, jobs=1, seed=1)
+    with pytest.raises(SettingError, match="another base"):
+        plywise.train(Kalah(), out, jobs=1, seed=1, from_scratch=True)
+    with pytest.raises(SettingError, match="decides kind"):
+        plywise.train(Kalah(), base=base, kind="linear")
+    with pytest.raises(SettingError, match="for Kalah"):
+        plywise.train(TicTacToe(), base=old)
+
+    class Doubled(Kalah):
+        def evaluate(self, player):
+            return 2 * super().evaluate(player)
+
+    corrector = plywise.train(Kalah(), generations=1, jobs=1)
+    with pytest.raises(SettingError, match="train it again"):
+        corrector.evaluate(Doubled(), 0)
+    renewed = plywise.train(Doubled(), base=corrector, generations=1, jobs=1)
+    assert plywise.search(Doubled(), depth=2, model=renewed).depth == 2
 
 
 def test_the_sample_checkpoint_goes_on(small, tmp_path):

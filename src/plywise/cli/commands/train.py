@@ -42,6 +42,9 @@ def train(
     from_scratch: Annotated[
         bool, typer.Option("--from-scratch", help="Replace the game's evaluation, and do not correct it.")
     ] = False,
+    base: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Go on from this model, even if evaluate has changed.")
+    ] = None,
     position: options.Position = None,
     moves: options.Moves = None,
     settings: options.Settings = None,
@@ -82,6 +85,7 @@ def train(
             kind=kind.value,
             width=width,
             from_scratch=from_scratch,
+            base=base,
             seed=seed,
             jobs=jobs,
             cluster=cluster,
@@ -90,9 +94,8 @@ def train(
         )
     if not as_json:
         if not any(generation.kept for generation in curve):
-            terminal.show(
-                "No model has beaten the game's own evaluation yet. A greater --time goes on training."
-            )
+            rival = "the base" if base else "the game's own evaluation"
+            terminal.show(f"No model has beaten {rival} yet. A greater --time goes on training.")
         terminal.show(f"Use it with --model {plain(out)}")
 
 

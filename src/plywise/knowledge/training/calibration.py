@@ -20,7 +20,7 @@ LEAST_SCORE, MOST_SCORE = 100, 100_000
 
 @dataclass(frozen=True)
 class Calibration:
-    """From games that the game's own evaluation played."""
+    """From games that the game's own evaluation, or the base model, played."""
 
     unit: float
     """The estimate that is worth one standard unit, or 0 if all estimates were 0."""
@@ -44,13 +44,16 @@ class Calibration:
         return float(np.abs(self.reference.targets).sum()) / size if self.unit and size else self.utility
 
 
-def calibrate(games: Games, views: int) -> Calibration:
-    """From games whose rows have the game's own estimates."""
+def calibrate(games: Games, views: int, resolution: float = 1) -> Calibration:
+    """From games whose rows have scores, of which `resolution` make one of the game's units."""
     sizes = [abs(utility) for _, utility in games if utility and math.isfinite(utility)]
     utility, has_margins = math.sqrt(np.mean(np.square(sizes or [1.0]))), len(set(sizes)) > 1
     rows = np.concatenate([rows for rows, _ in games])
     ends = [np.full(len(rows), worth_of(end or 0, utility * has_margins)) for rows, end in games]
-    outcomes, values = np.concatenate(ends) * (1 - 2 * rows[:, MOVER]), rows[:, VALUE].view(np.float64)
+    outcomes, values = (
+        np.concatenate(ends) * (1 - 2 * rows[:, MOVER]),
+        rows[:, VALUE].view(np.float64) / resolution,
+    )
     is_estimate = (rows[:, FLAGS] & (QUIET | DECIDED) == QUIET) & (np.abs(values) < LARGEST)
     rows, outcomes, values = rows[is_estimate], outcomes[is_estimate], values[is_estimate]
     unit = 0.0

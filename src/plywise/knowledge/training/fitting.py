@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from plywise.engine.learned.model import Model
 from plywise.game import Game
 from plywise.knowledge.training.budget import Budget
 from plywise.knowledge.training.geometry import symmetric_orders
@@ -18,6 +19,8 @@ from plywise.knowledge.training.survey import Survey
 BATCH, LEAST_STEPS = 1024, 200
 LEARNING_RATE, WARM_UP, LAST_RATE = 2e-3, 0.03, 0.01
 """The rate rises over the first share of a fit, and falls to the last share of itself by the end."""
+BASE_RATE = 0.25
+"""The share of the rate at which a base model is changed."""
 DECAYING, MOST_DECAY = ("own_rows", "tables"), 100.0
 CORRECTING, REPLACING = (2, 200.0), (3, 10.0)
 """The passes over the samples, and the weight decay when there are as many games as inputs.
@@ -28,13 +31,13 @@ HELD_OUT_SHARE, MOST_HELD_OUT = 0.03, 30_000
 
 
 class Fitter:
-    """Each fit starts afresh. One that went on from the last would keep the luck of the early samples."""
+    """Each fit starts afresh, or from the base. One that went on from the last would keep its luck."""
 
-    def __init__(self, start: Game, survey: Survey, recipe: Recipe, cores: int) -> None:
+    def __init__(self, start: Game, survey: Survey, recipe: Recipe, cores: int, base: Model | None) -> None:
         self._survey, self._inputs, self._recipe, self._cores = survey, survey.inputs, recipe, cores
-        self.learner = self._new_learner()
-        self.unit = 1.0
+        self._base, self.unit = base, 1.0
         """The game's own estimate that is one standard unit."""
+        self.learner = self._new_learner()
         self._orders = [torch.from_numpy(order) for order in symmetric_orders(survey, start)]
         has_short_floats = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
         self._dtype = torch.bfloat16 if has_short_floats and recipe.kind == "network" else torch.float32
@@ -50,13 +53,13 @@ class Fitter:
         used = count - min(int(count * HELD_OUT_SHARE), MOST_HELD_OUT)
         passes, decay = CORRECTING if self._inputs.corrects else REPLACING
         steps = max(round(passes * images**0.5 * used / BATCH), LEAST_STEPS)
-        self.learner = self._new_learner()
+        self.learner, rate = self._new_learner(), LEARNING_RATE * (1 if self._base is None else BASE_RATE)
         optimiser = self._optimiser(min(decay * len(self._inputs.levels) / (games * images), MOST_DECAY))
         with _threads_for(self._cores):
             for step, batch in enumerate(_batches(used, np.random.default_rng(self._recipe.seed)), 1):
                 done = max(step / steps, 2 * budget.spent / seconds - 1)  # If time is short, it ends sooner.
                 for group in optimiser.param_groups:
-                    group["lr"] = LEARNING_RATE * min(done / WARM_UP, max(1 - done, 0) + LAST_RATE)
+                    group["lr"] = rate * min(done / WARM_UP, max(1 - done, 0) + LAST_RATE)
                 optimiser.zero_grad()
                 self._error(samples, batch, step).backward()  # type: ignore[no-untyped-call]
                 optimiser.step()
@@ -69,7 +72,10 @@ class Fitter:
         if self._recipe.kind == "linear":
             return Linear(self._survey)
         generator = torch.Generator().manual_seed(self._recipe.seed % (1 << 63))
-        return Network(self._survey, self._recipe.width, generator)
+        network = Network(self._survey, self._recipe.width, generator)
+        if self._base is not None:
+            network.go_on_from(self._base, self.unit)
+        return network
 
     def _optimiser(self, decay: float) -> torch.optim.Optimizer:
         named = self.learner.named_parameters()

@@ -11,6 +11,7 @@ from plywise.engine.learned.model import Model
 from plywise.game import Game, LimitError
 from plywise.jobs import Workers
 from plywise.knowledge.training import schedule
+from plywise.knowledge.training.base_model import with_inputs_of
 from plywise.knowledge.training.budget import Budget
 from plywise.knowledge.training.calibration import calibrate, resolution_for
 from plywise.knowledge.training.fitting import Fitter
@@ -35,6 +36,7 @@ class Training:
         self,
         start: Game,
         recipe: Recipe,
+        base: Model | None,
         workers: Workers[Job, Played],
         cores: int,
         budget: Budget,
@@ -43,11 +45,14 @@ class Training:
         self._recipe, self._workers, self._budget, self._report = recipe, workers, budget, report
         report("choosing inputs", 0.0)
         self._survey = survey(start, recipe.seed, recipe.from_scratch)
-        self._fitter = Fitter(start, self._survey, recipe, cores)
+        if base is not None:
+            self._survey = with_inputs_of(base, self._survey)
         self.owner = owner_for(start, self._survey.inputs)
+        self._base = base and dataclasses.replace(base, _owner=self.owner)
+        self._fitter = Fitter(start, self._survey, recipe, cores, base)
 
     def begin(self, folder: Path | None) -> Progress:
-        """From the checkpoint, or else from trial games by the game's own evaluation."""
+        """From the checkpoint, or else from trial games by the base or the game's own evaluation."""
         if folder is not None and (folder / STATE).exists():
             progress = Progress.load(folder, self.owner, self._recipe)
             self._budget.count(progress.generations[-1].seconds)
@@ -61,7 +66,12 @@ class Training:
         inputs, past, number = self._survey.inputs, progress.generations, len(progress.generations) + 1
         sample_bytes = inputs.views * len(inputs.slots) * WORD
         size = schedule.next_size(
-            past, sample_bytes, self._survey.length, progress.compiled, self._budget.left
+            past,
+            sample_bytes,
+            self._survey.length,
+            progress.compiled,
+            self._budget.left,
+            self._base is not None,
         )
         if size is None:
             return False
@@ -104,14 +114,16 @@ class Training:
         return True
 
     def _try_out(self) -> Progress:
-        own = Contender(self._model(1.0), False, 0.0)
+        own = Contender(self._base or self._model(1.0), self._base is not None, 0.0)
         job = self._job((own,), TRIAL_GAMES // TRIAL_JOBS, schedule.FIRST_NODES, 0.0)
         trials = self._play("trial games", job, TRIAL_GAMES, TRIAL_SHARE)
         games = [game for trial in trials for game in trial.games]
         if not any(len(rows) for rows, _ in games):
             raise LimitError("no trial game got past its random opening in the time: give it longer")
-        calibration = calibrate(games, self._survey.inputs.views)
-        return Progress(self._recipe, calibration, trials[0].compiled, own._replace(unit=calibration.unit))
+        resolution = self._base._resolution if self._base else 1
+        calibration = calibrate(games, self._survey.inputs.views, resolution)
+        best = own._replace(unit=calibration.unit * resolution)
+        return Progress(self._recipe, calibration, trials[0].compiled, best)
 
     def _model(self, unit: float) -> Model:
         """The weights so far, with a standard unit worth `unit` in the game's own."""

@@ -13,6 +13,7 @@ from plywise.game.blame import blamed
 from plywise.game.identity import behaviour
 from plywise.game.stored_files import FilePath, check_writable
 from plywise.jobs import Workers, cores
+from plywise.knowledge.training.base_model import base_for
 from plywise.knowledge.training.budget import Budget
 from plywise.knowledge.training.progress import STATE, Generation, Recipe
 from plywise.knowledge.training.self_play import SelfPlay
@@ -29,6 +30,7 @@ def train(
     kind: str = "network",
     width: int = LANES,
     from_scratch: bool = False,
+    base: Model | FilePath | None = None,
     seed: int = 0,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -39,6 +41,7 @@ def train(
 
     It stops after `time` seconds or so many `generations`, or else after 5 minutes. `kind` is "network", with
     `width` units, or "linear". The model corrects the game's `evaluate`, or replaces it if `from_scratch`.
+    `base` is a network to go on from, which brings its own width and `from_scratch`.
     It is written to `out` after each generation, with a checkpoint beside it from which the same call goes
     on. The limits then count what was done before.
     `on_generation` hears of each generation, and `on_progress` of the step in hand and the share of it done.
@@ -47,7 +50,12 @@ def train(
     recipe = Recipe(kind, width, bool(from_scratch), seed)
     _check(start, time, generations, recipe)
     with blamed():
-        recipe = recipe._replace(start=behaviour(start))
+        recipe, base = (
+            recipe._replace(start=behaviour(start)),
+            None if base is None else base_for(start, base),
+        )
+    if base is not None:
+        recipe = _going_on(recipe, base)
     folder = None if out is None else _checkpoint_for(out)
     budget = Budget(time or (DEFAULT_TIME if generations is None else math.inf))
     try:
@@ -57,7 +65,7 @@ def train(
         raise PlywiseError(f"training needs PyTorch. {advice}") from None
     jobs, announce = cores() if jobs is None else jobs, on_generation or (lambda _: None)
     with Workers(SelfPlay(start), jobs=jobs, cluster=cluster) as workers, blamed():
-        training = Training(start, recipe, workers, jobs, budget, on_progress or (lambda *_: None))
+        training = Training(start, recipe, base, workers, jobs, budget, on_progress or (lambda *_: None))
         progress = training.begin(folder)
         for generation in progress.generations:
             announce(generation)
@@ -84,6 +92,13 @@ def _check(start: Game, time: float | None, generations: int | None, recipe: Rec
     check_count("seed", recipe.seed, least=0)
     if start.is_over():
         raise SettingError("the game is over, so there is nothing to learn from")
+
+
+def _going_on(recipe: Recipe, base: Model) -> Recipe:
+    width, from_scratch = len(base._arrays["start"]), not base._inputs.corrects
+    if recipe.kind != base.kind or recipe.width not in (LANES, width) or recipe.from_scratch > from_scratch:
+        raise SettingError("the base model decides kind, width and from_scratch: leave them out")
+    return recipe._replace(width=width, from_scratch=from_scratch, base=base._digest)
 
 
 def _checkpoint_for(out: FilePath) -> Path:

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from plywise.compiler.vectors import LANES
-from plywise.engine.learned.model import MAX_HEAD
+from plywise.engine.learned.model import MAX_HEAD, Model
 from plywise.engine.learned.records import DIRECT_LANES, FULL
 from plywise.game.array_files import Arrays
 from plywise.knowledge.training.geometry import pattern_digits, shared_rows
@@ -27,6 +27,8 @@ class Learner(torch.nn.Module):
         )
         self.own_rows = torch.nn.Parameter(torch.zeros(len(self.shares), width))
         self.shared_rows = torch.nn.Parameter(torch.zeros(int(self.sharers.max()) + 1, width))
+        self.base_rows = torch.zeros(len(self.shares), width)
+        """The other rows decay, and so a fit is drawn towards these."""
         self.gain = torch.nn.Parameter(torch.tensor(float(survey.inputs.corrects)))
         self.biases = torch.nn.Parameter(torch.zeros(2))
 
@@ -35,7 +37,7 @@ class Learner(torch.nn.Module):
         shared = torch.nn.functional.embedding_bag(
             self.sharers, self.shared_rows, per_sample_weights=self.shares, mode="sum"
         )
-        return self.own_rows + shared
+        return self.base_rows + self.own_rows + shared
 
     def forward(
         self, inputs: torch.Tensor, movers: torch.Tensor, estimates: torch.Tensor, order: torch.Tensor
@@ -67,6 +69,15 @@ class Network(Learner):
         self.start = torch.nn.Parameter(torch.full([width], 0.25))
         head = torch.empty(width).normal_(std=width**-0.5, generator=generator)
         self.heads = torch.nn.Parameter(torch.stack([head, -head]))
+
+    def go_on_from(self, base: Model, unit: float) -> None:
+        """The inverse of `rounded`, where a standard unit is `unit` in the game's own."""
+        rows, start, heads, biases = (torch.tensor(part, dtype=torch.float32) for part in base._parts())
+        worth = base._factor / base._resolution / unit
+        self.base_rows, self.start.data = rows / FULL, start / FULL
+        self.heads.data, self.biases.data = heads * FULL * FULL * worth, biases * worth
+        self.own_rows.data.zero_()
+        self.gain.data.fill_(base._gain / base._resolution)
 
     def by_view(self, inputs: torch.Tensor, roles: torch.Tensor, order: torch.Tensor) -> torch.Tensor:
         self.heads.data.clamp_(-LARGEST_WEIGHT, LARGEST_WEIGHT)

@@ -27,6 +27,8 @@ class Recipe(NamedTuple):
     seed: int
     start: str = ""
     """A hash of play from the position where the games start."""
+    base: str = ""
+    """A hash of the model that it goes on from."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +47,7 @@ class Generation:
     draws: int
     losses: int
     elo: float
-    """Above the game's own `evaluate`: the sum of the results of this match and of those won before."""
+    """Above the game's own `evaluate`, or the base: the sum of this match and of those won before."""
     seconds: float
     """The time spent on the training so far."""
 
@@ -134,8 +136,10 @@ def _path(folder: Path, generation: int) -> Path:
 
 
 def _check_same(folder: Path, stored: dict[str, Any], recipe: Recipe, reads_the_same: bool) -> None:
-    changed = [name for name, value in recipe._asdict().items() if stored[name] != value]
-    changes = ["another start" if name == "start" else f"{name}={stored[name]}" for name in changed]
+    changed = [name for name, value in recipe._asdict().items() if stored.get(name, "") != value]
+    changes = [
+        f"another {name}" if name in ("start", "base") else f"{name}={stored[name]}" for name in changed
+    ]
     if changes or not reads_the_same:
         change = ", ".join(changes) or "other fields, features or evaluation"
         raise SettingError(f"{folder} is from a training with {change}: choose another file for the model")

@@ -8,6 +8,8 @@ from plywise.knowledge.training.progress import Generation
 FIRST_POSITIONS, FIRST_NODES = 20_000, 150
 POSITION_GROWTH, NODE_GROWTH = 1.6, 1.1
 MOST_POSITIONS, MOST_BYTES, MOST_GROWTHS = 2_000_000, 400 << 20, 100
+BASE_GROWTHS = 4
+"""A base model has nothing to learn from the smallest generations."""
 JOB_NODES = 2_000_000
 INTERPRETED_SHARE = 0.1
 """Of the positions, and of the nodes for each."""
@@ -24,10 +26,18 @@ class Size(NamedTuple):
 
 
 def next_size(
-    past: list[Generation], sample_bytes: int, plies: float, compiled: bool, left: float
+    past: list[Generation],
+    sample_bytes: int,
+    plies: float,
+    compiled: bool,
+    left: float,
+    has_base: bool = False,
 ) -> Size | None:
     """None if the seconds that are `left` would not make a useful generation. `plies` is a first guess."""
-    effort, growths = 1 if compiled else INTERPRETED_SHARE, min(len(past), MOST_GROWTHS)
+    effort, growths = (
+        1 if compiled else INTERPRETED_SHARE,
+        min(len(past) + BASE_GROWTHS * has_base, MOST_GROWTHS),
+    )
     positions = FIRST_POSITIONS * effort * POSITION_GROWTH**growths
     positions = min(positions, MOST_POSITIONS, MOST_BYTES / sample_bytes)
     nodes = round(FIRST_NODES * effort * NODE_GROWTH**growths)

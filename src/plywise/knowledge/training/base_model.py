@@ -1,0 +1,36 @@
+"""The model that a training goes on from. Unlike a search, it takes one made for an earlier `evaluate`."""
+
+import dataclasses
+import os
+
+from plywise.engine.learned import belonging
+from plywise.engine.learned.inputs import KIND
+from plywise.engine.learned.model import FORMAT, Model
+from plywise.engine.learned.records import BITS
+from plywise.game import Game, SettingError
+from plywise.game.array_files import load_arrays
+from plywise.game.stored_files import FilePath
+from plywise.knowledge.training.survey import Survey
+
+
+def base_for(start: Game, base: Model | FilePath) -> Model:
+    """A network for the game of `start`."""
+    heading = belonging.heading_for(*FORMAT, start)
+    if isinstance(base, str | os.PathLike):
+        base = Model._from_contents(*load_arrays(base, heading), base)
+    if not isinstance(base, Model):
+        raise SettingError(f"base must be a plywise.Model or its file, not {base!r}")
+    if base._owner.identity != heading["identity"]:
+        raise SettingError(f"the base model is for {base._owner.game} with other rules or settings")
+    if base.kind != "network":
+        raise SettingError("only a network can be a base: a linear model is soon learnt afresh")
+    return base
+
+
+def with_inputs_of(base: Model, survey: Survey) -> Survey:
+    """Another seed may see other rare values, so the base's levels stand."""
+    found, known = survey.inputs, base._inputs
+    outlines = [(each.fields, (each.slots[:, KIND] == BITS).tolist()) for each in (found, known)]
+    if outlines[0] != outlines[1]:
+        raise SettingError("the base model reads other fields or features than the game now has")
+    return dataclasses.replace(survey, inputs=known)
