@@ -8,7 +8,7 @@ from plywise import IllegalMoveError, NotationError, NotationWarning
 from plywise.game.base import legal_moves, play_moves
 from plywise.games import Chess
 from plywise.games.chess import tactics
-from plywise.games.chess.terms import EXCHANGE_VALUES
+from plywise.games.chess.placement import EXCHANGE_VALUES
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 
@@ -189,6 +189,7 @@ def test_the_exchange_test_agrees_with_playing_the_captures_but_for_pins_and_che
                 if position.occupied() >> (square := move >> 6 & 63) & 1:
                     gain = EXCHANGE_VALUES[position.kind_at(square)] - exchange(position.after(move), square)
                     verdicts.append(tactics.is_safe(position, move) == (gain >= 0))
+                    verdicts.append(position.gain(move) == gain)
             position = position.after(rng.choice(legal_moves(position)))
     assert sum(verdicts) > 0.98 * len(verdicts) > 500
 

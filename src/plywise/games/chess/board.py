@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from plywise.game import Bitboard, Game
 from plywise.games.chess import squares as s
 from plywise.games.chess.squares import BISHOP, KING, KNIGHT, NONE, PAWN, QUEEN, ROOK, bit
-from plywise.games.chess.terms import worth
+from plywise.games.chess.placement import worth
 
 MATE = 100_000
 CORNERS = Bitboard(0x8100000000000081)
@@ -40,7 +40,7 @@ class Board(Game, checks=False):
     checkers: Bitboard = NONE
     pinned: Bitboard = NONE
     balance: int = 0
-    """The sum of `terms.worth` over all pieces."""
+    """The sum of `placement.worth` over all pieces."""
 
     def occupied(self) -> Bitboard:
         """The squares that have a piece."""

@@ -34,6 +34,10 @@ class Chess(Board):
         return tactics.priority(self, move)
 
     @hook
+    def gain(self, move: int) -> int:
+        return tactics.gain(self, move)
+
+    @hook
     def forcing(self) -> Iterator[int]:
         """Captures that lose no material, and promotions to a queen."""
         for move in self.moves_to(self.occupied(), s.BACK_RANKS):

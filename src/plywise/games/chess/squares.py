@@ -90,6 +90,26 @@ def forward(squares: Bitboard, side: int) -> Bitboard:
     return squares >> 8 if side else squares << 8
 
 
+def ahead(squares: Bitboard, side: int) -> Bitboard:
+    """All the squares in front of these."""
+    squares = forward(squares, side)
+    for step in (8, 16, 32):
+        squares |= squares >> step if side else squares << step
+    return squares
+
+
+def files_of(squares: Bitboard) -> Bitboard:
+    """The whole of each file that has one of these."""
+    for step in (32, 16, 8):
+        squares |= squares >> step
+    return (squares & RANK_1) * FILE_A
+
+
+def rank_for(square: int, side: int) -> int:
+    """A square's rank, from 0 at that side's own edge."""
+    return (square ^ 56 * side) >> 3 & 7
+
+
 def turned(squares: Bitboard, side: int, is_mirrored: bool) -> Bitboard:
     """The squares with that side's first rank at the bottom, and perhaps with the files in reverse."""
     squares = squares.reverse() if is_mirrored else squares

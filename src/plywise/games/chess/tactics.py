@@ -3,7 +3,7 @@
 from plywise.games.chess import squares as s
 from plywise.games.chess.board import Board, parts_of
 from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, bit
-from plywise.games.chess.terms import EXCHANGE_VALUES
+from plywise.games.chess.placement import EXCHANGE_VALUES
 
 UNDERPROMOTION, UNSAFE, QUIET, URGENT, CAPTURE = -2, -1, 0, 1, 8
 
@@ -49,6 +49,38 @@ def is_safe(board: Board, move: int) -> bool:
             return gain >= 0
         if side != board.turn and (gain >= 0 or gain + EXCHANGE_VALUES[kind] < 0):
             return gain >= 0
+        occupied ^= bit((attackers & board.pieces[kind & 7]).lowest())
+
+
+def gain(board: Board, move: int) -> int:
+    """The material that a move wins if both sides go on capturing on its square for as long as it pays."""
+    kind, origin, target, promotion = parts_of(move)
+    occupied, side = board.occupied(), board.turn
+    is_capture = occupied & bit(target) or (kind == PAWN and (origin ^ target) & 7)
+    balance = EXCHANGE_VALUES[board.kind_at(target)] if is_capture else 0
+    if promotion:
+        balance, kind = balance + EXCHANGE_VALUES[promotion] - EXCHANGE_VALUES[PAWN], promotion
+    least, most = -EXCHANGE_VALUES[KING], EXCHANGE_VALUES[KING]
+    occupied ^= bit(origin)
+    while True:
+        # Either side may stop in place of its next capture, so the outcome lies between `least` and `most`.
+        side = 1 - side
+        if side == board.turn:
+            least = max(least, min(balance, most))
+            change = EXCHANGE_VALUES[kind]
+            is_pointless = balance + change <= least
+        else:
+            most = min(most, max(balance, least))
+            change = -EXCHANGE_VALUES[kind]
+            is_pointless = balance + change >= most
+        attackers = (
+            s.NONE if is_pointless or least >= most else board.attackers(target, side, occupied) & occupied
+        )
+        if not attackers:
+            return least if side == board.turn else most
+        balance, kind = balance + change, PAWN
+        while not attackers & board.pieces[kind & 7]:
+            kind += 1
         occupied ^= bit((attackers & board.pieces[kind & 7]).lowest())
 
 

@@ -1,13 +1,14 @@
-"""The weights in the form that the evaluation adds them up, and the numbers that are not weights."""
+"""The terms of the evaluation. A name is the place of its first weight."""
 
-from plywise.games.chess.squares import KING
+import itertools
+
 from plywise.games.chess.weights import WEIGHTS
 
 PART_BITS = 24
 
 
 def pair(middle: int, end: int) -> int:
-    """Both parts in one int, so that one addition sums both."""
+    """A middlegame and an endgame part in one int, so that one addition sums both."""
     return middle + (end << PART_BITS)
 
 
@@ -17,65 +18,66 @@ def parts(both: int) -> tuple[int, int]:
     return both - (end << PART_BITS), end
 
 
-def _weight(name: str) -> int:
-    """What cannot occur, such as a pawn's mobility, has no weight."""
-    return pair(*WEIGHTS.get(name, (0, 0)))
+_PAIRS = tuple(pair(*weight) for weights in WEIGHTS.values() for weight in weights)
+_AT = dict(zip(WEIGHTS, itertools.accumulate(map(len, WEIGHTS.values()), initial=0), strict=False))
 
 
-KINDS = ("pawn", "knight", "bishop", "rook", "queen", "king")
-MOBILITY = tuple(_weight(f"{kind} mobility") for kind in KINDS)
-PASSED = tuple(_weight(f"passed on rank {rank + 1}") for rank in range(8))
-BISHOP_PAIR = _weight("bishop pair")
-PAWN_ON_BISHOPS_COLOUR = _weight("pawn on bishops colour")
-OUTPOST = _weight("outpost")
-HALF_OPEN_FILE = _weight("half open file")
-OPEN_FILE = _weight("open file")
-DOUBLED = _weight("doubled")
-ISOLATED = _weight("isolated")
-SUPPORTED = _weight("supported")
-SIDE_BY_SIDE = _weight("side by side")
-FREE_PASSER = _weight("free passer")
-OWN_KING_DISTANCE = _weight("own king distance")
-OTHER_KING_DISTANCE = _weight("other king distance")
-ATTACKED_BY_PAWN = _weight("attacked by pawn")
-ATTACKED_BY_LESSER = _weight("attacked by lesser")
-HANGING = _weight("hanging")
-NEAR_SHELTER = _weight("near shelter")
-FAR_SHELTER = _weight("far shelter")
-BARE_FILE = _weight("bare file")
-TEMPO = _weight("tempo")
-DANGER = _weight("danger")
-DANGER_WITH_NO_QUEEN = _weight("danger with no queen")
-
-EXCHANGE_VALUES = (100, 325, 325, 500, 975, 10_000)
-FULL_PHASE = 24
-"""The phase counts 1 for a minor piece, 2 for a rook and 4 for a queen."""
-USUAL_MOBILITY = (0, 4, 6, 6, 12)
-PASSER_URGENCY = (0, 0, 0, 1, 2, 4, 6, 0)
-"""By rank: how much a passed pawn's way and the kings' distances count."""
-
-ATTACKER_UNITS, CHECK_UNITS, WEAK_SQUARE_UNITS = (0, 9, 7, 8, 11), (0, 22, 13, 22, 16), 7
-UNITS_PER_DANGER, MAX_DANGER = 128, 100
-"""Units of attack on a king are summed and squared, since attackers work together."""
-
-TO_THE_EDGE, KINGS_CLOSE = 12, 8
-"""For driving a lone king into a corner."""
+def weigh(term: int, count: int) -> int:
+    """What so many of a term are worth, as a pair."""
+    return _PAIRS[term] * count
 
 
-def _white_piece(kind: int, square: int) -> int:
-    name, file = KINDS[min(kind, KING)], "abcddcba"[square % 8]
-    return _weight(name) + _weight(f"{name} on file {file}") + _weight(f"{name} on rank {square // 8 + 1}")
-
-
-WORTH = tuple(
-    _white_piece(kind, square ^ 56 * side) * (1 - 2 * side)
-    for side in range(2)
-    for kind in range(8)
-    for square in range(64)
-)
-"""For White: the material and placement of a piece. See `worth`."""
-
-
-def worth(side: int, kind: int, square: int) -> int:
-    """What a piece on a square adds to White's balance."""
-    return WORTH[(side * 512 + kind * 64 + square) & 1023]
+MOBILITY = (0, *(_AT[f"{kind} mobility"] for kind in ("knight", "bishop", "rook", "queen")))
+TEMPO = _AT["tempo"]
+BISHOP_PAIR = _AT["bishop pair"]
+PAWN_ON_BISHOPS_COLOUR = _AT["pawn on bishops colour"]
+STUCK_ON_BISHOPS_COLOUR = _AT["stuck on bishops colour"]
+KNIGHT_OUTPOST = _AT["knight outpost"]
+BISHOP_OUTPOST = _AT["bishop outpost"]
+OUTPOST_IN_REACH = _AT["outpost in reach"]
+HALF_OPEN_FILE = _AT["half open file"]
+OPEN_FILE = _AT["open file"]
+CONTESTED = _AT["contested"]
+PINNED = _AT["pinned"]
+DOUBLED = _AT["doubled"]
+ISOLATED = _AT["isolated"]
+BACKWARD = _AT["backward"]
+EXPOSED = _AT["exposed"]
+SUPPORTED = _AT["supported"]
+SIDE_BY_SIDE = _AT["side by side"]
+CONNECTED_FROM_FIFTH = _AT["connected from fifth"]
+CONNECTED_FROM_SIXTH = _AT["connected from sixth"]
+UNSTOPPABLE = _AT["unstoppable"]
+ROOK_BEHIND_PASSER = _AT["rook behind passer"]
+NEAR_SHELTER = _AT["near shelter"]
+FAR_SHELTER = _AT["far shelter"]
+BARE_FILE = _AT["bare file"]
+NEAR_STORM = _AT["near storm"]
+FAR_STORM = _AT["far storm"]
+PAWN_ATTACKS_OFFICER = _AT["pawn attacks officer"]
+MINOR_ATTACKS_MINOR = _AT["minor attacks minor"]
+MINOR_ATTACKS_ROOK = _AT["minor attacks rook"]
+LESSER_ATTACKS_QUEEN = _AT["lesser attacks queen"]
+ROOK_ATTACKS_MINOR = _AT["rook attacks minor"]
+KING_ATTACKS_WEAK = _AT["king attacks weak"]
+WEAK_PAWN = _AT["weak pawn"]
+HANGING_PAWN = _AT["hanging pawn"]
+HANGING_OFFICER = _AT["hanging officer"]
+OUTNUMBERED = _AT["outnumbered"]
+PAWN_STEP_ATTACKS = _AT["pawn step attacks"]
+FORK = _AT["fork"]
+PASSED = _AT["passed"]
+OWN_KING_DISTANCE = _AT["own king distance"]
+OTHER_KING_DISTANCE = _AT["other king distance"]
+BLOCKED_PASSER = _AT["blocked passer"]
+STOPPED_PASSER = _AT["stopped passer"]
+ESCORTED_PASSER = _AT["escorted passer"]
+FREE_PASSER = _AT["free passer"]
+ATTACK_BASE = _AT["attack base"]
+ATTACKER = _AT["attacker"]
+BLOW = _AT["blow"]
+SAFE_CHECK = _AT["safe check"]
+ANY_CHECK = _AT["any check"]
+WEAK_SQUARE = _AT["weak square"]
+NO_QUEEN = _AT["no queen"]
+SHIELD = _AT["shield"]

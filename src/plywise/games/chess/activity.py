@@ -1,0 +1,138 @@
+"""The terms of the evaluation that follow from what the pieces attack."""
+
+from typing import NamedTuple
+
+from plywise.game import Bitboard
+from plywise.games.chess import squares as s
+from plywise.games.chess import terms as t
+from plywise.games.chess.board import Board
+from plywise.games.chess.squares import BISHOP, KING, KNIGHT, NONE, PAWN, QUEEN, ROOK
+from plywise.games.chess.terms import weigh
+
+OUTPOST_RANKS = (Bitboard(0xFFFFFF << 24), Bitboard(0xFFFFFF << 16))
+
+
+class Reach(NamedTuple):
+    """The squares that one side attacks, and what that is worth by itself."""
+
+    pawns: Bitboard
+    knights: Bitboard
+    bishops: Bitboard
+    rooks: Bitboard
+    queens: Bitboard
+    king: Bitboard
+    once: Bitboard
+    twice: Bitboard
+    score: int
+    units: int
+    """Of attack on the other king."""
+
+
+def reach(board: Board, side: int) -> Reach:
+    """A queen does not block her own bishops, nor a queen or a rook its own rooks."""
+    pieces, ours, occupied = board.pieces, board.sides[side], board.occupied()
+    pawns, king = pieces[PAWN] & ours, s.KING_ATTACKS[board.king_of(side)]
+    stuck = pawns & s.forward(occupied, 1 - side)
+    room = ~(stuck | pieces[KING] & ours | s.pawn_attacks(pieces[PAWN] ^ pawns, 1 - side))
+    zone, by_pawns = _around_king(board, 1 - side), s.pawn_attacks(pawns, side)
+    once, twice, score, units = by_pawns | king, by_pawns & king, 0, 0
+    reached = [NONE, NONE, NONE, NONE, NONE]
+    for kind, blockers in (
+        (KNIGHT, occupied),
+        (BISHOP, occupied ^ pieces[QUEEN] & ours),
+        (ROOK, occupied ^ (pieces[QUEEN] | pieces[ROOK]) & ours),
+        (QUEEN, occupied),
+    ):
+        for square in (pieces[kind] & ours).squares():
+            attacks = s.attacks(kind, square, blockers)
+            reached[kind] |= attacks
+            once, twice = once | attacks, twice | once & attacks
+            score += weigh(t.MOBILITY[kind] + (attacks & room).bit_count(), 1)
+            near_king = (attacks & zone).bit_count()
+            units += weigh(t.ATTACKER + kind - 1, min(near_king, 1)) + weigh(t.BLOW + kind - 1, near_king)
+    return Reach(by_pawns, reached[1], reached[2], reached[3], reached[4], king, once, twice, score, units)
+
+
+def _around_king(board: Board, side: int) -> Bitboard:
+    return s.KING_ATTACKS[board.king_of(side)]
+
+
+def score(board: Board, side: int, own: Reach, other: Reach) -> int:
+    """All but mobility and the attack on the king."""
+    return (
+        weigh(t.TEMPO, int(side == board.turn)) + _posts(board, side, own) + _threats(board, side, own, other)
+    )
+
+
+def _posts(board: Board, side: int, own: Reach) -> int:
+    pieces, ours = board.pieces, board.sides[side]
+    pawns, bishops, rooks = pieces[PAWN] & ours, pieces[BISHOP] & ours, pieces[ROOK] & ours
+    knights, dark = pieces[KNIGHT] & ours, s.DARK_SQUARES
+    colours = (dark if bishops & dark else NONE) | (~dark if bishops & ~dark else NONE)
+    stuck = pawns & s.forward(pieces[PAWN], 1 - side)
+    outposts = OUTPOST_RANKS[side] & own.pawns & ~s.beside(s.ahead(pieces[PAWN] ^ pawns, 1 - side))
+    return (
+        weigh(t.BISHOP_PAIR, int(colours == s.ALL))
+        + weigh(t.PAWN_ON_BISHOPS_COLOUR, (pawns & colours).bit_count())
+        + weigh(t.STUCK_ON_BISHOPS_COLOUR, (stuck & colours).bit_count())
+        + weigh(t.KNIGHT_OUTPOST, (outposts & knights).bit_count())
+        + weigh(t.BISHOP_OUTPOST, (outposts & bishops).bit_count())
+        + weigh(t.OUTPOST_IN_REACH, (outposts & own.knights & ~ours).bit_count())
+        + weigh(t.HALF_OPEN_FILE, (rooks & ~s.files_of(pawns)).bit_count())
+        + weigh(t.OPEN_FILE, (rooks & ~s.files_of(pieces[PAWN])).bit_count())
+    )
+
+
+def _threats(board: Board, side: int, own: Reach, other: Reach) -> int:
+    """A threat counts for more if its side is to move, and so has a second weight."""
+    pieces, others, to_move = board.pieces, board.sides[1 - side], int(side == board.turn)
+    pawns, minors = pieces[PAWN] & others, (pieces[KNIGHT] | pieces[BISHOP]) & others
+    rooks, queens = pieces[ROOK] & others, pieces[QUEEN] & others
+    by_minors, officers = own.knights | own.bishops, minors | rooks | queens
+    held = other.pawns | other.twice & ~own.twice
+    hanging = own.once & ~other.once
+    steps = (
+        s.forward(pieces[PAWN] ^ pawns, side) & ~board.occupied() & ~other.pawns & (own.once | ~other.once)
+    )
+    attacked = own.pawns & officers | by_minors & (rooks | queens) | own.rooks & queens | hanging & officers
+    return (
+        weigh(t.PAWN_ATTACKS_OFFICER + to_move, (own.pawns & officers).bit_count())
+        + weigh(t.MINOR_ATTACKS_MINOR + to_move, (by_minors & minors).bit_count())
+        + weigh(t.MINOR_ATTACKS_ROOK + to_move, (by_minors & rooks).bit_count())
+        + weigh(t.LESSER_ATTACKS_QUEEN + to_move, ((by_minors | own.rooks) & queens).bit_count())
+        + weigh(t.ROOK_ATTACKS_MINOR + to_move, (own.rooks & minors & ~held).bit_count())
+        + weigh(t.KING_ATTACKS_WEAK + to_move, (own.king & others & ~held).bit_count())
+        + weigh(t.WEAK_PAWN + to_move, (own.once & pawns & ~held).bit_count())
+        + weigh(t.HANGING_PAWN + to_move, (hanging & pawns).bit_count())
+        + weigh(t.HANGING_OFFICER + to_move, (hanging & officers).bit_count())
+        + weigh(t.OUTNUMBERED + to_move, (own.twice & ~other.twice & ~other.pawns & others).bit_count())
+        + weigh(t.PAWN_STEP_ATTACKS + to_move, (s.pawn_attacks(steps, side) & officers).bit_count())
+        + weigh(t.FORK + to_move, int(attacked & (attacked - 1) != 0))
+        + weigh(t.CONTESTED, (own.once & other.once & ~held).bit_count())
+        + weigh(t.PINNED, 0 if to_move else (board.pinned & officers).bit_count())
+    )
+
+
+def attack_units(board: Board, side: int, own: Reach, other: Reach) -> int:
+    """How hard the other king is pressed."""
+    pieces, ours, occupied = board.pieces, board.sides[side], board.occupied()
+    king, zone = board.king_of(1 - side), _around_king(board, 1 - side)
+    weak = own.once & ~other.twice & (~other.once | other.king | other.queens)
+    safe = ~ours & (~other.once | weak & own.twice)
+    diagonals, straights = s.bishop_attacks(king, occupied), s.rook_attacks(king, occupied)
+    units = own.units + weigh(t.ATTACK_BASE + int(side == board.turn), 1)
+    for kind, checks in (
+        (KNIGHT, s.KNIGHT_ATTACKS[king] & own.knights),
+        (BISHOP, diagonals & own.bishops),
+        (ROOK, straights & own.rooks),
+        (QUEEN, (diagonals | straights) & own.queens),
+    ):
+        units += weigh(t.SAFE_CHECK + kind - 1, (checks & safe).bit_count())
+        units += weigh(t.ANY_CHECK + kind - 1, int(checks & ~ours != 0))
+    shield = pieces[PAWN] & ~ours & (zone | s.forward(zone, 1 - side))
+    return (
+        units
+        + weigh(t.WEAK_SQUARE, (weak & zone).bit_count())
+        + weigh(t.NO_QUEEN, int(pieces[QUEEN] & ours == 0))
+        + weigh(t.SHIELD, shield.bit_count())
+    )
