@@ -8,7 +8,18 @@ from support import EXAMPLES, FAULTY
 import plywise
 from plywise.cli.json_lines import to_json
 
-RESULT_KEYS = {"move", "value", "proven", "ends_in", "line", "depth", "nodes", "seconds", "compiled"}
+RESULT_KEYS = {
+    "algorithm",
+    "move",
+    "value",
+    "proven",
+    "ends_in",
+    "line",
+    "depth",
+    "nodes",
+    "seconds",
+    "compiled",
+}
 
 
 def test_best_takes_the_win(run):

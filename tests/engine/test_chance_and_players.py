@@ -272,6 +272,8 @@ def test_a_chance_position_has_a_value_and_no_move(interpreted):
         [],
         None,
     )
+    ended = plywise.solve(Coin().after(2), interpreted=interpreted)
+    assert (ended.move, ended.value, ended.proven, ended.ends_in) == (None, -3, True, 0)
     with pytest.raises(plywise.RulesError, match=r"add up to 1\.25"):
         plywise.search(Coin(heads=0.75), depth=1, interpreted=interpreted)
 

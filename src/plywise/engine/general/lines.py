@@ -64,7 +64,8 @@ class Lines:
         """A move that has beaten the best one in an unfinished depth is taken, unless that was decided."""
         label, score = self.runner.worker.leader, self.runner.score(LEAD)
         is_open = best.ends_in is None and not best.proven and not self._is_decisive(score)
-        if label == NO_MOVE or not is_open or self.question.exact or self.count > 1:
+        is_deeper = label != NO_MOVE and self.runner.worker.depth > best.depth
+        if not is_deeper or not is_open or self.question.exact or self.count > 1:
             return best
         (move,), _ = self.runner.replay([label])
         if move == best.move:

@@ -47,7 +47,8 @@ def solve(question: Question, workshop: Workshop) -> Result:
     if call.best is not None and not call.best.proven:
         cause = "its draws depend on the moves played"
         return last_resort(position, short_search, workshop.crew, call.compiled, cause)
-    return call.answer() if call.best else dataclasses.replace(short_search(), proven=False)
+    is_done = call.best is not None or position.is_over()
+    return call.answer() if is_done else dataclasses.replace(short_search(), proven=False)
 
 
 class _Call:
