@@ -10,6 +10,8 @@ NOBODY = -1
 RAVE_WIDTH = 10
 """Positions with fewer moves do without RAVE. Every playout has all their moves, so it would only mislead."""
 RAVE_EXPLORATION = 0.25
+LEAST_PRIOR = 0.05
+"""A move is explored in proportion to its prior, but none is ruled out."""
 
 
 @inline
@@ -49,7 +51,7 @@ def choose(walk: Walk, place: int, player: int) -> int:
         # RAVE's results count as so many more visits, but never for more than `tree.rave` of them.
         share = 1.0 / (1.0 + child.later_visits * fading) if has_rave else 0.0
         value = (own_total + share * child.later_total) / (own + share * child.later_visits)
-        value += reach / math.sqrt(visits + 1.0)
+        value += reach * max(child.prior, LEAST_PRIOR) / math.sqrt(visits + 1.0)
         if value > best:
             best, chosen = value, index
     return chosen
