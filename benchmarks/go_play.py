@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from benchmarks.common import Row, program
 from benchmarks.matches import JOBS, standing
 from plywise.arena import Player, match
-from plywise.games.go import Go
+from plywise.games import Go
 
 GAMES = 50
 

@@ -247,6 +247,7 @@ def test_progress_is_reported_and_can_stop_the_search():
     result = engine.search(Kalah(), algorithm="mcts", time=60, on_depth=report)
     assert reports == sorted(reports)
     assert result.nodes == reports[4]
+    assert result.playouts in range(64 * 2, 64 * 3)
 
 
 @pytest.mark.parametrize("interpreted", [False, True])

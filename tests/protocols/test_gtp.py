@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from plywise import Engine
-from plywise.games.go import Go
+from plywise.games import Go
 from plywise.protocols.gtp import Session
 from plywise.protocols.gtp.timing import GoClock
 

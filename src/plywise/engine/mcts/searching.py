@@ -58,6 +58,7 @@ class _Search:
             ("mcts", kernel.rules, kernel.program, self.settings),
             lambda: KeptTree(kernel, self.settings, workshop.table_mb, threads),
         )
+        self.earlier_playouts = self.tree.playouts
 
     def run(self) -> Result:
         root, question, tree = self.root, self.question, self.tree
@@ -155,4 +156,5 @@ class _Search:
             nodes=self.crew.nodes,
             seconds=self.crew.seconds,
             compiled=self.kernel.compiled,
+            playouts=self.tree.playouts - self.earlier_playouts,
         )

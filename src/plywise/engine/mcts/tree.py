@@ -93,6 +93,11 @@ class KeptTree:
         for walker in self.walkers:
             walker.walk.largest = tree.most if math.isfinite(most) else 0
 
+    @property
+    def playouts(self) -> int:
+        """The simulations of all searches so far."""
+        return sum(walker.walk.playouts for walker in self.walkers)
+
     def begin(self, kernel: Kernel, seed: int, is_plain: bool) -> bool:
         """Get ready to search the kernel's root. Return whether `record.new_root` is a node for it.
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from plywise.game import Bitboard, Game
 from plywise.games.chess import squares as s
-from plywise.games.chess.squares import BISHOP, KING, KNIGHT, NONE, PAWN, QUEEN, ROOK, bit
 from plywise.games.chess.placement import worth
+from plywise.games.chess.squares import BISHOP, KING, KNIGHT, NONE, PAWN, QUEEN, ROOK, bit
 
 MATE = 100_000
 CORNERS = Bitboard(0x8100000000000081)

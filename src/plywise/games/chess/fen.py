@@ -7,8 +7,8 @@ from plywise.game import NotationError, NotationWarning
 from plywise.game.blame import caller_level
 from plywise.games.chess import squares as s
 from plywise.games.chess.board import CORNERS, Board
-from plywise.games.chess.squares import KING, LETTERS, NAMES, NONE, PAWN, ROOK, bit
 from plywise.games.chess.placement import worth
+from plywise.games.chess.squares import KING, LETTERS, NAMES, NONE, PAWN, ROOK, bit
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 SIDE_NAMES = ("White", "Black")

@@ -2,8 +2,8 @@
 
 from plywise.games.chess import squares as s
 from plywise.games.chess.board import Board, parts_of
-from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, bit
 from plywise.games.chess.placement import EXCHANGE_VALUES
+from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, bit
 
 UNDERPROMOTION, UNSAFE, QUIET, URGENT, CAPTURE = -2, -1, 0, 1, 8
 

@@ -101,7 +101,7 @@ class Go(Board):
 
     @hook
     def monte_carlo(self) -> MonteCarlo:
-        return MonteCarlo(exploration=0.1, rave=1000, prior_weight=30, horizon=1200, decided=0.85)
+        return MonteCarlo(exploration=0.2, rave=1000, prior_weight=30, horizon=1200, decided=0.85)
 
     @hook
     def draw(self) -> Grid:
