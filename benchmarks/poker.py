@@ -11,8 +11,8 @@ import pyspiel
 
 import plywise
 from benchmarks.common import Row, agree, race, timed
-from plywise.games.kuhn import Kuhn
-from plywise.games.leduc import CARDS, Leduc
+from plywise.games import Kuhn, Leduc
+from plywise.games.leduc import CARDS
 
 TARGET, QUICK_TARGET = 0.001, 0.01
 CHECK_EVERY = 20

@@ -36,6 +36,13 @@ def test_shots_are_announced_to_both_and_berths_to_their_owner():
     assert [told(chance, chance.parse_move("A1-E1"), player) for player in (0, 1)] == [None, "A1-E1: carrier"]
 
 
+def test_a_player_knows_what_the_other_has_learnt():
+    one, other = (
+        Battleship.parse(f"{FLEET} {OTHER} {shots}") for shots in ("E9 A1 E10 A2 J1", "J1 A1 E9 A2 E10")
+    )
+    assert one.observation(1) != other.observation(1)
+
+
 def test_a_picture_is_the_same_whatever_is_hidden():
     one, other = (Battleship.parse(f"{FLEET} {fleet} C4 A1 F6 A2") for fleet in (FLEET, OTHER))
     assert picture_for(one, 0) == picture_for(other, 0)

@@ -9,14 +9,11 @@ import pytest
 from support import ROOT, Nim
 
 import plywise
-from plywise import CHANCE, Game, hook
+from plywise import CHANCE, Game, Strategy, hook
 from plywise.engine.hidden import solver
-from plywise.engine.hidden.strategy import Strategy
 from plywise.engine.limits import Limits
 from plywise.engine.running.crew import Crew
-from plywise.games.battleship import Battleship
-from plywise.games.kuhn import Kuhn
-from plywise.games.leduc import Leduc
+from plywise.games import Battleship, Kuhn, Leduc
 
 SAMPLE = ROOT / "tests" / "fixtures" / "strategy-1.jsonl"
 
@@ -141,7 +138,7 @@ def test_a_limit_stops_the_iterations_and_an_engine_goes_on_from_there():
     first, second = (engine.solve(Leduc(), nodes=300_000) for _ in range(2))
     assert first.nodes <= 300_000
     assert first.exploitability > second.exploitability > 0.001
-    assert plywise.search(Leduc.parse("Ks Jh"), nodes=1).move in ("check", "bet")
+    assert plywise.search(Leduc.parse("Ks Jh"), nodes=1).exploitability < 0.002
 
 
 class Forgetful(Kuhn, interpreted=True):

@@ -8,9 +8,7 @@ import pytest
 import plywise
 from plywise import CHANCE, Game, hook
 from plywise.engine.hidden.checks import problems
-from plywise.games.battleship import Battleship
-from plywise.games.kuhn import Kuhn
-from plywise.games.leduc import Leduc
+from plywise.games import Battleship, Kuhn, Leduc
 
 SAMPLERS = ("determinized", "ismcts")
 FLEET = "A1-A5 B1-B4 C3-C5 G7-I7 E1-E2"
@@ -30,7 +28,7 @@ def assert_blind(one, other, algorithm, **options):
         for each in (one, other)
     ]
     assert answers[0] == answers[1]
-    assert algorithm == "cfr" or len({result.value for result in answers[0]}) > 1
+    assert answers[0][0].exploitability < 0.002 if algorithm == "cfr" else answers[0][0] != answers[0][1]
 
 
 @pytest.mark.parametrize("algorithm", [*SAMPLERS, "cfr"])
@@ -193,9 +191,22 @@ def test_thousands_of_moves():
 
 def test_the_method_suits_the_game(whist, played):
     class Forgetful(Kuhn, interpreted=True):
+        """Player 0 begins with a move that leaves no trace."""
+
+        has_begun: bool = False
+
+        def moves(self):
+            return ["hum", "sigh"] if self.turn == 0 and not self.has_begun else super().moves()
+
+        def play(self, move):
+            if move in ("hum", "sigh"):
+                self.has_begun = True
+            else:
+                super().play(move)
+
         @hook
         def observation(self, player):
-            return self.bets[-1:], self.cards[player] if not self.bets else None
+            return self.has_begun, super().observation(player)
 
     positions = Kuhn(), Leduc(), Battleship(), played(whist(), 16), Forgetful()
     chosen = [plywise.search(position, nodes=1).algorithm for position in positions]
@@ -227,15 +238,20 @@ def test_limits_and_ends(algorithm):
 
 
 class Shuffler(Leduc):
+    """Only a raised second round, which is rare in random games, shows that it peeks."""
+
     @hook
     def sample(self, player, random):
-        if random.random() < 0.5:
-            self.cards[1 - player] = "Qh"
+        if self.stakes != [9, 13]:
+            super().sample(player, random)
+        else:
+            self.cards[1] = "Qh" if self.cards[1] == "Jh" else "Jh"
 
 
 class Redealer(Leduc, interpreted=True):
     @hook
     def sample(self, player, random):
+        super().sample(player, random)
         self.cards[player] = "Qh"
 
 
@@ -255,7 +271,7 @@ class Slip(Leduc):
 )
 def test_faulty_rules_are_named(game, algorithm, error, cause):
     with pytest.raises(error, match=cause):
-        plywise.search(game.parse("Ks Jh"), algorithm=algorithm, nodes=5000)
+        plywise.search(game.parse("Ks Jh bet raise call Qs bet raise"), algorithm=algorithm, nodes=5000)
 
 
 def found_in(start, played, plies):
@@ -274,6 +290,20 @@ def test_check_finds_a_forgotten_field_and_a_loose_tongue(whist, played):
         def announcement(self, move, player):
             return move
 
+    class Cheat(whist):
+        """It deals the opponents' cards again, but leaves the partner's."""
+
+        @hook
+        def sample(self, player, random):
+            left, right = self.hands[(player + 1) % 4], self.hands[(player + 3) % 4]
+            if not self.played:
+                cards = sorted(left + right)
+                random.shuffle(cards)
+                left[:], right[:] = sorted(cards[: len(left)]), sorted(cards[len(left) :])
+
+    for position in (Lazy.parse("K J"), played(Cheat(), 16)):
+        with pytest.raises(plywise.RulesError, match="peeks"):
+            plywise.search(position, algorithm="ismcts")
     assert any("peeks" in text for text in found_in(Lazy(), played, 3))
     assert any("announcement(" in text for text in found_in(Chatty(), played, 1))
     for start, plies in (

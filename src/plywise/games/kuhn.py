@@ -50,6 +50,9 @@ class Kuhn(Game):
         """Whether the cards are on the table."""
         return self.is_over() and self.bets[-1] != "fold"
 
+    def __str__(self) -> str:
+        return poker.laid_open(self.cards, self.bets)
+
     @hook
     def observation(self, player: int) -> Seen:
         return Seen(self.cards[player], poker.as_seen(self.cards[1 - player], self.is_shown()), self.bets)

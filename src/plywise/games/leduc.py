@@ -79,6 +79,9 @@ class Leduc(Game):
         rank = CARDS.index(self.cards[player]) // SUITS
         return PAIR if rank == CARDS.index(self.cards[BOARD]) // SUITS else rank
 
+    def __str__(self) -> str:
+        return poker.laid_open(self.cards, self.bets)
+
     @hook
     def observation(self, player: int) -> Seen:
         other = poker.as_seen(self.cards[1 - player], self.is_shown)

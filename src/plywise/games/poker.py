@@ -11,3 +11,9 @@ def as_seen(card: str, is_shown: bool) -> str:
 def table(cards: dict[str, str], bets: list[str], pot: int) -> dict[str, str]:
     """The picture of a hand."""
     return cards | {"bets": " ".join(bets) or "none", "pot": str(pot)}
+
+
+def laid_open(cards: list[str], bets: list[str]) -> str:
+    """The picture of a hand with all its cards face up."""
+    held = zip(("player 0", "player 1", "board"), cards, strict=False)
+    return "\n".join([*(f"{holder}: {card}" for holder, card in held), f"bets: {' '.join(bets) or 'none'}"])

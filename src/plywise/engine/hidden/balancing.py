@@ -19,6 +19,7 @@ from plywise.engine.limits import Limits, check_amount
 from plywise.engine.question import Question
 from plywise.engine.result import Result
 from plywise.engine.running.crew import Crew
+from plywise.engine.running.kernel import NO_LIMIT
 from plywise.engine.workshop import Workshop
 from plywise.game import CHANCE, Game, LimitError, SettingError, UnsupportedGameError
 from plywise.game.blame import blamed
@@ -27,6 +28,10 @@ from plywise.game.stored_files import stamp_of
 
 SOLVE_TARGET, SEARCH_TARGET, FINEST_TARGET = 1e-6, 1e-4, 1e-13
 """Exploitabilities, as shares of the most that a game can win or lose."""
+TARGET_PER_POSITION, COARSEST_TARGET = 1e-9, 1e-3
+"""A larger tree gets a coarser target, since its iterations are both slower and more."""
+SEARCH_WORK = 200_000_000
+"""The iterations, times the size of the tree, of a search that has no limit of time."""
 SMALL: Capacities = {True: 500_000, False: 20_000}
 """Up to here, CFR is the default."""
 
@@ -52,7 +57,7 @@ def _start(position: Game) -> Game | None:
     return None if start is position else start
 
 
-def answer(question: Question, workshop: Workshop, usual_target: float) -> Result:
+def answer(question: Question, workshop: Workshop, is_solving: bool) -> Result:
     """The value and a move, by a strategy that is given or else found within the limits."""
     position, target = question.position, question.options.get("exploitability")
     if (given := question.options.get("strategy")) is not None:
@@ -67,14 +72,20 @@ def answer(question: Question, workshop: Workshop, usual_target: float) -> Resul
         raise UnsupportedGameError(
             f"CFR solves a game from its start, and {name}() gives none: give every field a default"
         )
+    crew = workshop.crew
+    builder = crew if is_solving else Crew(Limits())  # To a search, the tree is preparation, like compiling.
     solver = workshop.kept(
-        ("cfr", rules_key(start)), lambda: solver_for(start, workshop.crew, workshop.interpreted)
+        ("cfr", rules_key(start)), lambda: solver_for(start, builder, workshop.interpreted)
     )
     if target is not None and target < FINEST_TARGET * solver.stake:
         raise SettingError(
             f"exploitability must be at least {FINEST_TARGET * solver.stake:g}: less is lost in rounding"
         )
-    strategy = solver.improve(workshop.crew, usual_target * solver.stake if target is None else float(target))
+    if target is None:
+        least = SOLVE_TARGET if is_solving else SEARCH_TARGET
+        target = solver.stake * min(max(least, TARGET_PER_POSITION * solver.size), COARSEST_TARGET)
+    work = SEARCH_WORK if crew.limits.time is None else NO_LIMIT // 2
+    strategy = solver.improve(crew, float(target), None if is_solving else max(1, work // solver.size))
     return _result(question, workshop, strategy, solver.entry, solver.compiled)
 
 

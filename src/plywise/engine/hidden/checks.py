@@ -1,15 +1,20 @@
-"""Tests a game's hooks for hidden information, for `plywise check`."""
+"""Tests a game's hooks for hidden information, for `plywise check` and before a first search."""
 
 import random
+import weakref
 from collections.abc import Iterator
 
-from plywise.engine import contract
+from plywise.engine import contract, kinds
 from plywise.engine.hidden import worlds
 from plywise.game import Game, RulesError
-from plywise.game.base import moves_played
+from plywise.game.base import copy_position, moves_played
+from plywise.game.identity import start_of
 from plywise.game.views import observation_text, picture_for, told
 
-WITNESSES, OTHER_PASTS, MOVES_TRIED = 2, 3, 6
+WITNESSES, OTHER_PASTS, MOVES_TRIED = 2, 6, 6
+VETTED_GAMES, VETTED_PLIES = 3, (2, 3, 5, 9, 17, 33, 65)
+
+_vetted: weakref.WeakSet[type] = weakref.WeakSet()
 
 
 def problems(position: Game, rng: random.Random) -> Iterator[str]:
@@ -19,31 +24,47 @@ def problems(position: Game, rng: random.Random) -> Iterator[str]:
         picture_for(position, player)
         observation_text(position, player)
         if "sample" in position.__anatomy__.hooks:
-            seed = rng.getrandbits(62)
-            base = worlds.blinded(position, player, seed, WITNESSES)
-            for twin in _twins(position, player, rng):
-                worlds.check_same_sample(position, twin, player, seed, base)
-            _check_announcement(position, base, player, rng)
+            world = worlds.blinded(position, player, rng.getrandbits(62), WITNESSES)
+            if (line := worlds.line_to(position)) is not None:
+                _check_twins(line, player, rng)
+            _check_announcement(position, world, player, rng)
     except RulesError as error:
         yield str(error)
 
 
-def _twins(position: Game, player: int, rng: random.Random) -> Iterator[Game]:
-    """Positions that look the same to the player, found by changing an earlier move of someone else's.
-
-    They owe nothing to `sample`, so they show up a hidden field that it forgets.
-    """
-    if (line := worlds.line_to(position)) is None:
+def vet(position: Game) -> None:
+    """Before a class is first searched: refuse a `sample` that is seen to keep something hidden."""
+    if type(position) in _vetted:
         return
-    played = moves_played(position)
-    seen, plies = (
-        observation_text(position, player),
-        [ply for ply in range(len(played)) if line[ply].turn != player],
-    )
-    for ply in rng.sample(plies, min(OTHER_PASTS, len(plies))):
-        twin = worlds.after_all(line[ply], [rng.choice(contract.moves_of(line[ply])), *played[ply + 1 :]])
+    rng = random.Random(0)
+    for _ in range(VETTED_GAMES):
+        line = [start_of(position)]
+        while len(line) <= VETTED_PLIES[-1] and not line[-1].is_over():
+            if len(line) - 1 in VETTED_PLIES:
+                _check_twins(line, kinds.viewer_of(line[-1]), rng)
+            line.append(copy_position(line[-1]))
+            line[-1].play(kinds.random_move(line[-1], rng))
+    _vetted.add(type(position))
+
+
+def _check_twins(line: list[Game], player: int, rng: random.Random) -> None:
+    """Change or swap earlier moves of others. If the player sees no difference, `sample` must not either.
+
+    Such twins owe nothing to `sample`, so they show up a hidden field that it forgets.
+    """
+    position, seed = line[-1], rng.getrandbits(62)
+    played = moves_played(position)[len(moves_played(line[0])) :]
+    seen, base = observation_text(position, player), worlds.sampled(position, player, seed)
+    plies = [ply for ply in range(len(played)) if line[ply].turn != player]
+    for attempt in range(OTHER_PASTS if plies else 0):
+        (first, second), moves = sorted(rng.choices(plies, k=2)), list(played)
+        if attempt % 2:
+            moves[first], moves[second] = moves[second], moves[first]
+        else:
+            moves[first] = rng.choice(contract.moves_of(line[first]))
+        twin = worlds.after_all(line[first], moves[first:])
         if twin is not None and twin.turn == position.turn and observation_text(twin, player) == seen:
-            yield twin
+            worlds.check_same_sample(position, twin, player, seed, base)
 
 
 def _check_announcement(position: Game, world: Game, player: int, rng: random.Random) -> None:

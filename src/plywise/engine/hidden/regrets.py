@@ -25,6 +25,7 @@ class Regrets(Record):
 
     tree: Buffer[Tree]
     iterations: int
+    last_iteration: int
     cost: int
     """The nodes that an iteration counts as."""
     figures: Buffer[float]
@@ -49,7 +50,7 @@ def improve(state: Regrets) -> None:
             _normalise(tree, player, state.regrets, state.policy)
             _make_plan(tree, player, state.policy, state.plan)
     while state.iterations % CHECK_EVERY or _measure(state) > state.figures[TARGET]:
-        if worker.nodes + state.cost > worker.node_limit:
+        if worker.nodes + state.cost >= worker.node_limit or state.iterations >= state.last_iteration:
             raise Stopped
         worker.nodes += state.cost
         state.iterations += 1

@@ -3,7 +3,7 @@
 from typing import Any
 
 from plywise.engine import contract, kinds
-from plywise.engine.hidden import balancing
+from plywise.engine.hidden import balancing, checks
 from plywise.engine.hidden.averaging import Averaging
 from plywise.engine.hidden.exploring import Exploring
 from plywise.engine.hidden.sampling import unproven
@@ -34,7 +34,7 @@ def search(question: Question, workshop: Workshop) -> Result:
         asked = "exact=True" if question.exact else "a model"
         raise SettingError(f"{type(position).__name__} has hidden information, so {asked} cannot be used")
     if algorithm == "cfr":
-        return balancing.answer(question, workshop, balancing.SEARCH_TARGET)
+        return balancing.answer(question, workshop, is_solving=False)
     for name in OPTIONS:
         if question.options.get(name) is not None:
             raise SettingError(f"{name} is for cfr, and means nothing to {algorithm}")
@@ -44,9 +44,11 @@ def search(question: Question, workshop: Workshop) -> Result:
         with blamed():
             value = contract.value_of(position, "utility", kinds.viewer_of(position))
         return unproven(position, None, value, workshop, compiled=False)
+    with blamed():
+        checks.vet(position)
     return (Averaging if algorithm == "determinized" else Exploring)(question, workshop).run()
 
 
 def solve(question: Question, workshop: Workshop) -> Result:
     """A strategy for the whole game, with its value in the question's position."""
-    return balancing.answer(question, workshop, balancing.SOLVE_TARGET)
+    return balancing.answer(question, workshop, is_solving=True)

@@ -84,15 +84,20 @@ class Solver:
         self._build(crew)
         self._sequences = self._listing.ints("starts")[self._tree.sets]
         self._work = Buffers(self._state, figures=3, **dict.fromkeys(SEQUENCE_BUFFERS, self._sequences))
-        self._state.cost = max(1, self._runner.worker.nodes)
+        self.size = self._runner.worker.nodes + 1
 
     @property
     def stake(self) -> float:
         """The most that a finished game wins or loses."""
         return float(self._listing.floats("stake")[0])
 
-    def improve(self, crew: Crew, target: float) -> Strategy:
-        """Go on until the strategy is exploitable by no more than `target`, or a limit is reached."""
+    def improve(self, crew: Crew, target: float, most: int | None = None) -> Strategy:
+        """Go on until the strategy is exploitable by no more than `target`, or a limit is reached.
+
+        An iteration counts as the tree's nodes, unless `most` limits the iterations in their place.
+        """
+        self._state.cost = self.size if most is None else 0
+        self._state.last_iteration = NO_LIMIT if most is None else self._state.iterations + most
 
         def task(runner: Runner) -> bool:
             try:

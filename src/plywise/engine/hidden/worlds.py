@@ -13,7 +13,7 @@ from plywise.game.identity import start_of
 from plywise.game.state import freeze
 from plywise.game.views import observation_text
 
-SORTING = "Build what is unseen from what the player has seen, in a fixed order, and then shuffle it"
+ADVICE = "Draw all that is hidden again, from a list in a fixed order, and put all else in observation()"
 
 
 def key_of_text(text: str) -> int:
@@ -72,7 +72,7 @@ def check_same_sample(position: Game, other: Game, player: int, seed: int, base:
     if fields := differences(base, twin):
         raise RulesError(
             f"sample({player}) peeks: player {player} cannot tell {position!r} from {other!r}, but with "
-            f"the same random numbers their samples differ in {fields}. {SORTING}"
+            f"the same random numbers their samples differ in {fields}. {ADVICE}"
         )
 
 

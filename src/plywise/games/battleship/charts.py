@@ -19,7 +19,7 @@ class Seen(NamedTuple):
     turn: int
     placed: int
     fleet: list[int]
-    incoming: Squares
+    incoming: Log
     log: Log
     shown: Squares
     """The other fleet, once the game is over."""
@@ -42,7 +42,7 @@ def own_waters(seen: Seen) -> Grid:
     hulls = sea.NOTHING
     for berth in seen.fleet:
         hulls = hulls if berth == UNPLACED else sea.either(hulls, sea.BERTHS[berth])
-    return _waters(hulls, seen.incoming, seen.player)
+    return _waters(hulls, seen.incoming.shots, seen.player)
 
 
 def side_by_side(grids: list[Grid]) -> Grid:

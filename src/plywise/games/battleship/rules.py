@@ -100,7 +100,7 @@ class Battleship(Game):
         other = 1 - player
         shown = self.hulls[other] if self.is_over() else NOTHING
         return Seen(
-            player, self.turn, self.placed, self.fleets[player], self.shots[other], self.log(player), shown
+            player, self.turn, self.placed, self.fleets[player], self.log(other), self.log(player), shown
         )
 
     @hook
