@@ -177,6 +177,11 @@ def apply_move(position: Game, move: Any) -> None:
     compiled_only()
 
 
+def apply_sample(position: Game, player: int, random: Any) -> None:
+    """Call `position.sample(player, random)` in the same way."""
+    compiled_only()
+
+
 def keep(position: Game) -> None:
     """Stop the optimiser from skipping the work that made a position, even though nothing reads it."""
     compiled_only()

@@ -92,13 +92,22 @@ def _copy_into(cx: Context, target: t.Value, source: t.Value) -> None:
 
 @lowers(native.apply_move)
 def _apply_move(cx: Context, position: t.Value, move: t.Value) -> None:
+    _call_opened(cx, position, "play", [move])
+
+
+@lowers(native.apply_sample)
+def _apply_sample(cx: Context, position: t.Value, player: t.Value, random: t.Value) -> None:
+    _call_opened(cx, position, "sample", [player, random])
+
+
+def _call_opened(cx: Context, position: t.Value, method: str, arguments: list[t.Value]) -> None:
     struct = _struct(position)
     opened = t.Value(t.Ref(struct, opened=bool(struct.rebound)), position.parts)
     for name in struct.rebound:
         with cx.using(path=cx.here(name)):
             copy = cx.call(positions.deep_copy, get_attribute(cx, position, name))
             store(cx, *memory.field_place(cx, opened, name), copy)
-    calls.call(cx, get_attribute(cx, opened, "play"), [move], {})
+    calls.call(cx, get_attribute(cx, opened, method), arguments, {})
     for name in struct.rebound:
         with cx.using(path=cx.here(name), checked=True):
             cx.call(positions.refill, get_attribute(cx, position, name), get_attribute(cx, opened, name))
