@@ -63,7 +63,7 @@ class Whist(plywise.Game):
             start = 0
             for other in others:
                 end = start + len(self.hands[other])
-                self.hands[other][:] = sorted(unseen[start:end])
+                self.hands[other] = sorted(unseen[start:end])
                 start = end
             if not any(self.has_revoked(other) for other in others):
                 return

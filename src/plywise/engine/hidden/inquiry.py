@@ -7,6 +7,7 @@ in the place of the root, so no search ever holds the true position.
 from plywise.compiler.native import (
     Buffer,
     Record,
+    apply_sample,
     call_python,
     copy_into,
     digest,
@@ -86,7 +87,7 @@ def check_count(inquiry: Inquiry, count: int) -> None:
 def _sample(inquiry: Inquiry, position: Position, state: int) -> None:
     random, mark = inquiry.random[0], heap_mark()
     random.state = Bitboard(state)
-    position.sample(inquiry.player, random)
+    apply_sample(position, inquiry.player, random)
     heap_release(mark)
 
 
