@@ -17,6 +17,7 @@ BUILT_IN = {
     "checkers": "Checkers",
     "othello": "Othello",
     "go": "Go",
+    "backgammon": "Backgammon",
     "pig": "Pig",
     "battleship": "Battleship",
     "kuhn": "Kuhn",

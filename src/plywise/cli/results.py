@@ -84,7 +84,7 @@ def _in_full(root: Game, result: "Result", line: list[str]) -> RenderableType:
     rows: dict[str, RenderableType] = {}
     if line:
         rows["best move"] = Text(plain(line[0]), "bold cyan")
-    player = player_name(0 if result.exploitability is not None else max(root.turn, 0))
+    player = player_name(max(root.turn, 0))
     rows["value"] = Text.assemble(value_text(result), " for ", player, f": {verdict(result)}")
     if line:
         rows["line"] = Text(plain(joined(line)))

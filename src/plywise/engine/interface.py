@@ -12,7 +12,6 @@ from plywise.engine.learned.choice import ModelChoice, model_for
 from plywise.engine.leaves import count_root
 from plywise.engine.limits import Limits, check_amount, check_count
 from plywise.engine.ordering import Aid
-from plywise.engine.question import SEARCH_CALLS as SEARCH_CALLS
 from plywise.engine.question import Question
 from plywise.engine.result import Result
 from plywise.engine.running.crew import Crew

@@ -7,6 +7,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from plywise.games.backgammon import Backgammon
     from plywise.games.battleship import Battleship
     from plywise.games.checkers import Checkers
     from plywise.games.chess import Chess
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from plywise.games.tic_tac_toe import TicTacToe
 
 __all__ = [
+    "Backgammon",
     "Battleship",
     "Checkers",
     "Chess",
@@ -38,6 +40,7 @@ _MODULES = {
     "Checkers": "checkers",
     "Othello": "othello",
     "Go": "go",
+    "Backgammon": "backgammon",
     "Pig": "pig",
     "Battleship": "battleship",
     "Kuhn": "kuhn",

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from plywise.compiler.layout import text_code
 from plywise.compiler.native import READS
-from plywise.engine import contract
+from plywise.engine import contract, kinds
 from plywise.engine.learned.reading import CHANGED_SHAPE
 from plywise.engine.learned.records import (
     ABSENT,
@@ -54,8 +54,12 @@ class Inputs:
         return frozenset([LEARNED_EVALUATION, *reads, *[CORRECTS_EVALUATION] * self.corrects])
 
     def estimate(self, position: Game) -> float:
-        """The game's own, for the player to move, if it is an input."""
-        return float(contract.value_of(position, "evaluate", int(position.turn))) if self.corrects else 0.0
+        """The game's own, for the player to move or else player 0, if it is an input."""
+        return (
+            float(contract.value_of(position, "evaluate", kinds.viewer_of(position)))
+            if self.corrects
+            else 0.0
+        )
 
     def words(self, position: Game, view: int) -> list[int]:
         """One view of a position."""

@@ -11,6 +11,7 @@ import numpy as np
 from plywise.compiler.native import WORD, address_of, float_bits
 from plywise.compiler.runtime import Memory
 from plywise.compiler.vectors import LANES, LANES_PER_WORD
+from plywise.engine import kinds
 from plywise.engine.learned import belonging
 from plywise.engine.learned.inputs import COUNT, END, FIRST, KIND, LEAST, SLOT_COLUMNS, Inputs
 from plywise.engine.learned.records import BITS, DIRECT_LANES, FULL, LISTED, MAX_SCORE, Weights
@@ -45,9 +46,10 @@ class Model:
         self._check_for(position)
         self._inputs.check_sizes(position)
         words = np.array([self._inputs.words(position, view) for view in range(self._inputs.views)])
-        (score,) = self._scores(words[None], np.array([int(position.turn)]), self._inputs.estimate(position))
+        viewer = kinds.viewer_of(position)
+        (score,) = self._scores(words[None], np.array([viewer]), self._inputs.estimate(position))
         value = self._value_of(int(score))
-        return value if player == position.turn else -value
+        return value if player == viewer else -value
 
     def save(self, path: FilePath) -> None:
         """Write the model's file, atomically."""

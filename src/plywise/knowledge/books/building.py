@@ -7,7 +7,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from plywise.engine import Engine, contract
+from plywise.engine import Engine, kinds
 from plywise.engine.books import Book
 from plywise.engine.books.pages import Walker
 from plywise.engine.interface import DEFAULT_TABLE_MB
@@ -75,7 +75,7 @@ def build_book(
         counting.add(book, counts, min_games)
         _finish(book, path)
         return book
-    contract.check_adversarial(start)
+    kinds.require(start, "an opening book")
     Engine(threads=threads, table_mb=table_mb)
     book = _opened(start, path, extend, Recipe(**asked).stored())
     recipe = Recipe.following(book._recipe, asked)

@@ -43,7 +43,12 @@ class Judge:
         recipe, lines = self.recipe, 1 if self.recipe.margin is None else len(contract.moves_of(position))
         self._engine.clear()
         best = self._engine.search(
-            position, time=recipe.time, depth=recipe.depth, nodes=recipe.nodes, lines=lines
+            position,
+            time=recipe.time,
+            depth=recipe.depth,
+            nodes=recipe.nodes,
+            lines=lines,
+            algorithm="alphabeta",
         )
         return [best, *best.alternatives]
 

@@ -16,6 +16,8 @@ TRIED_UNITS = np.geomspace(1 / 16, 8, 29)
 MOST_REFERENCES = 4000
 LEAST_SCORE, MOST_SCORE = 100, 100_000
 """A model's scores are scaled so that a standard unit lies between these."""
+LEAST_AVERAGED_SCORE = 10_000
+"""Moves in a game of chance differ by much less."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,7 @@ class Calibration:
 
 def calibrate(games: Games, views: int, resolution: float = 1) -> Calibration:
     """From games whose rows have scores, of which `resolution` make one of the game's units."""
-    sizes = [abs(utility) for _, utility in games if utility and math.isfinite(utility)]
-    utility, has_margins = math.sqrt(np.mean(np.square(sizes or [1.0]))), len(set(sizes)) > 1
+    utility, has_margins = _typical_utility(games)
     rows = np.concatenate([rows for rows, _ in games])
     ends = [np.full(len(rows), worth_of(end or 0, utility * has_margins)) for rows, end in games]
     outcomes, values = (
@@ -65,8 +66,21 @@ def calibrate(games: Games, views: int, resolution: float = 1) -> Calibration:
     return Calibration(unit, utility, has_margins, samples_of(rows[chosen], values[chosen].tolist(), views))
 
 
-def resolution_for(unit: float) -> float:
+def calibrate_with_dice(games: Games, views: int) -> Calibration:
+    """With chance, estimates are already in the units of the utility."""
+    (utility, _), rows = _typical_utility(games), np.concatenate([rows for rows, _ in games])
+    has_estimates = np.count_nonzero(rows[:, VALUE].view(np.float64)) > len(rows) / 2
+    return Calibration(utility * has_estimates, utility, True, samples_of(rows[:0], [], views))
+
+
+def _typical_utility(games: Games) -> tuple[float, bool]:
+    """And whether wins differ in size."""
+    sizes = [abs(utility) for _, utility in games if utility and math.isfinite(utility)]
+    return math.sqrt(np.mean(np.square(sizes or [1.0]))), len(set(sizes)) > 1
+
+
+def resolution_for(unit: float, chance: bool) -> float:
     """The power of ten by which a model's values become scores that are fine enough, and not too large."""
-    if unit < LEAST_SCORE:
-        return float(10 ** math.ceil(math.log10(LEAST_SCORE / unit)))
+    if unit < (least := LEAST_AVERAGED_SCORE if chance else LEAST_SCORE):
+        return float(10 ** math.ceil(math.log10(least / unit)))
     return 1 / 10 ** max(math.ceil(math.log10(unit / MOST_SCORE)), 0)  # type: ignore[no-any-return]

@@ -35,7 +35,8 @@ class Fitter:
 
     def __init__(self, start: Game, survey: Survey, recipe: Recipe, cores: int, base: Model | None) -> None:
         self._survey, self._inputs, self._recipe, self._cores = survey, survey.inputs, recipe, cores
-        self._base, self.unit = base, 1.0
+        self._chance = start.chance
+        self.base, self.unit = base, 1.0
         """The game's own estimate that is one standard unit."""
         self.learner = self._new_learner()
         self._orders = [torch.from_numpy(order) for order in symmetric_orders(survey, start)]
@@ -53,7 +54,10 @@ class Fitter:
         used = count - min(int(count * HELD_OUT_SHARE), MOST_HELD_OUT)
         passes, decay = CORRECTING if self._inputs.corrects else REPLACING
         steps = max(round(passes * images**0.5 * used / BATCH), LEAST_STEPS)
-        self.learner, rate = self._new_learner(), LEARNING_RATE * (1 if self._base is None else BASE_RATE)
+        self.learner, rate = (
+            self._new_learner(),
+            LEARNING_RATE * (1 if self.base is None or self._chance else BASE_RATE),
+        )
         optimiser = self._optimiser(min(decay * len(self._inputs.levels) / (games * images), MOST_DECAY))
         with _threads_for(self._cores):
             for step, batch in enumerate(_batches(used, np.random.default_rng(self._recipe.seed)), 1):
@@ -73,8 +77,8 @@ class Fitter:
             return Linear(self._survey)
         generator = torch.Generator().manual_seed(self._recipe.seed % (1 << 63))
         network = Network(self._survey, self._recipe.width, generator)
-        if self._base is not None:
-            network.go_on_from(self._base, self.unit)
+        if self.base is not None:
+            network.go_on_from(self.base, self.unit)
         return network
 
     def _optimiser(self, decay: float) -> torch.optim.Optimizer:
@@ -96,7 +100,7 @@ class Fitter:
             self._orders[step % len(self._orders)],
         )
         values = self.learner(inputs, movers.long(), estimates / self.unit, order)
-        return torch.nn.functional.mse_loss(torch.tanh(values), targets)
+        return torch.nn.functional.mse_loss(values if self._chance else torch.tanh(values), targets)
 
 
 def _batches(count: int, rng: np.random.Generator) -> Iterator[Any]:

@@ -21,8 +21,8 @@ from plywise.engine.worker import Worker
 
 MOVER, FLAGS, VALUE, ESTIMATE, WORDS = range(5)
 """A ply's row. The search's value and the game's own estimate are the bits of floats, for the mover."""
-QUIET, DECIDED, RANDOM = 1, 2, 4
-"""Flags: the position is one to learn from; the value is a utility; the move played was not the search's."""
+QUIET, DECIDED, RANDOM, GAMBLE = 1, 2, 4, 8
+"""Flags: one to learn from; the value is a utility; the move was not the search's; the move was chance's."""
 
 MAX_DEPTH = 64
 ODDS = 1 << 16
@@ -68,15 +68,13 @@ class Sitting(Record):
 
 def play_game(sitting: Sitting) -> None:
     """Play on from the worker's root."""
-    worker = sitting.worker[0]
-    worker.past, worker.model = 0, sitting.sides[0].model
+    worker = begin(sitting)
     alphabeta.prepare(worker)
-    sitting.plies, sitting.row_count, sitting.is_finished = 0, 0, False
-    position, child, mark = worker.positions[0], worker.positions[1], heap_mark()
+    position, mark = worker.positions[0], heap_mark()
     won = level = 0
     while sitting.plies < sitting.longest:
         is_opening = sitting.plies < sitting.opening_plies
-        is_random = is_opening or _random(sitting, ODDS) < sitting.slips
+        is_random = is_opening or random(sitting, ODDS) < sitting.slips
         if not is_opening:
             value = abs(_search(sitting, worker, RANDOM if is_random else 0))
             won, level = (won + 1) * (value > WON), (level + 1) * (value < LEVEL)
@@ -86,36 +84,69 @@ def play_game(sitting: Sitting) -> None:
             return
         worker.path_length = 0
         count = rules.generate(worker, position, 0, is_root=True)
-        index = _random(sitting, count) if is_random else _index_of_leader(worker, count)
-        rules.follow(worker, 0, worker.moves[index], index)
-        rules.play(worker, position, child, worker.moves[index])
-        if rules.has_ended(child) or repetition.is_drawn(worker, child, 1):
-            score = rules.outcome(worker, child, 0, 1) if rules.has_ended(child) else as_score(0)
-            sitting.is_finished, sitting.utility = True, float_bits(utility_in(score))
+        index = random(sitting, count) if is_random else index_of_leader(worker, count)
+        if not advance(sitting, worker, index):
             return
-        sitting.labels[sitting.plies] = worker.path[0]
-        sitting.plies, worker.past, worker.path_length = sitting.plies + 1, worker.past + 1, 0
-        rules.replace(position, child)
         heap_release(mark)
+
+
+@inline
+def begin(sitting: Sitting) -> Worker:
+    """Forget the last game."""
+    worker = sitting.worker[0]
+    worker.past, worker.model = 0, sitting.sides[0].model
+    sitting.plies, sitting.row_count, sitting.is_finished = 0, 0, False
+    return worker
+
+
+@inline
+def advance(sitting: Sitting, worker: Worker, index: int) -> bool:
+    """Play one of the moves on the stack at the root, and return whether the game goes on."""
+    position, child = worker.positions[0], worker.positions[1]
+    rules.follow(worker, 0, worker.moves[index], index)
+    rules.play(worker, position, child, worker.moves[index])
+    if rules.has_ended(child) or repetition.is_drawn(worker, child, 1):
+        score = rules.outcome(worker, child, 0, 1) if rules.has_ended(child) else as_score(0)
+        sitting.is_finished, sitting.utility = True, float_bits(utility_in(score))
+        return False
+    sitting.labels[sitting.plies] = worker.path[0]
+    sitting.plies, worker.past, worker.path_length = sitting.plies + 1, worker.past + 1, 0
+    rules.replace(position, child)
+    return True
+
+
+@inline
+def take_seat(worker: Worker, side: Side) -> None:
+    """Get ready for a search by one side."""
+    worker.uses_model, worker.model, worker.futility = side.uses_model, side.model, side.futility
+    worker.salt, worker.age = side.salt, (worker.age + 1) % (1 << AGE_BITS)
+    sums.start(worker)
+
+
+@inline
+def add_row(sitting: Sitting, worker: Worker, mover: int, flags: int, value: float, estimate: float) -> None:
+    """Write down the root."""
+    model, worker.path_length = worker.model[0], 0
+    row = vectors.from_word(sitting.rows, sitting.row_count * (WORDS + reading.views() * model.slot_count))
+    row[MOVER], row[FLAGS], row[VALUE], row[ESTIMATE] = mover, flags, float_bits(value), float_bits(estimate)
+    for view in range(reading.views()):
+        reading.read(
+            model, worker.positions[0], view, vectors.from_word(row, WORDS + view * model.slot_count)
+        )
+    sitting.row_count += 1
 
 
 def _search(sitting: Sitting, worker: Worker, flags: int) -> float:
     """Find `worker.leader` and add a row. Returns the estimate in standard units, or else one in between."""
-    position, model = worker.positions[0], worker.model[0]
-    mover = rules.mover(position)
+    mover = rules.mover(worker.positions[0])
     side = sitting.sides[mover ^ sitting.first_side]
-    worker.uses_model, worker.model, worker.futility = side.uses_model, side.model, side.futility
-    worker.salt, worker.age = side.salt, (worker.age + 1) % (1 << AGE_BITS)
-    sums.start(worker)
+    take_seat(worker, side)
     score = _deepen(worker, worker.nodes + sitting.nodes)
     value = as_number(score) / bits_float(side.unit) if is_estimate(score) else utility_in(score)
-    row = vectors.from_word(sitting.rows, sitting.row_count * (WORDS + reading.views() * model.slot_count))
-    row[MOVER], row[VALUE], worker.path_length = mover, float_bits(value), 0
-    row[FLAGS] = flags | (QUIET if _is_quiet(worker) else 0) | (0 if is_estimate(score) else DECIDED)
-    row[ESTIMATE] = float_bits(as_number(estimates.own_estimate(worker, 0, mover)) if CORRECTS else 0.0)
-    for view in range(reading.views()):
-        reading.read(model, position, view, vectors.from_word(row, WORDS + view * model.slot_count))
-    sitting.row_count += 1
+    worker.path_length = 0
+    flags |= (QUIET if _is_quiet(worker) else 0) | (0 if is_estimate(score) else DECIDED)
+    estimate = as_number(estimates.own_estimate(worker, 0, mover)) if CORRECTS else 0.0
+    add_row(sitting, worker, mover, flags, value, estimate)
     return value if is_estimate(score) else WON
 
 
@@ -137,12 +168,13 @@ def _is_quiet(worker: Worker) -> bool:
     if rules.is_threatened(position):
         return False
     count = rules.generate(worker, position, 0, is_root=True)
-    best = digest(worker.moves[_index_of_leader(worker, count)])
+    best = digest(worker.moves[index_of_leader(worker, count)])
     return all(digest(worker.moves[at]) != best for at in range(rules.generate_forcing(worker, position, 0)))
 
 
 @inline
-def _index_of_leader(worker: Worker, count: int) -> int:
+def index_of_leader(worker: Worker, count: int) -> int:
+    """Where the best move of the last search is, among the moves on the stack."""
     for index in range(count):
         if rules.label(worker.moves[index], index) == worker.leader:
             return index
@@ -150,6 +182,7 @@ def _index_of_leader(worker: Worker, count: int) -> int:
 
 
 @inline
-def _random(sitting: Sitting, count: int) -> int:
+def random(sitting: Sitting, count: int) -> int:
+    """A seeded number below `count`."""
     sitting.seed += 1
     return multiply_high(digest(sitting.seed), count)

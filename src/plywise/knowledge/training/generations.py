@@ -13,7 +13,7 @@ from plywise.jobs import Workers
 from plywise.knowledge.training import schedule
 from plywise.knowledge.training.base_model import with_inputs_of
 from plywise.knowledge.training.budget import Budget
-from plywise.knowledge.training.calibration import calibrate, resolution_for
+from plywise.knowledge.training.calibration import calibrate, calibrate_with_dice, resolution_for
 from plywise.knowledge.training.fitting import Fitter
 from plywise.knowledge.training.progress import STATE, Generation, Progress, Recipe, elo_of
 from plywise.knowledge.training.samples import Samples
@@ -23,8 +23,11 @@ from plywise.knowledge.training.survey import survey
 TRIAL_GAMES, TRIAL_JOBS = 100, 4
 LONGEST_OPENING = 12
 MATCH_SHARE, LEAST_MATCH, MOST_MATCH = 0.15, 100, 4000
-WINDOW = 6
-"""A fit reads the samples of so many generations."""
+WINDOW, CHANCE_WINDOW = 6, 2
+"""A fit reads the samples of so many generations.
+
+With chance they have had their luck taken out, so a fit can go on from the best model, and needs fewer.
+"""
 TRIAL_SHARE, PLAY_SHARE, FIT_SHARE = 0.2, 0.8, 0.7
 """The most of the time left that each step may take."""
 
@@ -43,6 +46,7 @@ class Training:
         report: Callable[[str, float], object],
     ) -> None:
         self._recipe, self._workers, self._budget, self._report = recipe, workers, budget, report
+        self._chance = start.chance
         report("choosing inputs", 0.0)
         self._survey = survey(start, recipe.seed, recipe.from_scratch)
         if base is not None:
@@ -82,7 +86,10 @@ class Training:
             raise LimitError("self-play gave no position to learn from in the time")
         if not positions:
             return False
-        recent = {each: samples for each, samples in progress.samples.items() if each > number - WINDOW}
+        window = CHANCE_WINDOW if self._chance else WINDOW
+        recent = {each: samples for each, samples in progress.samples.items() if each > number - window}
+        if self._chance and progress.best.uses_model and self._recipe.kind == "network":
+            self._fitter.base = progress.best.model
         games = sum(len(each.scores) for each in played)
         error = self._fitter.fit(
             Samples.joined([*recent.values(), *(each.samples for each in played)]),
@@ -108,7 +115,7 @@ class Training:
             elo=elo_of(scores) + next((each.elo for each in reversed(past) if each.kept), 0),
             seconds=self._budget.spent,
         )
-        played += match if progress.best.uses_model else []  # Such a match is as good as self-play.
+        played += match if progress.best.uses_model and not self._chance else []  # As good as self-play.
         progress.samples = recent | {number: Samples.joined(each.samples for each in played)}
         progress.add(generation, challenger)
         return True
@@ -121,21 +128,24 @@ class Training:
         if not any(len(rows) for rows, _ in games):
             raise LimitError("no trial game got past its random opening in the time: give it longer")
         resolution = self._base._resolution if self._base else 1
-        calibration = calibrate(games, self._survey.inputs.views, resolution)
+        views = self._survey.inputs.views
+        calibration = (
+            calibrate_with_dice(games, views) if self._chance else calibrate(games, views, resolution)
+        )
         best = own._replace(unit=calibration.unit * resolution)
         return Progress(self._recipe, calibration, trials[0].compiled, best)
 
     def _model(self, unit: float) -> Model:
         """The weights so far, with a standard unit worth `unit` in the game's own."""
-        (arrays, output), resolution = self._fitter.learner.rounded(), resolution_for(unit)
+        (arrays, output), resolution = self._fitter.learner.rounded(), resolution_for(unit, self._chance)
         factors = unit * resolution / output, unit * resolution * self._fitter.gain
         return Model(self._recipe.kind, self.owner, self._survey.inputs, arrays, *factors, resolution)
 
     def _challenger(self, progress: Progress) -> Contender:
         model, (words, movers, estimates, _) = self._model(1.0), progress.calibration.reference
-        values = model._scores(words, movers.astype(int), estimates) / model._resolution
-        unit = progress.calibration.unit_of(values)
-        return Contender(self._model(unit), True, unit * resolution_for(unit))
+        values = model._scores(words, movers.astype(int), estimates) if len(words) else estimates
+        unit = progress.calibration.unit_of(values / model._resolution)
+        return Contender(self._model(unit), True, unit * resolution_for(unit, self._chance))
 
     def _job(self, contenders: tuple[Contender, ...], games: int, nodes: int, spread: float) -> Job:
         opening = min(round(self._survey.length / 2), LONGEST_OPENING)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from plywise.compiler.vectors import LANES
-from plywise.engine import contract
+from plywise.engine import kinds
 from plywise.engine.learned.model import KINDS, Model
 from plywise.engine.limits import check_amount, check_count
 from plywise.game import Game, PlywiseError, SettingError
@@ -46,7 +46,7 @@ def train(
     on. The limits then count what was done before.
     `on_generation` hears of each generation, and `on_progress` of the step in hand and the share of it done.
     """
-    contract.check_adversarial(start)
+    kinds.require(start, "training", kinds.Trait.CHANCE)
     recipe = Recipe(kind, width, bool(from_scratch), seed)
     _check(start, time, generations, recipe)
     with blamed():

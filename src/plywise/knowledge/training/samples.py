@@ -9,10 +9,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plywise.knowledge.training.game_loop import DECIDED, ESTIMATE, FLAGS, MOVER, QUIET, RANDOM, VALUE, WORDS
+from plywise.knowledge.training.game_loop import (
+    DECIDED,
+    ESTIMATE,
+    FLAGS,
+    GAMBLE,
+    MOVER,
+    QUIET,
+    RANDOM,
+    VALUE,
+    WORDS,
+)
 
 NEAR, FAR, FAR_SHARE = 0.7, 0.98, 0.25
 """A target mixes two averages of the later searches and the outcome, which fade by these factors a ply."""
+CHANCE_FADING = 0.8
+"""With chance there is one average, which fades by this with each player's move."""
 LARGEST = 1e30
 
 
@@ -49,6 +61,23 @@ def targets_of(rows: Any, utility: float | None, spread: float, is_blind: bool) 
         elif flags & DECIDED or not is_blind:
             near, far = own + NEAR * (near - own), own + FAR * (far - own)
         targets.append(sign * (near + FAR_SHARE * (far - near)))
+    return targets[::-1]
+
+
+def expectations_of(rows: Any, utility: float | None, fading: float) -> list[float]:
+    """`targets_of` for a game of chance, in the game's units, which are not squashed since they are averaged.
+
+    Each later search corrects the one before, but not for the luck of an outcome, which is 0 on average.
+    """
+    signs, values = (1 - 2 * rows[:, MOVER]).tolist(), rows[:, VALUE].view(np.float64).tolist()
+    later, surprise, targets = utility, 0.0, []
+    for sign, flags, value in zip(signs[::-1], rows[::-1, FLAGS].tolist(), values[::-1], strict=True):
+        if later is None or flags & RANDOM:
+            surprise = 0.0
+        elif not flags & GAMBLE:
+            surprise = fading * (surprise + later - sign * value)
+        later = sign * value
+        targets.append(value + sign * surprise)
     return targets[::-1]
 
 

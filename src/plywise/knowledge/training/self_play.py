@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,18 +11,20 @@ import numpy as np
 from plywise.compiler.native import WORD, address_of, bits_float, float_bits
 from plywise.compiler.runtime import Memory
 from plywise.engine import root
-from plywise.engine.interface import SEARCH_CALLS
+from plywise.engine.general import aiming
 from plywise.engine.learned.model import Model
 from plywise.engine.learned.records import EITHER_EVALUATION
 from plywise.engine.limits import Limits
 from plywise.engine.ordering import EVERY_AID
+from plywise.engine.question import SEARCH_CALLS, Question
 from plywise.engine.running.crew import Crew
 from plywise.engine.running.fallback import run_job
 from plywise.engine.running.kernel import Faulted, Kernel, Runner
 from plywise.engine.running.shared_table import SALT_STEP, SharedTable
 from plywise.game import Game
-from plywise.knowledge.training.game_loop import ODDS, WORDS, Side, Sitting, play_game
-from plywise.knowledge.training.samples import Samples, samples_of, targets_of
+from plywise.knowledge.training.dice_loop import play_with_dice
+from plywise.knowledge.training.game_loop import MOVER, ODDS, WORDS, Side, Sitting, play_game
+from plywise.knowledge.training.samples import CHANCE_FADING, Samples, expectations_of, samples_of, targets_of
 
 LONGEST_GAME = 400
 SLIP_SHARE, STOPPED_SHARE = 0.01, 0.9
@@ -70,15 +73,19 @@ class SelfPlay:
     def __call__(self, job: Job) -> Played:
         played = run_job(
             self._start,
-            [play_game],
+            [_loop_for(self._start)],
             lambda kernel: _Table(kernel, job).play(),
             calls=SEARCH_CALLS,
             interpreted=self._interpreted,
-            parameters=frozenset([EITHER_EVALUATION]),
+            parameters=aiming.parameters_for(self._start) | {EITHER_EVALUATION},
             inputs=job.contenders[0].model._inputs,
         )
         self._interpreted = not played.compiled
         return played
+
+
+def _loop_for(start: Game) -> Callable[[Sitting], None]:
+    return play_with_dice if start.chance else play_game
 
 
 class _Table:
@@ -96,7 +103,10 @@ class _Table:
         runner, job = self._runner, self._job
         self._memory.begin(None)
         self._memory.lend(runner.worker)
-        runner.aim(by_length=True, uses_candidates=True)
+        if runner.kernel.root.chance:
+            aiming.aim(runner, Question(runner.kernel.root, model=job.contenders[0].model))
+        else:
+            runner.aim(by_length=True, uses_candidates=True)
         runner.worker.aids, runner.worker.first_age = int(EVERY_AID), 0
         addresses = {"worker": address_of(runner.worker), "sides": self._sides.ctypes.data}
         for name, address in (
@@ -125,7 +135,7 @@ class _Table:
             sitting.slips = 0 if is_match or self._is_blind else round(SLIP_SHARE * ODDS)
             sitting.may_stop = not self._is_blind and (is_match or rng.random() < STOPPED_SHARE)
             try:
-                runner.call(play_game, sitting)
+                runner.call(_loop_for(runner.kernel.root), sitting)
             except Faulted:
                 self._move_root()
                 raise
@@ -137,17 +147,33 @@ class _Table:
     def _move_root(self) -> None:
         """A fault is replayed from the root, which has to be the position that the game had reached."""
         runner = self._runner
+        had_candidates = runner.worker.uses_candidates
         runner.worker.uses_candidates = runner.has_root_candidates = False
         _, runner.kernel.root = runner.replay(self._labels.words[: self._sitting.plies].tolist())
-        runner.worker.uses_candidates = True
+        runner.worker.uses_candidates = had_candidates
 
     def _result(self) -> Played:
+        targets, scores = self._judge_with_dice() if self._runner.kernel.root.chance else self._judge()
+        rows = np.concatenate([np.zeros((0, self._row_words), np.int64), *(rows for rows, _ in self._games)])
+        samples, compiled = samples_of(rows, targets, self._inputs.views), self._runner.kernel.compiled
+        return Played(samples, scores, self._games if self._is_blind else [], compiled)
+
+    def _judge_with_dice(self) -> tuple[list[float], list[float]]:
+        """Both games of a pair go to whoever did better in the two, with the luck taken out."""
+        fading, targets, results = 1 if self._is_blind else CHANCE_FADING, [], []
+        for rows, utility in self._games:
+            targets += [each / (self._job.spread or 1) for each in expectations_of(rows, utility, fading)]
+            results.append(
+                expectations_of(rows, utility, 1)[0] * (1 - 2 * rows[0, MOVER]) if len(rows) else 0
+            )
+        leads = [first - second for first, second in zip(results[::2], results[1::2], strict=False)]
+        return targets, [float(np.sign(lead) + 1) / 2 for lead in leads for _ in range(2)]
+
+    def _judge(self) -> tuple[list[float], list[float]]:
         job, targets, scores = self._job, [], []
         for number, (rows, utility) in enumerate(self._games):
             targets += targets_of(rows, utility, job.spread, self._is_blind)
             if utility is None:  # The last search decides.
-                utility = round(targets[-1] * (1 - 2 * rows[-1, 0]))
+                utility = round(targets[-1] * (1 - 2 * rows[-1, MOVER]))
             scores.append(0.5 if utility == 0 else float((utility > 0) == (number % 2 == 0)))
-        rows = np.concatenate([np.zeros((0, self._row_words), np.int64), *(rows for rows, _ in self._games)])
-        samples, compiled = samples_of(rows, targets, self._inputs.views), self._runner.kernel.compiled
-        return Played(samples, scores, self._games if self._is_blind else [], compiled)
+        return targets, scores

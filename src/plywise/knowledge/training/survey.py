@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plywise.compiler.native import float_bits
-from plywise.engine import contract
+from plywise.engine import contract, kinds
 from plywise.engine.learned import inputs as seen
 from plywise.engine.learned.inputs import Inputs
 from plywise.engine.learned.records import ABSENT, BITS, LISTED, RANGE
@@ -87,7 +87,7 @@ def _sample(start: Game, rng: random.Random) -> tuple[list[Game], float]:
         for _ in range(LONGEST_PLAYOUT):
             positions.append(position)
             position = copy_position(position)
-            position.play(rng.choice(contract.moves_of(position)))
+            position.play(kinds.random_move(position, rng))
             if position.is_over():
                 break
     return positions, len(positions) / games

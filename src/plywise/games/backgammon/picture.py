@@ -1,0 +1,35 @@
+"""The board, with player 0's home at the bottom right, and the points numbered for the side on roll."""
+
+from plywise.game import Grid, Piece
+from plywise.games.backgammon.turns import BAR, OFF
+
+HEIGHT, SYMBOLS = 5, "XO"
+TOP = (*range(13, 19), BAR, *range(19, 25), OFF)
+BOTTOM = (*range(12, 6, -1), BAR, *range(6, 0, -1), OFF)
+
+Cell = Piece | str | None
+
+
+def draw(checkers: list[list[int]], roller: int, roll: int) -> Grid:
+    """A tall stack ends in its number."""
+    top = [_column(checkers, roller, point, half=1) for point in TOP]
+    bottom = [_column(checkers, roller, point, half=0)[::-1] for point in BOTTOM]
+    middle: list[Cell] = [" "] * len(TOP)
+    if roll:
+        middle[9:11] = [Piece(die, roller) for die in str(roll)]
+    columns = [[*above, between, *below] for above, between, below in zip(top, middle, bottom, strict=True)]
+    return Grid([list(row) for row in zip(*columns, strict=True)])
+
+
+def _column(checkers: list[list[int]], roller: int, point: int, half: int) -> list[Cell]:
+    """From the edge of the board inwards. A checker on the bar waits in the half that it enters."""
+    if point in (BAR, OFF):
+        player = half if point == OFF else 1 - half
+        label, count = "off" if point == OFF else "bar", checkers[player][point]
+    else:
+        player = int(checkers[0][point] == 0)
+        label, count = str(BAR - point if roller else point), checkers[0][point] + checkers[1][BAR - point]
+    cells: list[Cell] = [Piece(SYMBOLS[player], player)] * min(count, HEIGHT)
+    if count > HEIGHT:
+        cells[-1] = Piece(str(count), player)
+    return [label, *cells, *[" " if point in (BAR, OFF) else None] * (HEIGHT - len(cells))]
