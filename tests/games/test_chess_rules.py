@@ -173,10 +173,10 @@ def test_an_unclear_move_is_refused(text, cause):
 
 def exchange(position, square):
     """What the side to move gains by capturing on a square with its smallest piece, or by not doing so."""
-    captures = [move for move in legal_moves(position) if move >> 6 & 63 == square]
+    captures = [move for move in legal_moves(position) if move & 63 == square]
     if not captures:
         return 0
-    smallest = min(captures, key=lambda move: (move >> 12, move & 63))
+    smallest = min(captures, key=lambda move: move >> 6)
     return max(0, EXCHANGE_VALUES[position.kind_at(square)] - exchange(position.after(smallest), square))
 
 
@@ -186,7 +186,7 @@ def test_the_exchange_test_agrees_with_playing_the_captures_but_for_pins_and_che
         position = Chess.parse(KIWIPETE)
         for _ in range(8):
             for move in legal_moves(position):
-                if position.occupied() >> (square := move >> 6 & 63) & 1:
+                if position.occupied() >> (square := move & 63) & 1:
                     gain = EXCHANGE_VALUES[position.kind_at(square)] - exchange(position.after(move), square)
                     verdicts.append(tactics.is_safe(position, move) == (gain >= 0))
                     verdicts.append(position.gain(move) == gain)

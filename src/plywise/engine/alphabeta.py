@@ -10,6 +10,7 @@ from plywise.engine import (
     ordering,
     picking,
     pruning,
+    recall,
     reductions,
     repetition,
     rules,
@@ -66,7 +67,7 @@ def alphabeta(
     bound, and one between them is exact. It is settled if it rests on finished games alone.
     """
     position, child = worker.positions[ply], worker.positions[ply + 1]
-    player, key, is_on_line = rules.mover(position), rules.key_of(position), beta - alpha > 1
+    player, key, is_on_line = rules.mover(position), repetition.key_at(worker, ply), beta - alpha > 1
     expects_cut = worker.expects_cut and not is_on_line
     left_out, worker.left_out = worker.left_out, NO_MOVE
     table.expect(worker, key)
@@ -80,17 +81,17 @@ def alphabeta(
 
     # Step 2. Evaluate, if pruning needs it, while the table's entry comes from memory.
     is_calm = worker.prunes and not rules.is_threatened(position)
-    if is_calm:
-        worker.standing[ply] = estimates.estimate(worker, ply, player)
-    else:
-        worker.standing[ply] = -infinity()
-        estimates.pass_through(worker, ply, player)
+    worker.standing[ply], is_seen = (
+        recall.estimate(worker, ply, player, key) if is_calm else (-infinity(), False)
+    )
 
     # Step 3. Ask the table. It only answers for null windows, so that the best line is never cut short.
     entry, is_whole = table.look_up(worker, key, ply), left_out == NO_MOVE
     may_guess = is_whole and not is_on_line
     if may_guess and table.decides(entry, alpha, beta) and _can_use(worker, entry, ply, depth):
         return entry.score, entry.settled
+    if not is_seen:
+        estimates.pass_through(worker, ply, player)
 
     # Step 4. Forward pruning: guess the outcome from the evaluation, or from a shallow search.
     if may_guess and is_calm and is_estimate(alpha) and is_estimate(beta):
@@ -112,25 +113,30 @@ def alphabeta(
     end, listed = picking.list_moves(worker, position, ply, start, first)
 
     best, best_index, settled, floor = -infinity(), NO_MOVE, True, alpha
-    mark = heap_mark()
+    mark, tactical_at, quiet_at = heap_mark(), picking.first_stage(worker, start), listed
     for at in range(start, listed):
-        word = picking.next_word(worker, position, player, ply, start, at, listed)
-        index, number = ordering.index_in(word), at - start
-        move = worker.moves[start + index]
-        if index == left_out:
-            continue
+        if at == tactical_at:
+            quiet_at = picking.tactical_stage(worker, position, player, ply, start, at, listed)
 
-        # Step 6. Skip what is outside the beam, or futile. All moves are tried before a loss is admitted.
+        # Step 6. Take the next move, unless it is pruned. All moves are tried before a loss is admitted.
+        number, may_prune = at - start, best > -win() and ply > 0
         if best > -win() and 0 < worker.beam <= number:
             settled = False
             break
-        if best > -win() and ply > 0:
-            if is_calm and pruning.is_futile(worker, ply, depth, number, word, alpha):
-                best, settled = max(best, min(alpha, pruning.hope(worker, ply, depth))), False
-                break
-            if pruning.is_costly(worker, position, move, depth):
-                settled = False
-                continue
+        if may_prune and is_calm and at >= quiet_at and pruning.is_futile(worker, ply, depth, number, alpha):
+            best, settled = max(best, min(alpha, pruning.hope(worker, ply, depth))), False
+            break
+        if at == quiet_at:
+            picking.rank(worker, player, ply, start, at, listed)
+        stage_end = tactical_at if at < tactical_at else quiet_at if at < quiet_at else listed
+        word = ordering.take_best(worker, start, at, stage_end)
+        index = ordering.index_in(word)
+        move = worker.moves[start + index]
+        if index == left_out:
+            continue
+        if may_prune and pruning.is_costly(worker, position, move, depth):
+            settled = False
+            continue
 
         # Step 7. A move has to beat the best so far. In an exact search, an earlier one need only equal it.
         to_beat = floor - 1 if worker.exact and index < best_index else floor

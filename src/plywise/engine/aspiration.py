@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
 from plywise.engine.alphabeta import search_root
 from plywise.engine.running.kernel import Runner
@@ -45,10 +46,12 @@ def _widening_bounds(scale: Scale, scores: list[int], side: int) -> Iterator[int
     """One side of ever wider windows. Recent scores give the width, as a game's units could be anything."""
     recent = scores[-RECENT_DEPTHS:]
     if len(scores) >= FIRST_DEPTH - 1 and not any(map(scale.is_decisive, recent)):
-        values = list(map(scale.value, recent))
+        values: list[Any] = list(map(scale.value, recent)) if scale.wide else recent
         edge, width = (max if side > 0 else min)(values[-2:]), (max(values) - min(values)) / 2
         for _ in range(WIDENINGS):
-            bound = float(max(-LARGEST, min(edge + side * width, LARGEST)))  # A fraction would need a label.
+            bound = edge + side * width
+            if scale.wide:  # A fraction would need a label.
+                bound = float(max(-LARGEST, min(bound, LARGEST)))
             yield max(1 - scale.win, min(scale.rank(bound) + side, scale.win - 1))
             width *= WIDENING
     yield side * scale.infinity

@@ -91,7 +91,7 @@ class BestLines:
     def _result(self, crew: Crew, depth: int, found: _Line) -> Result:
         kernel, score, proven = self.runner.kernel, found.score, found.is_settled
         may_be_repetition = score == 0 and ("draw_clock" in self.root.__anatomy__.hooks or self.runner.loan)
-        if found.moves is not None and not may_be_repetition:
+        if found.moves is not None and not (score == 0 and self.runner.loan):
             return Result(
                 move=found.moves[0],
                 value=_value_of(self.runner, self.question, score),

@@ -1,7 +1,7 @@
 """The best line from each ply: its length, and then the labels of its moves. Compiled."""
 
 from plywise.compiler.native import allocate, apply_move, copy_into, inline, is_plain_int, out_of_line
-from plywise.engine import rules
+from plywise.engine import repetition, rules
 from plywise.engine.learned.records import LEARNED
 from plywise.engine.score import INTERPRETED, WIDE, estimated
 from plywise.engine.worker import FORCING, MAX_PLY, Worker
@@ -42,8 +42,8 @@ def report(worker: Worker, is_exact: bool) -> None:
 def _spell_out(worker: Worker) -> bool:
     """Write the line's moves themselves, and return whether that is all that Python needs.
 
-    It is if they are ints and lead to a zero-sum estimate. Replaying every depth's line in Python can take
-    as long as a short search.
+    It is if they are ints and lead to a zero-sum estimate, or to a repetition that does not yet end the game.
+    Replaying every depth's line in Python can take as long as a short search.
     """
     for ply in range(worker.line_length):
         position, label = worker.positions[ply], worker.line[ply]
@@ -57,6 +57,8 @@ def _spell_out(worker: Worker) -> bool:
         worker.line_moves[ply] = move
         copy_into(worker.positions[ply + 1], position)
         apply_move(worker.positions[ply + 1], move)
+        if repetition.is_over(worker, worker.positions[ply + 1], ply + 1):
+            return False
     end = worker.positions[worker.line_length]
     if rules.has_ended(end):
         return False

@@ -5,9 +5,9 @@ priority, whether the move is a killer, its history, and its place in the game's
 """
 
 import enum
-from typing import Any
+from typing import Any, NamedTuple
 
-from plywise.compiler.native import digest, float_bits, has_hook, inline, is_float, signed
+from plywise.compiler.native import digest, float_bits, has_hook, inline, is_float, is_plain_int, signed
 from plywise.compiler.vectors import LANES_PER_WORD, lane_at, set_lane
 from plywise.engine.worker import MAX_MOVES, Move, Position, Worker
 
@@ -16,7 +16,7 @@ MAX_PRIORITY = (1 << (63 - PRIORITY_AT)) - 2
 FIRST = (MAX_PRIORITY + 1) << PRIORITY_AT
 """Above every other move."""
 
-CODE_BITS = 13
+CODE_BITS, NEAR_BITS = 13, 6
 CODES = 2 << CODE_BITS
 REPLIES = 1 << 16
 HISTORY_WORDS = (CODES + REPLIES) // LANES_PER_WORD
@@ -37,6 +37,15 @@ class Aid(enum.IntFlag):
     HISTORY = (1 << KILLER_AT) - (1 << HISTORY_AT)
     KILLERS = (1 << PRIORITY_AT) - (1 << KILLER_AT)
     PRIORITY = (1 << 64) - (1 << PRIORITY_AT)
+
+
+class Context(NamedTuple):
+    """Where the replies to the last two moves lie, and the killers of a ply."""
+
+    last: int
+    last_but_one: int
+    killer: int
+    earlier_killer: int
 
 
 EVERY_AID = Aid.TABLE | Aid.TABLE_MOVE | Aid.HISTORY | Aid.KILLERS | Aid.PRIORITY
@@ -75,8 +84,17 @@ def history_in(word: int) -> int:
 
 @inline
 def code_of(move: Move, player: int) -> int:
-    """A move's place in the history. Moves that share one only blur each other's record."""
-    return signed(digest(move) >> (64 - CODE_BITS)) * 2 + player
+    """A move's place in the history. Moves that share one only blur each other's record.
+
+    Ints that differ only in their low bits, like the moves of one piece, stay together in the cache.
+    """
+    if is_plain_int(move):
+        return (
+            signed(digest(move >> NEAR_BITS) >> (64 - CODE_BITS))
+            + move % (1 << NEAR_BITS)
+            + player * (CODES // 2)
+        ) % CODES
+    return signed(digest(move) >> (64 - CODE_BITS)) + player * (CODES // 2)
 
 
 @inline
@@ -97,10 +115,17 @@ def as_priority(priority: Any) -> int:
 
 
 @inline
-def history_of(worker: Worker, code: int, ply: int) -> int:
+def context_at(worker: Worker, ply: int) -> Context:
+    """For the moves of the position at `ply`."""
+    latest, earlier = worker.killers[KILLERS_PER_PLY * ply], worker.killers[KILLERS_PER_PLY * ply + 1]
+    return Context(worker.codes[ply + 1], worker.codes[ply] + REPLIES // 3, latest, earlier)
+
+
+@inline
+def history_of(worker: Worker, context: Context, code: int) -> int:
     """How well a move has done anywhere, and after each of the last two moves, as bits of its word."""
-    records = lane_at(worker.history, code) + lane_at(worker.history, _reply(worker, code, ply, 1))
-    records += lane_at(worker.history, _reply(worker, code, ply, 2))
+    records = lane_at(worker.history, code) + lane_at(worker.history, _reply(context.last, code))
+    records += lane_at(worker.history, _reply(context.last_but_one, code))
     return (records + NO_HISTORY) << HISTORY_AT
 
 
@@ -111,10 +136,9 @@ def note_move(worker: Worker, ply: int, code: int) -> None:
 
 
 @inline
-def killer_rank(worker: Worker, code: int, ply: int) -> int:
+def killer_rank(context: Context, code: int) -> int:
     """Whether a move was the last, or the last but one, to cause a cut-off at this ply."""
-    latest, earlier = worker.killers[KILLERS_PER_PLY * ply], worker.killers[KILLERS_PER_PLY * ply + 1]
-    return (2 if code + 1 == latest else 1 if code + 1 == earlier else 0) << KILLER_AT
+    return (2 * int(code + 1 == context.killer) + int(code + 1 == context.earlier_killer)) << KILLER_AT
 
 
 @inline
@@ -129,7 +153,8 @@ def note_killer(worker: Worker, code: int, ply: int) -> None:
 def note_outcome(worker: Worker, code: int, ply: int, depth: int, succeeded: bool) -> None:
     """Move a move's records towards their limit, by more for a deeper search, so that old outcomes fade."""
     weight, limit = min(depth * depth * 16 + depth * 64, 2048), MAX_RECORD if succeeded else -MAX_RECORD
-    for at in (code, _reply(worker, code, ply, 1), _reply(worker, code, ply, 2)):
+    context = context_at(worker, ply)
+    for at in (code, _reply(context.last, code), _reply(context.last_but_one, code)):
         record = lane_at(worker.history, at)
         set_lane(worker.history, at, record + (limit - record) * weight // MAX_RECORD)
 
@@ -148,5 +173,5 @@ def take_best(worker: Worker, start: int, at: int, end: int) -> int:
 
 
 @inline
-def _reply(worker: Worker, code: int, ply: int, plies_back: int) -> int:
-    return CODES + (worker.codes[ply + 2 - plies_back] + plies_back * CODES + code) % REPLIES
+def _reply(earlier: int, code: int) -> int:
+    return CODES + (earlier + code) % REPLIES

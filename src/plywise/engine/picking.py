@@ -1,15 +1,13 @@
 """Hands alpha-beta the moves of a position, best first, and learns from the one that cuts off. Compiled.
 
-The table's move often cuts off at once, so the other moves are only ranked once it has failed.
+They come in three stages: the table's move, the tactical moves, and the quiet ones. A cut-off often comes
+early, so each stage is only ranked once the one before has failed.
 """
 
-from plywise.compiler.native import inline, out_of_line
+from plywise.compiler.native import has_hook, inline, out_of_line
 from plywise.engine import estimates, ordering, rules
 from plywise.engine.score import as_number, win
-from plywise.engine.worker import MAX_MOVES, NO_MOVE, Position, Worker
-
-UNRANKED = -(1 << 63)
-"""The top bits of a word that holds only an index."""
+from plywise.engine.worker import NO_MOVE, Position, Worker
 
 
 @inline
@@ -24,7 +22,7 @@ def list_moves(worker: Worker, position: Position, ply: int, start: int, first: 
             or not worker.is_restricted
             or worker.allowed[rules.label(worker.moves[start + index], index)]
         ):
-            order[listed] = UNRANKED | ordering.word_for(index)
+            order[listed] = ordering.word_for(index)
             if index == first:
                 order[listed], order[start] = order[start], ordering.FIRST | ordering.word_for(index)
             listed += 1
@@ -32,18 +30,39 @@ def list_moves(worker: Worker, position: Position, ply: int, start: int, first: 
 
 
 @inline
-def next_word(
+def first_stage(worker: Worker, start: int) -> int:
+    """Where the words after the table's move start."""
+    return start + int(worker.order[start] >= ordering.FIRST)
+
+
+@inline
+def tactical_stage(
     worker: Worker, position: Position, player: int, ply: int, start: int, at: int, end: int
 ) -> int:
-    """The word of the move to search at place `at`."""
-    if worker.order[at] >= ordering.FIRST:
-        return worker.order[at]
-    if worker.order[at] < UNRANKED + MAX_MOVES:
-        if worker.beam:
-            _rank_by_evaluation(worker, position, player, ply, start, at, end)
-        else:
-            _rank(worker, position, player, ply, start, at, end)
-    return ordering.take_best(worker, start, at, end)
+    """Bring the tactical moves to the front of those from `at`, and rank them. Returns where they end."""
+    if worker.beam:
+        _rank_by_evaluation(worker, position, player, ply, start, at, end)
+        return end
+    order, quiet_at, aids = worker.order, at, worker.aids
+    for place in range(at, end if has_hook(position, "priority") else at):
+        word = order[place]
+        word |= ordering.priority_of(position, worker.moves[start + ordering.index_in(word)]) & aids
+        order[place] = order[quiet_at]
+        order[quiet_at] = word
+        quiet_at += int(not ordering.is_quiet(word))
+    rank(worker, player, ply, start, at, quiet_at)
+    return quiet_at
+
+
+@inline
+def rank(worker: Worker, player: int, ply: int, start: int, at: int, end: int) -> None:
+    """Add what the search has learnt about the moves to their words."""
+    order, aids, context = worker.order, worker.aids, ordering.context_at(worker, ply)
+    for place in range(at, end):
+        code = ordering.code_of(worker.moves[start + ordering.index_in(order[place])], player)
+        order[place] |= (
+            ordering.killer_rank(context, code) | ordering.history_of(worker, context, code)
+        ) & aids
 
 
 @inline
@@ -65,17 +84,6 @@ def _is_quiet(worker: Worker, position: Position, start: int, word: int) -> bool
     if word >= ordering.FIRST:
         word = ordering.priority_of(position, worker.moves[start + ordering.index_in(word)])
     return ordering.is_quiet(word)
-
-
-@inline
-def _rank(worker: Worker, position: Position, player: int, ply: int, start: int, at: int, end: int) -> None:
-    for place in range(at, end):
-        index = ordering.index_in(worker.order[place])
-        move = worker.moves[start + index]
-        code = ordering.code_of(move, player)
-        learnt = ordering.killer_rank(worker, code, ply) | ordering.history_of(worker, code, ply)
-        rank = (ordering.priority_of(position, move) | learnt) & worker.aids
-        worker.order[place] = rank | ordering.word_for(index)
 
 
 @out_of_line

@@ -151,7 +151,7 @@ def _promise(worker: Worker, position: Position, player: int, ply: int, slot: in
     move = worker.moves[slot]
     word = ordering.priority_of(position, move)
     if _uses_history(position):
-        word |= ordering.history_of(worker, ordering.code_of(move, player), ply)
+        word |= ordering.history_of(worker, ordering.context_at(worker, ply), ordering.code_of(move, player))
     if worker.number:
         word ^= (worker.keys[slot] >> worker.number % 32 & 3) << (ordering.KILLER_AT - 2)
     return word

@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable
 
 from plywise.compiler.native import bits_float, copy_into, has_hook, inline
-from plywise.engine import estimates, ordering, rules, table
+from plywise.engine import estimates, ordering, repetition, rules, table
 from plywise.engine.score import Score, as_number, estimate_near, infinity, is_estimate, shifted, win
 from plywise.engine.worker import NULL_MOVE, Move, Position, Worker
 from plywise.game.selectivity import MAX_PROBCUT_DEPTH
@@ -74,9 +74,9 @@ def is_improving(worker: Worker, ply: int) -> bool:
 
 
 @inline
-def is_futile(worker: Worker, ply: int, depth: int, number: int, word: int, alpha: Score) -> bool:
-    """Whether the `number`th move is a quiet one near the horizon, with little hope of beating `alpha`."""
-    if not worker.futility or depth > FUTILE_DEPTH or not ordering.is_quiet(word):
+def is_futile(worker: Worker, ply: int, depth: int, number: int, alpha: Score) -> bool:
+    """Whether the `number`th move would have little hope, if it is quiet, of beating `alpha`."""
+    if not worker.futility or depth > FUTILE_DEPTH:
         return False
     is_late = number >= (3 + depth * depth) * (2 if is_improving(worker, ply) else 1)
     return is_late or hope(worker, ply, depth) <= alpha
@@ -125,6 +125,7 @@ def _null_move(
     if not child.null_move() or child.turn == position.turn or rules.has_ended(child):
         return no_guess()
     ordering.note_move(worker, ply, 0)
+    repetition.note_key(worker, child, ply + 1)
     reduced = depth - NULL_REDUCTION - depth // 3
     if worker.futility:
         lead = (as_number(standing) - as_number(beta)) / (bits_float(worker.futility) * NULL_MARGINS)

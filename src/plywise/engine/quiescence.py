@@ -1,7 +1,7 @@
 """Quiescence: past the depth, only forcing moves are played, until the position is quiet. Compiled."""
 
 from plywise.compiler.native import heap_mark, heap_release, inline
-from plywise.engine import estimates, line, ordering, pruning, repetition, rules, table
+from plywise.engine import estimates, line, ordering, pruning, recall, repetition, rules, table
 from plywise.engine.score import Score, as_score, infinity, win
 from plywise.engine.worker import FORCING, MAX_PLY, NO_MOVE, Worker
 
@@ -16,12 +16,14 @@ def quiesce(worker: Worker, ply: int, start: int, plies_left: int, alpha: Score,
         return estimates.estimate(worker, ply, player)
 
     # Step 1. Evaluate, while the table's entry comes from memory. Only a search with reductions asks for it.
-    key, is_kept, is_threatened = rules.key_of(position), worker.reductions, rules.is_threatened(position)
+    key, is_kept, is_threatened = (
+        repetition.key_at(worker, ply),
+        worker.reductions,
+        rules.is_threatened(position),
+    )
     if is_kept:
         table.expect(worker, key)
-    if is_threatened:
-        estimates.pass_through(worker, ply, player)
-    best = -infinity() if is_threatened else estimates.estimate(worker, ply, player)
+    best, is_seen = (-infinity(), False) if is_threatened else recall.estimate(worker, ply, player, key)
     if is_kept:
         entry = table.look_up(worker, key, ply)
         is_decided = beta - alpha == 1 and table.decides(entry, alpha, beta)
@@ -38,6 +40,8 @@ def quiesce(worker: Worker, ply: int, start: int, plies_left: int, alpha: Score,
         return best
     else:
         end, labels = rules.generate_forcing(worker, position, start), FORCING
+    if end > start and not is_seen:
+        estimates.pass_through(worker, ply, player)
 
     # Step 3. Try the moves in the order of their priority. With futility, skip those that win too little.
     for index in range(end - start):

@@ -16,11 +16,36 @@ def report_key(worker: Worker) -> None:
 
 
 @inline
+def note_key(worker: Worker, position: Position, ply: int) -> None:
+    """For a position on the line that `is_drawn` is not asked about."""
+    if has_hook(position, "draw_clock"):
+        worker.trail[worker.past + ply] = rules.key_of(position)
+
+
+@inline
+def key_at(worker: Worker, ply: int) -> int:
+    """The key of the position at `ply`, which may be on the trail already."""
+    position = worker.positions[ply]
+    return worker.trail[worker.past + ply] if has_hook(position, "draw_clock") else rules.key_of(position)
+
+
+@inline
 def is_drawn(worker: Worker, position: Position, ply: int) -> bool:
     """Whether an unfinished position on the line counts as a draw.
 
     Outside an exact search one repetition within the line is enough, since it could be repeated again.
     """
+    return _is_drawn(worker, position, ply, not worker.exact)
+
+
+@inline
+def is_over(worker: Worker, position: Position, ply: int) -> bool:
+    """Whether the rules themselves draw it."""
+    return _is_drawn(worker, position, ply, False)
+
+
+@inline
+def _is_drawn(worker: Worker, position: Position, ply: int, once_is_enough: bool) -> bool:
     if not has_hook(position, "draw_clock"):
         return False
     plies, limit = position.draw_clock()
@@ -29,7 +54,7 @@ def is_drawn(worker: Worker, position: Position, ply: int) -> bool:
     for earlier in range(here - 1, max(here - plies, 0) - 1, -1):
         if worker.trail[earlier] == key:
             seen += 1
-            if seen == REPETITIONS or (earlier > worker.past and not worker.exact):
+            if seen == REPETITIONS or (earlier > worker.past and once_is_enough):
                 return True
     return bool(plies >= limit)
 

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from plywise.compiler.native import WORD
 from plywise.compiler.runtime import Memory
 from plywise.engine.ordering import HISTORY_WORDS
+from plywise.engine.recall import RECALL_WORDS
 from plywise.engine.table import AGE_BITS, BUCKET_WORDS
 from plywise.engine.worker import Worker
 
@@ -55,7 +56,7 @@ class SharedTable:
     def lend(self, worker: Worker, thread: int = 0) -> None:
         """Let a worker use the table, and the history of one thread."""
         if thread not in self._histories:
-            self._histories[thread] = Memory(HISTORY_WORDS * WORD)
+            self._histories[thread] = Memory((HISTORY_WORDS + RECALL_WORDS) * WORD)
         worker.history = self._histories[thread].address  # type: ignore[assignment]
         worker.table, worker.buckets = self._memory.address, self._buckets  # type: ignore[assignment]
         worker.age, worker.first_age, worker.salt = self._age, self._first_age, self._salt

@@ -11,6 +11,9 @@ from plywise.games.chess.terms import weigh
 
 OUTPOST_RANKS = (Bitboard(0xFFFFFF << 24), Bitboard(0xFFFFFF << 16))
 
+Sums = tuple[Bitboard, Bitboard, int, int]
+"""The last fields of a `Reach`."""
+
 
 class Reach(NamedTuple):
     """The squares that one side attacks, and what that is worth by itself."""
@@ -35,22 +38,27 @@ def reach(board: Board, side: int) -> Reach:
     stuck = pawns & s.forward(occupied, 1 - side)
     room = ~(stuck | pieces[KING] & ours | s.pawn_attacks(pieces[PAWN] ^ pawns, 1 - side))
     zone, by_pawns = _around_king(board, 1 - side), s.pawn_attacks(pawns, side)
-    once, twice, score, units = by_pawns | king, by_pawns & king, 0, 0
-    reached = [NONE, NONE, NONE, NONE, NONE]
-    for kind, blockers in (
-        (KNIGHT, occupied),
-        (BISHOP, occupied ^ pieces[QUEEN] & ours),
-        (ROOK, occupied ^ (pieces[QUEEN] | pieces[ROOK]) & ours),
-        (QUEEN, occupied),
-    ):
-        for square in (pieces[kind] & ours).squares():
-            attacks = s.attacks(kind, square, blockers)
-            reached[kind] |= attacks
-            once, twice = once | attacks, twice | once & attacks
-            score += weigh(t.MOBILITY[kind] + (attacks & room).bit_count(), 1)
-            near_king = (attacks & zone).bit_count()
-            units += weigh(t.ATTACKER + kind - 1, min(near_king, 1)) + weigh(t.BLOW + kind - 1, near_king)
-    return Reach(by_pawns, reached[1], reached[2], reached[3], reached[4], king, once, twice, score, units)
+    sums = by_pawns | king, by_pawns & king, 0, 0
+    knights, sums = _add(sums, KNIGHT, pieces[KNIGHT] & ours, occupied, room, zone)
+    bishops, sums = _add(sums, BISHOP, pieces[BISHOP] & ours, occupied ^ pieces[QUEEN] & ours, room, zone)
+    heavy = (pieces[QUEEN] | pieces[ROOK]) & ours
+    rooks, sums = _add(sums, ROOK, pieces[ROOK] & ours, occupied ^ heavy, room, zone)
+    queens, sums = _add(sums, QUEEN, pieces[QUEEN] & ours, occupied, room, zone)
+    return Reach(by_pawns, knights, bishops, rooks, queens, king, *sums)
+
+
+def _add(
+    sums: Sums, kind: int, squares: Bitboard, blockers: Bitboard, room: Bitboard, zone: Bitboard
+) -> tuple[Bitboard, Sums]:
+    """What the pieces of one kind attack."""
+    reached, (once, twice, score, units) = NONE, sums
+    for square in squares.squares():
+        attacks = s.attacks(kind, square, blockers)
+        reached, once, twice = reached | attacks, once | attacks, twice | once & attacks
+        score += weigh(t.MOBILITY[kind] + (attacks & room).bit_count(), 1)
+        near_king = (attacks & zone).bit_count()
+        units += weigh(t.ATTACKER + kind - 1, min(near_king, 1)) + weigh(t.BLOW + kind - 1, near_king)
+    return reached, (once, twice, score, units)
 
 
 def _around_king(board: Board, side: int) -> Bitboard:

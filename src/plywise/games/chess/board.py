@@ -14,12 +14,12 @@ START_PIECES = (0x00FF00000000FF00, 0x42 << 56 | 0x42, 0x24 << 56 | 0x24, CORNER
 
 def make_move(kind: int, origin: int, target: int, promotion: int = PAWN) -> int:
     """A move as an int. Castling is the king's move, and a promotion to a pawn is none."""
-    return origin | target << 6 | kind << 12 | promotion << 15
+    return target | origin << 6 | kind << 12 | promotion << 15
 
 
 def parts_of(move: int) -> tuple[int, int, int, int]:
     """The inverse of `make_move`."""
-    return move >> 12 & 7, move & 63, move >> 6 & 63, move >> 15 & 7
+    return move >> 12 & 7, move >> 6 & 63, move & 63, move >> 15 & 7
 
 
 class Board(Game, checks=False):

@@ -3,27 +3,39 @@
 from plywise.games.chess import squares as s
 from plywise.games.chess.board import Board, parts_of
 from plywise.games.chess.placement import EXCHANGE_VALUES
-from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, bit
+from plywise.games.chess.squares import KING, PAWN, QUEEN, bit
 
 UNDERPROMOTION, UNSAFE, QUIET, URGENT, CAPTURE = -2, -1, 0, 1, 8
+CHECKING = tuple(
+    s.pawn_attacks(bit(king), side)
+    if kind == PAWN
+    else s.attacks(kind, king, s.NONE)
+    if kind < KING
+    else s.NONE
+    for side in range(2)
+    for kind in range(8)
+    for king in range(64)
+)
+"""From where each kind of piece would check a side's king on an empty board. Discovered checks are too rare."""
 
 
 def priority(board: Board, move: int) -> int:
     """Safe captures, the largest victim and then the smallest attacker first. Then checks and escapes."""
     kind, origin, target, promotion = parts_of(move)
-    if promotion:
-        return CAPTURE + 8 * QUEEN + board.kind_at(target) if promotion == QUEEN else UNDERPROMOTION
-    is_capture = (board.occupied() | (board.passant if kind == PAWN else s.NONE)) & bit(target)
-    if is_capture and is_safe(board, move):
-        return CAPTURE + 8 * board.kind_at(target) + KING - kind
-    if _gives_check(board, kind, target):
+    other, occupied = ~board.turn & 1, board.occupied()
+    king, by_pawns = board.king_of(other), s.pawn_attacks(board.pieces[PAWN] & board.sides[other], other)
+    is_capture = (occupied | (board.passant if kind == PAWN else s.NONE)) & bit(target)
+    if is_capture | promotion:
+        if promotion:
+            return CAPTURE + 8 * QUEEN + board.kind_at(target) if promotion == QUEEN else UNDERPROMOTION
+        if is_safe(board, move):
+            return CAPTURE + 8 * board.kind_at(target) + KING - kind
+    if CHECKING[(other * 8 + kind) * 64 + king] & bit(target) and not s.between(king, target) & occupied:
         return URGENT
-    if is_capture:
-        return UNSAFE
-    by_pawns = s.pawn_attacks(board.pieces[PAWN] & board.sides[1 - board.turn], 1 - board.turn)
-    if kind == PAWN:
-        return QUIET
-    return UNSAFE if by_pawns & bit(target) else URGENT if by_pawns & bit(origin) else QUIET
+    is_unsafe, is_attacked = int(by_pawns >> target & 1), int(by_pawns >> origin & 1)
+    return (
+        UNSAFE if is_capture else (is_attacked & ~is_unsafe) * URGENT + is_unsafe * UNSAFE if kind else QUIET
+    )
 
 
 def is_safe(board: Board, move: int) -> bool:
@@ -82,14 +94,3 @@ def gain(board: Board, move: int) -> int:
         while not attackers & board.pieces[kind & 7]:
             kind += 1
         occupied ^= bit((attackers & board.pieces[kind & 7]).lowest())
-
-
-def _gives_check(board: Board, kind: int, target: int) -> bool:
-    """With the piece that moves. Discovered checks are too rare to look for."""
-    king = board.king_of(1 - board.turn)
-    if kind == PAWN:
-        return s.pawn_attacks(bit(king), 1 - board.turn) & bit(target) != 0
-    rays = s.KNIGHT_ATTACKS[king] if kind == KNIGHT else s.NONE
-    rays |= s.BISHOP_RAYS[king] if kind in (BISHOP, QUEEN) else s.NONE
-    rays |= s.ROOK_RAYS[king] if kind in (ROOK, QUEEN) else s.NONE
-    return rays & bit(target) != 0 and not s.between(king, target) & board.occupied()
