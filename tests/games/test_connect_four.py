@@ -72,3 +72,25 @@ def test_solve_gives_the_published_scores(name, count, threads):
 def test_a_full_column_is_refused_with_its_place():
     with pytest.raises(plywise.IllegalMoveError, match="move 7: '4' is not a legal move"):
         ConnectFour.parse("4444444")
+
+
+def test_the_book_has_the_published_values_of_the_first_moves():
+    opening = plywise.solve(ConnectFour(), book=True)
+    assert (opening.move, opening.value, opening.proven, opening.from_book) == (4, 1, True, True)
+    replies = [plywise.solve(ConnectFour().after(column), book=True).value for column in range(1, 8)]
+    assert replies == [2, 1, 0, -1, 0, 1, 2]
+
+
+def test_the_book_answers_any_play_for_14_plies_as_the_solver_would():
+    rng, book = random.Random(3), plywise.Book.load(ConnectFour.book(), ConnectFour())
+    for side in (0, 1) * 5:
+        position = ConnectFour()
+        for ply in range(14):
+            if position.is_over():
+                break
+            if position.turn != side:
+                position = position.after(rng.choice(list(position.candidates())))
+                continue
+            entry = book.moves(position)[-1]
+            assert entry.proven and (ply < 12 or entry.value == plywise.solve(position).value)
+            position = position.after(entry.move)

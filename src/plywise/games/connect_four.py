@@ -10,10 +10,12 @@ A player's *threats* are the squares, empty or not, that would give that player 
 """
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Self
 
 from plywise.game import Bitboard, Game, Grid, Piece, hook
 from plywise.games import digits
+from plywise.games.shipped import BOOKS
 
 COLUMNS, ROWS = 7, 6
 STRIDE = ROWS + 1
@@ -195,6 +197,11 @@ class ConnectFour(Game, checks=False, rank_by_length=False):
         if player == self.turn:
             return own, other, threats, dangers, player
         return other, own, dangers, threats, player
+
+    @hook
+    @staticmethod
+    def book() -> Path:
+        return BOOKS / "connect_four.book"
 
     @hook
     def symmetries(self) -> Iterator[list[int]]:

@@ -3,3 +3,4 @@
 from pathlib import Path
 
 MODELS = Path(__file__).parent / "models"
+BOOKS = Path(__file__).parent / "books"
