@@ -17,6 +17,13 @@ NAMES = (
     "othello_endgames",
     "othello_play",
     "techniques",
+    "chance",
+    "backgammon",
+    "monte_carlo",
+    "go_rules",
+    "go_play",
+    "poker",
+    "battleship",
 )
 
 

@@ -27,6 +27,11 @@ def blocks(page, language):
         "docs/endgames.md",
         "docs/training.md",
         "docs/adapters.md",
+        "docs/chance.md",
+        "docs/backgammon.md",
+        "docs/monte-carlo.md",
+        "docs/go.md",
+        "docs/hidden-information.md",
     ],
 )
 def test_the_python_examples_run(page, tmp_path):

@@ -54,6 +54,23 @@ def test_a_game_with_no_evaluation_learns_one(kind):
     assert result.interval[0] > 0
 
 
+def test_a_game_of_chance_is_learnt_in_the_units_of_its_utility(small):
+    class Blindly(Pig):
+        evaluate = plywise.Game.evaluate
+
+    start, heard = Blindly(scores=[70, 70]), []
+    model = plywise.train(start, generations=4, jobs=1, on_generation=heard.append)
+    ahead, behind = (model.evaluate(Blindly(scores=scores), 0) for scores in ([92, 70], [70, 92]))
+    assert heard[0].kept and -1.2 < behind < ahead - 0.3 and ahead < 1.2
+
+
+def test_the_luck_of_an_outcome_is_left_out_of_a_target():
+    rows = np.zeros((3, game_loop.WORDS), np.int64)
+    rows[:, game_loop.MOVER], rows[0, game_loop.FLAGS] = [0, 1, 0], game_loop.GAMBLE
+    rows[:, game_loop.VALUE] = np.array([0.0, -2.0, 2.5]).view(np.int64)
+    assert samples.expectations_of(rows, 3, fading=1) == [1, -3, 3]
+
+
 def test_a_seed_gives_one_model_however_the_work_is_shared_or_interrupted(small, tmp_path):
     def die(step, done):
         if step == "match 2":
@@ -156,7 +173,7 @@ def test_an_error_deep_in_self_play_is_the_users_own(small, tmp_path):
         (Kalah(), {"out": ROOT / "absent" / "a.model"}, "no folder"),
         (TicTacToe.parse("14253"), {}, "game is over"),
         (Bag(), {}, "features hook"),
-        (Pig(), {}, "chance"),
+        (plywise.games.Pig(players=3), {}, "players = 3"),
     ],
 )
 def test_what_cannot_be_trained_is_refused(start, options, cause):

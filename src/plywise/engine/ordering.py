@@ -88,13 +88,9 @@ def code_of(move: Move, player: int) -> int:
 
     Ints that differ only in their low bits, like the moves of one piece, stay together in the cache.
     """
-    if is_plain_int(move):
-        return (
-            signed(digest(move >> NEAR_BITS) >> (64 - CODE_BITS))
-            + move % (1 << NEAR_BITS)
-            + player * (CODES // 2)
-        ) % CODES
-    return signed(digest(move) >> (64 - CODE_BITS)) + player * (CODES // 2)
+    mixed = digest(move >> NEAR_BITS) if is_plain_int(move) else digest(move)
+    near: int = move % (1 << NEAR_BITS) if is_plain_int(move) else 0
+    return (signed(mixed >> (64 - CODE_BITS)) + near + player * (CODES // 2)) % CODES
 
 
 @inline

@@ -4,6 +4,7 @@ import random
 import statistics
 from collections.abc import Callable, Iterator
 
+from plywise.engine import kinds
 from plywise.engine.interface import Engine
 from plywise.engine.limits import check_count
 from plywise.game import Game, LimitError, ProbCut
@@ -27,6 +28,7 @@ def fit_probcut(
 
     `on_position` is told how many positions are done.
     """
+    kinds.require(start, "ProbCut")
     check_count("depth", depth, least=FIRST_DEPTH, most=MAX_PROBCUT_DEPTH)
     check_count("positions", positions, least=LEAST_SAMPLES)
     engine, samples = Engine(), []

@@ -3,7 +3,7 @@
 from plywise.engine.checking.facts import Facts
 from plywise.engine.checking.report import Flaw
 from plywise.engine.checking.state import attributes, differences, place_of_method
-from plywise.game import Game, NotationError
+from plywise.game import CHANCE, Game, NotationError
 from plywise.game.base import copy_position, ends_naturally, legal_moves
 
 
@@ -45,7 +45,8 @@ def check_position(position: Game) -> None:
         message = f"parse({text!r}) returned {read!r}: return the position"
         raise Flaw("notation", message, place_of_method(position, "parse"))
     fields = position.__anatomy__.fields
-    if lost := [name for name in differences(attributes(position), attributes(read)) if name in fields]:
+    lost = [name for name in differences(attributes(position), attributes(read)) if name in fields]
+    if lost and (is_note or not _is_from_the_other_side(read, copy_position(position))):
         message = f"notation() is {text!r}, but parse reads that with a different {lost[0]}{advice}"
         raise Flaw("notation", message, place, is_note or _behaviour(read) == _behaviour(position))
 
@@ -56,3 +57,14 @@ def _behaviour(position: Game) -> object:
     if ends_naturally(position):
         return [position.utility(player) for player in range(position.players)]
     return position.turn, set(legal_moves(position)), position.evaluate(0)
+
+
+def _is_from_the_other_side(read: Game, position: Game) -> bool:
+    """A game of chance may be written from the side on roll, whichever that is."""
+
+    def seen_by(each: Game, player: int) -> object:
+        if ends_naturally(each):
+            return each.utility(player)
+        return each.turn == CHANCE, each.turn == player, set(legal_moves(each)), each.evaluate(player)
+
+    return position.chance and position.players == 2 and seen_by(read, 0) == seen_by(position, 1)

@@ -20,9 +20,10 @@ def roll_in(text: str) -> int | None:
 
 
 def write(turn: int) -> str:
-    """Each die's step by itself."""
-    steps = (f"{NAMES.get(a, a)}/{NAMES.get(b, b)}{'*' * hits}" for a, b, hits in steps_of(turn))
-    return "pass" if turn == PASS else " ".join(steps)
+    """Each die's step by itself, from the back."""
+    steps = sorted(steps_of(turn), reverse=True)
+    names = (f"{NAMES.get(a, a)}/{NAMES.get(b, b)}{'*' * hits}" for a, b, hits in steps)
+    return "pass" if turn == PASS else " ".join(names)
 
 
 def read(text: str, legal: Iterable[int], other: list[int]) -> int | None:

@@ -16,7 +16,7 @@ CHECKING = tuple(
     for kind in range(8)
     for king in range(64)
 )
-"""From where each kind of piece would check a side's king on an empty board. Discovered checks are too rare."""
+"""From where each kind of piece checks a side's king on an empty board. Discovered checks are too rare."""
 
 
 def priority(board: Board, move: int) -> int:

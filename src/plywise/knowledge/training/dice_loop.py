@@ -30,7 +30,8 @@ def play_with_dice(sitting: Sitting) -> None:
             estimate = amounts.evaluation_of(position, viewer) if CORRECTS else 0.0
             game_loop.add_row(sitting, worker, viewer, flags, value, estimate)
             if turn != CHANCE and sitting.sides[turn ^ sitting.first_side].salt != sitting.sides[0].salt:
-                _search(worker, sitting.sides[1])
+                value = _search(worker, sitting.sides[1])
+            is_random |= value == 0 and not worker.uses_model  # With nothing to go by, try everything.
         worker.path_length = 0
         count = rules.generate(worker, position, 0, is_root=True)
         if turn == CHANCE:
