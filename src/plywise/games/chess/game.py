@@ -114,7 +114,7 @@ class Chess(Board):
 
     @hook
     def selectivity(self) -> Selectivity:
-        return Selectivity(reductions=True, futility=100)
+        return Selectivity(reductions=True, futility=150)
 
     @classmethod
     def parse(cls, text: str) -> Self:
