@@ -13,18 +13,33 @@ PEERS = {
     "Stockfish limited to 2400": ("stockfish", "UCI_LimitStrength=true UCI_Elo=2400"),
     "sunfish": ("sunfish-uci", ""),
 }
+FORFEITS = ("time", "crash", "hang", "illegal move")
+WON, DRAWN = 1000, 10
+"""A game ends once both sides have agreed on such a value for a while."""
 
 
 def run(quick: bool) -> Iterator[Row]:
-    openings = data("chess/openings/Fens.txt")
-    itself = f"uci {shlex.quote(sys.executable)} -m plywise uci"
+    yield from (against(name, *peer, quick) for name, peer in PEERS.items())
+    itself, openings = f"uci {shlex.quote(sys.executable)} -m plywise uci", data("chess/openings/Fens.txt")
     result = match(
         Chess(), itself, itself, clock="2+0.02", games=2 if quick else 100, openings=openings, jobs=JOBS
     )
     yield Row(f"losses on time in {result.games} games at 2 s + 0.02 s", str(result.reasons.get("time", 0)))
-    for name, (command, options) in PEERS.items():
-        peer = f"uci {shlex.quote(program(command))} {options}"
-        result = match(
-            Chess(), Player(), peer, time=0.1, games=2 if quick else 200, openings=openings, jobs=JOBS
-        )
-        yield standing("chess at 0.1 s a move", name, result)
+
+
+def against(name: str, command: str, options: str, quick: bool) -> Row:
+    """The row for a match with one peer."""
+    result = match(
+        Chess(),
+        Player(),
+        f"uci {shlex.quote(program(command))} {options}",
+        time=0.1,
+        games=2 if quick else 200,
+        openings=data("chess/openings/Fens.txt"),
+        adjudicate_win=WON,
+        adjudicate_draw=DRAWN,
+        jobs=JOBS,
+    )
+    if forfeits := {reason: result.reasons[reason] for reason in FORFEITS if reason in result.reasons}:
+        name += f", with forfeits: {forfeits}"
+    return standing("chess at 0.1 s a move", name, result)

@@ -129,4 +129,4 @@ def test_a_match_by_default_does_not_crowd_the_machine(monkeypatch, first, secon
     monkeypatch.setattr(machine, "cores", lambda: 8)
     monkeypatch.setattr(arena_workers, "installed_megabytes", lambda: 4000)
     entrants = [enter(player, TicTacToe(), {}) for player in (first, second)]
-    assert arena_workers.games_at_once(types.SimpleNamespace(entrants=entrants)) == games
+    assert arena_workers.games_at_once(types.SimpleNamespace(entrants=entrants, start=TicTacToe())) == games

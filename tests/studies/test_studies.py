@@ -51,9 +51,9 @@ def test_no_aid_to_ordering_changes_an_answer():
         assert len({(result.value, result.move) for result in results}) == 1
 
 
-def test_a_fixed_depth_throws_the_queen_away_and_quiescence_does_not():
-    row = study_horizon(depth=4).rows[-1]
-    assert (row["fixed move"], row["quiescent move"]) == ("Qxg3+", "Qd8")
+def test_a_fixed_depth_throws_a_knight_away_and_quiescence_does_not():
+    row = study_horizon(depth=5).rows[-1]
+    assert (row["fixed move"], row["quiescent move"]) == ("Nh3+", "Qb8")
     assert row["fixed worth"] < min(row["fixed value"], row["quiescent worth"]) - 100
 
 

@@ -13,8 +13,8 @@ from plywise.game import CHANCE, Game
 from plywise.game.base import copy_position
 from plywise.game.blame import blamed
 
-SHARE = 0.2
-"""Of a limit: what the attempt at a proof gets at first."""
+PARTS = 5
+"""At first, the attempt at a proof gets one of so many parts of a limit."""
 GAMES, REACH = 5, 0.6
 """It goes on if its depth is this share of the mean length of so many random games."""
 SLOW_GROWTH, LEAST_DEPTH = 16, 12
@@ -40,9 +40,7 @@ def search(question: Question, workshop: Workshop) -> Result:
             question.on_depth(result)
 
     watched = dataclasses.replace(question, on_depth=note)
-    crew.limits = Limits(
-        limits.time and limits.time * SHARE, None, limits.nodes and max(1, int(limits.nodes * SHARE))
-    )
+    crew.limits = Limits(limits.time and limits.time / PARTS, None, limits.nodes and max(1, limits.nodes // PARTS))
     try:
         trial = methods.search(watched, workshop)
     finally:

@@ -8,8 +8,8 @@ from plywise.game import Game, SettingError
 from plywise.games import Chess
 from plywise.studies.table import Chart, Study
 
-EXAMPLE = "kr2R3/p4r2/N1pq4/5p1p/3P2p1/Q5P1/5P1P/5BK1 b - - 1 1"
-"""Position 85 of the Win at Chess suite, after White's Na6. Black cannot avoid losing material."""
+EXAMPLE = "3rr1k1/ppqQRppp/2p5/8/5n2/2P3N1/PPB2PPP/3R2K1 b - - 0 1"
+"""Position 83 of the Win at Chess suite, after White's Qxd7. Black cannot avoid losing material."""
 UNPRUNED: dict[str, Any] = {"extensions": False, "null_move": False, "reductions": False, "futility": 0}
 UNPRUNED |= {"probcut": False, "model": False}
 JUDGING_PLIES = 8
