@@ -115,3 +115,8 @@ def test_a_subclass_can_drop_the_draws_by_rule():
             return super().is_over() or self.number > 40
 
     assert play_moves(Short(), ["f3", "e5", "g4", "Qh4"]).utility(0) == -MATE
+
+
+def test_a_mate_in_two_by_zugzwang_is_found_early():
+    result = plywise.search(Chess.parse("1b3R2/rB1pB3/QP1Np3/1pK1k3/1P6/8/6n1/8 w - -"), nodes=250_000)
+    assert (result.ends_in, result.proven) == (3, True)

@@ -9,8 +9,8 @@ from plywise.engine.running.crew import Crew
 from plywise.engine.worker import NO_MOVE
 from plywise.game.selectivity import FULL_WIDTH
 
-SOUGHT_PLIES, LEAST_NODES, SHARE = 5, 400_000, 3
-"""A search of so many nodes lends a third as many, after each depth, to seeking a win this short."""
+SOUGHT_PLIES, SHARE = {50_000: 3, 400_000: 5}, 3
+"""A search of so many nodes lends a third as many, after each depth, to seeking a win that short."""
 VERIFIED_PLIES = 9
 """After pruning has found an end this near, a sooner one is sought."""
 FULL_WIDTH_SALT = 0x2545F4914F6CDD1D
@@ -28,9 +28,10 @@ class ShortWins:
     def take_turn(self) -> bool:
         """Go on with the search for a win, and return whether there is one."""
         nodes = self._runner.worker.nodes
-        if self._is_needed and nodes >= LEAST_NODES and self._ruled_out < SOUGHT_PLIES:
+        sought = max((plies for least, plies in SOUGHT_PLIES.items() if nodes >= least), default=0)
+        if self._is_needed and self._ruled_out < sought:
             with self._crew.ration(self._runner, nodes // SHARE), self._at_full_width():
-                for depth in range(self._ruled_out + 1, SOUGHT_PLIES + 1):
+                for depth in range(self._ruled_out + 1, sought + 1):
                     if self._is_proven_within(depth, is_win=True):
                         return True
                     self._ruled_out = depth

@@ -40,7 +40,9 @@ def search(question: Question, workshop: Workshop) -> Result:
             question.on_depth(result)
 
     watched = dataclasses.replace(question, on_depth=note)
-    crew.limits = Limits(limits.time and limits.time / PARTS, None, limits.nodes and max(1, limits.nodes // PARTS))
+    crew.limits = Limits(
+        limits.time and limits.time / PARTS, None, limits.nodes and max(1, limits.nodes // PARTS)
+    )
     try:
         trial = methods.search(watched, workshop)
     finally:
