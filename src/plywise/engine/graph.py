@@ -10,14 +10,12 @@ from plywise.compiler.native import (
     allocate,
     heap_mark,
     heap_release,
-    inline,
-    multiply_high,
 )
 from plywise.engine import retrograde, rules
+from plywise.engine.key_index import place_of
 from plywise.engine.retrograde import Analysis
 from plywise.engine.score import Score, infinity
 from plywise.engine.worker import ANSWER, Position, TooManyPositions, Worker
-from plywise.game import Bitboard
 
 MOVES_PER_POSITION = 12
 BYTES_PER_POSITION = retrograde.node_bytes(wide=True) + WORD * (4 + MOVES_PER_POSITION)
@@ -80,7 +78,7 @@ def _explore(worker: Worker, graph: Graph, analysis: Analysis) -> None:
 def _add(worker: Worker, graph: Graph) -> int:
     """The number of the position that lies just past the last one. It joins the graph if it is new."""
     key = rules.key_of(worker.positions[graph.count])
-    place = _place(graph, key)
+    place = place_of(graph, key)
     if not graph.places[place]:
         if graph.count == graph.capacity:
             raise TooManyPositions
@@ -90,16 +88,8 @@ def _add(worker: Worker, graph: Graph) -> int:
     return graph.places[place] - 1
 
 
-@inline
-def _place(graph: Graph, key: int) -> int:
-    place = multiply_high(Bitboard(key), 2 * graph.capacity)
-    while graph.places[place] and graph.keys[graph.places[place] - 1] != key:
-        place = place + 1 if place + 1 < 2 * graph.capacity else 0
-    return place
-
-
 def _number_of(graph: Graph, position: Position) -> int:
-    found = graph.places[_place(graph, rules.key_of(position))]
+    found = graph.places[place_of(graph, rules.key_of(position))]
     if not found:
         raise ValueError("the hooks contradict the rules")
     return found - 1

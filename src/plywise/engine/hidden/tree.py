@@ -5,12 +5,13 @@ recall it stands for all that its player has done so far. A leaf is a finished g
 is each player's last sequence, the probability of its chance moves, and its utility.
 """
 
-from plywise.compiler.native import Buffer, Record, Signal, heap_mark, heap_release, multiply_high
+from plywise.compiler.native import Buffer, Record, Signal, heap_mark, heap_release
 from plywise.engine import amounts, rules
 from plywise.engine.contract import PROBABILITY_SLACK, ROUNDING
 from plywise.engine.hidden import seeing
+from plywise.engine.key_index import place_of
 from plywise.engine.worker import MAX_PLY, LineTooLong, Position, TooManyPositions, Worker
-from plywise.game import CHANCE, Bitboard
+from plywise.game import CHANCE
 
 EMPTY_SEQUENCES = 2
 """Sequences 0 and 1 are those of players 0 and 1 before they have moved."""
@@ -90,7 +91,7 @@ def locate(tree: Tree) -> None:
     rules.prepare(worker, 1)
     position = worker.positions[0]
     key = seeing.observed(position, amounts.turn_of(worker, position), tree.observer)
-    tree.found = tree.places[_place(tree, key)] - 1
+    tree.found = tree.places[place_of(tree, key)] - 1
     if tree.found != NOWHERE:
         worker.line_length = rules.generate(worker, position, 0)
         _match_moves(tree, tree.found, 0, worker.line_length)
@@ -153,7 +154,7 @@ def _set_of(tree: Tree, ply: int, player: int, parent: int, start: int, end: int
     """The number of the set of the position at `ply`. It is added if it is new."""
     worker = tree.worker[0]
     key = seeing.observed(worker.positions[ply], player, tree.observer)
-    place = _place(tree, key)
+    place = place_of(tree, key)
     if tree.places[place]:
         tree.found = tree.places[place] - 1
         if tree.parents[tree.found] != parent:
@@ -184,13 +185,6 @@ def _match_moves(tree: Tree, number: int, start: int, end: int) -> None:
                 break
         else:
             raise UnlikeMoves
-
-
-def _place(tree: Tree, key: int) -> int:
-    place = multiply_high(Bitboard(key), 2 * tree.capacity)
-    while tree.places[place] and tree.keys[tree.places[place] - 1] != key:
-        place = place + 1 if place + 1 < 2 * tree.capacity else 0
-    return place
 
 
 def _step_to(tree: Tree, ply: int) -> int:
