@@ -1,11 +1,10 @@
 """`--book`, for each command that can consult one."""
 
-import contextlib
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plywise.game import Game, SettingError
+from plywise.game import Game
 
 if TYPE_CHECKING:
     from plywise.engine.books import Book
@@ -25,10 +24,3 @@ def load_book(game: type[Game], name: str) -> "Book":
     from plywise.engine.books.consulting import own_book
 
     return Book.load(own_book(game()) if name == OWN else name, game())
-
-
-def usual_book(game: type[Game]) -> "Book | None":
-    """The game's own, unless it has none, or has inherited one that is for other rules or settings."""
-    with contextlib.suppress(SettingError):
-        return load_book(game, OWN) if "book" in game.__anatomy__.hooks else None
-    return None

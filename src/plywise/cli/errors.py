@@ -7,7 +7,6 @@ import os
 import traceback
 import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import ParamSpec
 
 import typer
@@ -15,8 +14,8 @@ from rich.text import Text
 
 from plywise.cli import BAD_INPUT, INTERRUPTED, terminal
 from plywise.cli.terminal import plain, plain_lines
-from plywise.game import InterpretedWarning, NotationWarning, PlywiseError
-from plywise.game.blame import place_of
+from plywise.front.failures import describe, shortened, source_of
+from plywise.game import InterpretedWarning, NotationWarning
 
 TRACEBACK_VARIABLE = "PLYWISE_TRACEBACK"
 
@@ -54,7 +53,7 @@ def report(error: BaseException, where: str = "", advice: str = "") -> None:
         terminal.tell(plain_lines("".join(traceback.format_exception(error))))
     message = Text.assemble(("error: ", "bold red"), f"{plain(where)}: " if where else "")
     message.append(plain_lines(describe(error)))
-    if (place := _place(error)) is not None:
+    if (place := source_of(error)) is not None:
         message.append("\n").append(source_at(place))
     if advice:
         message.append(f"\n  {advice}", style="dim")
@@ -68,34 +67,6 @@ def source_at(place: tuple[str, int]) -> Text:
     if source := linecache.getline(file, line).strip():
         shown.append(f"\n    {plain(source)}", style="default")
     return shown
-
-
-def shortened(text: str) -> str:
-    """`text` with its paths relative to the working directory, where they lie inside it."""
-    try:
-        folder = Path.cwd()
-    except OSError:
-        return text
-    prefix = f"{folder}{os.sep}"
-    return text.removeprefix(prefix).replace(f" {prefix}", " ")
-
-
-def _place(error: BaseException) -> tuple[str, int] | None:
-    if isinstance(error, SyntaxError) and error.filename and error.lineno and Path(error.filename).is_file():
-        return error.filename, error.lineno
-    return place_of(error)
-
-
-def describe(error: BaseException) -> str:
-    """An error's message, with its type unless it is one of ours."""
-    if isinstance(error, PlywiseError):
-        return str(error)
-    if isinstance(error, SystemExit):
-        return f"the game's code called exit({error.code!r})"
-    message = error.msg if isinstance(error, SyntaxError) else str(error)
-    if (place := place_of(error)) is not None:
-        message = message.removesuffix(f" ({place[0]}, line {place[1]})")
-    return f"{type(error).__name__}: {message}" if message else type(error).__name__
 
 
 def _show_warning(

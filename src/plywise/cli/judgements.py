@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rich.text import Text
 
 from plywise.cli.terminal import plain
-from plywise.cli.wording import counted, signed
+from plywise.front.wording import counted, signed
 from plywise.game import Record
 
 if TYPE_CHECKING:

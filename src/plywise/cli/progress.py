@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from plywise.cli import terminal
-from plywise.cli.wording import brief_count
+from plywise.front.wording import brief_count
 
 if TYPE_CHECKING:
     from plywise.engine import Engine

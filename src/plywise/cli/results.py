@@ -9,9 +9,9 @@ from rich.text import Text
 from plywise.cli import terminal
 from plywise.cli.batch import Answer
 from plywise.cli.boards import board_of, player_name
-from plywise.cli.positions import joined, line_names
 from plywise.cli.terminal import plain
-from plywise.cli.wording import basis, brief_count, duration, effort, signed, verdict
+from plywise.front.positions import joined, line_names
+from plywise.front.wording import basis, brief_count, duration, effort, signed, verdict
 from plywise.game import Game
 
 if TYPE_CHECKING:

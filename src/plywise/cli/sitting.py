@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any, cast
 
 from rich.text import Text
 
-from plywise.cli import errors, options, progress, terminal
+from plywise.cli import options, progress, terminal
 from plywise.cli.boards import board_of, player_name, player_style
-from plywise.cli.positions import joined, line_names, move_names
 from plywise.cli.results import labelled, value_text
 from plywise.cli.terminal import plain
-from plywise.cli.wording import basis, signed, verdict
+from plywise.front.failures import describe
+from plywise.front.positions import joined, line_names, move_names
+from plywise.front.wording import basis, signed, verdict
 from plywise.game import CHANCE, Game, IllegalMoveError, PlywiseError
 from plywise.game.base import legal_moves
 from plywise.game.text_files import stream_lines
@@ -169,7 +170,7 @@ class Sitting:
             if move not in legal_moves(self._position):
                 raise IllegalMoveError(f"{text!r} is not a legal move")
         except (ValueError, LookupError) as error:  # A game's own `parse_move` may meet a typo with either.
-            terminal.show(Text(plain(errors.describe(error)), "yellow"))
+            terminal.show(Text(plain(describe(error)), "yellow"))
         else:
             name = plain(str(self._position.format_move(move)))
             if (news := self._play(move)) not in (None, name):

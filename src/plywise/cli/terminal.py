@@ -18,7 +18,7 @@ from rich.control import Control
 from rich.segment import ControlType
 from rich.text import Text
 
-from plywise.cli.json_lines import to_json
+from plywise.front.json_lines import to_json
 
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 """What could move the cursor, send the terminal a command, or reverse the text that follows."""

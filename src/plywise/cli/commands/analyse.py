@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from plywise.cli import BAD_INPUT, errors, judgements, knowledge, options, progress, techniques, terminal
-from plywise.cli.loading import load_game
 from plywise.cli.position_file import STANDARD_INPUT
+from plywise.front.loading import load_game
 from plywise.game import NotationError, Record
 from plywise.game.record import read_records
 from plywise.game.text_files import decode, read_text

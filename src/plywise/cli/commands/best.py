@@ -6,8 +6,8 @@ import typer
 
 from plywise.cli import books, knowledge, options, progress, techniques, terminal
 from plywise.cli.batch import Answer, Batch
-from plywise.cli.loading import load_game
 from plywise.cli.results import DepthTable, answer_of
+from plywise.front.loading import load_game
 from plywise.game import Game
 
 Exact = Annotated[

@@ -10,10 +10,10 @@ from rich.text import Text
 
 from plywise.cli import BAD_INPUT, books, errors, options, parallel, progress, terminal
 from plywise.cli.batch import Answer, Batch
-from plywise.cli.loading import load_game
-from plywise.cli.positions import position_from
 from plywise.cli.terminal import plain
-from plywise.cli.wording import counted, signed
+from plywise.front.loading import load_game
+from plywise.front.positions import position_from
+from plywise.front.wording import counted, signed
 from plywise.game import Game, NotationError, SettingError
 
 if TYPE_CHECKING:

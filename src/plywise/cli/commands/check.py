@@ -6,10 +6,11 @@ import typer
 from rich.text import Text
 
 from plywise.cli import BAD_INPUT, errors, options, progress, terminal
-from plywise.cli.loading import load_game
-from plywise.cli.positions import joined, position_from
 from plywise.cli.terminal import plain
-from plywise.cli.wording import counted
+from plywise.front.failures import describe
+from plywise.front.loading import load_game
+from plywise.front.positions import joined, position_from
+from plywise.front.wording import counted
 
 if TYPE_CHECKING:
     from plywise.engine.checking import Finding, Report
@@ -47,7 +48,7 @@ def check(
 
 
 def _message(finding: "Finding") -> str:
-    return finding.message + ("" if finding.error is None else f" {errors.describe(finding.error)}")
+    return finding.message + ("" if finding.error is None else f" {describe(finding.error)}")
 
 
 def _record(report: "Report") -> dict[str, Any]:

@@ -10,11 +10,11 @@ from rich.text import Text
 from plywise.cli import options, progress, terminal
 from plywise.cli.batch import Answer, Batch
 from plywise.cli.errors import guarded
-from plywise.cli.loading import load_game
-from plywise.cli.positions import position_from
 from plywise.cli.results import answer_of
 from plywise.cli.terminal import plain
-from plywise.cli.wording import counted, duration
+from plywise.front.loading import load_game
+from plywise.front.positions import position_from
+from plywise.front.wording import counted, duration
 from plywise.game import Game, SettingError
 from plywise.game.stored_files import check_writable
 

@@ -11,9 +11,9 @@ import typer
 
 import plywise
 from plywise.cli import BAD_INPUT, errors, options, terminal, trees
-from plywise.cli.loading import load_game, names_a_game
 from plywise.cli.position_file import STANDARD_INPUT
-from plywise.cli.positions import position_from
+from plywise.front.loading import load_game, names_a_game
+from plywise.front.positions import position_from
 from plywise.game import NotationError, PlywiseError, SettingError
 
 if TYPE_CHECKING:

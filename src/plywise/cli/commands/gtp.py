@@ -5,7 +5,7 @@ import sys
 from typing import Any, cast
 
 from plywise.cli import options, terminal
-from plywise.cli.loading import load_game
+from plywise.front.loading import load_game
 from plywise.game.text_files import stream_lines
 
 

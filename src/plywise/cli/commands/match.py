@@ -6,8 +6,8 @@ import typer
 
 import plywise
 from plywise.cli import options, parallel, progress, standings, terminal
-from plywise.cli.loading import load_game
-from plywise.cli.positions import position_from
+from plywise.front.loading import load_game
+from plywise.front.positions import position_from
 from plywise.game import SettingError
 
 First = Annotated[str, typer.Argument(metavar="PLAYER", help="The player that is rated.")]

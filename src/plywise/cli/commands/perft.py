@@ -7,9 +7,9 @@ from rich.text import Text
 
 from plywise.cli import options, progress
 from plywise.cli.batch import Answer, Batch
-from plywise.cli.loading import load_game
 from plywise.cli.results import labelled
-from plywise.cli.wording import duration, effort
+from plywise.front.loading import load_game
+from plywise.front.wording import duration, effort
 from plywise.game import Game
 
 

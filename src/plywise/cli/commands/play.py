@@ -7,9 +7,9 @@ from typing import Annotated, Any
 import typer
 
 from plywise.cli import books, knowledge, options, techniques
-from plywise.cli.loading import load_game
-from plywise.cli.positions import position_from
 from plywise.cli.sitting import Sitting
+from plywise.front.loading import load_game, usual_book
+from plywise.front.positions import position_from
 from plywise.game import Game, SettingError
 
 
@@ -75,7 +75,7 @@ def play(
     if book is not None:
         switches["book"] = books.load_book(type(start), book)
     elif not no_book and time is depth is nodes is None:
-        limits["book"] = books.usual_book(type(start))  # It goes when a limit is typed.
+        limits["book"] = usual_book(type(start))  # It goes when a limit is typed.
     switches |= knowledge.endgames_keyword(type(start), endgames, interpreted)
     Sitting(start, person, engine, limits, switches, dice).run()
 

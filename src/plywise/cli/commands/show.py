@@ -10,11 +10,11 @@ from rich.text import Text
 from plywise.cli import options
 from plywise.cli.batch import Answer, Batch
 from plywise.cli.boards import board_of, player_name
-from plywise.cli.loading import load_game
-from plywise.cli.positions import joined, move_names
 from plywise.cli.results import labelled
 from plywise.cli.terminal import plain
-from plywise.cli.wording import counted, signed
+from plywise.front.loading import load_game
+from plywise.front.positions import joined, move_names
+from plywise.front.wording import counted, signed
 from plywise.game import Game, SettingError
 from plywise.game.views import has_hidden_information
 

@@ -9,9 +9,9 @@ import typer
 import plywise
 from plywise.cli import books, knowledge, options, parallel, progress
 from plywise.cli.batch import Answer, Batch
-from plywise.cli.loading import load_game
 from plywise.cli.position_file import STANDARD_INPUT
 from plywise.cli.results import answer_of
+from plywise.front.loading import load_game
 from plywise.game import Game, SettingError
 from plywise.game.stored_files import check_writable
 from plywise.game.views import has_hidden_information

@@ -9,8 +9,8 @@ from rich.table import Table
 
 from plywise.cli import options, progress, terminal
 from plywise.cli.errors import guarded
-from plywise.cli.loading import load_game
-from plywise.cli.positions import position_from
+from plywise.front.loading import load_game
+from plywise.front.positions import position_from
 
 if TYPE_CHECKING:
     from plywise.studies import Study

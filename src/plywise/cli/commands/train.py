@@ -9,10 +9,10 @@ from rich.text import Text
 
 import plywise
 from plywise.cli import options, progress, terminal
-from plywise.cli.loading import load_game
-from plywise.cli.positions import position_from
 from plywise.cli.terminal import plain
-from plywise.cli.wording import brief_count
+from plywise.front.loading import load_game
+from plywise.front.positions import position_from
+from plywise.front.wording import brief_count
 
 if TYPE_CHECKING:
     from plywise import Generation

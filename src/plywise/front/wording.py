@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from plywise.cli.json_lines import to_json
+from plywise.front.json_lines import to_json
 
 if TYPE_CHECKING:
     from plywise.engine import Result

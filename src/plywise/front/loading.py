@@ -1,14 +1,19 @@
 """Finds the game class that a GAME argument names."""
 
+import contextlib
 import difflib
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from plywise import games
-from plywise.cli.importing import import_file
-from plywise.cli.settings import with_settings
+from plywise.front.importing import import_file
+from plywise.front.settings import with_settings
 from plywise.game import Game, SettingError
 from plywise.game.anatomy import REQUIRED_METHODS
+
+if TYPE_CHECKING:
+    from plywise.engine.books import Book
 
 BUILT_IN = {
     "tictactoe": "TicTacToe",
@@ -33,7 +38,23 @@ def load_game(name: str, settings: list[str] | None = None) -> type[Game]:
 
 def names_a_game(name: str) -> bool:
     """Whether an argument has the form of a GAME."""
-    return name.casefold() in BUILT_IN or _split(name)[0].casefold().endswith(".py")
+    return name.casefold() in BUILT_IN or file_named(name) is not None
+
+
+def file_named(name: str) -> Path | None:
+    """The file in `file.py[:Class]`, or None for any other name."""
+    file = _split(name)[0]
+    return Path(file) if file.casefold().endswith(".py") else None
+
+
+def usual_book(game: type[Game]) -> "Book | None":
+    """The game's own, unless it has none, or has inherited one that is for other rules or settings."""
+    from plywise.engine.books import Book
+    from plywise.engine.books.consulting import own_book
+
+    with contextlib.suppress(SettingError):
+        return Book.load(own_book(game()), game()) if "book" in game.__anatomy__.hooks else None
+    return None
 
 
 def _split(name: str) -> tuple[str, str | None]:

@@ -1,0 +1,1 @@
+"""What the command line and the browser share: finding a game, and putting things into words."""
