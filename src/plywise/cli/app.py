@@ -10,6 +10,7 @@ from plywise.cli.errors import guarded
 
 COMMANDS = (
     "play",
+    "serve",
     "best",
     "solve",
     "perft",

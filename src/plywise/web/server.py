@@ -1,0 +1,35 @@
+"""Runs the application on this machine's loopback address."""
+
+import contextlib
+import socket
+
+from plywise.game import PlywiseError, SettingError
+
+try:
+    import fastapi
+    import uvicorn
+except ImportError:
+    advice = "In Plywise's folder, run: pip install '.[web]'"
+    raise PlywiseError(f"the browser needs FastAPI and uvicorn. {advice}") from None
+
+LOOPBACK = "127.0.0.1"
+USUAL_PORT, ANY_PORT = 8000, 0
+
+
+def listen(port: int | None) -> socket.socket:
+    """A socket that takes connections. With no port given, it has the usual one if that is free."""
+    if port is None:
+        with contextlib.suppress(SettingError):
+            return listen(USUAL_PORT)
+        return listen(ANY_PORT)
+    try:
+        return socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise SettingError(f"port {port} cannot be used: {cause}. Choose another with --port") from None
+
+
+def run(app: fastapi.FastAPI, listener: socket.socket) -> None:
+    """Serve until Ctrl-C."""
+    config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, server_header=False)
+    uvicorn.Server(config).run([listener])
