@@ -276,3 +276,23 @@ def test_a_change_is_noticed_where_the_last_fingerprint_could_be_used_again(tmp_
         change()
         seen.append(fingerprint(rules.Pick()))
     assert len(set(seen)) == len(seen)
+
+
+def test_a_variable_with_the_name_of_a_field_is_no_part_of_the_rules(tmp_path):
+    source = """
+        import plywise
+
+        score, SIZES = 0, [1, 2]
+
+        class Pick(plywise.Game):
+            score: int = 0
+            def moves(self): return [SIZES[at] for at in range(2)]
+            def play(self, move): self.score += move
+            def is_over(self): return self.score > 3
+            def utility(self, player): return 0
+    """
+    rules = write_module(tmp_path, source)
+    before, rules.score = fingerprint(rules.Pick()), 1
+    assert fingerprint(rules.Pick()) == before
+    rules.SIZES = [1, 3]
+    assert fingerprint(rules.Pick()) != before

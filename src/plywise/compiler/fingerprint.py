@@ -8,6 +8,7 @@ import enum
 import functools
 import hashlib
 import marshal
+import opcode
 import pickle
 import sys
 import types
@@ -26,6 +27,8 @@ OUR_PACKAGES = ("plywise.game.", "plywise.compiler.", "plywise.engine.")
 MOST_KNOWN = 64
 LARGE = 64
 """The digests of tuples and sets beyond this length are remembered."""
+LOAD_GLOBAL, SHORT_NAMES = opcode.opmap["LOAD_GLOBAL"], 128
+"""With no more names than this, the instruction's argument is a single byte."""
 SPECIAL_METHODS = [
     "bool",
     "eq",
@@ -252,9 +255,10 @@ class _Walk:
             digest, names = _code_digest(code, code.co_filename)
             self.hash.update(digest)
             self.names.update(names)
-            self.globals.setdefault(id(function.__globals__), (function.__globals__, set()))[1].update(names)
+            read = names if "globals" in names else sorted(_globals_read_by(code))
+            self.globals.setdefault(id(function.__globals__), (function.__globals__, set()))[1].update(read)
             self.witness.watch(lambda: (function.__code__, function.__defaults__, function.__kwdefaults__))
-            for name in names:
+            for name in read:
                 if name in function.__globals__:
                     self.note(name)
                     self.visit(function.__globals__[name])
@@ -338,6 +342,20 @@ def _code_digest(code: types.CodeType, filename: str) -> tuple[bytes, list[str]]
     if names & {"getattr", "hasattr"}:
         names.update(_strings_in(code))
     return walk.hash.digest(), sorted(names)
+
+
+@functools.lru_cache(maxsize=4096)
+def _globals_read_by(code: types.CodeType) -> frozenset[str]:
+    """Not all of `co_names`: a script's variable `score` has nothing to do with the rules' `self.score`.
+
+    `dis` would take longer than all the rest of the walk.
+    """
+    operations, names = code.co_code[::2], code.co_names
+    if len(names) <= SHORT_NAMES and opcode.opmap["LOAD_NAME"] not in operations:
+        steps = zip(operations, code.co_code[1::2], strict=True)
+        names = tuple(names[argument >> 1] for operation, argument in steps if operation == LOAD_GLOBAL)
+    inner = (_globals_read_by(each) for each in code.co_consts if isinstance(each, types.CodeType))
+    return frozenset(filter(str.isidentifier, names)).union(*inner)
 
 
 def _strings_in(constant: object) -> Iterable[str]:
