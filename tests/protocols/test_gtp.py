@@ -14,9 +14,9 @@ from plywise.protocols.gtp.timing import GoClock
 GNU_GO = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
 
 
-def talk(*lines):
+def talk(*lines, resigns=False):
     output = io.StringIO()
-    Session(output, Go, Engine(), {"nodes": 100_000}).run(lines)
+    Session(output, Go, Engine(), {"nodes": 100_000}, resigns).run(lines)
     *answers, rest = output.getvalue().split("\n\n")
     assert rest == ""
     return [answer.strip() for answer in answers]
@@ -61,6 +61,13 @@ def test_a_finished_game_is_passed_out_and_counted():
     ]
     ending = ["play w B3", "play b B4", "play w pass", "genmove b", "final_status_list dead", "final_score"]
     assert talk(*walls, *ending)[-3:] == ["= pass", "= B3", "= B+1.5"]
+
+
+def test_only_a_hopeless_game_is_resigned_and_only_if_that_is_allowed():
+    lines = [*stones("b", "C3 C5 C7 E3 E5 E7 G3 G5 G7 D4 D6 F4 F6"), "genmove w"]
+    assert talk(*lines)[-1] != "= resign"
+    white, black = talk(*lines, "genmove b", resigns=True)[-2:]
+    assert white == "= resign" != black
 
 
 def test_a_seki_is_neither_dead_nor_territory():

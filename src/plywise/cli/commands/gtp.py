@@ -2,7 +2,9 @@
 
 import io
 import sys
-from typing import Any, cast
+from typing import Annotated, Any, cast
+
+import typer
 
 from plywise.cli import options, terminal
 from plywise.front.loading import load_game
@@ -16,6 +18,9 @@ def gtp(
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
     seed: options.Seed = 0,
+    resign: Annotated[
+        bool, typer.Option("--resign", help="Resign a hopeless game, and do not play it out.")
+    ] = False,
 ) -> None:
     """Play go through an interface that speaks GTP.
 
@@ -26,5 +31,5 @@ def gtp(
     options.check_limits(time, None, nodes)
     game: Any = load_game("go", settings)
     limits = {"time": time, "nodes": nodes, "seed": seed}
-    session = Session(terminal.out().file, game, options.engine_for(threads, table_mb), limits)
+    session = Session(terminal.out().file, game, options.engine_for(threads, table_mb), limits, resign)
     session.run(stream_lines(cast(io.BufferedIOBase, sys.stdin.buffer if sys.stdin else io.BytesIO())))

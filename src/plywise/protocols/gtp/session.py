@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from typing import IO, Any
 
 import plywise
-from plywise.engine import Engine
+from plywise.engine import Engine, Result
 from plywise.game import NotationError, PlywiseError
 from plywise.game.text_files import read_text
 from plywise.games.go import Go, notation, sgf
-from plywise.games.go.board import BLACK, LARGEST, SMALLEST, WHITE
+from plywise.games.go.board import BLACK, LARGEST, PASS, SMALLEST, WHITE
 from plywise.protocols.gtp import handicap
 from plywise.protocols.gtp.framing import (
     SYNTAX_ERROR,
@@ -24,12 +24,18 @@ from plywise.protocols.gtp.framing import (
 from plywise.protocols.gtp.goban import Goban, with_settings
 from plywise.protocols.gtp.timing import GoClock
 
+HOPELESS, LEAST_PLAYOUTS = -0.94, 500
+"""The value of a game in which 3% of the playouts are won, and how many it takes to believe that."""
+
 
 class Session:
     """Answers on `output`. `limits` are keywords of `Engine.search`, and a clock can only shorten them."""
 
-    def __init__(self, output: IO[str], game: type[Go], engine: Engine, limits: dict[str, Any]) -> None:
+    def __init__(
+        self, output: IO[str], game: type[Go], engine: Engine, limits: dict[str, Any], resigns: bool = False
+    ) -> None:
         self._output, self._game, self._engine, self._limits = output, game, engine, limits
+        self._resigns = resigns
         self._goban = Goban(game())
         self._full_clock: GoClock | None = None
         self._clocks: dict[int, GoClock] = {}
@@ -50,7 +56,7 @@ class Session:
             "play": lambda colour, point: self._goban.play(self._goban.point(point), colour_in(colour)),
             "genmove": self._generate,
             "kgs-genmove_cleanup": lambda colour: self._generate(colour, removes_dead=False),
-            "reg_genmove": lambda colour: self._name(self._think(colour_in(colour))),
+            "reg_genmove": lambda colour: self._name(self._think(colour_in(colour)).move),
             "undo": lambda: self._goban.undo(),
             "time_settings": self._set_time,
             "kgs-time_settings": self._set_kgs_time,
@@ -113,11 +119,14 @@ class Session:
         self._goban = Goban(start)
 
     def _generate(self, colour: str, *, removes_dead: bool | None = None) -> str:
-        move = self._think(colour_in(colour), removes_dead)
-        self._goban.play(move, colour_in(colour))
-        return self._name(move)
+        result = self._think(colour_in(colour), removes_dead)
+        is_lost = result.value <= HOPELESS and (result.proven or result.playouts >= LEAST_PLAYOUTS)
+        if self._resigns and is_lost and result.move != PASS and removes_dead is None:
+            return "resign"
+        self._goban.play(result.move, colour_in(colour))
+        return self._name(result.move)
 
-    def _think(self, colour: int, removes_dead: bool | None = None) -> int:
+    def _think(self, colour: int, removes_dead: bool | None = None) -> Result:
         started, position, limits = time.perf_counter(), self._goban.for_turn_of(colour), dict(self._limits)
         if removes_dead is not None:
             position = with_settings(position, removes_dead=removes_dead)
@@ -125,10 +134,10 @@ class Session:
         if (clock := self._clocks.get(colour)) is not None:
             seconds = clock.budget(position.vacancies, time.perf_counter() - started)
             limits["time"] = min(seconds, limits.get("time") or seconds)
-        move: int = self._engine.search(position, **limits).move
+        result = self._engine.search(position, **limits)
         if clock is not None:
             self._clocks[colour] = clock.after(time.perf_counter() - started)
-        return move
+        return result
 
     def _compile(self, position: Go) -> None:
         settings = position.size, position.komi, position.removes_dead
