@@ -45,11 +45,13 @@ def test_play_alone(run, take_away):
     assert "The game is over: -1 for you" in outcome.out and "engine" not in outcome.out
 
 
-def test_play_and_show_keep_a_secret_until_the_game_is_over(run, take_away):
+def test_play_and_show_keep_a_secret(run, take_away):
     game = take_away(SECRET)
     options = ["--set", "chance=True", "--interpreted", "--nodes", 50, "--seed", 1]
     unfinished = run("play", game, *options, stdin="1\nhint\nundo\n1\nquit\n").out
     assert "no undo" in unfinished and not re.search("777|888|for it", unfinished)
+    finished = run("play", game, *options, stdin="1\n" * 5).out
+    assert "for you" in finished and not re.search("777|888", finished)
     assert re.search("777|888", run("play", game, *options, "--player", 1, stdin="quit\n").out)
     views = [run("show", game, "--moves", "777", "--player", player).out for player in (0, 1)]
     assert ["777" in view for view in views] == [False, True]
@@ -77,3 +79,8 @@ def test_check_holds_estimates_to_the_bounds_in_a_game_of_chance(run, take_away)
     game = take_away(members + "@hook\ndef bounds(self, player):\n    return -1, 1")
     outcome = run("check", game, "--games", 1)
     assert outcome.status == 2 and "evaluate(0) is 5, but bounds(0) was (-1, 1)" in outcome.out + outcome.err
+
+
+def test_a_move_that_is_looked_up_in_a_strategy_is_not_said_to_take_no_nodes(run):
+    outcome = run("best", "kuhn", "--position", "K J", "--interpreted")
+    assert re.search(r"search +cfr, [\d.]+ m?s, interpreted", outcome.out)

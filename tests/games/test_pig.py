@@ -40,7 +40,9 @@ def test_the_rules_pass_the_check():
     assert report.compiled and not report.problems
 
 
-@pytest.mark.parametrize("settings", [{"players": 5}, {"goal": 0}, {"scores": [1, 2, 3]}, {"roller": 2}])
+@pytest.mark.parametrize(
+    "settings", [{"players": 5}, {"goal": 0}, {"scores": [1, 2, 3]}, {"roller": 2}, {"pot": -4}]
+)
 def test_settings_that_make_no_game_are_refused(settings):
     with pytest.raises(plywise.SettingError, match=next(iter(settings))):
         Pig(**settings)

@@ -45,7 +45,7 @@ class _Quit(Exception):
 class Sitting:
     """`limits` and `switches` are keywords of `Engine.search`. The engine plays all the other players.
 
-    Where information is hidden, all that is shown during the game comes from the person's own view of it.
+    Where information is hidden, all that is shown comes from the person's own view of it.
     """
 
     def __init__(
@@ -92,7 +92,7 @@ class Sitting:
             self._announce_end()
         except _Quit:
             terminal.show("The game is unfinished.")
-        if self._names and (self._position.is_over() or not self._hides):
+        if self._names and not self._hides:  # A card that was folded stays secret.
             terminal.show(Text.assemble(("Moves played: ", "dim"), plain(joined(self._names))))
 
     def _play(self, move: Any) -> str | None:

@@ -58,6 +58,5 @@ def basis(result: "Result") -> str:
 def effort(nodes: int, seconds: float, compiled: bool) -> str:
     """The work behind an answer."""
     speed = f" ({brief_count(nodes / seconds)}/s)" if seconds >= 0.01 else ""
-    return (
-        f"{counted(nodes, 'node')} in {duration(seconds)}{speed}, {'compiled' if compiled else 'interpreted'}"
-    )
+    work = f"{counted(nodes, 'node')} in {duration(seconds)}{speed}" if nodes else duration(seconds)
+    return f"{work}, {'compiled' if compiled else 'interpreted'}"

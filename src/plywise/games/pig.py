@@ -34,6 +34,8 @@ class Pig(Game):
             raise SettingError(f"goal must be a whole number of points, at least 1, not {self.goal!r}")
         if len(self.scores) > MOST_PLAYERS or any(self.scores[self.players :]):
             raise SettingError(f"scores has more than one score for each of {self.players} players")
+        if min([self.pot, *self.scores]) < 0:
+            raise SettingError("the pot and the scores cannot be below 0")
         self.scores += [0] * (MOST_PLAYERS - len(self.scores))
         if "roller" not in values:
             self.roller = max(self.turn, 0)
