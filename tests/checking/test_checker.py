@@ -265,3 +265,47 @@ def test_a_disagreement_is_named(wrong, message):
     compiled.check(Facts(Kalah(), **right))
     with pytest.raises(Flaw, match=message):
         compiled.check(Facts(Kalah(), **right | wrong))
+
+
+ENDGAME_HOOKS = {
+    "endgame_materials(self)": "return {'few': (0, 6)}",
+    "endgame_material(self)": "return 0 if self.stones < 6 else -1",
+    "endgame_index(self)": "return self.stones",
+    "set_up_endgame(self, material, index)": "self.stones = index; return 2",
+}
+
+
+def hooks(methods):
+    return "".join(f"@hook\ndef {head}:\n    {body}\n" for head, body in methods.items())
+
+
+def test_sound_hooks_for_learning_and_endgames_pass(variant, uncompiled):
+    learning = {"features(self, player)": "return [1] * self.stones, 'a'", "symmetries(self)": "yield [1, 0]"}
+    assert check(variant(hooks(ENDGAME_HOOKS | learning))).problems == {}
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "message"),
+    [
+        ("features(self, player)", "return (1,) * self.stones", "one shape"),
+        ("features(self, player)", "pass", "is None"),
+        ("features(self, player)", "return [{1}]", "holds a set"),
+        ("symmetries(self)", "return [[0, 0]]", "in a new order"),
+        ("model(self)", "return 'nowhere.model'", "cannot read nowhere.model"),
+        ("forcing(self)", "return [4]", "not among moves()"),
+        ("key(self)", "pass", "key() returned None"),
+        ("endgame_materials(self)", "return ['few']", "must return a dict"),
+        ("endgame_material(self)", "return 0 if self.stones < 6 else 1", "is 1: return a code"),
+        ("endgame_material(self)", "return 0 if self.stones == 5 else -1", "the position before had"),
+        ("endgame_index(self)", "return self.stones + 6", "the size of few is 6"),
+        (
+            "set_up_endgame(self, material, index)",
+            "self.stones = 5 - index; return 2",
+            "which has the material",
+        ),
+        ("set_up_endgame(self, material, index)", "self.stones = index", "returned None"),
+    ],
+)
+def test_a_faulty_hook_is_found(variant, uncompiled, head, body, message):
+    report = check(variant(hooks(ENDGAME_HOOKS | {head: body})))
+    assert any(message in finding.message for finding in report.problems.values())

@@ -182,3 +182,25 @@ def test_alpha_beta_refuses_games_for_which_it_is_unsound(tmp_path):
 
 def test_perft_plays_chance_moves():
     assert plywise.perft(Pig(), 7) == plain_perft(Pig(), 7)
+
+
+@every_call
+@pytest.mark.parametrize(
+    ("key", "clock", "message"),
+    [
+        ("self.stones", "return 0, 9", r"key\(\) returned None"),
+        ("return self.stones", "return 7", "two ints"),
+    ],
+)
+def test_a_key_or_a_draw_clock_of_the_wrong_form_is_named(tmp_path, call, key, clock, message):
+    hooks = f"""
+        @plywise.hook
+        def key(self):
+            {key}
+
+        @plywise.hook
+        def draw_clock(self):
+            {clock}
+    """
+    with pytest.raises(RulesError, match=message):
+        call(write_module(tmp_path, COUNTDOWN.format(**SOUND) + hooks).Countdown())

@@ -107,3 +107,37 @@ def test_a_bitboard_wraps_and_a_field_declared_as_one_stays_one():
     assert (type(position.bits), position.bits + 1) == (Bitboard, 0)
     assert (list(Bitboard(0b10110).squares()), Bitboard(0).lowest()) == ([1, 2, 4], 64)
     assert Bitboard(0xFF).byte_swap() == 0xFF << 56
+
+
+class Climb(plywise.Game):
+    """A move is named by where it leads."""
+
+    height: int = 0
+
+    def moves(self):
+        return (1, 2)
+
+    def play(self, move):
+        self.height += move
+
+    def is_over(self):
+        return self.height > 9
+
+    def utility(self, player):
+        return 0
+
+    def format_move(self, move):
+        return f"to{self.height + move}"
+
+
+def test_the_notation_names_each_move_as_it_was_named_when_it_was_played():
+    position = Climb().after(2).after(1).after(2)
+    assert position.notation() == "to2 to3 to5"
+    assert Climb.parse(position.notation()) == position
+
+
+def test_a_name_in_place_of_a_move_is_explained():
+    with pytest.raises(plywise.IllegalMoveError, match=r"give position.parse_move\('to2'\)"):
+        plywise.search(Climb(), moves=["to2"])
+    with pytest.raises(plywise.SettingError, match="a list of moves"):
+        plywise.search(Climb(), moves="to2")

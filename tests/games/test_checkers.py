@@ -96,6 +96,13 @@ def test_forty_moves_each_by_kings_draw():
     assert after("B:WK32:BK1,2:H79", "2-6").clock == 0
 
 
+def test_a_fen_keeps_a_draw_clock_that_is_running():
+    position = after("B:WK32:BK1,2:H7", "1-5")
+    assert position.notation() == "W:WK32:B2,K5:H8"
+    assert Checkers.parse(Checkers.position_in(f"{position.notation()} 1-0")) == position
+    assert after("B:WK32:BK1,2:H7", "2-6").notation() == "W:WK32:BK1,6"
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -3,16 +3,16 @@
 import itertools
 import math
 import numbers
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 from plywise.compiler.native import float_bits
 from plywise.engine.ordering import MAX_PRIORITY, PRIORITY_AT
 from plywise.engine.worker import MAX_MOVES
-from plywise.game import CHANCE, Game, RulesError, UnsupportedGameError
+from plywise.game import CHANCE, Game, RulesError
 from plywise.game.base import copy_position, ends_naturally, iterate_moves
-from plywise.game.views import has_hidden_information
+from plywise.game.draws import clock_of, key_of
 
 CONTRADICTION = "the hooks contradict the rules"
 ROUNDING = 1e-9
@@ -79,6 +79,20 @@ def probabilities_of(position: Game, moves: list[Any]) -> list[Any]:
     return shares
 
 
+def symmetries_of(position: Any) -> list[list[int]]:
+    """What the `symmetries` hook gives, if there is one."""
+    given = position.symmetries() if "symmetries" in position.__anatomy__.hooks else ()
+    symmetries = []
+    for symmetry in given if isinstance(given, Iterable) else [given]:
+        images: list[Any] = list(symmetry) if isinstance(symmetry, Iterable) else [None]
+        if set(images) != set(range(len(images))):
+            raise RulesError(
+                f"symmetries() gives {symmetry!r}: each must list the squares from 0, in a new order"
+            )
+        symmetries.append(images)
+    return symmetries
+
+
 def zero_sum_value(position: Game, method: str, player: int) -> Any:
     """`value_of`, once it is clear that the other player's value is its negative."""
     own, other = value_of(position, method, player), value_of(position, method, 1 - player)
@@ -110,8 +124,9 @@ def exercise(position: Any, methods: Sequence[str]) -> None:
             value_of(position, "evaluate", player)
         if "bounds" in hooks:
             bounds_of(position, player)
-    for name in hooks.intersection(("draw_clock", "drawn", "key", "remaining", "threatened")):
+    for name in hooks.intersection(("drawn", "remaining", "threatened")):
         getattr(position, name)()
+    _check_key_and_clock(position, hooks)
     if "forcing" in hooks and not ("threatened" in hooks and position.threatened()):
         list(iterate_moves(position, "forcing"))
     if "candidates" in hooks:
@@ -126,7 +141,12 @@ def exercise(position: Any, methods: Sequence[str]) -> None:
 
 
 def check_play(position: Game) -> None:
-    """Refuse a `play` that returns the next position. To a search, no move would change anything."""
+    """Refuse a `play` that returns the next position, or a `key` that returns nothing.
+
+    Neither would fault: to a search, all positions would be alike.
+    """
+    if not ends_naturally(position):
+        _check_key_and_clock(position, position.__anatomy__.hooks)
     for move in () if position.is_over() else itertools.islice(iterate_moves(position), 1):
         child: Any = copy_position(position)
         if isinstance(result := child.play(move), Game) and result is not child:
@@ -141,18 +161,11 @@ def check_position(position: object) -> None:
         raise TypeError(f"a position is an instance of a subclass of plywise.Game, not {position!r}")
 
 
-def check_adversarial(position: Game) -> None:
-    """Refuse a game for which minimax would be unsound."""
-    check_position(position)
-    name = type(position).__name__
-    if has_hidden_information(position):
-        raise UnsupportedGameError(f"{name} has hidden information, for which alpha-beta is unsound")
-    if position.players != 2:
-        raise UnsupportedGameError(f"{name} has players = {position.players!r}, and alpha-beta needs 2")
-    if not position.zero_sum:
-        raise UnsupportedGameError(f"{name} is not zero-sum, which alpha-beta needs")
-    if position.chance:
-        raise UnsupportedGameError(f"{name} is a game of chance, for which alpha-beta is unsound")
+def _check_key_and_clock(position: Game, hooks: frozenset[str]) -> None:
+    if "key" in hooks:
+        key_of(position)
+    if "draw_clock" in hooks:
+        clock_of(position)
 
 
 def _number(value: Any, call: str, position: Game) -> Any:

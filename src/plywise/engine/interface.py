@@ -218,6 +218,8 @@ def _book(position: Game, choice: BookChoice) -> Any:
 def _legal(position: Game, moves: Iterable[Any] | None) -> list[Any] | None:
     if moves is None:
         return None
+    if isinstance(moves, str) or not isinstance(moves, Iterable):
+        raise SettingError(f"moves must be a list of moves, not {moves!r}")
     chosen = list(moves)
     if not chosen:
         raise SettingError("moves must name at least one move")

@@ -132,6 +132,8 @@ class Game:
         """A new position: this one after `move`, which must be legal."""
         legal = legal_moves(self)
         if move not in legal:
+            if isinstance(move, str) and not any(isinstance(other, str) for other in legal):
+                _refuse_a_name(self, move)
             raise _illegal(self, repr(move), [repr(other) for other in legal])
         child = copy_position(self)
         child.play(legal[legal.index(move)])
@@ -144,7 +146,9 @@ class Game:
 
     def notation(self) -> str:
         """The text that `parse` reads: by default the moves played since this position was constructed."""
-        return " ".join(self.format_move(move) for move in self._played)
+        is_plain = type(self).format_move is Game.format_move
+        names = None if is_plain else _names_from_the_start(self)
+        return " ".join(map(self.format_move, self._played) if names is None else names)
 
     def parse_move(self, text: str, /) -> Any:
         """The legal move that `text` names. Letter case is ignored where that leaves no doubt."""
@@ -192,6 +196,15 @@ Game.__anatomy__ = dissect(Game, checks=True, rank_by_length=True, interpreted=F
 def copy_position(position: AnyGame) -> AnyGame:
     """A position with its own copy of the state. Settings are shared."""
     return position.__copy__()
+
+
+def start_of(position: Game) -> Game:
+    """The start of the game, with the same settings. A game that has none starts at `position`."""
+    names = position.__anatomy__.settings
+    try:
+        return type(position)(**{name: value for name, value in vars(position).items() if name in names})
+    except (TypeError, ValueError):
+        return position
 
 
 def state_of(position: Game) -> Hashable:
@@ -265,6 +278,30 @@ def _recording(rule: Callable[..., Any]) -> Callable[..., Any]:
 _WRAPPERS = [
     wrap(Game.play).__code__ for wrap in (_recording, draws.with_draws, draws.with_draws_worth_nothing)
 ]
+
+
+def _names_from_the_start(position: Game) -> list[str] | None:
+    """Each move as the position that it was played in names it. None if they do not lead from the start."""
+    current, names = start_of(position), []
+    if current is position:
+        return None
+    for move in position._played:
+        if move not in legal_moves(current):
+            return None
+        names.append(current.format_move(move))
+        current.play(move)
+    return names if current == position else None
+
+
+def _refuse_a_name(position: Game, move: str) -> None:
+    """Explain why text that names a legal move is not one."""
+    try:
+        position.parse_move(move)
+    except (ValueError, LookupError):
+        return
+    raise IllegalMoveError(
+        f"{move!r} is the name of a move, not its value: give position.parse_move({move!r})"
+    )
 
 
 def _loosely(text: str) -> str:

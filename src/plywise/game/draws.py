@@ -4,12 +4,33 @@ A game's own methods only know its natural ends. The engine runs those, and appl
 """
 
 import functools
+import numbers
 from collections.abc import Callable
 from typing import Any
+
+from plywise.game.errors import RulesError
 
 REPETITIONS = 3
 """A game with a draw clock is drawn when a position occurs this many times."""
 DRAW_HOOKS = frozenset({"drawn", "draw_clock"})
+
+
+def clock_of(position: Any) -> tuple[int, int]:
+    """What the `draw_clock` hook returns."""
+    match clock := position.draw_clock():
+        case (int() | numbers.Integral() as plies, int() | numbers.Integral() as limit):
+            return int(plies), int(limit)
+    raise RulesError(
+        f"draw_clock() returned {clock!r} in {position!r}: return two ints, the plies since the last "
+        "irreversible move and the count at which the game is drawn"
+    )
+
+
+def key_of(position: Any) -> Any:
+    """What the `key` hook returns."""
+    if (key := position.key()) is None:
+        raise RulesError(f"key() returned None in {position!r}: return an int, a Bitboard or a tuple")
+    return key
 
 
 def past_positions(position: Any) -> tuple[Any, ...]:
@@ -20,7 +41,7 @@ def past_positions(position: Any) -> tuple[Any, ...]:
 def remember(position: Any, before: Any) -> None:
     """Add the position before the last move to the past, and drop what can no longer be repeated."""
     past, before._past = (*past_positions(before), before), ()
-    plies, _ = position.draw_clock()
+    plies, _ = clock_of(position)
     position._past = past[-plies:] if plies else ()
 
 
@@ -31,10 +52,10 @@ def is_drawn_by_rule(position: Any) -> bool:
         return True
     if "draw_clock" not in hooks:
         return False
-    plies, limit = position.draw_clock()
+    plies, limit = clock_of(position)
     if plies >= limit:
         return True
-    key = position.key()
+    key = key_of(position)
     repeats = sum(past.turn == position.turn and past.key() == key for past in past_positions(position))
     return bool(repeats + 1 >= REPETITIONS)
 

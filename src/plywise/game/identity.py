@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
-from plywise.game.base import Game, copy_position, legal_moves
+from plywise.game.base import Game, copy_position, legal_moves, start_of
 
 PLAYOUTS, LONGEST_PLAYOUT = 4, 150
 
@@ -16,15 +16,6 @@ def identity(position: Game) -> str:
     settings = {name: getattr(position, name, None) for name in sorted(position.__anatomy__.settings)}
     simple = {name: value for name, value in settings.items() if isinstance(value, int | float | str)}
     return digest([simple, behaviour(start_of(position))])
-
-
-def start_of(position: Game) -> Game:
-    """The start of the game, with the same settings. A game that has none starts at `position`."""
-    names = position.__anatomy__.settings
-    try:
-        return type(position)(**{name: value for name, value in vars(position).items() if name in names})
-    except (TypeError, ValueError):
-        return position
 
 
 def behaviour(start: Game) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from plywise.compiler.fingerprint import fingerprint
 from plywise.compiler.native import WORD
 from plywise.compiler.program import Entry
-from plywise.engine import contract, graph, retrograde, solving
+from plywise.engine import contract, graph, kinds, retrograde, solving
 from plywise.engine.limits import check_amount
 from plywise.engine.running.fallback import run_job
 from plywise.engine.running.kernel import Kernel
@@ -54,7 +54,7 @@ class Builder:
         interpreted: bool,
         on_table: Callable[[EndgameTable], object] | None,
     ) -> None:
-        contract.check_adversarial(position)
+        kinds.require(position, "an endgame table")
         check_amount("memory_mb", memory_mb, "megabytes")
         self._root: Any = position
         self._bytes, self._interpreted, self._on_table = (

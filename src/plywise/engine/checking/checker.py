@@ -9,8 +9,10 @@ from plywise.compiler.refusal import Unsupported
 from plywise.engine import kinds
 from plywise.engine.checking import notation
 from plywise.engine.checking.comparison import Comparison
+from plywise.engine.checking.endgames import Materials
 from plywise.engine.checking.facts import Facts, examine
 from plywise.engine.checking.hooks import Promises
+from plywise.engine.checking.learning import Learning
 from plywise.engine.checking.report import Flaw, Report, Trail
 from plywise.engine.checking.state import place_of_method
 from plywise.engine.checking.surroundings import Surroundings
@@ -41,6 +43,7 @@ class Checker:
         self._start, self._games, self._time, self._seed = copy_position(start), games, time, seed
         self._choices = random.Random(seed)
         self._surroundings, self._promises = Surroundings(type(start)), Promises(start)
+        self._learning, self._materials = Learning(), Materials()
         self._comparison: Comparison | None = None
         self._movers: set[int] = set()
         self._endless, self._secrets_checked, self._deadline = 0, 0, 0.0
@@ -50,6 +53,8 @@ class Checker:
         self._compile()
         self._deadline = monotonic() + self._time
         with _seeded(self._seed):
+            self._learning.check_start(Trail([self._start]), self.report)
+            self._materials.check_start(Trail([self._start]), self.report, random.Random(self._seed))
             while self.report.games < self._games and self._endless < ENDLESS_GAMES:
                 self.report.games += 1
                 self._play_game()
@@ -116,6 +121,9 @@ class Checker:
                 notation.check_moves(facts)
         if is_milestone and is_sound:
             self._check_text(trail)
+        if is_sound and not facts.is_over:
+            self._learning.check_position(trail, report)
+            self._materials.check_position(trail, report)
         if (
             is_milestone
             and is_sound

@@ -12,6 +12,8 @@ from plywise.engine.checking.report import Flaw, Report, Trail
 from plywise.engine.checking.state import Subject, place_of_method
 from plywise.engine.worker import MAX_MOVES
 from plywise.game import CHANCE, Game, Random
+from plywise.game.base import iterate_moves
+from plywise.game.draws import key_of
 from plywise.game.state import freeze
 
 CHILDREN_TRIED = 4
@@ -128,12 +130,24 @@ def _ask_candidates(subject: Subject, facts: Facts) -> None:
     facts.candidates = candidates
 
 
+def _ask_forcing(subject: Subject, facts: Facts) -> None:
+    position = subject.position
+    if "threatened" in position.__anatomy__.hooks and subject.ask(
+        "threatened", lambda each: each.threatened()
+    ):
+        return
+    for move in subject.ask("forcing", lambda each: list(iterate_moves(each, "forcing"))):
+        if move not in facts.moves:
+            message = f"forcing() gives {move!r}, which is not among moves()"
+            raise Flaw("illegal forcing move", message, place_of_method(position, "forcing"))
+
+
 def _ask_priorities(subject: Subject, facts: Facts) -> None:
     facts.priorities = {index: _number(subject, "priority", facts.moves[index]) for index in facts.children}
 
 
 def _ask_key(subject: Subject, facts: Facts) -> None:
-    facts.key = subject.position.turn, freeze(subject.ask("key", lambda position: position.key()))
+    facts.key = subject.position.turn, freeze(subject.ask("key", key_of))
 
 
 def _ask_gains(subject: Subject, facts: Facts) -> None:
@@ -158,6 +172,7 @@ def _ask_playout(subject: Subject, facts: Facts) -> None:
 HOOKS = {
     "bounds": _ask_bounds,
     "candidates": _ask_candidates,
+    "forcing": _ask_forcing,
     "priority": _ask_priorities,
     "key": _ask_key,
     "gain": _ask_gains,

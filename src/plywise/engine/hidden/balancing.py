@@ -22,8 +22,8 @@ from plywise.engine.running.crew import Crew
 from plywise.engine.running.kernel import NO_LIMIT
 from plywise.engine.workshop import Workshop
 from plywise.game import CHANCE, Game, LimitError, SettingError, UnsupportedGameError
+from plywise.game.base import start_of
 from plywise.game.blame import blamed
-from plywise.game.identity import start_of
 from plywise.game.stored_files import stamp_of
 
 SOLVE_TARGET, SEARCH_TARGET, FINEST_TARGET = 1e-6, 1e-4, 1e-13

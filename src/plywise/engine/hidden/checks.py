@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from plywise.engine import contract, kinds
 from plywise.engine.hidden import worlds
 from plywise.game import Game, RulesError
-from plywise.game.base import copy_position, moves_played
-from plywise.game.identity import start_of
+from plywise.game.base import copy_position, moves_played, start_of
 from plywise.game.views import observation_text, picture_for, told
 
 WITNESSES, OTHER_PASTS, MOVES_TRIED = 2, 6, 6

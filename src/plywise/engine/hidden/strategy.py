@@ -7,7 +7,7 @@ from plywise.engine import contract
 from plywise.engine.hidden import strategy_files
 from plywise.engine.hidden.strategy_files import Choices, Entry
 from plywise.game import CHANCE, Game, SettingError
-from plywise.game.identity import start_of
+from plywise.game.base import start_of
 from plywise.game.stored_files import FilePath
 from plywise.game.views import observation_text
 

@@ -8,8 +8,7 @@ from plywise.engine import contract
 from plywise.engine.hidden.inquiry import WITNESSES
 from plywise.engine.kinds import viewer_of
 from plywise.game import Bitboard, Game, Random, RulesError
-from plywise.game.base import copy_position, moves_played
-from plywise.game.identity import start_of
+from plywise.game.base import copy_position, moves_played, start_of
 from plywise.game.state import freeze
 from plywise.game.views import observation_text
 

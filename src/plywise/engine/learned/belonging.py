@@ -12,7 +12,8 @@ from plywise.compiler.program import name_for
 from plywise.engine.identities import rules_key
 from plywise.engine.learned.inputs import Inputs
 from plywise.game import Game, RulesError, SettingError
-from plywise.game.identity import digest, identity, seeded_positions, start_of
+from plywise.game.base import start_of
+from plywise.game.identity import digest, identity, seeded_positions
 from plywise.game.stored_files import named_heading
 
 MOST_REMEMBERED = 256

@@ -15,7 +15,8 @@ from plywise.engine.tablebases.materials import Material, by_code
 from plywise.engine.tablebases.probing import look_up_root, trace_root
 from plywise.engine.tablebases.table import EndgameTable
 from plywise.game import Game, SettingError
-from plywise.game.identity import LONGEST_PLAYOUT, digest, seeded_positions, start_of
+from plywise.game.base import start_of
+from plywise.game.identity import LONGEST_PLAYOUT, digest, seeded_positions
 
 ENTRIES = (check_material, look_up_root, trace_root, report_key)
 """Checking and probing share a program, so that it is compiled once."""

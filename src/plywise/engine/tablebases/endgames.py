@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from plywise.compiler.fingerprint import fingerprint
-from plywise.engine import contract, root
+from plywise.engine import kinds, root
 from plywise.engine.limits import Limits
 from plywise.engine.result import Result, result_of
 from plywise.engine.running.crew import Crew
@@ -38,7 +38,7 @@ class Endgames:
     @classmethod
     def load(cls, source: Source, position: Game, *, interpreted: bool = False) -> "Endgames":
         """The tables of a file, of a folder or of a list of such. `position` is any of their game's."""
-        contract.check_adversarial(position)
+        kinds.require(position, "an endgame table")
         heading, rules = files.heading_for(position), fingerprint(position)
 
         def tables_in(part: "Path | Endgames") -> Sequence[EndgameTable]:
@@ -61,7 +61,7 @@ class Endgames:
 
         A win is not `proven` if the draw clock or a repetition of the game's past might come first.
         """
-        contract.check_adversarial(position)
+        kinds.require(position, "an endgame table")
         tables = self._tables_for(position, fingerprint(position), interpreted)
         return probed(tables, position, interpreted)
 

@@ -83,12 +83,12 @@ def parse_fen(text: str) -> Setup:
 
 
 def format_fen(setup: Setup) -> str:
-    """The standard form, which has no clock."""
+    """The standard form. A draw clock that is running follows it, as in `:H12`."""
     white, black = (
         ",".join(f"{'K' * (setup.kings >> square & 1)}{NUMBER_OF[square]}" for square in pieces.squares())
         for pieces in (setup.white, setup.black)
     )
-    return f"{'BW'[setup.turn]}:W{white}:B{black}"
+    return f"{'BW'[setup.turn]}:W{white}:B{black}" + (f":H{setup.clock}" if setup.clock else "")
 
 
 def position_in(line: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from plywise.engine import contract
 from plywise.engine.learned.inputs import COUNT, FIRST, KIND
 from plywise.engine.learned.records import BITS
 from plywise.game import RulesError
@@ -57,8 +58,8 @@ def shared_rows(survey: Survey) -> tuple[Any, Any]:
 def symmetric_orders(survey: Survey, start: Any) -> list[Any]:
     """For the position itself and each of its mirror images: the input that each input becomes."""
     slots, orders = survey.inputs.slots, [np.arange(len(survey.inputs.levels))]
-    for symmetry in start.symmetries() if "symmetries" in start.__anatomy__.hooks else ():
-        images, order = _checked(symmetry), orders[0].copy()
+    for symmetry in contract.symmetries_of(start):
+        images, order = np.array(symmetry, int), orders[0].copy()
         for first in slots[slots[:, KIND] == BITS, FIRST] if len(images) <= 64 else ():
             order[first : first + len(images)] = first + images
         for part in survey.parts:
@@ -71,15 +72,6 @@ def symmetric_orders(survey: Survey, start: Any) -> list[Any]:
             )
         orders.append(order)
     return list({order.tobytes(): order for order in orders}.values())
-
-
-def _checked(symmetry: Any) -> Any:
-    images = list(symmetry) if hasattr(symmetry, "__iter__") else [None]
-    if set(images) != set(range(len(images))):
-        raise RulesError(
-            f"symmetries() gives {symmetry!r}: each must list the squares from 0, in a new order"
-        )
-    return np.array(images, int)
 
 
 def _grids(survey: Survey) -> Iterator[tuple[list[Cell], tuple[int, ...], int]]:
