@@ -24,14 +24,6 @@ _WITH_SUFFIX = re.compile(r"[^\[{\n]*\.(?!inf\b)[A-Za-z]\w*(?::\w+)?")
 STYLES = {"plain": "", "strong": "bold", "faint": "dim", "cut": "red", "principal": "bold green"}
 
 
-def branching_of(text: str) -> list[int]:
-    """The numbers of `--branching 3` or `--branching 3,2,2`."""
-    numbers = re.split(r"[\s,x]+", text.strip(" ,[]"))
-    if not all(number.isdecimal() and len(number) < 10 for number in numbers):
-        raise SettingError(f"--branching is a whole number, or one for each level as in 3,2,2, not {text!r}")
-    return list(map(int, numbers))
-
-
 def is_typed_tree(argument: str) -> bool:
     """Whether an argument is a tree's own text, and not the name of a file or a game."""
     if argument == STANDARD_INPUT or os.path.exists(argument):
@@ -42,6 +34,7 @@ def is_typed_tree(argument: str) -> bool:
 def trees_in(argument: str, branching: str | None) -> Iterator["Tree | PlywiseError"]:
     """The trees of a text, a file or standard input, with an error in the place of each bad one."""
     from plywise.textbook.trees.reading import each_tree
+    from plywise.textbook.trees.rows import branching_of
 
     widths = None if branching is None else branching_of(branching)
     if argument == STANDARD_INPUT:
@@ -75,10 +68,14 @@ def check_pictures(paths: list[str]) -> None:
         format_of(path)
 
 
-def save_picture(picture: "Picture", path: str | Path, max_leaves: int | None = None) -> None:
-    """Write a picture, and say so."""
+def save_picture(
+    picture: "Picture", path: str | Path, max_leaves: int | None = None, form: str | None = None
+) -> None:
+    """Write a picture, and say so. By default its format goes by the file's name."""
+    from plywise.textbook.pictures.picture import format_of
+
     try:
-        picture.save(path, max_leaves=max_leaves)
+        picture._write(path, form or format_of(path), max_leaves)
     except OSError as error:
         raise SettingError(f"cannot write {path}: {error.strerror}") from None
     terminal.tell(f"Wrote {terminal.plain(path)}.")

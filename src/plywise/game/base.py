@@ -189,6 +189,12 @@ class Game:
         shown = {name: value for name, value in vars(self).items() if name != "turn"} | {"turn": self.turn}
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
 
+    def _repr_svg_(self) -> str:
+        """A notebook shows this."""
+        from plywise.game.diagram import diagram_of
+
+        return diagram_of(self, with_turn=True).to_svg()
+
 
 Game.__anatomy__ = dissect(Game, checks=True, rank_by_length=True, interpreted=False)
 

@@ -6,6 +6,7 @@ import numbers
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from plywise.game import LimitError, SettingError
 from plywise.textbook.arranging import Arranger, Dice
@@ -71,6 +72,9 @@ class _Sheet(Picture):
             spot.window = spot.reason = ""
             spot.is_skipped = spot.is_principal = spot.is_deep = False
         return Figure(root, None, TASK, has_blanks=True)
+
+    def _script(self, max_leaves: int | None) -> dict[str, Any]:
+        return self._solution._script(None) | {"title": "Exercise", "mode": "practice"}
 
 
 def _shape(branching: int | Sequence[int], depth: int | None) -> tuple[int, ...]:

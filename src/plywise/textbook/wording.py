@@ -1,6 +1,5 @@
-"""Numbers and labels as they are shown to people."""
+"""Numbers as they are shown to people."""
 
-import unicodedata
 from fractions import Fraction
 from math import inf
 from typing import Any
@@ -8,7 +7,6 @@ from typing import Any
 ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"
 RELATIONS = {"exact": "=", "lower": "≥", "upper": "≤"}
 LONGEST_FLOAT = 10
-_UNSHOWABLE = frozenset({"Cc", "Cf", "Cs", "Cn", "Zl", "Zp"})
 
 
 def number_text(number: Any, decided: bool = False) -> str:
@@ -36,21 +34,6 @@ def player_text(player: str) -> str:
 def window_text(alpha: str, beta: str) -> str:
     """A window, from the text of its ends."""
     return f"{ALPHA}={alpha} {BETA}={beta}"
-
-
-def printable(label: str) -> str:
-    """A label on one line, with escapes in place of the characters that would steer a terminal."""
-    if label.isprintable():
-        return label
-    return "".join(
-        ascii(letter)[1:-1] if unicodedata.category(letter) in _UNSHOWABLE else letter for letter in label
-    )
-
-
-def shorten(label: str, most: int = 40) -> str:
-    """A printable label of at most `most` characters."""
-    label = printable(label[: most + 1])
-    return label if len(label) <= most else label[: most - 1] + "…"
 
 
 def counted(count: int, one: str, many: str = "") -> str:

@@ -13,7 +13,9 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from plywise.game import PlywiseError
+from plywise.textbook.stepper import embedding
 from plywise.web.guards import Guard
+from plywise.web.lab import routes as lab
 from plywise.web.refusals import Refusal, refusal_for
 from plywise.web.responses import Json, refused
 from plywise.web.shelf import Shelf
@@ -33,6 +35,8 @@ def create_app(shelf: Shelf) -> FastAPI:
         app.add_exception_handler(kind, _refuse)
     for path, folder in PAGES.items():
         app.add_route(path, _page(STATIC / folder / "index.html"))
+    app.include_router(lab.router)
+    app.mount("/stepper", StaticFiles(directory=embedding.STATIC))
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
 

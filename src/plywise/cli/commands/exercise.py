@@ -18,7 +18,7 @@ Pruning = Annotated[
 Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="Make the same exercise again.")]
 Sheet = Annotated[
     str | None,
-    typer.Option("--sheet", metavar="FILE", help="Save the blank sheet: .svg, .dot, .tex or .txt."),
+    typer.Option("--sheet", metavar="FILE", help="Save the blank sheet: .svg, .html, .dot, .tex or .txt."),
 ]
 Solution = Annotated[
     str | None, typer.Option("--solution", metavar="FILE", help="Save the solution likewise.")
@@ -40,9 +40,10 @@ def exercise(
     Prints the blank sheet, and the command that explains it.
     """
     from plywise.textbook import make_exercise
+    from plywise.textbook.trees.rows import branching_of
 
     trees.check_pictures([path for path in (sheet, solution) if path is not None])
-    made = make_exercise(trees.branching_of(branching), depth, pruning=pruning, seed=seed, min_root=min_root)
+    made = make_exercise(branching_of(branching), depth, pruning=pruning, seed=seed, min_root=min_root)
     if as_json:
         tree = json.loads(made.tree.notation())
         terminal.show_json(

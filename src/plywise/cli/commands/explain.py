@@ -53,7 +53,15 @@ Width = Annotated[int | None, typer.Option("--width", metavar="N", help="The mov
 Steps = Annotated[bool, typer.Option("--steps", help="Also give every step, with its alpha and beta.")]
 Out = Annotated[
     list[str] | None,
-    typer.Option("--out", metavar="FILE", help="Save a picture: .svg, .dot, .tex or .txt. May be repeated."),
+    typer.Option(
+        "--out", metavar="FILE", help="Save a picture: .svg, .html, .dot, .tex or .txt. May be repeated."
+    ),
+]
+Html = Annotated[
+    str | None,
+    typer.Option(
+        "--html", metavar="FILE", help="Save a page that steps through the search, and works offline."
+    ),
 ]
 MaxLeaves = Annotated[
     int | None, typer.Option("--max-leaves", metavar="N", min=2, help="Fold the picture down to N leaves.")
@@ -75,6 +83,7 @@ def explain(
     settings: options.Settings = None,
     steps: Steps = False,
     out: Out = None,
+    html: Html = None,
     max_leaves: MaxLeaves = None,
     as_json: options.Json = False,
 ) -> None:
@@ -83,8 +92,10 @@ def explain(
     Prints each node's value or bound, and the reason for each cut. Put -- before a row of leaves that starts
     with a minus sign.
     """
+    from plywise.textbook.trees.rows import branching_of
+
     trees.check_pictures(out or [])
-    report = _Report(steps, out or [], max_leaves, as_json)
+    report = _Report(steps, out or [], html, max_leaves, as_json)
     choices: dict[str, Any] = {
         "algorithm": algorithm,
         "depth": depth,
@@ -96,7 +107,7 @@ def explain(
     }
     if _is_game(subject):
         root = position_from(load_game(subject, settings), position, moves)
-        widths = None if branching is None else trees.branching_of(branching)
+        widths = None if branching is None else branching_of(branching)
         report.give(plywise.explain(root, branching=widths, **choices))
     elif position is not None or moves is not None or settings:
         raise SettingError("--position, --moves and --set are for a game, and this is a tree")
@@ -124,6 +135,7 @@ class _Report:
 
     steps: bool
     out: list[str]
+    html: str | None
     max_leaves: int | None
     as_json: bool
 
@@ -141,9 +153,15 @@ class _Report:
             if self.steps:
                 terminal.show()
                 _show_steps(trace)
-        for path in map(Path, self.out):
-            path = path if number is None else path.with_stem(f"{path.stem}-{number}")
-            trees.save_picture(trace, path, self.max_leaves)
+        for path in self.out:
+            trees.save_picture(trace, _numbered(path, number), self.max_leaves)
+        if self.html is not None:
+            trees.save_picture(trace, _numbered(self.html, number), self.max_leaves, "html")
+
+
+def _numbered(name: str, number: int | None) -> Path:
+    path = Path(name)
+    return path if number is None or not path.name else path.with_stem(f"{path.stem}-{number}")
 
 
 def _explain_trees(found: Iterator["Tree | PlywiseError"], choices: dict[str, Any], report: _Report) -> None:

@@ -2,9 +2,9 @@
 
 import textwrap
 
+from plywise.game.labels import shorten
 from plywise.textbook.pictures import palette
 from plywise.textbook.pictures.figure import Figure, Spot
-from plywise.textbook.wording import shorten
 
 WRAP_AT, SHORT_NAME = 20, 3
 _SHAPES = {"max": "triangle", "min": "invtriangle", "chance": "circle", "leaf": "box", "more": "plaintext"}

@@ -26,6 +26,8 @@ class Spot:
     """What lies below, if that is not drawn."""
     reason: str = ""
     """Why it was skipped, if it is the root of a skipped subtree."""
+    board_size: tuple[float, float] = (0, 0)
+    """The room to leave above it for a diagram of its position."""
     is_deep: bool = False
     is_skipped: bool = False
     is_principal: bool = False

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from plywise.game.labels import shorten
 from plywise.textbook.limits import whole_number
 from plywise.textbook.pictures.figure import Spot
 from plywise.textbook.tracing.catalogue import leaf_name
 from plywise.textbook.tracing.data import Cut, TraceNode
 from plywise.textbook.trees.numerals import exact
-from plywise.textbook.wording import RELATIONS, counted, number_text, shorten, window_text
+from plywise.textbook.wording import RELATIONS, counted, number_text, window_text
 
 WHOLE_UP_TO = 256
 """The leaves of the largest tree that is drawn whole, unless the caller says otherwise."""
@@ -24,6 +25,7 @@ def root_spot(
     *,
     is_game: bool,
     has_estimates: bool,
+    siblings: int = SIBLINGS_DRAWN,
 ) -> Spot:
     """The root of the picture. A tree that is too large keeps its top levels and its principal line.
 
@@ -34,7 +36,7 @@ def root_spot(
     folder = _Folder(nodes, cuts, is_game, has_estimates)
     if folder.leaves[0] <= (max_leaves or WHOLE_UP_TO):
         return folder.whole(nodes[0], LEVELS_DRAWN)
-    return folder.folded(max_leaves or FOLDED_TO)
+    return folder.folded(max_leaves or FOLDED_TO, siblings)
 
 
 class _Folder:
@@ -57,10 +59,10 @@ class _Folder:
             spot.folded = ""
         return spot
 
-    def folded(self, room: int) -> Spot:
+    def folded(self, room: int, siblings: int) -> Spot:
         """Open whole levels while they fill at most half the room, and then only the principal line."""
         root = self._spot(self._nodes[0])
-        row, used, most = [(self._nodes[0], root)], 1, min(room, SIBLINGS_DRAWN)
+        row, used, most = [(self._nodes[0], root)], 1, min(room, siblings)
         for _ in range(LEVELS_DRAWN):
             row = [(node, spot) for node, spot in row if node.children and not node.is_skipped]
             if used + _added(row, most) > room // 2:

@@ -60,6 +60,12 @@ class Box:
         for child in self.children:
             yield from child.walk()
 
+    def shift(self, right: float, down: float) -> None:
+        """Move this box and those below it."""
+        for box in self.walk():
+            box.x += right
+            box.y, box.fork, box.ceiling = box.y + down, box.fork + down, box.ceiling + down
+
 
 def width_of(text: str, size: float) -> float:
     """A generous guess, since the font is the viewer's."""
@@ -81,9 +87,9 @@ def stacked_label(spot: Spot) -> str:
     return " ".join(filter(None, (spot.edge, spot.name)))
 
 
-def edge_label_height(spot: Spot) -> float:
-    """The room above a node for the move or probability that leads to it."""
-    return LINE_HEIGHT * len(wrapped(spot.edge)) + 3 if spot.edge else 0
+def headroom(spot: Spot) -> float:
+    """The room above a node for the move or probability that leads to it, and for its board."""
+    return (LINE_HEIGHT * len(wrapped(spot.edge)) + 3 if spot.edge else 0) + spot.board_size[1]
 
 
 def stack_top(box: Box) -> float:
@@ -91,16 +97,16 @@ def stack_top(box: Box) -> float:
     return NODE_HEIGHT + LINE_HEIGHT * len(box.name_lines) + 24
 
 
-def lay_out(figure: Figure) -> tuple[Box, list[list[Box]], float]:
+def lay_out(figure: Figure, may_stack: bool = True) -> tuple[Box, list[list[Box]], float]:
     """The root with its top at 0 and its left end at 0, the boxes of each level, and the height."""
-    is_crowded = sum(not spot.children for spot in figure.root.walk()) > STACK_ABOVE
+    is_crowded = may_stack and sum(not spot.children for spot in figure.root.walk()) > STACK_ABOVE
     root = _measure(figure.root, is_crowded, figure.has_blanks)
     root.x = -min(left for left, _ in root.outline)
     rows, row, y = [], [root], 0.0
     while row:
         rows.append(row)
         ceiling = y
-        y += max(edge_label_height(box.spot) for box in row)
+        y += max(headroom(box.spot) for box in row)
         bottom = y + max(map(_height, row))
         for box in row:
             box.ceiling, box.y, box.fork = ceiling, y, bottom
@@ -166,6 +172,7 @@ def _reach(box: Box, has_blanks: bool) -> tuple[float, float]:
     spot = box.spot
     name = max((width_of(line, NAME_SIZE) for line in box.name_lines), default=0)
     centred = max((width_of(line, NAME_SIZE) for line in [*wrapped(spot.edge), spot.folded]), default=0)
+    centred = max(centred, spot.board_size[0])
     if spot.form in ("leaf", "more"):
         half = max(leaf_width(spot), name, centred) / 2
         return -half, half

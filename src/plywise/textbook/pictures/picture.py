@@ -3,6 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from pathlib import Path
+from typing import Any
 
 from plywise.game import SettingError
 from plywise.textbook.pictures.dot import dot_of
@@ -11,8 +12,17 @@ from plywise.textbook.pictures.scene import scene_of
 from plywise.textbook.pictures.svg import svg_of
 from plywise.textbook.pictures.terminal import text_of
 from plywise.textbook.pictures.tikz import tikz_of
+from plywise.textbook.stepper.embedding import embedded, page_of
 
-FORMATS = {".svg": "svg", ".dot": "dot", ".gv": "dot", ".tex": "tikz", ".tikz": "tikz", ".txt": "text"}
+FORMATS = {
+    ".svg": "svg",
+    ".html": "html",
+    ".dot": "dot",
+    ".gv": "dot",
+    ".tex": "tikz",
+    ".tikz": "tikz",
+    ".txt": "text",
+}
 
 
 class Picture(ABC):
@@ -25,6 +35,10 @@ class Picture(ABC):
     @abstractmethod
     def _figure(self, max_leaves: int | None) -> Figure: ...
 
+    @abstractmethod
+    def _script(self, max_leaves: int | None) -> dict[str, Any]:
+        """What the stepper plays."""
+
     def to_text(self, *, max_leaves: int | None = None) -> str:
         """The tree for a terminal, with the reasons for its cuts."""
         return text_of(self._figure(max_leaves))
@@ -32,6 +46,10 @@ class Picture(ABC):
     def to_svg(self, *, max_leaves: int | None = None) -> str:
         """An SVG document."""
         return svg_of(scene_of(self._figure(max_leaves)))
+
+    def to_html(self, *, max_leaves: int | None = None) -> str:
+        """A page that steps through the search. It needs no other file and no network."""
+        return page_of(self._script(max_leaves), self.to_svg(max_leaves=max_leaves))
 
     def to_dot(self, *, max_leaves: int | None = None) -> str:
         """A Graphviz digraph."""
@@ -42,8 +60,11 @@ class Picture(ABC):
         return tikz_of(scene_of(self._figure(max_leaves)))
 
     def save(self, path: str | os.PathLike[str], *, max_leaves: int | None = None) -> None:
-        """Write the format that the file's name ends in: .svg, .dot, .gv, .tex, .tikz or .txt."""
-        drawing: str = getattr(self, f"to_{format_of(path)}")(max_leaves=max_leaves)
+        """Write the format that the file's name ends in: .svg, .html, .dot, .gv, .tex, .tikz or .txt."""
+        self._write(path, format_of(path), max_leaves)
+
+    def _write(self, path: str | os.PathLike[str], form: str, max_leaves: int | None) -> None:
+        drawing: str = getattr(self, f"to_{form}")(max_leaves=max_leaves)
         Path(path).write_text(drawing.rstrip("\n") + "\n", encoding="utf-8", newline="\n")
 
     def __str__(self) -> str:
@@ -52,10 +73,9 @@ class Picture(ABC):
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
-    def _repr_html_(self) -> str:
-        """A wide tree scrolls, where a bare SVG would shrink until it could not be read."""
-        svg = self.to_svg().replace("<svg ", '<svg style="max-width: none" ', 1)
-        return f'<div style="overflow-x: auto">{svg}</div>'
+    def _repr_html_(self) -> str | None:
+        """A notebook shows the stepper, at its last step."""
+        return embedded(self._script(None), self.to_svg())
 
 
 def format_of(path: str | os.PathLike[str]) -> str:

@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 
+from plywise.game.labels import shorten
 from plywise.textbook.pictures import palette
 from plywise.textbook.pictures.figure import Figure, Spot
 from plywise.textbook.pictures.layout import (
@@ -18,7 +19,7 @@ from plywise.textbook.pictures.layout import (
     RADIUS,
     VALUE_SIZE,
     Box,
-    edge_label_height,
+    headroom,
     lay_out,
     leaf_width,
     stack_top,
@@ -27,7 +28,7 @@ from plywise.textbook.pictures.layout import (
     wrapped,
 )
 from plywise.textbook.pictures.shapes import Circle, Label, Path, Pen, Point, Scene, Shape
-from plywise.textbook.wording import player_text, shorten
+from plywise.textbook.wording import player_text
 
 MARGIN, GUTTER, NARROWEST = 16.0, 56.0, 360.0
 TEXT_SIZE, TEXT_LINE = 14.0, 20.0
@@ -37,32 +38,39 @@ MARK_LENGTH, MARK_GAP, MARK_FROM_END = 7.0, 2.5, 20.0
 def scene_of(figure: Figure) -> Scene:
     """The title, the tree with the player of each level beside it, and the summary."""
     root, rows, height = lay_out(figure)
-    players = [_player_of(row) for row in rows]
-    gutter = GUTTER if any(players) else 0
+    gutter = gutter_for(rows)
     breadth = gutter + root.x + max(right for _, right in root.outline)
     width = max(breadth, NARROWEST)
     title = _paragraph(shorten(figure.title or "", 200), width)
     top = MARGIN + TEXT_LINE * len(title) + (8 if title else 0)
-    shift = MARGIN + gutter + (width - breadth) / 2
-    for box in root.walk():
-        box.x, box.y, box.fork, box.ceiling = box.x + shift, box.y + top, box.fork + top, box.ceiling + top
+    root.shift(MARGIN + gutter + (width - breadth) / 2, top)
     shapes: list[Shape] = [
         Label((MARGIN, MARGIN + TEXT_SIZE + TEXT_LINE * number), line, TEXT_SIZE, palette.INK, "start", True)
         for number, line in enumerate(title)
     ]
-    for player, row in zip(players, rows, strict=True):
-        if player:
-            shapes.append(Label((MARGIN, row[0].y + 21), player, NAME_SIZE, palette.NOTE, "start", True))
+    shapes += player_labels(rows)
     for box in root.walk():
         shapes += _edges(box)
     for row in rows:
         for box in row:
-            shapes += _node(box, figure.has_blanks)
+            shapes += node_shapes(box, figure.has_blanks)
     y = top + height + 8
     for line in _paragraph(figure.summary, width):
         y += TEXT_LINE
         shapes.append(Label((MARGIN, y), line, TEXT_SIZE, palette.INK, "start"))
     return Scene(math.ceil(width + 2 * MARGIN), math.ceil(y + MARGIN), shapes, figure.summary)
+
+
+def gutter_for(rows: list[list[Box]]) -> float:
+    """The room on the left for the players' names."""
+    return GUTTER if any(map(_player_of, rows)) else 0
+
+
+def player_labels(rows: list[list[Box]]) -> Iterator[Label]:
+    """The player of each level that has only one."""
+    for row in rows:
+        if player := _player_of(row):
+            yield Label((MARGIN, row[0].y + 21), player, NAME_SIZE, palette.NOTE, "start", True, "note")
 
 
 def _paragraph(text: str, width: float) -> list[str]:
@@ -86,19 +94,25 @@ def _pen(spot: Spot, fill: str | None = None) -> Pen:
 def _edges(box: Box) -> Iterator[Shape]:
     if box.is_stack:
         return
-    fork = (box.x, box.fork)
     for child in sorted(box.children, key=lambda child: (not child.spot.is_skipped, child.spot.is_principal)):
-        spot, arrival, end = child.spot, (child.x, child.ceiling), child.y - edge_label_height(child.spot)
-        points = ((box.x, box.y + NODE_HEIGHT), fork, arrival, (child.x, end))
-        yield Path(tuple(dict.fromkeys((round(x, 1), round(y, 1)) for x, y in points)), _pen(spot))
-        for number, line in enumerate(wrapped(spot.edge)):
-            yield Label((child.x, end + 12 + LINE_HEIGHT * number), line, NAME_SIZE, palette.ink_of(spot))
-        if spot.reason:
-            yield from _cut_mark(fork, arrival, spot)
+        yield from edge_shapes(box, child)
     deep = [child for child in box.children if child.spot.is_deep]
     if deep:
         x = box.x + max(0, (box.children[-1].x - box.x) / 3) + 10
         yield Label((x, box.fork + 12), "deep", NOTE_SIZE, palette.CUT, "start", True)
+
+
+def edge_shapes(box: Box, child: Box) -> Iterator[Shape]:
+    """The edge to a child, with its label and any cut mark."""
+    spot, fork, arrival = child.spot, (box.x, box.fork), (child.x, child.ceiling)
+    end = child.y - headroom(spot)
+    points = ((box.x, box.y + NODE_HEIGHT), fork, arrival, (child.x, end))
+    yield Path(tuple(dict.fromkeys((round(x, 1), round(y, 1)) for x, y in points)), _pen(spot), part="edge")
+    for number, line in enumerate(wrapped(spot.edge)):
+        at = (child.x, end + 12 + LINE_HEIGHT * number)
+        yield Label(at, line, NAME_SIZE, palette.ink_of(spot), part="move")
+    if spot.reason:
+        yield from _cut_mark(fork, arrival, spot)
 
 
 def _cut_mark(start: Point, end: Point, spot: Spot) -> Iterator[Shape]:
@@ -109,15 +123,15 @@ def _cut_mark(start: Point, end: Point, spot: Spot) -> Iterator[Shape]:
     for distance in (back - MARK_GAP, back + MARK_GAP):
         x, y = end[0] - along_x * distance, end[1] - along_y * distance
         across_x, across_y = along_y * MARK_LENGTH, -along_x * MARK_LENGTH
-        yield Path(
-            ((x - across_x, y - across_y), (x + across_x, y + across_y)), Pen(palette.CUT, 2), spot.reason
-        )
+        stroke = ((x - across_x, y - across_y), (x + across_x, y + across_y))
+        yield Path(stroke, Pen(palette.CUT, 2), spot.reason, "mark")
 
 
-def _node(box: Box, has_blanks: bool) -> Iterator[Shape]:
+def node_shapes(box: Box, has_blanks: bool = False) -> Iterator[Shape]:
+    """A node's outline and its words."""
     spot, x, y, ink = box.spot, box.x, box.y, palette.ink_of(box.spot)
     if spot.form == "more":
-        yield Label((x, y + 18), spot.caption, NAME_SIZE, palette.NOTE)
+        yield Label((x, y + 18), spot.caption, NAME_SIZE, palette.NOTE, part="note")
     elif spot.form == "leaf":
         yield from _leaf(box, leaf_width(spot))
         for number, line in enumerate(box.name_lines, 1):
@@ -127,8 +141,9 @@ def _node(box: Box, has_blanks: bool) -> Iterator[Shape]:
         yield from _stack(box, has_blanks) if box.is_stack else _words_beside(box, has_blanks)
     if spot.folded:
         below = y + NODE_HEIGHT + LINE_HEIGHT * len(box.name_lines)
-        yield Path(((x, y + NODE_HEIGHT + 2), (x, below + 13)), Pen(palette.line_of(spot), is_dashed=True))
-        yield Label((x, below + 2 * LINE_HEIGHT - 3), spot.folded, NOTE_SIZE, palette.NOTE)
+        stub = ((x, y + NODE_HEIGHT + 2), (x, below + 13))
+        yield Path(stub, Pen(palette.line_of(spot), is_dashed=True), part="edge")
+        yield Label((x, below + 2 * LINE_HEIGHT - 3), spot.folded, NOTE_SIZE, palette.NOTE, part="note")
 
 
 def _outline(box: Box) -> Iterator[Shape]:
@@ -153,11 +168,10 @@ def _words_beside(box: Box, has_blanks: bool) -> Iterator[Shape]:
     if has_blanks:
         yield _blank(x, y + 24)
     if spot.caption:
-        yield Label(
-            (x, y + (13 if spot.window else 21)), spot.caption, VALUE_SIZE, palette.INK, "start", True
-        )
+        at = (x, y + (13 if spot.window else 21))
+        yield Label(at, spot.caption, VALUE_SIZE, palette.INK, "start", True, "caption")
     if spot.window:
-        yield Label((x, y + 27), spot.window, NOTE_SIZE, palette.NOTE, "start")
+        yield Label((x, y + 27), spot.window, NOTE_SIZE, palette.NOTE, "start", part="window")
 
 
 def _stack(box: Box, has_blanks: bool) -> Iterator[Shape]:
@@ -195,9 +209,8 @@ def _leaf(box: Box, width: float) -> Iterator[Shape]:
     corners = ((left, top), (right, top), (right, bottom), (left, bottom))
     yield Path(corners, _pen(spot, palette.fill_of(spot)), spot.reason)
     if spot.caption:
-        yield Label(
-            (box.x, top + 18.5), spot.caption, VALUE_SIZE, palette.ink_of(spot), "middle", spot.is_principal
-        )
+        at, ink = (box.x, top + 18.5), palette.ink_of(spot)
+        yield Label(at, spot.caption, VALUE_SIZE, ink, "middle", spot.is_principal, "caption")
 
 
 def _blank(x: float, y: float) -> Path:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Point = tuple[float, float]
+Part = Literal["edge", "mark", "move", "outline", "name", "caption", "window", "note"]
+"""What a shape is to its node. The stepper styles and rewrites shapes by it."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Path:
     pen: Pen
     hint: str = ""
     """Shown when the pointer rests on it."""
+    part: Part = "outline"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Circle:
     radius: float
     pen: Pen
     hint: str = ""
+    part: Part = "outline"
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class Label:
     colour: str
     anchor: Literal["start", "middle"] = "middle"
     is_bold: bool = False
+    part: Part = "name"
 
 
 Shape = Path | Circle | Label

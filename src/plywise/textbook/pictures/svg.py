@@ -18,18 +18,20 @@ def svg_of(scene: Scene) -> str:
             f'font-family="{FONTS}" stroke-linejoin="round" stroke-linecap="round" role="img">',
             f"<desc>{_text(scene.description)}</desc>",
             f'<rect {size} fill="{palette.PAPER}"/>',
-            *map(_element, scene.shapes),
+            *map(element_of, scene.shapes),
             "</svg>\n",
         ]
     )
 
 
-def _element(shape: Shape) -> str:
+def element_of(shape: Shape, with_class: bool = False) -> str:
+    """One shape. Its class, if wanted, is its part."""
+    part = f' class="{shape.part}"' * with_class
     if isinstance(shape, Label):
         x, y = map(_length, shape.at)
         style = ' text-anchor="middle"' * (shape.anchor == "middle") + ' font-weight="bold"' * shape.is_bold
         return (
-            f'<text x="{x}" y="{y}" font-size="{shape.size:g}" fill="{shape.colour}"{style}>'
+            f'<text{part} x="{x}" y="{y}" font-size="{shape.size:g}" fill="{shape.colour}"{style}>'
             f"{_text(shape.text)}</text>"
         )
     if isinstance(shape, Circle):
@@ -39,7 +41,7 @@ def _element(shape: Shape) -> str:
         points = " ".join(f"{_length(x)},{_length(y)}" for x, y in shape.points)
         tag, geometry = "polygon" if shape.pen.fill else "polyline", f'points="{points}"'
     end = f"><title>{_text(shape.hint)}</title></{tag}>" if shape.hint else "/>"
-    return f"<{tag} {geometry} {_stroke(shape.pen)}{end}"
+    return f"<{tag}{part} {geometry} {_stroke(shape.pen)}{end}"
 
 
 def _stroke(pen: Pen) -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from plywise.game.labels import shorten
 from plywise.textbook.pictures.figure import Figure, Spot
-from plywise.textbook.wording import ALPHA, BETA, player_text, shorten
+from plywise.textbook.wording import ALPHA, BETA, player_text
 
 Role = Literal["plain", "strong", "faint", "cut", "principal"]
 Piece = tuple[str, Role]

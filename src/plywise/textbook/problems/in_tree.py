@@ -8,12 +8,12 @@ from math import isfinite
 from typing import Any
 
 from plywise.game import SettingError
+from plywise.game.labels import shorten
 from plywise.textbook.algorithms.node import CHANCE, MAX, MIN, Player, Value
 from plywise.textbook.problems.place import Place, Setup
 from plywise.textbook.problems.ranking import averageable, unranked
 from plywise.textbook.trees.numerals import exact
 from plywise.textbook.trees.tree import Tree
-from plywise.textbook.wording import shorten
 
 FORCING_MARK = "!"
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from math import inf
 
 from plywise.game import LimitError
+from plywise.game.labels import shorten
 from plywise.textbook.algorithms.node import CHANCE
 from plywise.textbook.limits import building_in_bulk
 from plywise.textbook.tracing.data import TraceNode
 from plywise.textbook.tracing.record import Recorded, Recording
-from plywise.textbook.wording import shorten
 
 MOVES_IN_A_NAME = 6
 POSITIONS_TO_COUNT = 50_000
@@ -59,11 +59,12 @@ def saved_leaves(record: Recording, skipped: Sequence[tuple[Recorded, int]]) -> 
             parent, move = waiting.pop()
             try:
                 place = parent.child(move)
+                is_leaf = place.is_terminal() or place.ply >= record.depth or place.is_cut_off()
             except LimitError:
                 return None
             if (room := room - 1) < 0:
                 return None
-            if place.is_terminal() or place.ply >= record.depth or place.is_cut_off():
+            if is_leaf:
                 saved += 1
             else:
                 waiting += ((place, move) for move in place.moves())

@@ -9,19 +9,24 @@ from typing import Any
 from plywise.game import SettingError
 from plywise.game.base import copy_position
 from plywise.game.blame import blamed
+from plywise.game.labels import shorten
 from plywise.textbook.methods import Method, best_index, choose_method, one_of
 from plywise.textbook.pictures.figure import Figure
-from plywise.textbook.pictures.folding import root_spot
+from plywise.textbook.pictures.folding import SIBLINGS_DRAWN, root_spot
 from plywise.textbook.pictures.picture import Picture
 from plywise.textbook.problems.place import Place, Setup
 from plywise.textbook.problems.ranking import is_decided
 from plywise.textbook.problems.roots import root_of
+from plywise.textbook.stepper.script import script_of
 from plywise.textbook.tracing.catalogue import catalogue, saved_leaves
 from plywise.textbook.tracing.data import Cut, Step, TraceNode
 from plywise.textbook.tracing.listing import listing_of
 from plywise.textbook.tracing.record import ORDERS, SORTED_ORDERS, Recorded, Recording
 from plywise.textbook.tracing.replay import Replay
-from plywise.textbook.wording import counted, number_text, shorten
+from plywise.textbook.wording import counted, number_text
+
+MOST_STEPPED_UNASKED = 50_000
+"""The nodes visited by the largest search that a notebook shows as a stepper."""
 
 
 def explain(
@@ -183,10 +188,23 @@ class Trace(Picture):
     def _replay(self) -> Replay:
         return Replay(self._record, self._method, self._catalogue[0], with_steps=False)
 
-    def _figure(self, max_leaves: int | None) -> Figure:
+    def _script(self, max_leaves: int | None) -> dict[str, Any]:
+        with blamed():
+            return script_of(self, max_leaves)
+
+    def _repr_html_(self) -> str | None:
+        """With None, a notebook falls back on the SVG, which costs much less than every step."""
+        return super()._repr_html_() if self.visited <= MOST_STEPPED_UNASKED else None
+
+    def _figure(self, max_leaves: int | None, siblings: int = SIBLINGS_DRAWN) -> Figure:
         replay, record = self._replay, self._record
         root = root_spot(
-            self.nodes, self.cuts, max_leaves, is_game=record.is_game, has_estimates=record.has_estimates
+            self.nodes,
+            self.cuts,
+            max_leaves,
+            is_game=record.is_game,
+            has_estimates=record.has_estimates,
+            siblings=siblings,
         )
         drawn = {spot.node for spot in root.walk()}
         halts = [halt for halt in replay.halts if any(node.id in drawn for node in halt.skipped)]

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from plywise.game import PlywiseError
+from plywise.game.labels import shorten
 from plywise.textbook.trees.building import is_adjacency
 from plywise.textbook.trees.edge_sets import adjacency_of_sets, is_edge_set, is_node_set
 from plywise.textbook.trees.literal import COMMENT, LiteralReader
 from plywise.textbook.trees.located import Table, fault, located
 from plywise.textbook.trees.shapes import record_in
-from plywise.textbook.wording import shorten
 
 START = re.compile(
     r"""(?P<title>[^\[\]{}\n:=]{1,200}[:=][ \t]*)?(?=[\[({]|[^\W\d][\w.]*[(\[])

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from plywise.game import NotationError, PlywiseError
+from plywise.game.labels import shorten
 from plywise.textbook.limits import building_in_bulk
 from plywise.textbook.trees.located import Pair, fault, line_of, located
 from plywise.textbook.trees.shapes import (
@@ -17,7 +18,6 @@ from plywise.textbook.trees.shapes import (
     shape_of,
 )
 from plywise.textbook.trees.tree import Tree, check_size
-from plywise.textbook.wording import shorten
 
 CYCLE_NAMES_SHOWN = 8
 

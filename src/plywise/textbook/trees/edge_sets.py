@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from plywise.game.labels import shorten
 from plywise.textbook.trees.located import Group, Table, fault, line_of
 from plywise.textbook.trees.shapes import PLAYERS, is_name
-from plywise.textbook.wording import shorten
 
 
 def is_node_set(data: Any) -> bool:

@@ -7,8 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from plywise.game import NotationError
+from plywise.game.labels import shorten
 from plywise.textbook.trees.tree import Number
-from plywise.textbook.wording import shorten
 
 LONGEST = 300
 _MINUSES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\ufe63\uff0d", "-"))

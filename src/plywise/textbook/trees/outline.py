@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from plywise.game import PlywiseError
+from plywise.game.labels import shorten
 from plywise.textbook.limits import building_in_bulk
 from plywise.textbook.trees.bracketed import Found
 from plywise.textbook.trees.lines import Line, Sign, children_in, words_of
 from plywise.textbook.trees.located import Table, fault, located
 from plywise.textbook.trees.shapes import PLAYERS
 from plywise.textbook.trees.tree import check_size
-from plywise.textbook.wording import shorten
 
 _ODDS = re.compile(r"\b(?:p|prob|probability)\s*=\s*([\d./]+%?)")
 _VALUE_LABEL = re.compile(r"(?<=[\s(])(?:v|value|estimate)\s*(?==)")

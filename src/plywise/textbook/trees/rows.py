@@ -48,6 +48,14 @@ def read_row(lines: Sequence[Line], has_branching: bool) -> Any:
     return row if len(row) > 1 else row[0]
 
 
+def branching_of(text: str) -> list[int]:
+    """The numbers of a branching that is typed as `3` or `3,2,2`."""
+    numbers = re.split(r"[\s,x]+", text.strip(" ,[]"))
+    if not all(number.isdecimal() and len(number) < 10 for number in numbers):
+        raise SettingError(f"--branching is a whole number, or one for each level as in 3,2,2, not {text!r}")
+    return list(map(int, numbers))
+
+
 def checked_branching(branching: int | Sequence[int]) -> tuple[int, ...]:
     """One number for every level, or one for each level from the root down."""
     if not isinstance(branching, Sequence) or isinstance(branching, str):

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from plywise.game import NotationError
+from plywise.game.labels import shorten
 from plywise.textbook.algorithms.node import CHANCE, MAX, MIN, Player
 from plywise.textbook.trees.located import Group, Pair, Table, fault, line_of
 from plywise.textbook.trees.numerals import as_number
 from plywise.textbook.trees.tree import Number, check_size
-from plywise.textbook.wording import shorten
 
 PLAYERS: dict[str, Player] = {"max": MAX, "min": MIN, "chance": CHANCE}
 _PLAYER_SPELLINGS: dict[str, Player | None] = {

@@ -10,9 +10,10 @@ from fractions import Fraction
 from typing import Any
 
 from plywise.game import LimitError, NotationError
+from plywise.game.labels import shorten
 from plywise.textbook.algorithms.node import CHANCE, MAX, MIN, Player
 from plywise.textbook.limits import MAX_LEAVES, MAX_LEVELS, MAX_NODES
-from plywise.textbook.wording import counted, number_text, shorten
+from plywise.textbook.wording import counted, number_text
 
 Number = int | float | Fraction
 ROUNDING = Fraction(1, 1_000_000)

@@ -1,0 +1,91 @@
+"""The steps of a trace, with the words that each puts beside its node."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from plywise.game.labels import shorten
+from plywise.textbook.pictures.figure import Spot
+from plywise.textbook.tracing.data import Kind, Step
+from plywise.textbook.wording import RELATIONS, number_text, window_text
+
+if TYPE_CHECKING:
+    from plywise.textbook.tracing.trace import Trace
+
+_CHANGES = ("update", "narrow")
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A step at a node that is drawn."""
+
+    kind: Kind
+    node: int
+    line: int
+    text: str
+    caption: str
+    """Empty if the node's caption stays as it is."""
+    window: str
+    evaluated: int
+    """The leaves read so far, drawn or not."""
+    skipped: list[int]
+    cause: int | None
+
+
+def frames_of(trace: Trace, spots: Mapping[int, Spot]) -> list[Frame]:
+    """Of a run of changes that come from children that are not drawn, only the last two are kept."""
+    frames: list[Frame] = []
+    evaluated, previous = 0, None
+    for step in trace.steps:
+        evaluated += _reads_a_leaf(step, previous)
+        previous = step
+        if step.node not in spots:
+            continue
+        if step.kind in _CHANGES and all(f.kind in _CHANGES and f.node == step.node for f in frames[-2:]):
+            del frames[-2]
+        is_leaf = spots[step.node].form == "leaf"
+        frames.append(
+            Frame(
+                kind=step.kind,
+                node=step.node,
+                line=step.line,
+                text=step.text,
+                caption=_leaf_caption(trace, step) if is_leaf else _caption(trace, step),
+                window="" if is_leaf else _window(trace, step),
+                evaluated=evaluated,
+                skipped=[node for node in step.skipped if node in spots],
+                cause=step.cause,
+            )
+        )
+    return frames
+
+
+def _reads_a_leaf(step: Step, previous: Step | None) -> bool:
+    """Standing pat does too. It shows as a value straight after entering, which no child can have given."""
+    stands_pat = step.kind == "update" and previous is not None and previous.kind == "enter"
+    return step.kind == "evaluate" or stands_pat
+
+
+def _leaf_caption(trace: Trace, step: Step) -> str:
+    """A leaf shows its worth to MAX, even to negamax. A typed-in one has shown it from the start."""
+    if step.kind != "evaluate" or not trace._record.is_game:
+        return ""
+    is_negated = trace.algorithm == "negamax" and trace.nodes[step.node].player == "min"
+    return _text(trace, step, "value", -1 if is_negated else 1)
+
+
+def _caption(trace: Trace, step: Step) -> str:
+    if step.kind == "update":
+        return f"v={_text(trace, step, 'value')}"
+    return "" if step.bound is None else f"{RELATIONS[step.bound]} {_text(trace, step, 'value')}"
+
+
+def _window(trace: Trace, step: Step) -> str:
+    return "" if step.alpha is None else window_text(_text(trace, step, "alpha"), _text(trace, step, "beta"))
+
+
+def _text(trace: Trace, step: Step, field: str, sign: int = 1) -> str:
+    is_decided = trace._record.has_estimates and field in step.decided
+    return shorten(number_text(sign * getattr(step, field), is_decided), 30)

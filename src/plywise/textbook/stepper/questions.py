@@ -1,0 +1,73 @@
+"""What a student who works a tree by hand should write, in the order in which the search decides it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from plywise.game.labels import shorten
+from plywise.textbook.tracing.data import Step, TraceNode
+from plywise.textbook.wording import RELATIONS, number_text, player_text, window_text
+
+if TYPE_CHECKING:
+    from plywise.textbook.tracing.trace import Trace
+
+_WITH_CUTS = "Give each inner node the value that it returns, and click each branch that is skipped."
+TASKS = {
+    "alpha-beta": _WITH_CUTS,
+    "negamax": f"{_WITH_CUTS} A value is for the player to move.",
+    "minimax": "Give each inner node its value.",
+    "expectiminimax": "Give each inner node its value, as a fraction or to two decimals.",
+}
+"""The algorithms that need nothing but the leaves."""
+
+
+def practice_of(trace: Trace) -> dict[str, Any] | None:
+    """The task and its questions. Each names its step, and says what to tell a student who gets it wrong."""
+    if trace.algorithm not in TASKS or len(trace.nodes) == 1:
+        return None
+    questions: list[dict[str, Any]] = []
+    latest: dict[int, Step] = {}
+    for number, step in enumerate(trace.steps, 1):
+        node = trace.nodes[step.node]
+        asked = {"step": number, "node": node.id}
+        if step.kind in ("enter", "evaluate") and node.parent is not None:
+            why = _why_searched(node, trace.nodes[node.parent], latest[node.parent])
+            questions.append({**asked, "kind": "searched", "why": why})
+        elif step.kind == "cut":
+            questions.append({**asked, "kind": "cut", "skipped": list(step.skipped), "why": step.text})
+        elif step.kind == "return":
+            answer = {"value": _for_javascript(step.value), "relation": RELATIONS[step.bound or "exact"]}
+            questions.append({**asked, **answer, "kind": "value", "why": _why_returned(trace, node, step)})
+        latest[node.id] = step
+    order = "right to left" if trace._record.order == "right-to-left" else "left to right"
+    return {"task": f"Run {trace.algorithm} from {order}. {TASKS[trace.algorithm]}", "questions": questions}
+
+
+def _why_searched(node: TraceNode, parent: TraceNode, before: Step) -> str:
+    opening = f"{_name(node)} is not skipped"
+    if before.alpha is None:
+        return f"{opening}: this algorithm reads every leaf."
+    if before.kind == "enter":
+        return f"{opening}: a cut at {_name(parent)} needs a value, and this is the first child searched."
+    alpha, beta, value = map(number_text, (before.alpha, before.beta, before.value))
+    return f"{opening}: {_name(parent)} has v={value} with {window_text(alpha, beta)}, which makes no cut."
+
+
+def _why_returned(trace: Trace, node: TraceNode, step: Step) -> str:
+    if node.player == "chance":
+        how = "the mean of its outcomes, weighted by their probabilities"
+    elif all(trace.nodes[child].value != node.value for child in node.children):
+        how = "the end of its window, since fail-hard search clamps what it finds"
+    else:
+        how = f"the best for {player_text(node.player)} of the children that were searched"
+    meaning = {"lower": " It is only a lower bound.", "upper": " It is only an upper bound."}
+    return f"{_name(node)} returns {number_text(step.value)}: {how}.{meaning.get(step.bound or '', '')}"
+
+
+def _for_javascript(value: Any) -> str:
+    """Text that `Number` reads, since JSON has no infinity."""
+    return repr(value).replace("inf", "Infinity")
+
+
+def _name(node: TraceNode) -> str:
+    return shorten(node.name, 80)

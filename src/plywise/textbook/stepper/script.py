@@ -1,0 +1,93 @@
+"""All that the stepper needs of a trace, as JSON's types."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from plywise.game.diagram import diagram_of
+from plywise.game.labels import shorten
+from plywise.textbook.pictures.figure import Spot
+from plywise.textbook.pictures.layout import NOTE_SIZE, VALUE_SIZE, width_of
+from plywise.textbook.stepper.frames import Frame, frames_of
+from plywise.textbook.stepper.questions import practice_of
+from plywise.textbook.stepper.stage import stage_of, thumbnail_size
+from plywise.textbook.wording import number_text
+
+if TYPE_CHECKING:
+    from plywise.textbook.tracing.trace import Trace
+
+LEAVES_WITH_BOARDS, SIBLINGS = 100, 40
+ROOM_TO_ANSWER = "≤ 000"
+NOTES = {"negamax": "Negamax's numbers are for the player to move. The leaves are drawn as MAX sees them."}
+
+
+def script_of(trace: Trace, max_leaves: int | None) -> dict[str, Any]:
+    """Only the nodes that the picture has room for are in it, with their steps."""
+    is_game = trace._record.is_game
+    figure = trace._figure(LEAVES_WITH_BOARDS if is_game and max_leaves is None else max_leaves, SIBLINGS)
+    spots = {spot.node: spot for spot in figure.root.walk() if spot.node is not None}
+    frames = frames_of(trace, spots)
+    nodes = [_described(trace, node, spot) for node, spot in spots.items()]
+    searched = [node for node, spot in spots.items() if not spot.is_skipped]
+    boards = {node: diagram_of(trace.position(node)) for node in searched if is_game}
+    for node, board in boards.items():
+        spots[node].board_size = thumbnail_size(board)
+    _make_room(spots, nodes, frames, is_game)
+    is_whole = not is_game and len(spots) == len(trace.nodes)
+    return {
+        "title": shorten(figure.title or "", 200),
+        "summary": figure.summary,
+        "note": NOTES.get(trace.algorithm, ""),
+        "evaluated": trace.evaluated,
+        "leaves": None if trace.saved is None else trace.evaluated + trace.saved,
+        "listing": trace.listing,
+        "stage": stage_of(figure, boards),
+        "nodes": nodes,
+        "frames": [vars(frame) for frame in frames],
+        "practice": practice_of(trace) if is_whole else None,
+        "mode": "watch",
+    }
+
+
+def _described(trace: Trace, number: int, spot: Spot) -> dict[str, Any]:
+    """`caption` is what shows before the search gets there: what was typed, and nothing in a game."""
+    node = trace.nodes[number]
+    typed = None if trace._record.is_game else trace.position(number).value
+    caption = "" if typed is None else shorten(number_text(typed), 30)
+    return {
+        "id": number,
+        "parent": node.parent,
+        "path": trace.path(number),
+        "name": shorten(node.name, 80),
+        "form": spot.form,
+        "caption": f"≈ {caption}" if caption and spot.form != "leaf" else caption,
+        "is_principal": node.is_principal,
+    }
+
+
+def _make_room(
+    spots: dict[int, Spot], nodes: Sequence[dict[str, Any]], frames: Sequence[Frame], is_game: bool
+) -> None:
+    """Give all inner nodes the widest words that any will show, so that the layout gives no answer away.
+
+    A game has no practice, and needs the room for its boards.
+    """
+    captions = {node["id"]: [node["caption"] or "0"] for node in nodes}
+    for frame in frames:
+        captions[frame.node].append(frame.caption)
+    inner = [text for node, spot in spots.items() if spot.form != "leaf" for text in captions[node]]
+    caption = _widest([ROOM_TO_ANSWER, *inner], VALUE_SIZE)
+    window = _widest([frame.window for frame in frames], NOTE_SIZE)
+    for node, spot in spots.items():
+        is_leaf = spot.form == "leaf"
+        spot.caption = _widest(captions[node], VALUE_SIZE) if is_leaf else caption
+        spot.window = "" if is_leaf else window
+        if is_game and spot.is_skipped:
+            spot.caption = spot.window = ""
+        spot.is_skipped = spot.is_principal = spot.is_deep = False
+        spot.reason = "Any edge may get a cut mark."
+
+
+def _widest(texts: Sequence[str], size: float) -> str:
+    return max(dict.fromkeys(texts), key=lambda text: width_of(text, size))

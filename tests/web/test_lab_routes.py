@@ -1,0 +1,122 @@
+"""The lab's routes: edits, limits, and whatever else a page might send."""
+
+import json
+import random
+import re
+
+import pytest
+from support import EXAMPLES, shared
+
+from plywise.textbook import parse_tree
+
+CHANCE = '{"probabilities": [0.5, 0.25, 0.25], "moves": ["a", "b", "c"], "children": [1, 2, 3]}'
+ODD_NUMBERS = [None, True, -1, 0, 1, 3, 10**30, 0.5]
+ODD_VALUES = [*ODD_NUMBERS, "", "2", "1/0", "inf", "chance", "\ud800", "\0", [], [0], [1, 0], {}]
+
+
+def post(client, route, **body):
+    return client.post(
+        f"/api/lab/{route}", content=json.dumps(body), headers={"content-type": "application/json"}
+    )
+
+
+def refusal(client, route, **body):
+    response = post(client, route, **body)
+    assert 400 <= response.status_code < 500
+    return response.json()["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("tree", "edit", "expected"),
+    [
+        ("[[1, 2], 3]", {"action": "add", "path": [1]}, "[[1, 2], [3]]"),
+        ("[[1], 3]", {"action": "remove", "path": [0, 0]}, "[1, 3]"),
+        ("[1, 2, 3]", {"action": "move", "path": [0], "to": 2}, "[2, 3, 1]"),
+        ("[1, 2]", {"action": "value", "path": [1], "text": "-inf"}, "[1, -inf]"),
+        ("A: B B\nB: 1 2", {"action": "value", "path": [1, 0], "text": "5"}, "[A, [B, 1, 2], [B, 5, 2]]"),
+        (CHANCE, {"action": "remove", "path": [1]}, "[chance, (2/3, {move: a, value: 1}), (1/3, 3)]"),
+        (
+            "[chance, (1/2, 1), (1/2, 2)]",
+            {"action": "add", "path": []},
+            "[chance, (1/3, 1), (1/3, 2), (1/3, 0)]",
+        ),
+    ],
+)
+def test_an_edit_changes_one_node(client, tree, edit, expected):
+    def outline(node):
+        return node.name, node.value, node.probabilities, list(map(outline, node.children))
+
+    assert outline(parse_tree(post(client, "edit", tree=tree, **edit).json())) == outline(
+        parse_tree(expected)
+    )
+
+
+def test_a_child_moves_with_its_label_and_its_probability(client):
+    moved = parse_tree(post(client, "edit", tree=CHANCE, action="move", path=[0], to=1).json())
+    assert (moved.moves, moved.probabilities) == (("b", "a", "c"), (0.25, 0.5, 0.25))
+
+
+def test_a_request_names_no_file_and_runs_no_code(client, tmp_path):
+    (tmp_path / "tree.txt").write_text("[41, 42]")
+    code = f"__import__('pathlib').Path({str(tmp_path / 'ran')!r}).touch()"
+    for text in (str(tmp_path / "tree.txt"), "tictactoe", "-", code):
+        assert "42" not in refusal(client, "lesson", tree=text).replace(str(tmp_path), "")
+    assert "there is no game named" in refusal(client, "lesson", game=str(EXAMPLES / "nim.py"))
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("game", ["kuhn", "leduc", "battleship"])
+@pytest.mark.parametrize("route", ["lesson", "picture/html"])
+def test_hidden_information_is_refused(client, game, route):
+    assert refusal(client, route, game=game).endswith("has hidden information, which minimax would see")
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "message"),
+    [
+        ("lesson", {"tree": "[" * 40 + "1" + "]" * 40}, "40 levels, and the lab takes at most 32"),
+        ("lesson", {"tree": str([[[[[0]]]]] * 250)}, "1,251 nodes"),
+        (
+            "lesson",
+            {"tree": "".join(f"N{n}: N{n + 1} N{n + 1}\n" for n in range(20)) + "N20 = 1"},
+            "1,048,576",
+        ),
+        ("contents", {"tree": " " * 100_001}, "100,001 characters"),
+        ("contents", {"tree": "[1, 2]\n" * 201}, "at most 200 trees"),
+        ("edit", {"tree": str([0] * 256), "action": "add", "path": []}, "257 leaves"),
+        ("random", {"branching": "9", "depth": 9}, "at most 256 leaves"),
+        ("lesson", {"game": "tictactoe", "depth": 9, "algorithm": "minimax"}, "limit of 5,000 positions"),
+    ],
+)
+def test_too_much_is_refused_with_the_limit(client, route, body, message):
+    assert message in refusal(client, route, **body)
+
+
+def test_fuzzed_requests_are_answered_or_refused_in_our_own_words(client):
+    dice = random.Random(0)
+    sound = [
+        ("lesson", {"tree": "[[1, 2], [0, 3]]"}),
+        ("lesson", {"game": "tictactoe", "moves": list("51932"), "depth": 1}),
+        ("contents", {"tree": "1 2 3 4", "branching": "2"}),
+        ("random", {"branching": "2", "depth": 2}),
+        *(
+            ("edit", {"tree": CHANCE, "action": action, "path": [1], "text": "1"})
+            for action in ("value", "name", "player", "probability", "add", "remove", "move")
+        ),
+    ]
+    others = "number branching position min_root algorithm depth order strict width to".split()
+    statuses = set()
+    for _ in range(300):
+        route, body = dice.choice(sound)
+        body = body | {dice.choice([*body, *body, *others]): dice.choice(ODD_VALUES)}
+        response = post(client, route, **body)
+        statuses.add(response.status_code)
+        assert response.is_success or not re.match(r"\w+Error", response.json()["error"]["message"]), body
+    assert statuses == {200, 400, 404}
+
+
+def test_the_lectures_counts(client):
+    text = shared("trees/lecture.jsonl").read_text()
+    for number, case in enumerate(map(json.loads, text.splitlines()), 1):
+        script = post(client, "lesson", tree=text, number=number).json()["script"]
+        assert (script["title"], script["frames"][-1]["evaluated"]) == (case["name"], case["evaluated"])
