@@ -1,7 +1,9 @@
 """The games that a server offers. A request names one of these, and never a file."""
 
+import contextlib
 import dataclasses
 import functools
+import hashlib
 from collections.abc import Iterable
 from http import HTTPStatus
 
@@ -72,8 +74,14 @@ class Shelf:
         return self.games[key]
 
     def edition(self) -> str:
-        """It changes when the user's file is saved."""
-        return "" if self.file is None else str(stamp_of(self.file))
+        """It changes when the user's file is saved, or a module or package beside it."""
+        if self.file is None:
+            return ""
+        folder = self.file.resolve().parent
+        files = {self.file, *folder.glob("*.py")}
+        with contextlib.suppress(OSError):
+            files.update(file for mark in folder.glob("*/__init__.py") for file in mark.parent.rglob("*.py"))
+        return hashlib.sha256(str([stamp_of(file) for file in sorted(files)]).encode()).hexdigest()
 
 
 def _built_in() -> Iterable[tuple[str, Rules]]:

@@ -119,6 +119,8 @@ class Pool:
         worker = self._take(client)
         worker.client, worker.is_searching = client, is_search
         self._busy.append(worker)
+        if is_search:
+            self.warm_up()
         try:
             yield worker
         except BaseException:

@@ -1,0 +1,65 @@
+"""Positions and records as the text that people load and save."""
+
+import contextlib
+import warnings
+
+from plywise.front.positions import joined, line_names, position_from
+from plywise.game import Game, IllegalMoveError, NotationError, NotationWarning, Record
+from plywise.game.base import moves_played
+from plywise.game.record import read_records, write_record
+from plywise.web.play.sitting import Origin
+
+
+def read(game: type[Game], origin: Origin) -> Record:
+    """The game that a text describes. A position that is written as its moves keeps them."""
+    text = origin.text.removeprefix("\N{BYTE ORDER MARK}")
+    if not origin.is_record:
+        return _from_the_start(game, position_from(game, text))
+    if "read_records" not in game.__anatomy__.hooks:
+        return _from_the_start(game, _after_line(game, text))
+    records = iter(read_records(game, text))
+    first = next(records, NotationError("there is no game in the text"))
+    if isinstance(first, NotationError):
+        raise first
+    if next(records, None) is not None:
+        _warn_of_several()
+    return first
+
+
+def written(record: Record) -> str:
+    """In the game's own format, or else as a line of moves, which can only begin at the usual start."""
+    start = record.start
+    if "write_record" in start.__anatomy__.hooks:
+        return write_record(record)
+    if start != type(start)():
+        raise NotationError("this game did not begin at the usual start, so only its position can be saved")
+    return joined(line_names(start, record.moves)) + "\n"
+
+
+def _from_the_start(game: type[Game], position: Game) -> Record:
+    moves, replayed = list(moves_played(position)), game()
+    with contextlib.suppress(IllegalMoveError):
+        for move in moves:
+            replayed = replayed.after(move)
+        if replayed == position:
+            return Record(game(), moves)
+    return Record(position, [])
+
+
+def _after_line(game: type[Game], text: str) -> Game:
+    """A game with no format of its own is a line: of moves, or in its notation, as a match writes it."""
+    lines = [moves for line in text.splitlines() if (moves := line.partition("#")[0].strip())]
+    if not lines:
+        raise NotationError("there is no game in the text")
+    if len(lines) > 1:
+        _warn_of_several()
+    try:
+        return position_from(game, None, lines[0])
+    except IllegalMoveError as error:
+        with contextlib.suppress(NotationError):
+            return position_from(game, lines[0])
+        raise IllegalMoveError(str(error).removeprefix("--moves: ")) from None
+
+
+def _warn_of_several() -> None:
+    warnings.warn("the text has several games, and this is the first", NotationWarning, stacklevel=1)

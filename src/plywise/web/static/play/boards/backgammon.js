@@ -1,0 +1,102 @@
+import { svg } from "../../dom.js";
+import { at, box, label, UNIT } from "../surface.js";
+import { colourOf, die, disc } from "./parts.js";
+import { BAR, nameOf, OFF, TurnSelection } from "./turn.js";
+
+const [WIDTH, HEIGHT, POINT_HEIGHT] = [1420, 1100, 480];
+const [BAR_X, TRAY_X] = [650, 1370];
+const [RADIUS, TALLEST] = [45, 5];
+
+export const selection = ({ scene }) => new TurnSelection(scene);
+export const caption = () => "Pass";
+
+export function traces(name) {
+  return name === "pass" ? [] : name.split(" ").map((step) => step.replace("*", "").split("/"));
+}
+
+export function prompt({ moves, scene }) {
+  return moves[0].name === "pass" ? "no checker can move" : `play ${scene.dice.slice(0, 2).join("-")}`;
+}
+
+/** The checkers after the steps that have been made so far. */
+function checkersAfter({ checkers, roller }, steps) {
+  const after = checkers.map((side) => [...side]);
+  const [own, other] = [after[roller], after[1 - roller]];
+  for (const [origin, target] of steps) {
+    own[origin] -= 1;
+    own[target] += 1;
+    if (target !== OFF && other[BAR - target]) [other[BAR - target], other[BAR]] = [0, other[BAR] + 1];
+  }
+  return after;
+}
+
+/** Where a stack of the near side's point begins, and which way it grows. */
+function footOf(point) {
+  const column = point > 12 ? point - 13 : 12 - point;
+  const x = UNIT * (column + 0.5 + (column > 5 ? 1 : 0));
+  return point > 12 ? { x, y: 0, grows: 1 } : { x, y: HEIGHT, grows: -1 };
+}
+
+/** Draws a stack but for its top checker, which belongs to the spot, so that it can be carried. */
+function addStack(surface, { x, y, grows }, count, colour, spot) {
+  const height = (place) => y + grows * (RADIUS + 2 + 2 * RADIUS * place);
+  const top = Math.max(Math.min(count, TALLEST) - 1, 0);
+  for (let place = 0; place < top; place++) surface.pieces.append(at(x, height(place), {}, disc(colour, RADIUS, true)));
+  const piece = count > 0 && [disc(colour, RADIUS, true), count > TALLEST && label(0, 0, count, `count ${colour}`)];
+  if (!spot) return surface.pieces.append(at(x, height(top), {}, piece));
+  const edge = (grows > 0 ? y : y - POINT_HEIGHT) - height(top);
+  surface.spot(spot.name, x, height(top), { title: spot.title, piece, top: edge, height: POINT_HEIGHT });
+}
+
+function addPoints(surface, view, checkers, near) {
+  for (let point = 1; point < BAR; point++) {
+    const foot = footOf(point);
+    const owner = checkers[near][point] ? near : 1 - near;
+    const count = checkers[near][point] + checkers[1 - near][BAR - point];
+    const name = nameOf(view.scene.roller === near ? point : BAR - point);
+    const d = `M${foot.x - 47} ${foot.y}h94l-47 ${foot.grows * (POINT_HEIGHT - 30)}z`;
+    surface.paint(svg("path", { d, class: point % 2 ? "point odd" : "point even" }));
+    surface.paint(label(foot.x, foot.y - foot.grows * 24, name));
+    const title = count ? `Point ${name}, ${count} ${view.sides[owner]}` : `Point ${name}`;
+    addStack(surface, foot, count, colourOf(view, owner), { name, title });
+  }
+}
+
+/** A side's checkers on the bar wait in the half that they enter, and those borne off lie beside its home. */
+function addBarAndTray(surface, view, side, player, isNear) {
+  const [colour, isRoller, grows] = [colourOf(view, player), player === view.scene.roller, isNear ? -1 : 1];
+  const bar = isRoller && { name: nameOf(BAR), title: `Bar, ${side[BAR]} ${view.sides[player]}` };
+  addStack(surface, { x: BAR_X, y: HEIGHT / 2 + grows * 50, grows }, side[BAR], colour, bar);
+  const [edge, top] = isNear ? [HEIGHT, HEIGHT - POINT_HEIGHT] : [0, 0];
+  surface.paint(box(TRAY_X - 46, top, 92, POINT_HEIGHT, "tray", 10));
+  for (let place = 0; place < side[OFF]; place++) {
+    surface.pieces.append(box(TRAY_X - 41, edge + grows * (22 + 31 * place) - 14, 82, 28, `borne ${colour}`, 8));
+  }
+  const pips = side.reduce((sum, count, point) => sum + count * point, 0);
+  surface.paint(label(TRAY_X, edge - grows * 24, `${pips} pips`));
+  const title = `Off, ${side[OFF]} ${view.sides[player]}`;
+  if (isRoller) surface.spot(nameOf(OFF), TRAY_X, top + POINT_HEIGHT / 2, { title, height: POINT_HEIGHT });
+}
+
+function dice(view, steps, near) {
+  const { dice, roller } = view.scene;
+  const used = steps.map(([, , face]) => face);
+  return dice.map((face, place) => {
+    const isUsed = dice.length > 2 ? place < used.length : used.includes(face);
+    const x = (roller === near ? 1000 : 300) + 104 * (place - (dice.length - 1) / 2);
+    return die(x, HEIGHT / 2, face, 86, `${colourOf(view, roller)} ${isUsed ? "used" : ""}`);
+  });
+}
+
+export function draw(view, newSurface, { steps }) {
+  const [surface, near] = [newSurface("Board", WIDTH, HEIGHT, 48), view.seat ?? 0];
+  const checkers = checkersAfter(view.scene, steps);
+  surface.frame("rim", 26);
+  surface.paint(box(0, 0, 600, HEIGHT, "field"), box(700, 0, 600, HEIGHT, "field"));
+  addPoints(surface, view, checkers, near);
+  for (const [player, side] of checkers.entries()) addBarAndTray(surface, view, side, player, player === near);
+  surface.pieces.append(...dice(view, steps, near));
+  const last = view.history.slice(0, view.ply).findLast(({ player }) => player === 1 - view.scene.roller);
+  surface.tint(traces(last?.name ?? "pass").map(([, target]) => String(BAR - target)), "latest");
+  return surface.element;
+}

@@ -1,0 +1,75 @@
+// A backgammon turn, made one checker at a time along the stages that the server has listed.
+
+export const [OFF, BAR] = [0, 25];
+const NAMES = { [OFF]: "off", [BAR]: "bar" };
+
+/** A spot is named by the number that the side on roll gives its point. */
+export const nameOf = (point) => NAMES[point] ?? String(point);
+
+export class TurnSelection {
+  /** The spot of the checker in hand, if any. */
+  picked = [];
+  /** The origin, target and die of each step so far. */
+  steps = [];
+  #stages;
+  #stage;
+
+  constructor({ stages }) {
+    this.#stages = stages;
+    this.clear();
+  }
+
+  get isUnderWay() {
+    return this.steps.length > 0;
+  }
+
+  /** A turn with no step to make is a pass. */
+  reaches() {
+    return Boolean(this.#stages.at(-1).steps);
+  }
+
+  next() {
+    const origins = this.#stepsOf(this.#stage).map(([origin]) => nameOf(origin));
+    return new Set(this.picked.length ? this.#journeys().keys() : origins);
+  }
+
+  isSource(spot) {
+    return this.#stepsOf(this.#stage).some(([origin]) => nameOf(origin) === spot);
+  }
+
+  pick(spot) {
+    const journey = this.#journeys().get(spot);
+    if (!journey) {
+      this.picked = this.isSource(spot) && spot !== this.picked[0] ? [spot] : [];
+      return [];
+    }
+    this.steps.push(...journey);
+    [this.picked, this.#stage] = [[], journey.at(-1)[3]];
+    const { move } = this.#stages[this.#stage];
+    return move === undefined ? [] : [move];
+  }
+
+  clear() {
+    [this.picked, this.steps, this.#stage] = [[], [], this.#stages.length - 1];
+  }
+
+  #stepsOf(stage) {
+    return this.#stages[stage]?.steps ?? [];
+  }
+
+  /** The steps to each spot that the checker in hand can reach. Several dice count only where the way makes no odds. */
+  #journeys() {
+    const journeys = new Map();
+    const onward = (stage, spot) => this.#stepsOf(stage).filter(([origin]) => nameOf(origin) === spot);
+    let ways = onward(this.#stage, this.picked[0]).map((step) => [step]);
+    while (ways.length) {
+      for (const way of ways) {
+        const [, target, , stage] = way.at(-1);
+        const isInDoubt = way.length > 1 && ways.some((other) => other.at(-1)[1] === target && other.at(-1)[3] !== stage);
+        if (!isInDoubt && !journeys.has(nameOf(target))) journeys.set(nameOf(target), way);
+      }
+      ways = ways.flatMap((way) => onward(way.at(-1)[3], nameOf(way.at(-1)[1])).map((step) => [...way, step]));
+    }
+    return journeys;
+  }
+}

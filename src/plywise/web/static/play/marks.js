@@ -1,0 +1,43 @@
+// The engine's candidates on the board: an arrow for a move that travels, and the value where it ends.
+
+import { svg } from "../dom.js";
+import { at, box, label } from "./surface.js";
+
+const HEAD = 34;
+const BADGE_HEIGHT = 32;
+
+function arrow(points, isBest) {
+  const [from, to] = points.slice(-2);
+  const angle = Math.atan2(to.y - from.y, to.x - from.x);
+  const back = (length) => ({ x: to.x - length * Math.cos(angle), y: to.y - length * Math.sin(angle) });
+  const shaft = [...points.slice(0, -1), back(HEAD + 6)].map(({ x, y }) => `${x},${y}`).join(" ");
+  const transform = `translate(${to.x} ${to.y}) rotate(${(angle * 180) / Math.PI})`;
+  const head = svg("path", { d: `M-8 0l${-HEAD} -20v40z`, transform });
+  return svg("g", { class: isBest ? "arrow best" : "arrow" }, svg("polyline", { points: shaft }), head);
+}
+
+/** Badges that would cover each other are stacked. */
+function badge({ value, tone }, { x, y }, isBest, taken) {
+  while (taken.has(`${x} ${y}`)) y += BADGE_HEIGHT + 2;
+  taken.add(`${x} ${y}`);
+  const width = Math.max(46, 20 + 12.5 * value.length);
+  const plate = box(-width / 2, -BADGE_HEIGHT / 2, width, BADGE_HEIGHT, "", BADGE_HEIGHT / 2);
+  return at(x, y, { class: `badge ${tone} ${isBest ? "best" : ""}` }, svg("g", {}, plate, label(0, 0, value, "")));
+}
+
+/** `tracesOf` gives the lists of spots that a candidate passes through. Of several steps, only the best's are shown. */
+export function showMarks(surfaces, candidates, tracesOf) {
+  for (const surface of surfaces) {
+    const [arrows, badges, taken] = [[], [], new Set()];
+    for (const [rank, candidate] of candidates.entries()) {
+      const traces = tracesOf(candidate).map((names) => names.map((name) => surface.spots.get(name)));
+      if (traces.flat().includes(undefined) || !traces.length || (rank > 0 && traces.length > 1)) continue;
+      arrows.unshift(...traces.filter((spots) => spots.length > 1).map((spots) => arrow(spots, rank === 0)));
+      if (traces.length > 1) continue;
+      const [end, isTravelling] = [traces[0].at(-1), traces[0].length > 1];
+      const aside = isTravelling ? Math.sign(end.y - traces[0].at(-2).y || -1) * 16 : 0;
+      badges.push(badge(candidate, { x: end.x, y: end.y + aside }, rank === 0, taken));
+    }
+    surface.marks.replaceChildren(...arrows, ...badges);
+  }
+}

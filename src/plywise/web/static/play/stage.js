@@ -1,0 +1,175 @@
+// The board on the page, the move that is being made on it, and buttons for the moves that have no place on it.
+
+import { byId, html, replace } from "../dom.js";
+import { boardOf } from "./boards/index.js";
+import { choose, dismiss } from "./chooser.js";
+import { listen } from "./input.js";
+import { showMarks } from "./marks.js";
+import { slide } from "./motion.js";
+import { rewrite } from "./rewrite.js";
+import { RouteSelection } from "./selection.js";
+import { Surface } from "./surface.js";
+
+export class Stage {
+  #element = byId("stage");
+  #view = null;
+  #board = null;
+  #selection = null;
+  #surfaces = [];
+  #candidates = [];
+  #focused = null;
+  #isWaiting = false;
+  #wasDropped = false;
+
+  /** `play` is given the place of a move among the view's. */
+  constructor(play) {
+    this.play = play;
+    listen(this.#element, this);
+  }
+
+  show(view, candidates, isWaiting) {
+    const [before, wasRefused] = [this.#view, this.#isWaiting && !isWaiting];
+    [this.#view, this.#isWaiting] = [view, isWaiting];
+    const isFresh = view !== before || wasRefused;
+    if (!isFresh && candidates === this.#candidates) return;
+    this.#candidates = candidates;
+    if (isFresh) this.#reset();
+    else if (view) this.#showValues();
+    if (view && view.table === before?.table && view.ply === before.ply + 1) this.#animate();
+  }
+
+  async pick(name) {
+    if (this.#isWaiting) return;
+    [this.#focused, this.#wasDropped] = [name, false];
+    const moves = this.#selection.pick(name);
+    this.#draw();
+    if (!moves.length) return;
+    const view = this.#view;
+    const describe = (move) => this.#board.describe?.(view.moves[move], view) ?? { title: view.moves[move].label };
+    const move = moves.length === 1 ? moves[0] : await choose(moves, describe);
+    if (view !== this.#view) return;
+    if (move === undefined) this.clear();
+    else this.play(move);
+  }
+
+  clear() {
+    this.#selection.clear();
+    this.#draw();
+  }
+
+  /** One spot at a time is a stop for the Tab key. */
+  focus(name, isTaken = true) {
+    this.#spot(this.#focused)?.element.setAttribute("tabindex", -1);
+    this.#focused = name;
+    this.#spot(name)?.element.setAttribute("tabindex", 0);
+    if (isTaken) this.#spot(name)?.element.focus({ preventScroll: true });
+  }
+
+  canLift(name) {
+    const isHeld = this.#selection?.picked.at(-1) === name;
+    return Boolean(name) && !this.#isWaiting && (isHeld || this.#selection.isSource(name));
+  }
+
+  lift(name) {
+    if (this.#selection.picked.at(-1) !== name) this.pick(name);
+  }
+
+  /** Show a spot's piece so many pixels from its place. */
+  carry(name, x, y) {
+    const { figure, surface } = this.#spot(name) ?? {};
+    if (!figure) return;
+    const scale = surface.element.getScreenCTM().a;
+    surface.pieces.append(figure.parentNode);
+    figure.setAttribute("transform", `translate(${x / scale} ${y / scale})`);
+  }
+
+  drop(name) {
+    if (!this.#selection.next().has(name)) return this.#draw();
+    this.pick(name);
+    this.#wasDropped = true;
+  }
+
+  #spot(name) {
+    return this.#surfaces.map((surface) => surface.spots.get(name)).find(Boolean);
+  }
+
+  #reset() {
+    const view = this.#view;
+    dismiss();
+    this.#element.className = view ? `board-${view.board}` : "";
+    if (!view) {
+      replace(this.#element);
+      rewrite(byId("actions"), null, () => []);
+      return;
+    }
+    const board = (this.#board = boardOf(view));
+    const routes = () => view.moves.map(({ name }) => board.routes?.(name, view) ?? []);
+    this.#selection = board.selection?.(view) ?? new RouteSelection(routes());
+    this.#draw();
+  }
+
+  #draw() {
+    const hadFocus = this.#element.contains(document.activeElement);
+    this.#surfaces = [];
+    const newSurface = (...size) => {
+      this.#surfaces.push(new Surface(...size));
+      return this.#surfaces.at(-1);
+    };
+    replace(this.#element, this.#board.draw(this.#view, newSurface, this.#selection));
+    this.#showSelection();
+    this.#showValues();
+    const [first] = [...this.#selection.next(), ...this.#surfaces.flatMap(({ spots }) => [...spots.keys()])];
+    this.focus(this.#spot(this.#focused) ? this.#focused : first, hadFocus);
+  }
+
+  #showSelection() {
+    const [selection, next] = [this.#selection, this.#selection.next()];
+    for (const surface of this.#surfaces) {
+      surface.tint(selection.picked, "picked");
+      for (const [name, { element }] of surface.spots) {
+        const isSource = selection.isSource(name);
+        element.classList.toggle("source", isSource);
+        element.classList.toggle("open", next.has(name));
+        element.classList.toggle("target", next.has(name) && (selection.picked.length > 0 || !isSource));
+        element.setAttribute("aria-disabled", !next.has(name) && !isSource);
+      }
+    }
+  }
+
+  #tracesOf(name) {
+    const [board, view] = [this.#board, this.#view];
+    return board.traces?.(name, view) ?? board.routes?.(name, view).slice(0, 1) ?? [];
+  }
+
+  #showValues() {
+    const [view, selection] = [this.#view, this.#selection];
+    showMarks(this.#surfaces, selection.isUnderWay ? [] : this.#candidates, ({ name }) => this.#tracesOf(name));
+    const valueOf = (name) => this.#candidates.find((candidate) => candidate.name === name);
+    const listed = view.moves
+      .map(({ name, label }, move) => ({ move, label: this.#board.caption?.(label) ?? label, ...valueOf(name) }))
+      .filter(({ move }) => this.#board.listsAll || !selection.reaches(move));
+    const hadFocus = byId("actions").contains(document.activeElement);
+    rewrite(byId("actions"), [listed, selection.isUnderWay], () => [
+      listed.map((each) => this.#button(each)),
+      selection.isUnderWay ? html("button", { onclick: () => this.clear() }, "Start the turn again") : null,
+    ]);
+    if (hadFocus && !byId("actions").contains(document.activeElement)) byId("actions").focus();
+  }
+
+  #button({ move, label, value, tone }) {
+    const onclick = () => this.#isWaiting || this.play(move);
+    return html("button", { class: "move", onclick }, label, value && html("span", { class: `value ${tone}` }, value));
+  }
+
+  /** The piece that has just moved slides to its place, unless it was dropped there. */
+  #animate() {
+    const wasDropped = this.#wasDropped;
+    this.#wasDropped = false;
+    const { name } = this.#view.history[this.#view.ply - 1];
+    const route = this.#board.slides && !wasDropped ? this.#tracesOf(name)[0].map((each) => this.#spot(each)) : [];
+    const end = route.pop();
+    if (!end?.figure) return;
+    end.surface.pieces.append(end.figure.parentNode);
+    slide(end.figure, route.map(({ x, y }) => [x - end.x, y - end.y]));
+  }
+}

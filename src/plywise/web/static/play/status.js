@@ -1,0 +1,58 @@
+// Whose turn it is, and which controls can be used.
+
+import { byId, html } from "../dom.js";
+import { boardOf, swatch } from "./boards/index.js";
+import { rewrite } from "./rewrite.js";
+
+function statusOf(table) {
+  const { view } = table;
+  if (!view) return [table.isWaiting ? "Setting up…" : ""];
+  if (view.outcome) return [view.outcome.text, view.outcome.detail];
+  const side = view.sides[view.turn];
+  if (table.task === "move") return ["The engine is thinking…", side];
+  if (table.isEnginesTurn) return ["The engine is paused", `${side} to move`];
+  const prompt = boardOf(view).prompt?.(view);
+  return view.seat === null ? [`${side} to move`, prompt] : ["Your move", prompt || side];
+}
+
+export function showStatus(table) {
+  const { view } = table;
+  const [text, detail] = statusOf(table);
+  byId("status").className = view?.outcome?.tone ?? "";
+  rewrite(byId("status"), [text, detail, view?.board, view?.turn], () => [
+    view?.turn != null && swatch(view, view.turn),
+    html("strong", {}, text),
+    detail ? html("span", { class: "muted" }, detail) : null,
+  ]);
+  const notes = [...new Set([...table.notes, ...(view?.notes ?? [])])];
+  rewrite(byId("notes"), notes, () => notes.map((note) => html("p", { class: "note" }, note)));
+}
+
+function showSeats(view) {
+  const seats = view?.sides.map((side, player) => [player, side]) ?? [];
+  if (seats.length > 1 && !view.isHidden) seats.push(["", seats.length > 2 ? "All sides" : "Both sides"]);
+  rewrite(byId("seat"), seats, () => seats.map(([value, text]) => html("option", { value }, text)));
+}
+
+export function showControls(table) {
+  const { view, task, isWaiting } = table;
+  const canMove = view?.moves.length > 0 && !isWaiting;
+  const usable = {
+    seat: view,
+    files: view,
+    undo: view?.undo != null,
+    redo: view?.redo != null,
+    hint: canMove && !task,
+    stop: task && table.analysis.isStarted,
+    enter: canMove,
+  };
+  for (const [id, isUsable] of Object.entries(usable)) byId(id).disabled = !isUsable;
+  const isPaused = table.isEnginesTurn && !task && !isWaiting;
+  byId("resume").hidden = !isPaused;
+  byId("stop").hidden = isPaused;
+  byId("stop").textContent = task === "move" ? "Move now" : "Stop";
+  byId("undo").hidden = byId("redo").hidden = Boolean(view?.isHidden);
+  byId("restart").classList.toggle("primary", Boolean(view?.outcome));
+  showSeats(view);
+  if (view && !isWaiting) byId("seat").value = view.seat ?? "";
+}
