@@ -229,6 +229,19 @@ def test_an_error_names_line_and_cause(text, message):
         parse_tree(text)
 
 
+@pytest.mark.parametrize("first", ["n/a", "NaN", "", "about 3", "leaves: 3", "#DIV/0!", "3,#N/A"])
+def test_a_damaged_first_line_of_a_row_does_not_pass_for_a_title(first):
+    with pytest.raises(NotationError, match=r"^line 2: "):
+        parse_tree(f"Homework 3, problem 2\n{first},12,8,2\n4,6,14,5", branching=2)
+    assert parse_tree("Homework 3, problem 2\n4,6,14,5", branching=2).title == "Homework 3, problem 2"
+
+
+def test_spaces_round_a_player_and_a_fraction_too_long_to_write_back():
+    assert parse_tree('{"type": " MIN ", "children": [1, 2]}').player == "min"
+    with pytest.raises(NotationError, match="line 1: the fraction 1e308/3 has more than 300 digits"):
+        parse_tree("[1e308/3, 2]")
+
+
 def test_a_leaf_count_that_does_not_fit(tmp_path):
     (tmp_path / "row.txt").write_text("# leaves\n1 2 3 4 5")
     with pytest.raises(

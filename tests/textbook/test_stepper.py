@@ -48,6 +48,16 @@ def test_the_drawing_gives_no_answer_away():
     assert stage([[[5, 6], [7, 8]], [[1, 2], [3, 4]]]) == stage([[[3, 4], [1, 2]], [[7, 8], [5, 6]]])
 
 
+def test_a_value_that_passes_the_window_at_the_last_child_may_be_written_as_a_bound():
+    questions = explain([[3, 4], [5, 2], [1, 9]])._script(None)["practice"]["questions"]
+    assert ["".join(each["relations"]) for each in questions if each["kind"] == "value"] == [
+        "=",
+        "=≤",
+        "≤",
+        "=",
+    ]
+
+
 def test_a_games_leaves_show_their_worth_to_max_even_to_negamax():
     def leaves(algorithm):
         frames = explain(games.TicTacToe.parse("5 1"), 1, algorithm=algorithm)._script(None)["frames"]

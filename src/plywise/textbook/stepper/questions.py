@@ -19,6 +19,7 @@ TASKS = {
     "expectiminimax": "Give each inner node its value, as a fraction or to two decimals.",
 }
 """The algorithms that need nothing but the leaves."""
+_MEANINGS = {"exact": "exact", "lower": "only a lower bound", "upper": "only an upper bound"}
 
 
 def practice_of(trace: Trace) -> dict[str, Any] | None:
@@ -36,7 +37,7 @@ def practice_of(trace: Trace) -> dict[str, Any] | None:
         elif step.kind == "cut":
             questions.append({**asked, "kind": "cut", "skipped": list(step.skipped), "why": step.text})
         elif step.kind == "return":
-            answer = {"value": _for_javascript(step.value), "relation": RELATIONS[step.bound or "exact"]}
+            answer = {"value": _for_javascript(step.value), "relations": _relations(trace, step)}
             questions.append({**asked, **answer, "kind": "value", "why": _why_returned(trace, node, step)})
         latest[node.id] = step
     order = "right to left" if trace._record.order == "right-to-left" else "left to right"
@@ -60,8 +61,20 @@ def _why_returned(trace: Trace, node: TraceNode, step: Step) -> str:
         how = "the end of its window, since fail-hard search clamps what it finds"
     else:
         how = f"the best for {player_text(node.player)} of the children that were searched"
-    meaning = {"lower": " It is only a lower bound.", "upper": " It is only an upper bound."}
-    return f"{_name(node)} returns {number_text(step.value)}: {how}.{meaning.get(step.bound or '', '')}"
+    return (
+        f"{_name(node)} returns {number_text(step.value)}: {how}. It is {_MEANINGS[step.bound or 'exact']}."
+    )
+
+
+def _relations(trace: Trace, step: Step) -> list[str]:
+    """A node that passes its window at the last child is exact, but may fairly be written as a bound."""
+    relations = [RELATIONS[step.bound or "exact"]]
+    if step.bound == "exact" and step.alpha is not None:
+        if trace.nodes[step.node].player == "max" or trace.algorithm == "negamax":
+            relations += [RELATIONS["lower"]] * (step.value >= step.beta)
+        else:
+            relations += [RELATIONS["upper"]] * (step.value <= step.alpha)
+    return relations
 
 
 def _for_javascript(value: Any) -> str:

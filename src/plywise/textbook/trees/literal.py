@@ -13,10 +13,11 @@ from plywise.textbook.trees.tree import check_size
 
 COMMENT = r"\#[^\n]*|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 QUOTED = r"""
-    "[^"\\\n]*(?:\\.[^"\\\n]*)*" | '[^'\\\n]*(?:\\.[^'\\\n]*)*'
-    | [\u201c\u201d\u201e\xab][^\u201c\u201d"\xbb\n]*[\u201c\u201d"\xbb]
-    | [\u2018\u2019\u201a][^\u2018\u2019'\n]*[\u2018\u2019']
+    (?<!\\)"[^"\\\n]*(?:\\.[^"\\\n]*)*" | (?<!\\)'[^'\\\n]*(?:\\.[^'\\\n]*)*'
+    | [\u201c\u201d\u201e\xab][^\u201c\u201d\u201e\xab"\xbb\n]*[\u201c\u201d"\xbb]
+    | [\u2018\u2019\u201a][^\u2018\u2019\u201a'\n]*[\u2018\u2019']
 """
+"""No quote can open inside another, so a line of quotes that never close is read in linear time."""
 BARE = r"""[^\s,;:=()\[\]{}\#"'\u201c\u201d\u2018\u2019](?:(?!//|/\*)[^\s,;:=()\[\]{}\#"\u201c\u201d])*"""
 _TOKEN = re.compile(
     rf"""\s*(?:

@@ -39,7 +39,12 @@ def number_in(word: str) -> Number | None:
         raise NotationError(f"{shorten(word)} is too large for a float: write inf for infinity")
     if denominator is not None and int(denominator) == 0:
         raise NotationError(f"{shorten(word)} divides by zero")
-    return exact(number) / int(denominator or 100) if percent or denominator else number
+    if not (percent or denominator):
+        return number
+    fraction = exact(number) / int(denominator or 100)
+    if len(str(fraction)) > LONGEST:
+        raise NotationError(f"the fraction {shorten(word, 12)} has more than {LONGEST} digits")
+    return fraction
 
 
 def as_number(item: object) -> Number | None:

@@ -16,7 +16,14 @@ from plywise.textbook.trees.lines import content_lines
 from plywise.textbook.trees.located import line_of, located
 from plywise.textbook.trees.numerals import as_number
 from plywise.textbook.trees.outline import outlined_trees
-from plywise.textbook.trees.rows import checked_branching, grouped, read_row, row_start
+from plywise.textbook.trees.rows import (
+    checked_branching,
+    grouped,
+    read_row,
+    refuse_spreadsheet_errors,
+    row_start,
+    title_above_row,
+)
 from plywise.textbook.trees.shapes import PLAYERS, is_list, record_in
 from plywise.textbook.trees.tree import Tree, check_size
 
@@ -95,8 +102,8 @@ def _found_in_text(text: str, has_branching: bool) -> Iterator[Found]:
     if not lines:
         return
     if (start := row_start(lines, has_branching)) is not None:
-        title = lines[start - 1].text.rstrip(":") if start else None
-        yield title, read_row(lines[start:], has_branching), lines[start].number
+        refuse_spreadsheet_errors(text)
+        yield title_above_row(lines[:start]), read_row(lines[start:], has_branching), lines[start].number
     elif is_adjacency_list(lines):
         yield *adjacency_of_lines(lines), lines[0].number
     else:

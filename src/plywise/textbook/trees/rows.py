@@ -15,6 +15,7 @@ from plywise.textbook.trees.tree import Tree
 from plywise.textbook.wording import counted
 
 _STARTS_WITH_NUMBER = re.compile(r"""["']?[-+\u2212\u2013]?(?:\.?\d|∞|inf(?:inity)?\b)""", re.IGNORECASE)
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A\b|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!)")
 
 
 def row_start(lines: Sequence[Line], has_branching: bool) -> int | None:
@@ -26,6 +27,25 @@ def row_start(lines: Sequence[Line], has_branching: bool) -> int | None:
         return None
     level_lines = lines[:start] if has_branching else lines
     return start if len({line.indent for line in level_lines}) <= 1 else None
+
+
+def title_above_row(lines: Sequence[Line]) -> str | None:
+    """The last of the lines above a row. One that is mostly numbers is a part of the row, damaged."""
+    for line in lines:
+        cells = re.findall(r"[^\s,;]+", line.text)
+        if 2 * sum(bool(_STARTS_WITH_NUMBER.match(cell)) for cell in cells) > len(cells):
+            raise fault(
+                line.number,
+                f"{shorten(repr(line.text))} looks like leaves, but does not start with a number: "
+                "mend its first leaf, or put a title on a line of its own",
+            )
+    return lines[-1].text.rstrip(":") if lines else None
+
+
+def refuse_spreadsheet_errors(text: str) -> None:
+    """They start with `#`, so the rest of their line would pass for a comment."""
+    if found := _SPREADSHEET_ERROR.search(text):
+        raise fault(text.count("\n", 0, found.start()) + 1, f"a leaf must be a number, not {found[0]!r}")
 
 
 def read_row(lines: Sequence[Line], has_branching: bool) -> Any:

@@ -219,7 +219,7 @@ def _read_record(shape: Shape, record: dict[str, Any]) -> None:
     if "is_max" in record:
         shape.player = MAX if record["is_max"] else MIN
     if "player" in record:
-        spelling = str(record["player"]).lower()
+        spelling = str(record["player"]).strip().lower()
         if spelling not in _PLAYER_SPELLINGS:
             raise NotationError(f"the player is max, min or chance, not {shorten(repr(record['player']))}")
         shape.player = _PLAYER_SPELLINGS[spelling]

@@ -44,5 +44,5 @@ function isRight({ relation, value, decimals }, question) {
   const expected = Number(question.value);
   const rounding = decimals >= 2 ? 0.5 * 10 ** -decimals : 0;
   const isClose = value === expected || Math.abs(value - expected) <= rounding + 1e-12;
-  return isClose && (relation ?? question.relation) === question.relation;
+  return isClose && (!relation || question.relations.includes(relation));
 }
