@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from plywise.game import NotationError, SettingError
+from plywise.game.labels import shorten
 from plywise.textbook.limits import building_in_bulk, whole_number
 from plywise.textbook.trees.lines import Line
 from plywise.textbook.trees.literal import LiteralReader
