@@ -1,10 +1,24 @@
 """What the benchmarks of strength share."""
 
-from benchmarks.common import Row
-from plywise import MatchResult
+from typing import Any
 
-JOBS = 2
+from benchmarks.common import Row, data
+from plywise import MatchResult
+from plywise.games import Checkers, Chess, Othello
+from plywise.jobs.machine import cores
+
+JOBS = cores()
 """The games that are played at once. Only one side of each is thinking."""
+ENDINGS: dict[Any, dict[str, Any]] = {
+    Chess: {"adjudicate_win": 600, "adjudicate_draw": 10, "max_plies": 240},
+    Checkers: {"adjudicate_win": 300, "adjudicate_draw": 5, "max_plies": 160},
+}
+OPENINGS = {Chess: "chess/openings/Fens.txt", Othello: "othello/xot-openingssmall.txt"}
+
+
+def conditions_for(game: Any) -> dict[str, Any]:
+    """How games begin and end when Plywise plays itself. With no file of openings, they are random."""
+    return ENDINGS.get(game, {}) | ({"openings": data(OPENINGS[game])} if game in OPENINGS else {})
 
 
 def rating_of(result: MatchResult) -> str:

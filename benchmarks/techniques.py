@@ -6,29 +6,20 @@ The hand-written evaluations play, so that the table holds whichever models are 
 from collections.abc import Iterator
 from typing import Any
 
-from benchmarks.common import Row, data
-from benchmarks.matches import standing
+from benchmarks.common import Row
+from benchmarks.matches import conditions_for, standing
 from plywise import Player, fit_probcut, match
 from plywise.engine.root import NEEDS
 from plywise.games import Checkers, Chess, Othello
 
 NODES, GAMES, BEAM = 6_000, 200, 4
-CONDITIONS: dict[Any, dict[str, Any]] = {
-    Chess: {"adjudicate_win": 600, "adjudicate_draw": 10, "max_plies": 240},
-    Checkers: {"adjudicate_win": 300, "adjudicate_draw": 5, "max_plies": 160},
-    Othello: {},
-}
-OPENINGS = {Chess: "chess/openings/Fens.txt", Othello: "othello/xot-openingssmall.txt"}
 
 
 def run(quick: bool) -> Iterator[Row]:
-    for game, conditions in CONDITIONS.items():
-        openings = data(OPENINGS[game]) if game in OPENINGS else None
+    for game in (Chess, Checkers, Othello):
         for name, value in settings_of(game, quick).items():
             players = Player(model=False, **{name: value}), Player(model=False, **{name: False})
-            result = match(
-                game(), *players, nodes=NODES, games=2 if quick else GAMES, openings=openings, **conditions
-            )
+            result = match(game(), *players, nodes=NODES, games=2 if quick else GAMES, **conditions_for(game))
             yield standing(f"{game.__name__} with `{name}`", "without it", result)
 
 
