@@ -60,13 +60,18 @@ class Learner(torch.nn.Module):
 
 
 class Network(Learner):
-    """One hidden layer for each view."""
+    """One hidden layer for each view.
+
+    It fits each unit's mean sum, and not its start. Otherwise a step of the rows would shift the sum in all
+    positions at once, and could switch the unit off for good.
+    """
 
     def __init__(self, survey: Survey, width: int, generator: torch.Generator) -> None:
         super().__init__(survey, width)
-        switched_on = max(survey.inputs.switched_on(survey.words).sum(axis=1).mean(), 1)
+        self.means = torch.from_numpy(survey.inputs.switched_on(survey.words).mean(axis=0)).float()
+        switched_on = max(float(self.means.sum()), 1)
         self.own_rows.data.normal_(std=0.15 / switched_on**0.5, generator=generator)
-        self.start = torch.nn.Parameter(torch.full([width], 0.25))
+        self.mean_sums = torch.nn.Parameter(torch.full([width], 0.25))
         head = torch.empty(width).normal_(std=width**-0.5, generator=generator)
         self.heads = torch.nn.Parameter(torch.stack([head, -head]))
 
@@ -74,22 +79,26 @@ class Network(Learner):
         """The inverse of `rounded`, where a standard unit is `unit` in the game's own."""
         rows, start, heads, biases = (torch.tensor(part, dtype=torch.float32) for part in base._parts())
         worth = base._factor / base._resolution / unit
-        self.base_rows, self.start.data = rows / FULL, start / FULL
+        self.base_rows, self.mean_sums.data = rows / FULL, (start + self.means @ rows) / FULL
         self.heads.data, self.biases.data = heads * FULL * FULL * worth, biases * worth
         self.own_rows.data.zero_()
         self.gain.data.fill_(base._gain / base._resolution)
 
     def by_view(self, inputs: torch.Tensor, roles: torch.Tensor, order: torch.Tensor) -> torch.Tensor:
         self.heads.data.clamp_(-LARGEST_WEIGHT, LARGEST_WEIGHT)
-        sums = (inputs @ self.rows().index_select(0, order).to(inputs.dtype)).float() + self.start
+        rows = self.rows()
+        sums = (inputs @ rows.index_select(0, order).to(inputs.dtype)).float() + self._start(rows)
         units = torch.nn.functional.hardtanh(sums, 0, 1)
         return ((units * units) @ self.heads.T).gather(2, roles[..., None])[..., 0]
 
     def rounded(self) -> tuple[Arrays, float]:
         scale = MAX_HEAD / float(self.heads.detach().abs().max())
-        arrays = {"rows": _whole(self.rows(), FULL), "start": _whole(self.start, FULL)}
+        arrays = {"rows": _whole(self.rows(), FULL), "start": _whole(self._start(self.rows()), FULL)}
         unit = scale * FULL * FULL
         return arrays | {"heads": _whole(self.heads, scale), "biases": self._biases(unit)}, unit
+
+    def _start(self, rows: torch.Tensor) -> torch.Tensor:
+        return self.mean_sums - self.means @ rows
 
 
 class Linear(Learner):
