@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from plywise.game import Bitboard, Game, Grid, NotationError, Piece, Record, Selectivity, SettingError, hook
 from plywise.games.othello import notation, records
-from plywise.games.othello.board import PASS, SIDE, SQUARES, flips_of, legal_squares
+from plywise.games.othello.board import PASS, SIDE, SQUARES, around, flips_of, legal_squares
 from plywise.games.othello.evaluation import lead_of
 from plywise.games.othello.ordering import promise_of
 from plywise.games.othello.selectivity import DEFAULTS
@@ -88,11 +88,12 @@ class Othello(Game, checks=False, rank_by_length=False):
         return self.own, self.other
 
     @hook
-    def features(self, player: int) -> tuple[Bitboard, ...]:
-        """The player's discs, the other's, and where the player could move."""
-        if player == self.turn:
-            return self.own, self.other, self.legal
-        return self.other, self.own, legal_squares(self.other, self.own)
+    def features(self, player: int) -> tuple[int, ...]:
+        """Both players' discs on the frontier and inside it, the player's moves, and the squares left."""
+        own, other = (self.own, self.other) if player == self.turn else (self.other, self.own)
+        legal = self.legal if player == self.turn else legal_squares(own, other)
+        frontier = around(self.empty())
+        return own & frontier, other & frontier, own & ~frontier, other & ~frontier, legal, self.remaining()
 
     @hook
     def symmetries(self) -> Iterator[list[int]]:
