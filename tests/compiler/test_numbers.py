@@ -160,3 +160,14 @@ def test_ints_and_floats_in_one_variable(a, b):
     for item in range(a, b):
         best = max(best, item * item)
     return best, best + 1
+
+
+@agrees
+def test_next_in_ring(a: Count, b):
+    return (a + 1) % 14, (b + 2) % 3, (a + 1) % 8, (a + 7) % b, (b + 1) % a, (b + 1) % -3
+
+
+@agrees
+@may_fault
+def test_next_in_ring_at_the_edges(a: Edge, b: Edge):
+    return (a + 1) % b, (a + 1) % 7

@@ -7,6 +7,7 @@ from compiler.differential import (
     Seed,
     agrees,
     digits,
+    may_fault,
 )
 
 TABLE = [[1, 2, 3], [4, 5, 6]]
@@ -72,3 +73,22 @@ def test_slice_is_a_copy(seed: Seed):
 @agrees
 def test_slices_of_a_range(a, b, c):
     return range(a)[::-1], range(3, 20, 2)[a:b:c]
+
+
+@agrees
+def test_item_of_tuple_is_replaced(a: Digit, b):
+    cells, at = (b, None, 2, 3.5, 4, b + 1, 6, 7, 8, 9, 10), a - 11 if b % 2 else a
+    return cells[:at] + (b * 2,) + cells[at + 1 :], (*cells[:a], None, b, *cells[a + 2 :])
+
+
+@agrees
+def test_cell_of_nested_tuples_is_replaced(a: Digit, b: Digit):
+    rows, row, cell = ((a, 1, 2), (3, b, 5), (6, 7, 8)), a % 3, b % 3
+    return rows[:row] + (rows[row][:cell] + (-1,) + rows[row][cell + 1 :],) + rows[row + 1 :]
+
+
+@agrees
+@may_fault
+def test_replacing_beyond_a_tuple(a):
+    cells = (a, 1, 2, 3, 4)
+    return cells[:a] + (9,) + cells[a + 1 :], (*cells[:a], 8, 9, *cells[a + 2 :])

@@ -8,7 +8,7 @@ from typing import Any
 
 from plywise.compiler.library import iterables
 from plywise.compiler.library import sequences as library
-from plywise.compiler.lowering import arrays, calls, lists, numbers, operators, sequences
+from plywise.compiler.lowering import arrays, calls, lists, numbers, operators, sequences, splices
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Super, get_attribute
 from plywise.compiler.lowering.comparison import identical, truth
@@ -55,6 +55,10 @@ def evaluate(cx: Context, node: ast.expr) -> t.Value:
             return negate(cx, test(cx, operand))
         case ast.UnaryOp(operator, operand):
             return operators.unary(cx, SYMBOLS[type(operator)], cx.evaluate(operand))
+        case ast.BinOp() | ast.Tuple() if spliced := splices.lowered(cx, node):
+            return spliced
+        case ast.BinOp(ast.BinOp(_, ast.Add(), ast.Constant()) as left, ast.Mod(), right):
+            return _next_in_ring(cx, cx.evaluate(left), cx.evaluate(right))
         case ast.BinOp(left, operator, right):
             first, second = operand_of(cx, left), operand_of(cx, right)
             return operators.binary(cx, SYMBOLS[type(operator)], *finish_operands(operator, first, second))
@@ -135,6 +139,13 @@ def finish_operands(operator: ast.operator, *operands: Operand) -> list[t.Value]
         isinstance(operand, t.Value) and runtime(operand.type) == t.BITS for operand in operands
     )
     return [operand if isinstance(operand, t.Value) else operand(wraps) for operand in operands]
+
+
+def _next_in_ring(cx: Context, number: t.Value, size: t.Value) -> t.Value:
+    """As in `(at + 1) % 14`, which seldom needs a division."""
+    if number.type == t.INT and runtime(size.type) == t.INT:
+        return numbers.wrap_around(cx, number, size)
+    return operators.binary(cx, "%", number, size)
 
 
 def _owner(scope: Scope | None, name: str) -> Scope | None:

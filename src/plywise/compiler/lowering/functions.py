@@ -252,23 +252,16 @@ def _define(
         result = after.land()
     native = cx.module.functions[key]
     native.result = _result_type(cx, native, key, t.NEVER if result is None else result.type)
-    if result is not None:
-        _return(cx, convert(cx, result, native.result))
+    ending = _ending(cx, native.result, None if result is None else convert(cx, result, native.result))
     parameters = [
         "ptr %thread",
         *(p for value in values.values() for p in typed(value.type.slots, value.parts)),
     ]
     linkage = callee.function.__dict__.get("linkage", "inlinehint")
     slots = result_slots(native.result)
-    exits = [
-        f"{label}:\n  store i32 {status}, ptr %status\n  br label %unwind\n"
-        for status, label in cx.exits.items()
-    ]
     cx.module.texts.append(
         f"define internal fastcc {slots} {native.name}({', '.join(parameters)}) {linkage} #0 {{\n"
-        f"{cx.body()}{''.join(exits)}"
-        f"unwind:\n  %fault = load i32, ptr %status\n  %failed = insertvalue {slots} poison, i32 %fault, 0\n"
-        f"  ret {slots} %failed\n}}"
+        f"{cx.body()}{ending}}}"
     )
 
 
@@ -282,9 +275,24 @@ def _result_type(cx: Context, native: Native, key: Hashable, found: t.Type) -> t
     return result
 
 
-def _return(cx: Context, value: t.Value) -> None:
-    slots = result_slots(value.type)
-    packed = cx.op(f"insertvalue {slots} poison, i32 0, 0")
-    for index, operand in enumerate(typed(value.type.slots, value.parts), 1):
-        packed = cx.op(f"insertvalue {slots} {packed}, {operand}, {index}")
-    cx.do(f"ret {slots} {packed}")
+def _ending(cx: Context, kind: t.Type, result: t.Value | None) -> str:
+    """The blocks in which faults and the result come to one return.
+
+    They meet as plain operands, and are packed afterwards. So where the function is inlined, LLVM sees
+    which status each path has, and drops the caller's test of it.
+    """
+    lines = []
+    for status, label in cx.exits.items():
+        lines += [f"{label}:", f"store i32 {status}, ptr %status", "br label %unwind"]
+    lines += ["unwind:", "%fault = load i32, ptr %status", "br label %leave", "leave:"]
+    paths = {"unwind": ["%fault", *["poison"] * len(kind.slots)]}
+    if result is not None:
+        cx.do("br label %leave")
+        paths[cx.block.label] = ["0", *result.parts]
+    slots, packed, packing = result_slots(kind), "poison", []
+    for index, slot in enumerate(("i32", *kind.slots)):
+        incoming = ", ".join(f"[{parts[index]}, %{label}]" for label, parts in paths.items())
+        lines.append(f"%part{index} = phi {slot} {incoming}")
+        packing.append(f"%packed{index} = insertvalue {slots} {packed}, {slot} %part{index}, {index}")
+        packed = f"%packed{index}"
+    return "\n".join([*lines, *packing, f"ret {slots} {packed}\n"])

@@ -12,6 +12,8 @@ from plywise.compiler.native import WORD
 
 HEAP_TOP, HEAP_END, STACK_LIMIT, PYTHON_API = range(4)
 FIRST_ALIAS_TAG = 2
+INLINE_COPY, SHORT_COPY = 256, 512
+"""LLVM hands longer copies than the first to the C library. Up to the second, the call costs too much."""
 ALLOCATES = "allocates"
 """The parameter that is on when the rules use the heap."""
 
@@ -97,6 +99,10 @@ def write(cx: Context, address: str, memory: t.Type, value: t.Value) -> None:
 
 def copy_bytes(cx: Context, target: str, source: str, size: int | str) -> None:
     """Copy between places that do not overlap."""
+    if isinstance(size, int) and INLINE_COPY < size <= SHORT_COPY:
+        for at in range(0, size, INLINE_COPY):
+            copy_bytes(cx, offset(cx, target, at), offset(cx, source, at), min(INLINE_COPY, size - at))
+        return
     arguments = f"ptr align 8 {target}", f"ptr align 8 {source}", f"i64 {size}", "i1 false"
     cx.intrinsic("void", "llvm.memcpy.p0.p0.i64", *arguments)
 

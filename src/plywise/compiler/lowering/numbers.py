@@ -308,6 +308,23 @@ def _divide(cx: Context, operator: str, first: str, second: str) -> str:
     return branch(cx, any_negative, with_signs, without_signs, UNLIKELY).part
 
 
+def wrap_around(cx: Context, number: t.Value, size: t.Value) -> t.Value:
+    """`number % size` for ints, where the number is likely to lie from 0 to twice the size."""
+    part, limit = as_index(cx, number), as_index(cx, size)
+    if limit.isdigit() and int(limit).bit_count() == 1:
+        return calculate(cx, "%", number, size)
+    step = cx.op(f"select i1 {cx.op(f'icmp sge i64 {part}, {limit}')}, i64 {limit}, i64 0")
+    near = cx.op(f"sub i64 {part}, {step}")
+    is_far = cx.op(f"icmp uge i64 {near}, {limit}")
+    is_far = cx.op(f"or i1 {is_far}, {cx.op(f'icmp slt i64 {limit}, 0')}")
+    rest = branch(
+        cx, boolean(is_far), lambda: calculate(cx, "%", number, size), lambda: integer(near), UNLIKELY
+    )
+    if limit.isdigit():
+        cx.intrinsic("void", "llvm.assume", f"i1 {cx.op(f'icmp ult i64 {as_index(cx, rest)}, {limit}')}")
+    return rest
+
+
 def to_int(cx: Context, value: t.Value, rounding: str = "trunc") -> t.Value:
     """`int(value)`, with a float rounded by the named LLVM function."""
     value = as_number(cx, value)

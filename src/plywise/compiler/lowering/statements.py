@@ -4,7 +4,7 @@ import ast
 from contextlib import suppress
 
 from plywise.compiler.library import sequences as library
-from plywise.compiler.lowering import operators, sequences
+from plywise.compiler.lowering import operators, sequences, splices
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import get_attribute, set_attribute
 from plywise.compiler.lowering.comparison import compare
@@ -42,6 +42,8 @@ def execute(cx: Context, node: ast.stmt) -> None:
             cx.scope.on_yield(NOTHING if item is None else cx.evaluate(item))
         case ast.Expr(expression):
             cx.evaluate(expression)
+        case ast.Assign([target], expression) if splices.is_stored(cx, target, expression):
+            pass
         case ast.Assign(targets, expression):
             value = cx.evaluate(expression)
             for target in targets:
