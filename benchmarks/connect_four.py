@@ -9,7 +9,7 @@ import plywise
 from benchmarks.common import Row, agree, data, race, timed
 from plywise.games import ConnectFour
 
-SETS = {"L3_R1": 1000, "L2_R1": 1000, "L2_R2": 1000, "L1_R1": 1000, "L1_R2": 1000, "L1_R3": 20}
+SETS = {"L3_R1": 1000, "L2_R1": 1000, "L2_R2": 1000, "L1_R1": 1000, "L1_R2": 1000, "L1_R3": 50}
 
 
 def run(quick: bool) -> Iterator[Row]:

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from compiler.games import boards, heaps, noughts
-from support import write_module
+from support import ROOT, load_module, write_module
 
 import plywise
 from plywise import Game
@@ -12,9 +12,10 @@ from plywise.compiler import translation
 from plywise.compiler.lowering import numbers
 from plywise.game import InterpretedWarning
 
+HABITS = [load_module(path) for path in sorted((ROOT / "benchmarks" / "habits").glob("[a-z]*.py"))]
 GAMES = [
     game
-    for module in (noughts, boards, heaps)
+    for module in (noughts, boards, heaps, *HABITS)
     for game in vars(module).values()
     if isinstance(game, type) and issubclass(game, Game) and game is not Game
 ]
@@ -49,7 +50,8 @@ def some_positions(game):
 def test_game_compiles_and_agrees(game):
     """Running interpreted gives a warning, which is an error here."""
     for position in some_positions(game):
-        depth = 2 if len(list(position.moves())) > 9 else 3
+        moves = len(list(position.moves()))
+        depth = 1 if moves > 100 else 2 if moves > 9 else 3
         assert plywise.perft(position, depth) == leaves(position, depth)
         result = plywise.search(position, depth=depth, exact=True)
         assert result.compiled
