@@ -122,7 +122,7 @@ def test_what_an_engine_cannot_play_is_refused(fake, monkeypatch):
     with pytest.raises(SettingError, match="give openings as moves"):
         plywise.match(Othello.parse(Othello.parse("f5d6").notation()), fake("gtp"), "random")
     monkeypatch.setitem(sys.modules, "chess", None)
-    with pytest.raises(SettingError, match=r"pip install '\.\[chess\]'"):
+    with pytest.raises(plywise.PlywiseError, match=r"pip install 'plywise\[chess\]'"):
         plywise.match(Chess(), fake("uci"), "random")
 
 

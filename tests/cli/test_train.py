@@ -35,4 +35,4 @@ def test_a_missing_extra_gives_its_command(run, monkeypatch):
     for name in ("generations", "fitting", "learners"):
         monkeypatch.delitem(sys.modules, f"plywise.knowledge.training.{name}", raising=False)
     outcome = run("train", "tictactoe")
-    assert outcome.status == 2 and "pip install '.[train]'" in outcome.err
+    assert outcome.status == 2 and "pip install 'plywise[train]'" in outcome.err

@@ -26,7 +26,9 @@ def test_real_files_replay_and_survive_being_written(name, games):
 
 def test_another_variant_is_reported():
     errors = read(read_text(shared("data/chess/pgn/antichess-programfox.pgn")))
-    assert list(map(str, errors)) == [f"game {n}: it is 'Antichess', not standard chess" for n in (1, 2)]
+    assert list(map(str, errors)) == [
+        f"game {n}, line {line}: it is 'Antichess', not standard chess" for n, line in ((1, 1), (2, 5))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -38,6 +40,8 @@ def test_another_variant_is_reported():
         ("1. e4 e5 2. Sf3 Sc6", "move 2. 'Sf3'"),
         ("1. e4 e5 {an open comment 2. Nf3", "comment"),
         ("1. e4 e5 (1... c5 2. Nf3", "variation"),
+        ("[FEN 4k3/8/8/8/8/8/8/4K3 w] 1. e4", "is not a tag"),
+        ("1. e4 1-0 e5", "after the result"),
     ],
 )
 def test_a_bad_game_is_reported_with_its_move_and_the_rest_are_read(moves, cause):
@@ -45,7 +49,7 @@ def test_a_bad_game_is_reported_with_its_move_and_the_rest_are_read(moves, cause
         f'[Event "a"]\n\n1. d4 *\n\n[Event "b"]\n\n{moves} *\n\n[Event "c"]\n\n1. c4 *\n'
     )
     assert isinstance(error, NotationError)
-    assert str(error).startswith("game 2: ")
+    assert str(error).startswith("game 2, line 7: ")
     assert cause in str(error)
     assert [len(record.moves) for record in (before, *after)] == [1, 1]
 

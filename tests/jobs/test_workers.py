@@ -110,7 +110,7 @@ def test_a_missing_extra_gives_the_command():
     code = "import sys; sys.modules['distributed'] = None; from plywise.cli import main; main()"
     arguments = ["match", "tictactoe", "random", "random", "--cluster", "tcp://127.0.0.1:1"]
     finished = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
-    assert finished.returncode == 2 and "pip install '.[cluster]'" in finished.stderr
+    assert finished.returncode == 2 and "pip install 'plywise[cluster]'" in finished.stderr
 
 
 @pytest.mark.parametrize(

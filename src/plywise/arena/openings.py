@@ -1,12 +1,12 @@
 """Where the games of a match start. Both games of a pair have the same opening."""
 
-import contextlib
 import random
 from collections.abc import Iterable
 
 from plywise.engine import contract, kinds
 from plywise.game import CHANCE, Game, Record, SettingError
-from plywise.game.base import copy_position, moves_played
+from plywise.game.base import copy_position
+from plywise.game.record import record_of
 
 PASS = "pass"
 
@@ -50,12 +50,4 @@ def _as_record(start: Game, opening: Game | Record) -> Record:
         raise SettingError(
             f"an opening is a position or a Record of {type(start).__name__}, not {opening!r:.80}"
         )
-    later = list(opening.moves) if isinstance(opening, Record) else []
-    if earlier := list(moves_played(position)):
-        with contextlib.suppress(TypeError, ValueError):
-            first = end = type(start)()
-            for move in earlier:
-                end = end.after(move)
-            if end == position:
-                return Record(first, earlier + later)
-    return Record(position, later)
+    return record_of(position, opening.moves if isinstance(opening, Record) else ())

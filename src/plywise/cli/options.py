@@ -40,7 +40,7 @@ Algorithm = Annotated[
 Strategy = Annotated[
     str | None, typer.Option("--strategy", metavar="FILE", help="Play a strategy that `solve --out` saved.")
 ]
-Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The seed of the random choices.")]
+Seed = Annotated[int, typer.Option("--seed", metavar="N", min=0, help="The seed of the random choices.")]
 
 
 def engine_for(

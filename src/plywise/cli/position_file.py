@@ -1,15 +1,11 @@
 """Opens a file, or a pipe, that has one position a line."""
 
-import io
-import sys
 from collections.abc import Iterable
-from typing import cast
 
+from plywise.cli import standard_input
 from plywise.game import Game
 from plywise.game.position_lines import PositionLines
-from plywise.game.text_files import read_text, stream_lines
-
-STANDARD_INPUT = "-"
+from plywise.game.text_files import read_text
 
 
 class PositionFile(PositionLines):
@@ -17,13 +13,12 @@ class PositionFile(PositionLines):
 
     def __init__(self, path: str, game: type[Game]) -> None:
         super().__init__(game)
-        self.name = "standard input" if path == STANDARD_INPUT else path
+        self.name = standard_input.NAME if path == standard_input.PATH else path
         self.count: int | None = None
-        self.is_typed = path == STANDARD_INPUT and sys.stdin is not None and sys.stdin.isatty()
+        self.is_typed = path == standard_input.PATH and standard_input.is_typed()
         self.lines: Iterable[tuple[int, str]]
-        if path == STANDARD_INPUT:
-            stream = cast(io.BufferedIOBase, sys.stdin.buffer if sys.stdin else io.BytesIO())
-            self.lines = self.numbered(stream_lines(stream))
+        if path == standard_input.PATH:
+            self.lines = self.numbered(standard_input.lines())
         else:
             self.lines = list(self.numbered(read_text(path).split("\n")))
             self.count = len(self.lines)

@@ -10,9 +10,9 @@ from plywise.cli import terminal
 from plywise.cli.batch import Answer
 from plywise.cli.boards import board_of, player_name
 from plywise.cli.terminal import plain
-from plywise.front.positions import joined, line_names
 from plywise.front.wording import basis, brief_count, duration, effort, signed, verdict
 from plywise.game import Game
+from plywise.game.move_lists import joined, line_names
 
 if TYPE_CHECKING:
     from plywise.engine import Result

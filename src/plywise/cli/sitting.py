@@ -1,23 +1,21 @@
 """One game between a person at the terminal and the engine."""
 
-import io
 import random
-import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
-from plywise.cli import options, progress, terminal
+from plywise.cli import options, progress, standard_input, terminal
 from plywise.cli.boards import board_of, player_name, player_style
 from plywise.cli.results import labelled, value_text
 from plywise.cli.terminal import plain
 from plywise.front.failures import describe
-from plywise.front.positions import joined, line_names, move_names
+from plywise.front.positions import move_names
 from plywise.front.wording import basis, signed, verdict
 from plywise.game import CHANCE, Game, IllegalMoveError, PlywiseError
 from plywise.game.base import legal_moves
-from plywise.game.text_files import stream_lines
+from plywise.game.move_lists import joined, line_names
 from plywise.game.views import has_hidden_information, told
 
 if TYPE_CHECKING:
@@ -60,7 +58,7 @@ class Sitting:
         self._dice, self._hides, self._thinker = dice, has_hidden_information(start), start.turn
         self._person, self._engine, self._limits, self._switches = person, engine, limits, switches
         self._positions, self._names = [start], list[str]()
-        self._input = stream_lines(cast(io.BufferedIOBase, sys.stdin.buffer if sys.stdin else io.BytesIO()))
+        self._input = standard_input.lines(is_dialogue=True)
         self._commands: dict[str, Callable[[str], None]] = {
             "hint": self._hint,
             "undo": self._undo,
@@ -149,7 +147,7 @@ class Sitting:
     def _prompt(self) -> str:
         terminal.show(Text("Your move> ", player_style(self._person)), end="")
         text = next(self._input, None)
-        if text is None or not sys.stdin.isatty():
+        if text is None or not standard_input.is_typed():
             terminal.show(plain(text or ""))
         if text is None:
             raise _Quit

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,10 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from plywise.cli import terminal
-from plywise.cli.position_file import STANDARD_INPUT
+from plywise.cli import standard_input, terminal
 from plywise.game import NotationError, PlywiseError, SettingError
-from plywise.game.text_files import decode
 
 if TYPE_CHECKING:
     from plywise.textbook import Picture, Tree
@@ -26,7 +23,7 @@ STYLES = {"plain": "", "strong": "bold", "faint": "dim", "cut": "red", "principa
 
 def is_typed_tree(argument: str) -> bool:
     """Whether an argument is a tree's own text, and not the name of a file or a game."""
-    if argument == STANDARD_INPUT or os.path.exists(argument):
+    if argument == standard_input.PATH or os.path.exists(argument):
         return False
     return not (_PATH_OR_NAME.fullmatch(argument) or _WITH_SUFFIX.fullmatch(argument))
 
@@ -37,8 +34,8 @@ def trees_in(argument: str, branching: str | None) -> Iterator["Tree | PlywiseEr
     from plywise.textbook.trees.rows import branching_of
 
     widths = None if branching is None else branching_of(branching)
-    if argument == STANDARD_INPUT:
-        text = decode(sys.stdin.buffer.read()) if sys.stdin else ""
+    if argument == standard_input.PATH:
+        text = standard_input.text()
         for tree in each_tree(text, widths):
             yield NotationError(f"standard input, {tree}") if isinstance(tree, PlywiseError) else tree
     else:

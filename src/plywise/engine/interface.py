@@ -103,6 +103,7 @@ class Engine:
         """
         contract.check_position(position)
         check_count("lines", lines, least=1)
+        check_count("seed", seed, least=0)
         limits = Limits(DEFAULT_TIME) if time is depth is nodes is None else Limits(time, depth, nodes)
         needs_depth = (
             depth is not None

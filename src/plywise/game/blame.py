@@ -6,6 +6,7 @@ import sysconfig
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
+from types import FrameType
 
 _OURS = str(Path(__file__).parent.parent)
 _NOT_THE_USERS = (_OURS, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen")
@@ -16,8 +17,14 @@ def place_of(error: BaseException) -> tuple[str, int] | None:
     """The innermost file and line of a traceback that is not Python's, a library's or Plywise's own."""
     if (noted := getattr(error, "__plywise_place__", None)) is not None:
         return noted[0], noted[1]  # An error from another process has no traceback.
-    places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    return next((place for place in reversed(places) if not place[0].startswith(_NOT_THE_USERS)), None)
+    steps = reversed(list(traceback.walk_tb(error.__traceback__)))
+    return next(((frame.f_code.co_filename, line) for frame, line in steps if _is_the_users(frame)), None)
+
+
+def _is_the_users(frame: FrameType) -> bool:
+    """The `__init__` of a dataclass has no file, and is known by its module."""
+    is_ours = str(frame.f_globals.get("__name__")).startswith("plywise.")
+    return not is_ours and not frame.f_code.co_filename.startswith(_NOT_THE_USERS)
 
 
 @contextlib.contextmanager

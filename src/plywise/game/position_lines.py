@@ -9,6 +9,8 @@ from plywise.game.errors import NotationError, RulesError
 
 QUOTED = re.compile(r'"([^"]*)"\s*([,;\t]|$)')
 """How a spreadsheet saves a first column."""
+COMMENTS = ("# ", "% ", "// ")
+"""With their spaces, these start a comment line in any game. A Position ID can start with `//`."""
 
 
 class PositionLines:
@@ -19,10 +21,14 @@ class PositionLines:
 
     def numbered(self, lines: Iterable[str]) -> Iterator[tuple[int, str]]:
         """The lines that are neither blank nor comments, with their numbers."""
-        comment = "#" if "#" in self._marks else "# "
+        comments = (*self._marks, *COMMENTS)
         for number, line in enumerate(map(str.strip, lines), 1):
-            if line.strip(",; \t") and not line.startswith(comment):
+            if line.strip(",; \t") and not f"{line} ".startswith(comments):
                 yield number, line
+
+    def without_comment(self, line: str) -> str:
+        """A line up to a `#` that follows a space."""
+        return re.split(r"\s#", line, maxsplit=1)[0] if "#" in self._marks else line
 
     def position_text(self, line: str) -> str:
         """The part of a line that is the position.
@@ -30,8 +36,7 @@ class PositionLines:
         Without the `position_in` hook only `;` or `#` ends it. Guessing from where the legal moves stop would
         take a line with a mistyped move for a shorter position.
         """
-        if "#" in self._marks:
-            line = re.split(r"\s#", line, maxsplit=1)[0]
+        line = self.without_comment(line)
         if quoted := QUOTED.match(line):
             line = quoted[1]
         if self._has_hook:

@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,13 +18,21 @@ MARKS = (
 SAMPLE_BYTES = 256
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\x1a"))
 """Byte-order marks, which joined files have in the middle too, zero-width spaces, and DOS's end of file."""
+PADDING = re.compile(r"(?<!\0)\0++$", re.MULTILINE)
+"""Some C programs write a string's terminator at the end of each line."""
 
 
 def decode(data: bytes) -> str:
     """Text with `\\n` line ends and no byte-order mark, from UTF-8, -16, -32, Windows-1252 or Latin-1."""
     wide = _wide_encoding(data)
     text = data.decode(wide, "replace") if wide else "".join(map(_narrow, data.splitlines(keepends=True)))
-    return text.translate(INVISIBLE).replace("\r\n", "\n").replace("\r", "\n")
+    return normalised(text)
+
+
+def normalised(text: str) -> str:
+    """Text with `\\n` line ends, and none of the characters that nobody sees."""
+    text = text.translate(INVISIBLE).replace("\r\n", "\n").replace("\r", "\n")
+    return PADDING.sub("", text) if "\0" in text else text
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -42,15 +51,20 @@ def read_text(path: str | os.PathLike[str]) -> str:
     return text
 
 
-def stream_lines(stream: io.BufferedIOBase) -> Iterator[str]:
-    """The decoded lines of a pipe, without their ends. Each comes as soon as it has been written."""
+def stream_lines(stream: io.BufferedIOBase, is_dialogue: bool = False) -> Iterator[str]:
+    """The decoded lines of a pipe, without their ends. Each comes as soon as it has been written.
+
+    UTF-16 is read to its end first. In a dialogue that would be for ever, so there it needs its mark.
+    """
     first = stream.readline()
-    if first == b"\n":  # It may be half of a UTF-16 character.
+    if first == b"\n" and not is_dialogue:  # It may be half of a UTF-16 character.
         first += stream.readline()
-    if _wide_encoding(first):
-        first += stream.read()
+    if first.startswith(tuple(mark for mark, _ in MARKS)) if is_dialogue else _wide_encoding(first):
+        yield from decode(first + stream.read()).removesuffix("\n").split("\n")
+        return
     while first:
-        yield from decode(first).removesuffix("\n").split("\n")
+        text = "".join(map(_narrow, first.splitlines(keepends=True)))
+        yield from normalised(text).removesuffix("\n").split("\n")
         first = stream.readline()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from plywise.game import NotationError, Record
-from plywise.game.text_files import INVISIBLE
+from plywise.game.text_files import normalised
 
 DASHES = "\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}-"
 """For the end of a character class."""
@@ -37,6 +37,10 @@ class Entry:
     def tag(self, name: str, default: str = "") -> str:
         """The value of a tag, whatever the case of its name."""
         return next((text for key, text in self.tags.items() if key.casefold() == name.casefold()), default)
+
+    def add_tag(self, pair: re.Match[str]) -> None:
+        """Take a match of `TAG`."""
+        self.tags[pair["name"]] = re.sub(r'\\(["\\])', r"\1", pair["value"]).strip()
 
     def error(self, cause: object, line: int | None = None) -> NotationError:
         """An error that says which game it is about."""
@@ -106,7 +110,7 @@ class _Scanner:
         """The line on which each open variation starts."""
 
     def entries(self, text: str) -> Iterator[Entry]:
-        text = text.translate(INVISIBLE).replace("\r\n", "\n").replace("\r", "\n")
+        text = normalised(text)
         line, at, line_checked = 1, 0, 0
         while token := TOKEN.search(text, at):
             line += text.count("\n", at, token.start())
@@ -137,7 +141,7 @@ class _Scanner:
             entry = self._current(line)
             self._names.add(name)
             if token["tag"]:
-                entry.tags[token["name"]] = re.sub(r'\\(["\\])', r"\1", token["value"]).strip()
+                entry.add_tag(token)
             else:
                 self._fail(line, f'{token[0].strip()[:60]} is not a tag: write [Name "value"]')
         elif token["word"]:

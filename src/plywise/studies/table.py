@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from plywise.game import PlywiseError, SettingError
+from plywise.game.extras import needing_extra
 
 FORMATS = ("png", "svg", "pdf")
 
@@ -59,10 +60,8 @@ def figure_class(path: str | os.PathLike[str] | None) -> Any:
     """matplotlib's `Figure`, once it is clear that a plot could be saved as `path`."""
     if path is not None and os.fspath(path).rpartition(".")[2].lower() not in FORMATS:
         raise SettingError(f"a plot's file must end in .{', .'.join(FORMATS)}, and {path} does not")
-    try:
+    with needing_extra("plot", "a plot"):
         from matplotlib.figure import Figure
-    except ImportError:
-        raise PlywiseError("plots need matplotlib. In Plywise's folder, run: pip install '.[plot]'") from None
     return Figure
 
 

@@ -3,14 +3,12 @@
 import contextlib
 import socket
 
-from plywise.game import PlywiseError, SettingError
+from plywise.game import SettingError
+from plywise.game.extras import needing_extra
 
-try:
+with needing_extra("web", "the browser"):
     import fastapi
     import uvicorn
-except ImportError:
-    advice = "In Plywise's folder, run: pip install '.[web]'"
-    raise PlywiseError(f"the browser needs FastAPI and uvicorn. {advice}") from None
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT, ANY_PORT = 8000, 0

@@ -12,7 +12,8 @@ from plywise.arena.player import TRUTHS
 from plywise.arena.seats.outside import QUIT_SECONDS, OutsideSeat, kill_group, legal_move
 from plywise.arena.seats.seat import Choice, Forfeit, Turn
 from plywise.engine.interface import DEFAULT_TIME
-from plywise.game import Game, SettingError, UnsupportedGameError
+from plywise.game import Game, UnsupportedGameError
+from plywise.game.extras import needing_extra
 
 if TYPE_CHECKING:
     import chess.engine
@@ -26,12 +27,8 @@ class UciSeat(OutsideSeat):
     _engine: "chess.engine.UciProtocol | None" = None
 
     def prepare(self, starts: Sequence[Game]) -> None:
-        try:
+        with needing_extra("chess", "a UCI engine"):
             import chess
-        except ImportError:
-            raise SettingError(
-                "a UCI engine needs python-chess. In Plywise's checkout, run: pip install '.[chess]'"
-            ) from None
         try:
             chess.Board(starts[0].notation())
         except ValueError:

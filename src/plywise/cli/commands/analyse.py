@@ -1,18 +1,26 @@
 """`plywise analyse`."""
 
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plywise.cli import BAD_INPUT, errors, judgements, knowledge, options, progress, techniques, terminal
-from plywise.cli.position_file import STANDARD_INPUT
+from plywise.cli import (
+    BAD_INPUT,
+    errors,
+    judgements,
+    knowledge,
+    options,
+    progress,
+    standard_input,
+    techniques,
+    terminal,
+)
 from plywise.front.loading import load_game
 from plywise.game import NotationError, Record
 from plywise.game.record import read_records
-from plywise.game.text_files import decode, read_text
+from plywise.game.text_files import read_text
 
 if TYPE_CHECKING:
     from plywise.arena.mistakes import Judgement
@@ -65,9 +73,9 @@ def analyse(
         rules, quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut
     )
     switches |= knowledge.model_keyword(rules, model, no_model)
-    is_piped, limits = file == STANDARD_INPUT, {"time": time, "depth": depth, "nodes": nodes}
-    text = decode(sys.stdin.buffer.read() if sys.stdin else b"") if is_piped else read_text(file)
-    report = _Report("standard input" if is_piped else file, as_json)
+    is_piped, limits = file == standard_input.PATH, {"time": time, "depth": depth, "nodes": nodes}
+    text = standard_input.text() if is_piped else read_text(file)
+    report = _Report(standard_input.NAME if is_piped else file, as_json)
     with progress.showing(lambda: report.activity):
         margin = margin_for(rules(), engine) if mistake is None else mistake
         if not as_json:

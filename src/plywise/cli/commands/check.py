@@ -9,8 +9,9 @@ from plywise.cli import BAD_INPUT, errors, options, progress, terminal
 from plywise.cli.terminal import plain
 from plywise.front.failures import describe
 from plywise.front.loading import load_game
-from plywise.front.positions import joined, position_from
+from plywise.front.positions import position_from
 from plywise.front.wording import counted
+from plywise.game.move_lists import joined
 
 if TYPE_CHECKING:
     from plywise.engine.checking import Finding, Report

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import plywise
-from plywise.cli import BAD_INPUT, errors, options, terminal, trees
-from plywise.cli.position_file import STANDARD_INPUT
+from plywise.cli import BAD_INPUT, errors, options, standard_input, terminal, trees
 from plywise.front.loading import load_game, names_a_game
 from plywise.front.positions import position_from
 from plywise.game import NotationError, PlywiseError, SettingError
@@ -117,7 +116,7 @@ def explain(
 
 def _is_game(subject: str) -> bool:
     """A game's name wins over a file of that name. Whatever else is named must be a file."""
-    if subject == STANDARD_INPUT or trees.is_typed_tree(subject):
+    if subject == standard_input.PATH or trees.is_typed_tree(subject):
         return False
     if names_a_game(subject):
         return True

@@ -1,14 +1,11 @@
 """`plywise gtp`."""
 
-import io
-import sys
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import typer
 
-from plywise.cli import options, terminal
+from plywise.cli import options, standard_input, terminal
 from plywise.front.loading import load_game
-from plywise.game.text_files import stream_lines
 
 
 def gtp(
@@ -32,4 +29,4 @@ def gtp(
     game: Any = load_game("go", settings)
     limits = {"time": time, "nodes": nodes, "seed": seed}
     session = Session(terminal.out().file, game, options.engine_for(threads, table_mb), limits, resign)
-    session.run(stream_lines(cast(io.BufferedIOBase, sys.stdin.buffer if sys.stdin else io.BytesIO())))
+    session.run(standard_input.lines(is_dialogue=True))

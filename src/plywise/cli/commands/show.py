@@ -13,9 +13,10 @@ from plywise.cli.boards import board_of, player_name
 from plywise.cli.results import labelled
 from plywise.cli.terminal import plain
 from plywise.front.loading import load_game
-from plywise.front.positions import joined, move_names
+from plywise.front.positions import move_names
 from plywise.front.wording import counted, signed
 from plywise.game import Game, SettingError
+from plywise.game.move_lists import joined
 from plywise.game.views import has_hidden_information
 
 Viewer = Annotated[

@@ -7,9 +7,8 @@ from typing import Annotated, Any
 import typer
 
 import plywise
-from plywise.cli import books, knowledge, options, parallel, progress
+from plywise.cli import books, knowledge, options, parallel, progress, standard_input
 from plywise.cli.batch import Answer, Batch
-from plywise.cli.position_file import STANDARD_INPUT
 from plywise.cli.results import answer_of
 from plywise.front.loading import load_game
 from plywise.game import Game, SettingError
@@ -62,7 +61,7 @@ def solve(
     solver = _Solver(time, nodes, known, threads, table_mb, interpreted, endgames, exploitability, out)
     options.engine_for(threads, table_mb, interpreted)  # Nonsense is refused here, not blamed on a line.
     if jobs is None:  # Whoever writes to a pipe may wait for each answer.
-        is_alone = file == STANDARD_INPUT or interpreted
+        is_alone = file == standard_input.PATH or interpreted
         jobs = 1 if is_alone else parallel.engines_at_once(threads, time is not None, table_mb)
     batch = Batch(rules, position, moves, file, as_json, jobs, cluster)
     batch.answer(solver, lambda: progress.activity(solver.engine, "solving"))

@@ -7,9 +7,10 @@ A book is 16-byte entries in the order of their keys. A move is its target, orig
 import struct
 from typing import Any
 
-from plywise.game import NotationError, PlywiseError
+from plywise.game import NotationError
 from plywise.game.base import moves_played
 from plywise.game.book_format import BookFormat, BookTable
+from plywise.game.extras import needing_extra
 from plywise.games.chess.board import parts_of
 from plywise.games.chess.squares import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
 
@@ -65,12 +66,8 @@ def write(table: BookTable) -> bytes:
 
 
 def _python_chess() -> Any:
-    try:
+    with needing_extra("chess", "a Polyglot book"):
         import chess.polyglot
-    except ImportError:
-        raise PlywiseError(
-            "a Polyglot book needs python-chess. In Plywise's folder, run: pip install '.[chess]'"
-        ) from None
     return chess
 
 

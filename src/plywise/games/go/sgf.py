@@ -105,7 +105,8 @@ class _Replay:
                 if move == PASS:
                     passes += 1
                 else:
-                    moves, passes = [*moves, *[PASS] * (passes % 2), move], 0
+                    moves += [*[PASS] * (passes % 2), move]
+                    passes = 0
                 make(board, move, MOVES[name])
         return [*moves, *[PASS] * min(passes, 2)]
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from plywise.game.text_files import INVISIBLE
+from plywise.game.text_files import normalised
 
 START = re.compile(r"\(\s*;")
 TOKEN = re.compile(
@@ -28,7 +28,7 @@ class Node:
 
     def text(self, name: str) -> str:
         """A property's first value, or nothing."""
-        escaped = self.properties.get(name, [""])[0]
+        escaped = (self.properties.get(name) or [""])[0]
         return re.sub(r"\\(?:\n|(.))", lambda found: found[1] or "", escaped).strip()
 
 
@@ -47,7 +47,7 @@ def escape(text: str) -> str:
 
 def main_lines(text: str) -> Iterator[MainLine]:
     """The games of a collection. What lies between them, such as the header of a mail, is skipped."""
-    text = _recoded(text.translate(INVISIBLE).replace("\r\n", "\n").replace("\r", "\n"))
+    text = _recoded(normalised(text))
     at, line = 0, 1
     while found := START.search(text, at):
         game, end = _read_game(text, found.start(), line + text.count("\n", at, found.start()))
@@ -60,6 +60,8 @@ def _read_game(text: str, at: int, line: int) -> tuple[MainLine, int]:
     node, values = Node(line), None
     while token := TOKEN.match(text, at):
         line, at = line + text.count("\n", at, token.end()), token.end()
+        if values == [] and token["value"] is None and token["stray"] != "[":
+            game.flaw = game.flaw or (line, "a property has no value in [ ]")
         if token["mark"] == ";":
             node, values = Node(line), None
             game.nodes += [node] if is_main else []

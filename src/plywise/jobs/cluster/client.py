@@ -10,14 +10,13 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from plywise.game import PlywiseError, SettingError
+from plywise.game.extras import needing_extra
 from plywise.jobs.pool import CLOSING_SECONDS, Loss, Reply
 
-try:
+with needing_extra("cluster", "a cluster"):
     import distributed
 
     from plywise.jobs.cluster import parcel, relay
-except ImportError:
-    raise PlywiseError("a cluster needs Dask. In Plywise's folder, run: pip install '.[cluster]'") from None
 
 CONNECT_SECONDS = 10.0
 """How long a scheduler may take to answer, and at first to have a worker."""

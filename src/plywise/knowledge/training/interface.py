@@ -8,8 +8,9 @@ from plywise.compiler.vectors import LANES
 from plywise.engine import kinds
 from plywise.engine.learned.model import KINDS, Model
 from plywise.engine.limits import check_amount, check_count
-from plywise.game import Game, PlywiseError, SettingError
+from plywise.game import Game, SettingError
 from plywise.game.blame import blamed
+from plywise.game.extras import needing_extra
 from plywise.game.identity import behaviour
 from plywise.game.stored_files import FilePath, check_writable
 from plywise.jobs import Workers, cores
@@ -58,11 +59,8 @@ def train(
         recipe = _going_on(recipe, base)
     folder = None if out is None else _checkpoint_for(out)
     budget = Budget(time or (DEFAULT_TIME if generations is None else math.inf))
-    try:
+    with needing_extra("train", "training"):
         from plywise.knowledge.training.generations import Training
-    except ImportError:
-        advice = "In Plywise's folder, run: pip install '.[train]'"
-        raise PlywiseError(f"training needs PyTorch. {advice}") from None
     jobs, announce = cores() if jobs is None else jobs, on_generation or (lambda _: None)
     with Workers(SelfPlay(start), jobs=jobs, cluster=cluster) as workers, blamed():
         training = Training(start, recipe, base, workers, jobs, budget, on_progress or (lambda *_: None))
