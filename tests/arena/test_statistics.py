@@ -3,8 +3,9 @@ import random
 
 import pytest
 
-from plywise.arena.rating import PAIR_SCORES, elo_of, score_interval, score_of
+from plywise.arena.rating import PAIR_SCORES, score_interval
 from plywise.arena.sequential import DECISIVE, log_likelihood_ratio
+from plywise.knowledge.elo import elo_of, score_of
 
 
 def test_elo():

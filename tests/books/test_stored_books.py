@@ -17,7 +17,7 @@ from plywise.games import ConnectFour, TicTacToe
 from plywise.knowledge.books import build_book
 
 SAMPLE = ROOT / "tests" / "fixtures" / "book-1.book"
-"""From `plywise book build connect4 book-1.book --plies 2 --depth 6 --margin 4`."""
+"""From `plywise book build connect4 --out book-1.book --plies 2 --depth 6 --margin 4`."""
 
 
 def listed(book, position):

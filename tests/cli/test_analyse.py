@@ -23,7 +23,7 @@ def test_chess_blunders_are_marked_and_a_bad_game_is_passed_over(run, tmp_path):
     pytest.importorskip("chess")
     (tmp_path / "games.pgn").write_text(GAMES, encoding="utf-16")
     outcome = run("analyse", "chess", "games.pgn", "--depth", 4, "--json")
-    assert outcome.status == 2 and "games.pgn: game 2: move 2." in outcome.err
+    assert outcome.status == 2 and "games.pgn: game 2, line 8: move 2." in outcome.err
     assert marks(outcome)[1, "g8f6"] == marks(outcome)[3, "a2a3"] == "blunder"
     assert len(outcome.objects) == 13 and not any(each["mark"] for each in outcome.objects[:2])
     mated = outcome.objects[5]

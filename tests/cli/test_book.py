@@ -22,7 +22,7 @@ def test_the_manuals_session(run):
 
 def test_bad_records_are_named_and_the_rest_are_kept(run, tmp_path):
     (tmp_path / "games.txt").write_text("5 1\n5 [red]\n1 5\n", encoding="utf-16")
-    outcome = run("book", "build", "tictactoe", "a.book", "--records", "games.txt", "--json")
+    outcome = run("book", "build", "tictactoe", "--out", "a.book", "--records", "games.txt", "--json")
     assert (outcome.status, outcome.objects) == (2, [{"positions": 3, "errors": 1}])
     assert "games.txt: line 2: move 2" in outcome.err
     shown = run("book", "show", "tictactoe", "a.book", "--file", "-", "--json", stdin="5\n9\n").objects
@@ -38,7 +38,7 @@ def test_bad_records_are_named_and_the_rest_are_kept(run, tmp_path):
 
 def test_a_games_own_book_is_for_play_unless_it_is_asked_for(run, take_away):
     game = take_away(OWN_BOOK)
-    assert run("book", "build", game, "own.book", "--solve", "--json").answer["positions"] > 3
+    assert run("book", "build", game, "--out", "own.book", "--solve", "--json").answer["positions"] > 3
     for command in ("best", "solve"):
         assert "from_book" not in run(command, game, "--json").answer
         answer = run(command, game, "--book", "default", "--json").answer

@@ -50,7 +50,7 @@ def _draw(call: Call) -> None:
 def test_compiled_code_draws_what_python_draws():
     program, deck, random = Program(*translate(Deck(), [_draw], frozenset())), Deck(), Random(5)
     memory, heap, call, state = Memory(4096), Memory(1 << 16), Call(), program.encode(deck)
-    memory.bytes[: 8 + len(state)] = random.state.to_bytes(8, "little") + state
+    memory.bytes[: 8 + len(state)] = random._state.to_bytes(8, "little") + state
     call.random, call.position = memory.address, memory.address + 8
     for _ in range(200):
         assert program.run(_draw, thread_state(heap), call) is None

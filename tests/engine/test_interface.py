@@ -123,3 +123,7 @@ def test_nonsense_limits_are_refused_by_name(limit):
 def test_a_class_in_place_of_a_position_is_pointed_out():
     with pytest.raises(TypeError, match=r"write Nim\(\)"):
         plywise.search(Nim)
+
+
+def test_an_algorithm_may_be_spelt_as_explain_spells_it():
+    assert plywise.search(Nim(), depth=1, algorithm="Alpha-Beta").algorithm == "alphabeta"

@@ -18,8 +18,8 @@ from plywise.arena.seats import seat_for
 from plywise.arena.workers import play_games
 from plywise.engine import kinds
 from plywise.engine.kinds import Trait
-from plywise.engine.limits import check_amount, check_count
 from plywise.game import Game, Record, SettingError, UnsupportedGameError
+from plywise.game.quantities import check_amount, check_count
 from plywise.game.record import write_record
 from plywise.game.stored_files import FilePath, check_writable
 from plywise.jobs.workers import check_jobs

@@ -3,17 +3,18 @@
 import contextlib
 import copy
 import dataclasses
-import difflib
 import os
 import shlex
 from typing import Any
 
 from plywise.arena.clock import Clock
-from plywise.engine.limits import Limits, check_amount
-from plywise.game import Selectivity, SettingError
+from plywise.engine.limits import Limits
+from plywise.game import SettingError
+from plywise.game.quantities import check_amount
+from plywise.game.selectivity import TECHNIQUES
+from plywise.game.wording import did_you_mean
 
 LIMITS = ("time", "depth", "nodes", "clock")
-TECHNIQUES = tuple(field.name for field in dataclasses.fields(Selectivity))
 ENGINE_SETTINGS = ("threads", "table_mb", "interpreted")
 SEARCH_SETTINGS = ("algorithm", "exact", "model", "endgames", "strategy", *TECHNIQUES)
 SETTINGS = {
@@ -93,7 +94,7 @@ class Player:
         elif self._kind in EXAMPLES and name not in LIMITS:
             self._options[name] = value
         else:
-            guess = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, known, 1))
+            guess = did_you_mean(name, known)
             raise SettingError(
                 f"a {self._kind} player has no setting {name!r}.{guess} It has: {', '.join(known)}"
             )

@@ -13,18 +13,6 @@ TAIL = 0.025
 HALVINGS, MOST_TERMS, PRECISION = 50, 10_000, 1e-12
 
 
-def elo_of(score: float) -> float:
-    """The difference in rating at which `score` is expected."""
-    if not 0 < score < 1:
-        return math.inf if score >= 1 else -math.inf
-    return 400 * math.log10(score / (1 - score))
-
-
-def score_of(elo: float) -> float:
-    """The score that is expected at a difference in rating."""
-    return 1 / (1 + math.pow(10, -elo / 400))
-
-
 def score_interval(pairs: Sequence[int]) -> tuple[float, float]:
     """Holds the true score 95% of the time, even when every pair has ended alike."""
     return _lower_bound(pairs), 1 - _lower_bound(pairs[::-1])

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from plywise.arena import rating, sequential
 from plywise.arena.plan import Outcome, Plan
 from plywise.game import Record
+from plywise.knowledge.elo import elo_of
 
 
 class MatchResult:
@@ -34,13 +35,13 @@ class MatchResult:
     @property
     def elo(self) -> float:
         """How much stronger the first player is. It is infinite at a score of 0 or 1."""
-        return rating.elo_of(self.score)
+        return elo_of(self.score)
 
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% confidence interval of `elo`."""
         low, high = rating.score_interval(self.pairs)
-        return rating.elo_of(low), rating.elo_of(high)
+        return elo_of(low), elo_of(high)
 
     @property
     def utilities(self) -> tuple[float, ...] | None:

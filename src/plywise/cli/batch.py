@@ -13,9 +13,9 @@ from plywise.cli import BAD_INPUT, errors, progress, terminal
 from plywise.cli.position_file import PositionFile
 from plywise.cli.terminal import plain
 from plywise.front.positions import position_from
-from plywise.front.wording import counted
 from plywise.game import Game, NotationError, SettingError, UnsupportedGameError
 from plywise.game.position_lines import PositionLines
+from plywise.game.wording import counted
 
 
 @dataclass(frozen=True)

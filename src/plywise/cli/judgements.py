@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 from rich.text import Text
 
 from plywise.cli.terminal import plain
-from plywise.front.wording import counted, signed
+from plywise.front.wording import signed
 from plywise.game import Record
+from plywise.game.wording import counted
 
 if TYPE_CHECKING:
     from plywise.arena.mistakes import Judgement

@@ -7,6 +7,13 @@ import typer
 import plywise
 from plywise.game import Game, SettingError
 
+OWN_BOOK = "default"
+
+BookFile = Annotated[
+    str | None,
+    typer.Option("--book", metavar="FILE", help=f"An opening book, or the game's own for {OWN_BOOK}."),
+]
+NoBook = Annotated[bool, typer.Option("--no-book", help="Do without the game's own opening book.")]
 ModelFile = Annotated[
     str | None, typer.Option("--model", metavar="FILE", help="Evaluate by a model that `plywise train` made.")
 ]
@@ -31,3 +38,10 @@ def model_keyword(game: type[Game], model: str | None, no_model: bool) -> dict[s
     if model is None:
         return {"model": False} if no_model else {}
     return {"model": plywise.Model.load(model, game())}
+
+
+def load_book(game: type[Game], name: str) -> "plywise.Book":
+    """Read before any work starts, so that a bad file is not blamed on a position."""
+    from plywise.engine.books.consulting import own_book
+
+    return plywise.Book.load(own_book(game()) if name == OWN_BOOK else name, game())

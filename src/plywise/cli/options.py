@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 import plywise
+from plywise.game.quantities import check_count
 
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="A built-in game, such as connect4, or file.py[:Class].")
@@ -56,14 +57,13 @@ def method_keywords(start: plywise.Game, algorithm: str | None, strategy: str | 
     from plywise.engine import methods
 
     if algorithm is not None:
-        methods.check(start, algorithm)
+        methods.checked(start, algorithm)
     given = {"algorithm": algorithm, "strategy": strategy}
     return {name: value for name, value in given.items() if value is not None}
 
 
 def check_player(start: plywise.Game, player: int) -> None:
     """Refuse a `--player` that the game does not have."""
-    from plywise.engine.limits import check_count
 
     check_count("--player", player, least=0, most=start.players - 1)
 

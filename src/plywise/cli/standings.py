@@ -9,7 +9,7 @@ from rich.text import Text
 from plywise.cli import terminal
 from plywise.cli.results import labelled
 from plywise.cli.terminal import plain
-from plywise.front.wording import counted
+from plywise.game.wording import counted
 
 if TYPE_CHECKING:
     from plywise.arena import MatchResult

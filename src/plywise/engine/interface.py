@@ -1,4 +1,4 @@
-"""`Engine`, and the functions that use one for a single call."""
+"""`Engine`: it checks what is asked, and hands it to a method."""
 
 import contextlib
 import dataclasses
@@ -10,7 +10,7 @@ from plywise.engine import contract, kinds, methods, root, trial
 from plywise.engine.books.consulting import BookChoice, book_for, consult, proof
 from plywise.engine.learned.choice import ModelChoice, model_for
 from plywise.engine.leaves import count_root
-from plywise.engine.limits import Limits, check_amount, check_count
+from plywise.engine.limits import Limits
 from plywise.engine.ordering import Aid
 from plywise.engine.question import Question
 from plywise.engine.result import Result
@@ -23,6 +23,8 @@ from plywise.engine.worker import MAX_PLY, LineTooLong
 from plywise.engine.workshop import Workshop
 from plywise.game import CHANCE, Game, LimitError, SettingError
 from plywise.game.base import ends_naturally
+from plywise.game.quantities import check_amount, check_count
+from plywise.game.selectivity import TECHNIQUES
 
 DEFAULT_TIME = 1.0
 DEFAULT_TABLE_MB = 64
@@ -106,16 +108,14 @@ class Engine:
         check_count("seed", seed, least=0)
         limits = Limits(DEFAULT_TIME) if time is depth is nodes is None else Limits(time, depth, nodes)
         needs_depth = (
-            depth is not None
-            or bool(exact or model or endgames)
-            or any(map(techniques.get, methods.TECHNIQUES))
+            depth is not None or bool(exact or model or endgames) or any(map(techniques.get, TECHNIQUES))
         )
         chosen = (
             methods.choose(position, needs_depth, techniques, self._workshop.interpreted)
             if algorithm is None
             else algorithm
         )
-        methods.check(position, chosen)
+        chosen = methods.checked(position, chosen)
         methods.check_request(position, chosen, depth, exact, techniques)
         options = {name: techniques.pop(name) for name in methods.options_of(chosen) if name in techniques}
         selectivity = root.selectivity_for(position, exact, techniques)
@@ -151,8 +151,7 @@ class Engine:
         There is no limit unless one is given. If one is reached, the result is a short search's, not proven.
         A `book` answers for the positions that the solver proved for it.
         """
-        algorithm = methods.exhaustive(position)
-        methods.check(position, algorithm)
+        algorithm = methods.checked(position, methods.exhaustive(position))
         methods.check_request(position, algorithm, None, False, options)
         for name in options.keys() - methods.options_of(algorithm):
             raise TypeError(f"there is no option named {name!r} for solving {type(position).__name__}")
@@ -167,7 +166,7 @@ class Engine:
         self, aids: Aid, position: Game, *, depth: int | None = None, nodes: int | None = None
     ) -> Result:
         """An exact search from an empty table, with only some of the aids to ordering."""
-        methods.check(position, "alphabeta")
+        methods.checked(position, "alphabeta")
         self.clear()
         with self._exclusively(Limits(None, depth, nodes)):
             return methods.search(Question(position, exact=True, aids=aids), self._workshop)
@@ -229,81 +228,3 @@ def _legal(position: Game, moves: Iterable[Any] | None) -> list[Any] | None:
     for move in chosen:
         position.after(move)
     return chosen
-
-
-_spare: list[Workshop] = []
-"""Memory for a table of the default size is kept between calls, since getting it anew takes milliseconds."""
-
-
-@contextlib.contextmanager
-def _fresh_engine(threads: int, table_mb: float, interpreted: bool) -> Iterator[Engine]:
-    engine = Engine(threads=threads, table_mb=table_mb, interpreted=interpreted)
-    if table_mb == DEFAULT_TABLE_MB:
-        with contextlib.suppress(IndexError):
-            engine._workshop.inherit(_spare.pop())
-    yield engine
-    if table_mb == DEFAULT_TABLE_MB and engine._workshop.table is not None:
-        engine.clear()
-        _spare[:] = [engine._workshop]
-
-
-def search(
-    position: Game,
-    *,
-    time: float | None = None,
-    depth: int | None = None,
-    nodes: int | None = None,
-    algorithm: str | None = None,
-    exact: bool = False,
-    lines: int = 1,
-    moves: Iterable[Any] | None = None,
-    model: ModelChoice = None,
-    on_depth: Callable[[Result], object] | None = None,
-    book: BookChoice = None,
-    seed: int = 0,
-    endgames: "Source | None" = None,
-    threads: int = 1,
-    table_mb: float = DEFAULT_TABLE_MB,
-    interpreted: bool = False,
-    **techniques: Any,
-) -> Result:
-    """The best move in `position`: `Engine.search` on a new engine."""
-    with _fresh_engine(threads, table_mb, interpreted) as engine:
-        return engine.search(
-            position,
-            time=time,
-            depth=depth,
-            nodes=nodes,
-            algorithm=algorithm,
-            exact=exact,
-            lines=lines,
-            moves=moves,
-            model=model,
-            on_depth=on_depth,
-            book=book,
-            seed=seed,
-            endgames=endgames,
-            **techniques,
-        )
-
-
-def solve(
-    position: Game,
-    *,
-    time: float | None = None,
-    nodes: int | None = None,
-    book: BookChoice = None,
-    endgames: "Source | None" = None,
-    threads: int = 1,
-    table_mb: float = DEFAULT_TABLE_MB,
-    interpreted: bool = False,
-    **options: Any,
-) -> Result:
-    """The value of `position` under perfect play: `Engine.solve` on a new engine."""
-    with _fresh_engine(threads, table_mb, interpreted) as engine:
-        return engine.solve(position, time=time, nodes=nodes, book=book, endgames=endgames, **options)
-
-
-def perft(position: Game, depth: int, *, interpreted: bool = False) -> int:
-    """The number of lines of play from `position` that are exactly `depth` moves long."""
-    return Engine(interpreted=interpreted)._count(position, depth).leaves

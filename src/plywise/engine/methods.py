@@ -5,7 +5,6 @@ A method is a module with `search(question, workshop)`. It may also have `solve(
 """
 
 import dataclasses
-import difflib
 import importlib
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -15,7 +14,9 @@ from plywise.engine.kinds import Trait
 from plywise.engine.question import Question
 from plywise.engine.result import Result
 from plywise.engine.workshop import Workshop
-from plywise.game import Game, Selectivity, SettingError, UnsupportedGameError
+from plywise.game import Game, SettingError, UnsupportedGameError
+from plywise.game.selectivity import TECHNIQUES
+from plywise.game.wording import one_of
 
 
 class Method(NamedTuple):
@@ -35,7 +36,6 @@ class Method(NamedTuple):
         return importlib.import_module(f"plywise.engine.{self.module}")
 
 
-TECHNIQUES = tuple(field.name for field in dataclasses.fields(Selectivity))
 VISIBLE = ~Trait.HIDDEN
 METHODS = {
     "alphabeta": Method("adversarial", "alpha-beta", Trait(0), techniques=TECHNIQUES),
@@ -51,19 +51,14 @@ METHODS = {
 }
 
 
-def check(position: Game, algorithm: Any) -> None:
-    """Refuse a method that is unknown, or unsound for a game."""
-    if not isinstance(algorithm, str) or algorithm not in METHODS:
-        guess = "".join(
-            f" Did you mean {each}?" for each in difflib.get_close_matches(str(algorithm), METHODS, 1)
-        )
-        raise SettingError(
-            f"there is no algorithm named {algorithm!r}.{guess} There are: {', '.join(METHODS)}"
-        )
+def checked(position: Game, name: object) -> str:
+    """A method's usual name. Refuses one that is unknown, or unsound for a game."""
+    algorithm = one_of("algorithm", name, METHODS)
     method = METHODS[algorithm]
     if cause := _objection(position, method):
         fitting = " or ".join(name for name, other in METHODS.items() if not _objection(position, other))
         raise UnsupportedGameError(f"{cause}. Use {fitting}" if fitting else cause)
+    return algorithm
 
 
 def _objection(position: Game, method: Method) -> str | None:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 
 from plywise.engine import kinds
 from plywise.engine.interface import Engine
-from plywise.engine.limits import check_count
 from plywise.game import Game, LimitError, ProbCut
 from plywise.game.base import legal_moves
+from plywise.game.quantities import check_count
 from plywise.game.selectivity import MAX_PROBCUT_DEPTH, DepthFit
 
 FIRST_DEPTH = 3
@@ -31,6 +31,7 @@ def fit_probcut(
     kinds.require(start, "ProbCut")
     check_count("depth", depth, least=FIRST_DEPTH, most=MAX_PROBCUT_DEPTH)
     check_count("positions", positions, least=LEAST_SAMPLES)
+    check_count("seed", seed, least=0)
     engine, samples = Engine(), []
     for number, position in zip(
         range(1, positions + 1), _self_play(start, random.Random(seed)), strict=False

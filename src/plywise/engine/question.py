@@ -38,4 +38,4 @@ class Question:
     @property
     def prunes(self) -> bool:
         """Whether the search may leave out moves that minimax would try."""
-        return self.selectivity.switched(quiescence=False, extensions=False) != FULL_WIDTH
+        return self.selectivity._switched(quiescence=False, extensions=False) != FULL_WIDTH

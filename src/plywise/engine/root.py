@@ -26,7 +26,7 @@ def selectivity_for(position: Any, exact: bool, switches: dict[str, Any]) -> Sel
     defaults = position.selectivity() if "selectivity" in hooks else Selectivity()
     if not isinstance(defaults, Selectivity):
         raise RulesError(f"selectivity() returned {defaults!r}: return a plywise.Selectivity")
-    chosen = defaults.switched(**switches)
+    chosen = defaults._switched(**switches)
     lacking = {technique: False for technique, needed in NEEDS.items() if hooks.isdisjoint(needed)}
     for technique in (technique for technique, value in switches.items() if value):
         if exact:
@@ -35,7 +35,7 @@ def selectivity_for(position: Any, exact: bool, switches: dict[str, Any]) -> Sel
             raise SettingError(
                 f"{technique} needs the {NEEDS[technique][0]} hook, which {name} does not have"
             )
-    return FULL_WIDTH if exact else chosen.switched(**lacking)
+    return FULL_WIDTH if exact else chosen._switched(**lacking)
 
 
 def select(runner: Runner, selectivity: Selectivity, model: "Model | None" = None) -> None:

@@ -1,7 +1,6 @@
 """Finds the game class that a GAME argument names."""
 
 import contextlib
-import difflib
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from plywise.front.importing import import_file
 from plywise.front.settings import with_settings
 from plywise.game import Game, SettingError
 from plywise.game.anatomy import REQUIRED_METHODS
+from plywise.game.wording import did_you_mean
 
 if TYPE_CHECKING:
     from plywise.engine.books import Book
@@ -71,8 +71,7 @@ def _find(name: str) -> type[Game]:
     if name.casefold() in BUILT_IN:
         game: type[Game] = getattr(games, BUILT_IN[name.casefold()])
         return game
-    close = [f"{name}.py"] if Path(f"{name}.py").is_file() else difflib.get_close_matches(name, BUILT_IN, 1)
-    guess = "".join(f" Did you mean {other}?" for other in close)
+    guess = f" Did you mean {name}.py?" if Path(f"{name}.py").is_file() else did_you_mean(name, BUILT_IN)
     raise SettingError(
         f"there is no game named {name!r}.{guess} Give file.py[:Class], or one of: {', '.join(BUILT_IN)}"
     )

@@ -2,7 +2,6 @@
 
 import ast
 import dataclasses
-import difflib
 import enum
 import inspect
 import re
@@ -13,6 +12,7 @@ from typing import Any
 
 from plywise.game import Game, SettingError
 from plywise.game.state import clone, is_array
+from plywise.game.wording import did_you_mean
 
 TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
@@ -85,7 +85,7 @@ def _declaration(game: type[Game], name: str) -> tuple[Any, str]:
     """The default of a name, or None, and the text of its annotation."""
     known = list(dict.fromkeys([*_declared(game), *_keywords(game)]))
     if name not in known:
-        hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, known, 1))
+        hint = did_you_mean(name, known)
         if name in vars(game) and not callable(getattr(game, name)):
             hint = f" To make it a setting, annotate it: {name}: ClassVar[...] = ..."
         raise SettingError(

@@ -3,14 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from plywise.front.json_lines import to_json
+from plywise.game.wording import counted
 
 if TYPE_CHECKING:
     from plywise.engine import Result
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    """`1 move`, `2,000 moves`."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def brief_count(count: float) -> str:

@@ -1,10 +1,10 @@
 """Optional methods that each unlock a technique. `docs/games.md` gives their contracts."""
 
-import difflib
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from plywise.game.errors import RulesError
+from plywise.game.wording import did_you_mean
 
 SEARCH_HOOKS = (
     "bounds",
@@ -68,7 +68,7 @@ def marked_hooks(game: type) -> frozenset[str]:
         if getattr(getattr(member, "__func__", member), MARK, False) is True
     }
     for name in sorted(names.difference(HOOKS)):
-        guess = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, HOOKS, 1))
+        guess = did_you_mean(name, HOOKS)
         raise RulesError(f"{game.__name__}.{name} is not a hook.{guess} The hooks are {', '.join(HOOKS)}.")
     hooks = frozenset(name for name in names if getattr(game, name) is not None)
     if "draw_clock" in hooks and "key" not in hooks:

@@ -30,6 +30,10 @@ class PositionLines:
         """A line up to a `#` that follows a space."""
         return re.split(r"\s#", line, maxsplit=1)[0] if "#" in self._marks else line
 
+    def without_note(self, line: str) -> str:
+        """A line up to a `;`."""
+        return line.partition(";")[0] if ";" in self._marks else line
+
     def position_text(self, line: str) -> str:
         """The part of a line that is the position.
 
@@ -44,7 +48,7 @@ class PositionLines:
             if not isinstance(text, str):
                 raise RulesError(f"position_in returned {text!r}: return the position's part of the line")
             return text
-        return line.partition(";")[0] if ";" in self._marks else line
+        return self.without_note(line)
 
     def advice(self, error: Exception, line: str, is_first: bool) -> str:
         """What else a line that is not a position may have been meant as."""

@@ -19,15 +19,15 @@ class Random:
     To the compiler it is a record of one word, so the engine keeps one in a `Buffer[Random]`.
     """
 
-    state: Bitboard
+    _state: Bitboard
 
     def __init__(self, seed: int = 0) -> None:
-        self.state = Bitboard(seed)
-        self.state = self.bits()
+        self._state = Bitboard(seed)
+        self._state = self.bits()
 
     def bits(self) -> Bitboard:
         """64 random bits."""
-        self.state = mixed = self.state + STEP
+        self._state = mixed = self._state + STEP
         mixed = (mixed ^ mixed >> 30) * FIRST_FACTOR
         mixed = (mixed ^ mixed >> 27) * SECOND_FACTOR
         return mixed ^ mixed >> 31

@@ -53,15 +53,16 @@ def read_records(game: Any, text: str) -> Iterator[Record | NotationError]:
     """The games in the text of a file. One that cannot be read comes as an error, and the rest follow.
 
     With no `read_records` hook a game is a line: a position, and then perhaps `moves` and some moves.
+    No score follows it as in a test suite, so `4 2` is two moves.
     """
     if "read_records" in game.__anatomy__.hooks:
         yield from game.read_records(text)
         return
     lines = PositionLines(game)
     for number, line in lines.numbered(normalised(text).split("\n")):
-        head, *tail = MOVES_FOLLOW.split(lines.without_comment(line), maxsplit=1)
+        head, *tail = MOVES_FOLLOW.split(lines.without_note(lines.without_comment(line)), maxsplit=1)
         try:
-            position = game.parse(lines.position_text(head).strip())
+            position = game.parse(head.strip())
             later = moves_played(after_moves(position, "".join(tail)))[len(moves_played(position)) :]
             yield record_of(position, later)
         except NotationError as error:

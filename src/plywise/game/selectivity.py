@@ -98,7 +98,7 @@ class Selectivity:
         if not isinstance(self.probcut, ProbCut | None):
             raise SettingError(f"probcut must be a plywise.ProbCut, or False, not {self.probcut!r}")
 
-    def switched(self, **switches: Any) -> "Selectivity":
+    def _switched(self, **switches: Any) -> "Selectivity":
         """A copy with some techniques changed. None keeps one as it is, and so does True if it is on."""
         names = [field.name for field in dataclasses.fields(self)]
         for name in switches.keys() - names:
@@ -116,3 +116,4 @@ def _is_amount(number: Any) -> bool:
 
 
 FULL_WIDTH = Selectivity(quiescence=False, extensions=False, null_move=False)
+TECHNIQUES = tuple(field.name for field in dataclasses.fields(Selectivity))

@@ -9,7 +9,6 @@ from plywise.compiler.fingerprint import fingerprint
 from plywise.compiler.native import WORD
 from plywise.compiler.program import Entry
 from plywise.engine import contract, graph, kinds, retrograde, solving
-from plywise.engine.limits import check_amount
 from plywise.engine.running.fallback import run_job
 from plywise.engine.running.kernel import Kernel
 from plywise.engine.tablebases import checks, files, filling
@@ -22,12 +21,13 @@ from plywise.engine.tablebases.work import Work
 from plywise.engine.worker import TooManyPositions
 from plywise.game import Game, LimitError, RulesError, SettingError
 from plywise.game.base import copy_position
+from plywise.game.quantities import check_amount
 
 DEFAULT_MEMORY_MB = 2048
 
 
 def build_endgames(
-    position: Game,
+    start: Game,
     material: str | None = None,
     *,
     endgames: "Source | None" = None,
@@ -35,12 +35,12 @@ def build_endgames(
     interpreted: bool = False,
     on_table: Callable[[EndgameTable], object] | None = None,
 ) -> Endgames:
-    """The table of a material, with those that it depends on. `position` is then any of the game's.
+    """The table of a material, with those that it depends on. `start` is then any position.
 
-    With no material named, it is that of `position`. If that has none, the table is of all that `position`
+    With no material named, it is that of `start`. If that has none, the table is of all that `start`
     leads to. Tables in `endgames` are not built again, and `on_table` is called with each that is.
     """
-    return Builder(position, endgames, memory_mb, interpreted, on_table).build(material)
+    return Builder(start, endgames, memory_mb, interpreted, on_table).build(material)
 
 
 class Builder:

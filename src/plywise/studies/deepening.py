@@ -1,6 +1,6 @@
 """What iterative deepening costs: the evaluations of the shallower rounds, as a share of the last one's."""
 
-from plywise.engine.limits import check_count
+from plywise.game.quantities import check_count
 from plywise.studies.table import Chart, Study
 from plywise.studies.uniform import UniformTree, check_size
 from plywise.textbook import explain

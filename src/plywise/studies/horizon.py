@@ -3,8 +3,8 @@
 from typing import Any
 
 import plywise
-from plywise.engine.limits import check_count
 from plywise.game import Game, SettingError
+from plywise.game.quantities import check_count
 from plywise.games import Chess
 from plywise.studies.table import Chart, Study
 

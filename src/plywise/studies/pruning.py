@@ -2,7 +2,7 @@
 
 import statistics
 
-from plywise.engine.limits import check_count
+from plywise.game.quantities import check_count
 from plywise.studies.table import Chart, Study
 from plywise.studies.uniform import UniformTree, check_size
 from plywise.textbook import explain

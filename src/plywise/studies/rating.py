@@ -3,13 +3,15 @@
 import math
 
 from plywise.arena import Player, match
-from plywise.arena.rating import elo_of
-from plywise.engine.limits import check_count
 from plywise.game import Game
+from plywise.game.quantities import check_count
+from plywise.knowledge.elo import elo_of
 from plywise.studies.table import Chart, Study
 
 
-def study_rating(start: Game, *, depth: int = 7, games: int = 100, seed: int = 0, jobs: int = 1) -> Study:
+def study_rating(
+    start: Game, *, depth: int = 7, games: int = 100, seed: int = 0, jobs: int | None = 1
+) -> Study:
     """Rate each depth up to `depth` by a match of `games` from seeded openings. Depth 1 is rated 0."""
     check_count("depth", depth, least=2)
     rows = [{"depth": 1, "score": 0.5, "Elo": 0.0, "low": 0.0, "high": 0.0}]

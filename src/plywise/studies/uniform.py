@@ -3,8 +3,8 @@
 import hashlib
 from typing import ClassVar
 
-from plywise.engine.limits import check_count
 from plywise.game import Game, LimitError
+from plywise.game.quantities import check_count
 
 MAX_LEAVES = 200_000
 

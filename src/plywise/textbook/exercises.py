@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from plywise.game import LimitError, SettingError
+from plywise.game.quantities import check_count
 from plywise.textbook.arranging import Arranger, Dice
-from plywise.textbook.limits import whole_number
 from plywise.textbook.pictures.figure import Figure
 from plywise.textbook.pictures.picture import Picture
 from plywise.textbook.tracing.trace import Trace, explain
@@ -50,7 +50,7 @@ def make_exercise(
     search saves two thirds of what the best order would.
     """
     widths = _shape(branching, depth)
-    seed = random.SystemRandom().randrange(1_000_000) if seed is None else whole_number("seed", seed, least=0)
+    seed = random.SystemRandom().randrange(1_000_000) if seed is None else check_count("seed", seed, least=0)
     dice = Dice(seed)
     ranks = Arranger(widths, dice).arranged(_leaves_to_save(widths, pruning))
     highest = next(highest for highest in HIGHEST_LEAVES if highest >= len(ranks))
@@ -80,7 +80,7 @@ class _Sheet(Picture):
 def _shape(branching: int | Sequence[int], depth: int | None) -> tuple[int, ...]:
     widths = checked_branching(branching)
     levels = len(widths) if len(widths) > 1 else DEFAULT_DEPTH
-    levels = levels if depth is None else whole_number("depth", depth, least=1)
+    levels = levels if depth is None else check_count("depth", depth, least=1)
     if len(widths) not in (1, levels):
         raise SettingError(f"depth is {levels}, but branching has numbers for {len(widths)} levels")
     if levels > MOST_LEVELS or math.prod(widths := widths * (levels // len(widths))) > MOST_LEAVES:

@@ -2,13 +2,9 @@
 
 import contextlib
 import gc
-import numbers
 import sys
 import threading
 from collections.abc import Iterator
-from typing import Any
-
-from plywise.game import SettingError
 
 MAX_LEAVES = 2_000_000
 MAX_NODES = 5_000_000
@@ -48,10 +44,3 @@ def building_in_bulk() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-def whole_number(name: str, number: Any, least: int) -> int:
-    """`number` as an int, unless it is something else or too small."""
-    if isinstance(number, bool) or not isinstance(number, numbers.Integral) or int(number) < least:
-        raise SettingError(f"{name} must be a whole number, at least {least}, not {number!r}")
-    return int(number)

@@ -1,14 +1,14 @@
 """Chooses an algorithm by name, checks its options, and runs it."""
 
-import difflib
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
 from typing import Any
 
 from plywise.game import Game, SettingError, UnsupportedGameError
 from plywise.game.blame import blamed
+from plywise.game.quantities import check_count
+from plywise.game.wording import one_of
 from plywise.textbook.algorithms import variants
 from plywise.textbook.algorithms.alpha_beta import alpha_beta
 from plywise.textbook.algorithms.beam import beam
@@ -18,7 +18,7 @@ from plywise.textbook.algorithms.minimax import minimax
 from plywise.textbook.algorithms.negamax import negamax
 from plywise.textbook.algorithms.node import CHANCE, MIN, Best, Node
 from plywise.textbook.algorithms.quiescence import quiescence
-from plywise.textbook.limits import deep_stack, whole_number
+from plywise.textbook.limits import deep_stack
 from plywise.textbook.problems.place import Place
 
 _FUNCTIONS: dict[str, Callable[..., Best]] = {
@@ -71,7 +71,7 @@ def choose_method(
     """The method that the options describe, unless they contradict each other or the game."""
     default = "expectiminimax" if root.setup.has_chance else "alpha-beta"
     name = default if algorithm is None else one_of("algorithm", algorithm, ALGORITHMS)
-    limit = inf if depth is None else whole_number("depth", depth, least=0)
+    limit = inf if depth is None else check_count("depth", depth, least=0)
     is_game = isinstance(root.subject, Game)
     if root.setup.has_chance and name != "expectiminimax":
         what = (
@@ -94,7 +94,7 @@ def choose_method(
         )
     if name == "beam":
         return Method(
-            name, beam, limit, (whole_number("width", DEFAULT_WIDTH if width is None else width, 1),)
+            name, beam, limit, (check_count("width", DEFAULT_WIDTH if width is None else width, 1),)
         )
     if strict or fail_hard:
         return Method(name, variants.alpha_beta, limit, (-inf, inf, strict, fail_hard), strict)
@@ -110,13 +110,3 @@ def best_index(root: Place, method: Method, move: int | None, first: int = 0) ->
     if move is not None or root.player == CHANCE or root.is_terminal():
         return move
     return None if method.name == "quiescence" and (method.depth == 0 or root.is_cut_off()) else first
-
-
-def one_of(option: str, given: object, choices: Sequence[str]) -> str:
-    """The choice that `given` names, whatever its letter case and hyphens."""
-    squeezed = re.sub(r"[-_\s]", "", str(given).lower())
-    for choice in choices:
-        if choice.replace("-", "") == squeezed:
-            return choice
-    guess = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(str(given), choices, 1))
-    raise SettingError(f"there is no {option} named {given!r}.{guess} The choices are {', '.join(choices)}.")

@@ -34,8 +34,3 @@ def player_text(player: str) -> str:
 def window_text(alpha: str, beta: str) -> str:
     """A window, from the text of its ends."""
     return f"{ALPHA}={alpha} {BETA}={beta}"
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    """Such as `1 leaf` or `1,000 leaves`."""
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

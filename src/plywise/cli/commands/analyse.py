@@ -19,6 +19,7 @@ from plywise.cli import (
 )
 from plywise.front.loading import load_game
 from plywise.game import NotationError, Record
+from plywise.game.quantities import check_amount, check_count
 from plywise.game.record import read_records
 from plywise.game.text_files import read_text
 
@@ -60,7 +61,6 @@ def analyse(
     """
     from plywise.arena.mistakes import judge, margin_for
     from plywise.engine import kinds
-    from plywise.engine.limits import check_amount, check_count
 
     options.check_limits(time, depth, nodes)
     if depth is not None:

@@ -4,11 +4,12 @@ from typing import Annotated
 
 import typer
 
-from plywise.cli import books, knowledge, options, progress, techniques, terminal
+from plywise.cli import knowledge, options, progress, techniques, terminal
 from plywise.cli.batch import Answer, Batch
 from plywise.cli.results import DepthTable, answer_of
 from plywise.front.loading import load_game
 from plywise.game import Game
+from plywise.game.quantities import check_count
 
 Exact = Annotated[
     bool, typer.Option("--exact", help="Give minimax's value at the depth, and its first best move.")
@@ -40,7 +41,7 @@ def best(
     no_probcut: techniques.NoProbCut = False,
     model: knowledge.ModelFile = None,
     no_model: knowledge.NoModel = False,
-    book: books.BookFile = None,
+    book: knowledge.BookFile = None,
     strategy: options.Strategy = None,
     seed: options.Seed = 0,
     endgames: knowledge.Endgames = None,
@@ -53,7 +54,6 @@ def best(
 
     The first limit that is reached stops the search. With none given, it takes one second.
     """
-    from plywise.engine.limits import check_count
 
     options.check_limits(time, depth, nodes)
     check_count("lines", lines, least=1)
@@ -66,7 +66,7 @@ def best(
     if algorithm is not None or strategy is not None:
         switches |= options.method_keywords(rules(), algorithm, strategy)
     if book is not None:
-        switches["book"] = books.load_book(rules, book)
+        switches["book"] = knowledge.load_book(rules, book)
     switches |= knowledge.endgames_keyword(rules, endgames, interpreted)
     engine = options.engine_for(threads, table_mb, interpreted)
 

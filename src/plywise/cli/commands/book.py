@@ -8,20 +8,24 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from plywise.cli import BAD_INPUT, books, errors, options, parallel, progress, terminal
+from plywise.cli import BAD_INPUT, errors, knowledge, options, parallel, progress, terminal
 from plywise.cli.batch import Answer, Batch
 from plywise.cli.terminal import plain
 from plywise.front.loading import load_game
 from plywise.front.positions import position_from
-from plywise.front.wording import counted, signed
+from plywise.front.wording import signed
 from plywise.game import Game, NotationError, SettingError
+from plywise.game.wording import counted
 
 if TYPE_CHECKING:
     from plywise.engine.books import Book, BookMove
 
-book = typer.Typer(no_args_is_help=True, help="Build, extend and inspect opening books.")
+book = typer.Typer(
+    help="Build, extend and inspect opening books.", no_args_is_help=True, rich_markup_mode=None
+)
 
-File = Annotated[str, typer.Argument(metavar="BOOK", help="The book's file.")]
+FILE = typer.Argument(metavar="BOOK", help="The book's file.")
+OUT = typer.Option("--out", metavar="FILE", help="Where to write the book.")
 Plies = Annotated[
     int | None, typer.Option(metavar="N", help="How many moves into the game: 4, or 20 with --records.")
 ]
@@ -52,7 +56,7 @@ New positions are judged as the book's own were, unless the options say otherwis
 def _building(extend: bool) -> Any:
     def command(
         game: options.GameName,
-        path: File,
+        path: Annotated[str, FILE if extend else OUT],
         plies: Plies = None,
         time: options.Time = None,
         depth: options.Depth = None,
@@ -123,7 +127,7 @@ def show(
     game: options.GameName,
     path: Annotated[
         str, typer.Argument(metavar="[BOOK]", help="The book's file, or else the game's own book.")
-    ] = books.OWN,
+    ] = knowledge.OWN_BOOK,
     position: options.Position = None,
     moves: options.Moves = None,
     file: options.File = None,
@@ -132,7 +136,7 @@ def show(
 ) -> None:
     """List a book's moves in a position."""
     rules = load_game(game, settings)
-    loaded = books.load_book(rules, path)
+    loaded = knowledge.load_book(rules, path)
     Batch(rules, position, moves, file, as_json).answer(lambda root: _answer(loaded, root))
 
 

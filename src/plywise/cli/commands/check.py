@@ -10,8 +10,8 @@ from plywise.cli.terminal import plain
 from plywise.front.failures import describe
 from plywise.front.loading import load_game
 from plywise.front.positions import position_from
-from plywise.front.wording import counted
 from plywise.game.move_lists import joined
+from plywise.game.wording import counted
 
 if TYPE_CHECKING:
     from plywise.engine.checking import Finding, Report

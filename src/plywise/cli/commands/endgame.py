@@ -14,9 +14,10 @@ from plywise.cli.results import answer_of
 from plywise.cli.terminal import plain
 from plywise.front.loading import load_game
 from plywise.front.positions import position_from
-from plywise.front.wording import counted, duration
+from plywise.front.wording import duration
 from plywise.game import Game, SettingError
 from plywise.game.stored_files import check_writable
+from plywise.game.wording import counted
 
 if TYPE_CHECKING:
     from plywise.engine.tablebases.table import EndgameTable

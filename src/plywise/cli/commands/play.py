@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from plywise.cli import books, knowledge, options, techniques
+from plywise.cli import knowledge, options, techniques
 from plywise.cli.sitting import Sitting
 from plywise.front.loading import load_game, usual_book
 from plywise.front.positions import position_from
@@ -46,8 +46,8 @@ def play(
     no_probcut: techniques.NoProbCut = False,
     model: knowledge.ModelFile = None,
     no_model: knowledge.NoModel = False,
-    book: books.BookFile = None,
-    no_book: books.NoBook = False,
+    book: knowledge.BookFile = None,
+    no_book: knowledge.NoBook = False,
     endgames: knowledge.Endgames = None,
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
@@ -73,7 +73,7 @@ def play(
     if book is not None and no_book:
         raise SettingError("give --book or --no-book, not both")
     if book is not None:
-        switches["book"] = books.load_book(type(start), book)
+        switches["book"] = knowledge.load_book(type(start), book)
     elif not no_book and time is depth is nodes is None:
         limits["book"] = usual_book(type(start))  # It goes when a limit is typed.
     switches |= knowledge.endgames_keyword(type(start), endgames, interpreted)

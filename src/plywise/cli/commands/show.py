@@ -14,10 +14,11 @@ from plywise.cli.results import labelled
 from plywise.cli.terminal import plain
 from plywise.front.loading import load_game
 from plywise.front.positions import move_names
-from plywise.front.wording import counted, signed
+from plywise.front.wording import signed
 from plywise.game import Game, SettingError
 from plywise.game.move_lists import joined
 from plywise.game.views import has_hidden_information
+from plywise.game.wording import counted
 
 Viewer = Annotated[
     int | None, typer.Option("--player", metavar="N", help="Show only what this player may see.")

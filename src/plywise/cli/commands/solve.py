@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import plywise
-from plywise.cli import books, knowledge, options, parallel, progress, standard_input
+from plywise.cli import knowledge, options, parallel, progress, standard_input
 from plywise.cli.batch import Answer, Batch
 from plywise.cli.results import answer_of
 from plywise.front.loading import load_game
@@ -29,7 +29,7 @@ def solve(
     settings: options.Settings = None,
     time: options.Time = None,
     nodes: options.Nodes = None,
-    book: books.BookFile = None,
+    book: knowledge.BookFile = None,
     endgames: knowledge.Endgames = None,
     exploitability: Exploitability = None,
     out: Out = None,
@@ -56,7 +56,7 @@ def solve(
         if file is not None or not has_hidden_information(rules()):
             raise SettingError("--out saves the strategy for one position of a game with hidden information")
         check_writable(out)
-    known = None if book is None else books.load_book(rules, book)
+    known = None if book is None else knowledge.load_book(rules, book)
     knowledge.endgames_keyword(rules, endgames, interpreted)
     solver = _Solver(time, nodes, known, threads, table_mb, interpreted, endgames, exploitability, out)
     options.engine_for(threads, table_mb, interpreted)  # Nonsense is refused here, not blamed on a line.

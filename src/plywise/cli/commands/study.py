@@ -7,7 +7,7 @@ import typer
 from rich import box
 from rich.table import Table
 
-from plywise.cli import options, progress, terminal
+from plywise.cli import options, parallel, progress, terminal
 from plywise.cli.errors import guarded
 from plywise.front.loading import load_game
 from plywise.front.positions import position_from
@@ -104,7 +104,7 @@ def rating(
     settings: options.Settings = None,
     depth: Depth = 7,
     games: Annotated[int, typer.Option(metavar="N", help="The games of each match: an even number.")] = 100,
-    jobs: Annotated[int, typer.Option(metavar="N", help="Games to play at once.")] = 1,
+    jobs: parallel.Jobs = None,
     seed: options.Seed = 0,
     plot: Plot = None,
     as_json: options.Json = False,

@@ -8,7 +8,7 @@ import typer
 from rich.text import Text
 
 import plywise
-from plywise.cli import options, progress, terminal
+from plywise.cli import options, parallel, progress, terminal
 from plywise.cli.terminal import plain
 from plywise.front.loading import load_game
 from plywise.front.positions import position_from
@@ -49,18 +49,15 @@ def train(
     moves: options.Moves = None,
     settings: options.Settings = None,
     seed: options.Seed = 0,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", help="Processes that play. Default: one for each core.")
-    ] = None,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster at this address.")
-    ] = None,
+    jobs: parallel.Jobs = None,
+    cluster: parallel.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
     """Learn an evaluation from self-play, for --model.
 
     Run the same command again to go on after an interruption, or with a greater --time to train for longer.
     """
+    parallel.check(jobs, cluster)
     start = position_from(load_game(game, settings), position, moves)
     out = f"{game.rpartition(':')[2] if '.py:' in game else _stem(game)}.model" if out is None else out
     step, curve = ["starting"], list["Generation"]()

@@ -17,11 +17,11 @@ from plywise.engine.checking.report import Flaw, Report, Trail
 from plywise.engine.checking.state import place_of_method
 from plywise.engine.checking.surroundings import Surroundings
 from plywise.engine.hidden.checks import problems
-from plywise.engine.limits import check_amount, check_count
 from plywise.engine.worker import MAX_PLY
 from plywise.game import CHANCE, Game
 from plywise.game.base import copy_position
 from plywise.game.drawing import picture_of
+from plywise.game.quantities import check_amount, check_count
 from plywise.game.views import has_hidden_information, picture_for
 
 ENDLESS_GAMES = 3

@@ -15,7 +15,7 @@ from plywise.engine.hidden.strategy import Strategy
 from plywise.engine.hidden.strategy_files import Entry
 from plywise.engine.identities import rules_key
 from plywise.engine.kinds import Trait
-from plywise.engine.limits import Limits, check_amount
+from plywise.engine.limits import Limits
 from plywise.engine.question import Question
 from plywise.engine.result import Result
 from plywise.engine.running.crew import Crew
@@ -24,6 +24,7 @@ from plywise.engine.workshop import Workshop
 from plywise.game import CHANCE, Game, LimitError, SettingError, UnsupportedGameError
 from plywise.game.base import start_of
 from plywise.game.blame import blamed
+from plywise.game.quantities import check_amount
 from plywise.game.stored_files import stamp_of
 
 SOLVE_TARGET, SEARCH_TARGET, FINEST_TARGET = 1e-6, 1e-4, 1e-13

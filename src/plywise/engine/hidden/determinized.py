@@ -176,7 +176,7 @@ def _outcome(search: Lookahead, position: Position, start: int, end: int, rolls:
     """The index of the move that this world has in store."""
     inquiry = search.inquiry[0]
     random = inquiry.random[0]
-    random.state = Bitboard(seeing.mixed(inquiry.world, rolls + 1))
+    random._state = Bitboard(seeing.mixed(inquiry.world, rolls + 1))
     if not IS_LOADED or position.turn != CHANCE:
         return random.randrange(end - start)
     mark, total, chosen = random.random(), 0.0, 0

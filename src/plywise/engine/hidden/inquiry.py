@@ -75,7 +75,7 @@ def draw_world(inquiry: Inquiry) -> None:
     copy_into(world, worker.root[0])
     if not INTERPRETED:
         _sample(inquiry, world, inquiry.world)
-    inquiry.random[0].state = Bitboard(seeing.mixed(inquiry.world, 0))
+    inquiry.random[0]._state = Bitboard(seeing.mixed(inquiry.world, 0))
 
 
 def check_count(inquiry: Inquiry, count: int) -> None:
@@ -86,7 +86,7 @@ def check_count(inquiry: Inquiry, count: int) -> None:
 
 def _sample(inquiry: Inquiry, position: Position, state: int) -> None:
     random, mark = inquiry.random[0], heap_mark()
-    random.state = Bitboard(state)
+    random._state = Bitboard(state)
     apply_sample(position, inquiry.player, random)
     heap_release(mark)
 

@@ -31,7 +31,7 @@ def sampled(position: Game, player: int, state: int) -> Game:
     world: Any = copy_position(position)
     world._played = world._past = ()
     random = Random()
-    random.state = Bitboard(state)
+    random._state = Bitboard(state)
     if isinstance(returned := world.sample(player, random), Game) and returned is not world:
         raise RulesError("sample() returned a new position: it must change the one that it is called on")
     return world  # type: ignore[no-any-return]

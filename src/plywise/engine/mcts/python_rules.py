@@ -86,9 +86,9 @@ class PythonRules:
     def _playout(self, _: int) -> int:
         if "playout" not in self._hooks:
             return NO_HOOK
-        self._random.state = Bitboard(self._random_word[0])
+        self._random._state = Bitboard(self._random_word[0])
         move = self.position.playout(self._random)  # type: ignore[attr-defined]
-        self._random_word[0] = self._random.state
+        self._random_word[0] = self._random._state
         return self._number(move)
 
     def _utility(self, player: int) -> int:
@@ -115,7 +115,7 @@ def replay(root: Any, uses_candidates: bool, labels: list[int], draws: list[int]
     """The position that a compiled simulation had reached."""
     position, random = root, Random()
     for label, state in zip(labels, draws, strict=True):
-        position, random.state = copy_position(position), Bitboard(state)
+        position, random._state = copy_position(position), Bitboard(state)
         moves = listed_moves(position, uses_candidates and label != HOOKED)
         move = position.playout(random) if label == HOOKED else moves[label]
         if move not in moves:

@@ -3,7 +3,7 @@
 import inspect
 import math
 import struct
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.runtime import Memory
 from plywise.engine import contract
@@ -13,32 +13,24 @@ from plywise.engine.mcts.records import EXCLUDED, ROOT, UNSOLVED, Node
 from plywise.game import CHANCE, Game
 from plywise.game.base import copy_position
 
-LAYOUT = struct.Struct(
-    "".join("d" if kind is float else "q" for kind in inspect.get_annotations(Node).values())
-)
+FIELDS = inspect.get_annotations(Node)
+LAYOUT = struct.Struct("".join("d" if kind is float else "q" for kind in FIELDS.values()))
 TRUSTED_VISITS = 16
 """A line goes on as long as its moves have had this many visits, or are solved."""
 
 
-class Seen(NamedTuple):
-    """A copy of a `Node`, with its place in the tree and among its siblings."""
+if TYPE_CHECKING:
+    _Fields = Node
+else:
+    _Fields = object
 
-    place: int
-    label: int
-    visits: int
-    total: float
-    later_visits: int
-    later_total: float
-    prior: float
-    move: int
-    busy: int
-    least: float
-    most: float
-    exact: float
-    plies: int
-    first: int
-    claims: int
-    siblings: int
+
+class Seen(_Fields):
+    """A copy of a `Node`'s fields, with its place in the tree and among its siblings."""
+
+    def __init__(self, memory: Memory, place: int, label: int) -> None:
+        self.place, self.label = place, label
+        vars(self).update(zip(FIELDS, LAYOUT.unpack_from(memory.bytes, place * LAYOUT.size), strict=True))
 
     @property
     def is_solved(self) -> bool:
@@ -58,7 +50,7 @@ class Reader:
 
     def node(self, place: int = ROOT, label: int = 0) -> Seen:
         """The node at a place."""
-        return Seen(place, label, *LAYOUT.unpack_from(self._memory.bytes, place * LAYOUT.size))
+        return Seen(self._memory, place, label)
 
     def children(self, node: Seen) -> list[Seen]:
         """Those that the search may choose."""

@@ -155,7 +155,7 @@ def play_hooked(walk: Walk, player: int) -> bool:
     position = walk.position[0]
     if not has_hook(position, "playout"):
         return False
-    walk.draws[walk.ply] = signed(walk.random[0].state)
+    walk.draws[walk.ply] = signed(walk.random[0]._state)
     _count(walk, player, HOOKED)
     walk.worker[0].moves[0] = position.playout(walk.random[0])
     move = walk.worker[0].moves[0]

@@ -11,9 +11,9 @@ from plywise.engine import Engine, contract, kinds
 from plywise.engine.books import Book
 from plywise.engine.books.pages import Walker
 from plywise.engine.interface import DEFAULT_TABLE_MB
-from plywise.engine.limits import check_count
 from plywise.engine.running.shared_table import installed_megabytes
 from plywise.game import Game, IllegalMoveError, NotationError, Record, SettingError
+from plywise.game.quantities import check_count
 from plywise.game.stored_files import FilePath, check_writable
 from plywise.game.text_files import read_text
 from plywise.jobs import Workers, cores

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from plywise.engine.interface import DEFAULT_TIME
-from plywise.engine.limits import Limits, check_amount
+from plywise.engine.limits import Limits
 from plywise.game import SettingError
+from plywise.game.quantities import check_amount
 
 REPLIES = ("all", "book")
 

@@ -15,7 +15,7 @@ from plywise.knowledge.training.base_model import with_inputs_of
 from plywise.knowledge.training.budget import Budget
 from plywise.knowledge.training.calibration import calibrate, calibrate_with_dice, resolution_for
 from plywise.knowledge.training.fitting import Fitter
-from plywise.knowledge.training.progress import STATE, Generation, Progress, Recipe, elo_of
+from plywise.knowledge.training.progress import STATE, Generation, Progress, Recipe, rating_of
 from plywise.knowledge.training.samples import Samples
 from plywise.knowledge.training.self_play import Contender, Job, Played
 from plywise.knowledge.training.survey import survey
@@ -112,7 +112,7 @@ class Training:
             wins=scores.count(1),
             draws=scores.count(0.5),
             losses=scores.count(0),
-            elo=elo_of(scores) + next((each.elo for each in reversed(past) if each.kept), 0),
+            elo=rating_of(scores) + next((each.elo for each in reversed(past) if each.kept), 0),
             seconds=self._budget.spent,
         )
         played += match if progress.best.uses_model and not self._chance else []  # As good as self-play.

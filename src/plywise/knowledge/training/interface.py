@@ -7,11 +7,11 @@ from pathlib import Path
 from plywise.compiler.vectors import LANES
 from plywise.engine import kinds
 from plywise.engine.learned.model import KINDS, Model
-from plywise.engine.limits import check_amount, check_count
 from plywise.game import Game, SettingError
 from plywise.game.blame import blamed
 from plywise.game.extras import needing_extra
 from plywise.game.identity import behaviour
+from plywise.game.quantities import check_amount, check_count
 from plywise.game.stored_files import FilePath, check_writable
 from plywise.jobs import Workers, cores
 from plywise.knowledge.training.base_model import base_for
@@ -24,7 +24,7 @@ DEFAULT_TIME, MAX_WIDTH = 300.0, 16 * LANES
 
 def train(
     start: Game,
-    out: FilePath | None = None,
+    path: FilePath | None = None,
     *,
     time: float | None = None,
     generations: int | None = None,
@@ -43,7 +43,7 @@ def train(
     It stops after `time` seconds or so many `generations`, or else after 5 minutes. `kind` is "network", with
     `width` units, or "linear". The model corrects the game's `evaluate`, or replaces it if `from_scratch`.
     `base` is a network to go on from, which brings its own width and `from_scratch`.
-    It is written to `out` after each generation, with a checkpoint beside it from which the same call goes
+    It is written to `path` after each generation, with a checkpoint beside it from which the same call goes
     on. The limits then count what was done before.
     `on_generation` hears of each generation, and `on_progress` of the step in hand and the share of it done.
     """
@@ -57,7 +57,7 @@ def train(
         )
     if base is not None:
         recipe = _going_on(recipe, base)
-    folder = None if out is None else _checkpoint_for(out)
+    folder = None if path is None else _checkpoint_for(path)
     budget = Budget(time or (DEFAULT_TIME if generations is None else math.inf))
     with needing_extra("train", "training"):
         from plywise.knowledge.training.generations import Training
@@ -68,12 +68,12 @@ def train(
         for generation in progress.generations:
             announce(generation)
         while len(progress.generations) < (generations or math.inf) and training.advance(progress):
-            if out is not None and folder is not None:
+            if path is not None and folder is not None:
                 progress.save(folder, training.owner)
-                progress.best.model.save(out)
+                progress.best.model.save(path)
             announce(progress.generations[-1])
-    if out is not None:
-        progress.best.model.save(out)
+    if path is not None:
+        progress.best.model.save(path)
     return progress.best.model
 
 
@@ -99,12 +99,12 @@ def _going_on(recipe: Recipe, base: Model) -> Recipe:
     return recipe._replace(width=width, from_scratch=from_scratch, base=base._digest)
 
 
-def _checkpoint_for(out: FilePath) -> Path:
-    check_writable(out)
-    folder = Path(f"{out}.checkpoint")
-    if Path(out).exists() and not (folder / STATE).exists():
+def _checkpoint_for(path: FilePath) -> Path:
+    check_writable(path)
+    folder = Path(f"{path}.checkpoint")
+    if Path(path).exists() and not (folder / STATE).exists():
         raise SettingError(
-            f"{out} exists, with no checkpoint to go on from: delete it, or choose another file"
+            f"{path} exists, with no checkpoint to go on from: delete it, or choose another file"
         )
     if folder.exists() and not folder.is_dir():
         raise SettingError(f"cannot keep the checkpoint in {folder}: it is not a folder")

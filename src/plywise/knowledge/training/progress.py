@@ -1,7 +1,6 @@
 """How far a training has got, and its checkpoint: a folder with a `state` file and the recent samples."""
 
 import dataclasses
-import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ from plywise.engine.learned.belonging import Owner
 from plywise.engine.learned.model import Model
 from plywise.game import NotationError, SettingError
 from plywise.game.array_files import Arrays, load_arrays, save_arrays
+from plywise.knowledge.elo import elo_of
 from plywise.knowledge.training.calibration import Calibration
 from plywise.knowledge.training.samples import Samples
 from plywise.knowledge.training.self_play import Contender
@@ -57,10 +57,9 @@ class Generation:
         return self.wins > self.losses
 
 
-def elo_of(scores: list[float]) -> float:
+def rating_of(scores: list[float]) -> float:
     """An extra draw keeps a clean sweep finite."""
-    share = (sum(scores) + 0.5) / (len(scores) + 1)
-    return 400 * math.log10(share / (1 - share))
+    return elo_of((sum(scores) + 0.5) / (len(scores) + 1))
 
 
 @dataclass

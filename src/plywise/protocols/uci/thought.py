@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from plywise.arena.player import TECHNIQUES
 from plywise.arena.time_management import MOVE_OVERHEAD, Budget, budget_for
 from plywise.engine import Engine, Result
 from plywise.engine.worker import MAX_PLY
 from plywise.game.base import legal_moves
+from plywise.game.selectivity import TECHNIQUES
 from plywise.protocols.uci import reports
 from plywise.protocols.uci.options import knowledge_in
 from plywise.protocols.uci.positions import playable

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from plywise.game.labels import shorten
-from plywise.textbook.limits import whole_number
+from plywise.game.quantities import check_count
+from plywise.game.wording import counted
 from plywise.textbook.pictures.figure import Spot
 from plywise.textbook.tracing.catalogue import leaf_name
 from plywise.textbook.tracing.data import Cut, TraceNode
 from plywise.textbook.trees.numerals import exact
-from plywise.textbook.wording import RELATIONS, counted, number_text, window_text
+from plywise.textbook.wording import RELATIONS, number_text, window_text
 
 WHOLE_UP_TO = 256
 """The leaves of the largest tree that is drawn whole, unless the caller says otherwise."""
@@ -32,7 +33,7 @@ def root_spot(
     Wins and losses are marked as such only where there are estimates for them to outrank.
     """
     if max_leaves is not None:
-        whole_number("max_leaves", max_leaves, least=2)
+        check_count("max_leaves", max_leaves, least=2)
     folder = _Folder(nodes, cuts, is_game, has_estimates)
     if folder.leaves[0] <= (max_leaves or WHOLE_UP_TO):
         return folder.whole(nodes[0], LEVELS_DRAWN)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from plywise.game.labels import shorten
+from plywise.game.wording import counted
 from plywise.textbook.algorithms.node import CHANCE, MAX, Value
 from plywise.textbook.problems.ranking import is_decided
 from plywise.textbook.tracing.bounds import Cause, Range
 from plywise.textbook.tracing.data import Bound, TraceNode
 from plywise.textbook.tracing.record import Recorded
 from plywise.textbook.trees.numerals import exact
-from plywise.textbook.wording import ALPHA, BETA, counted, number_text, player_text, window_text
+from plywise.textbook.wording import ALPHA, BETA, number_text, player_text, window_text
 
 NAMES_LISTED = 4
 _MEANINGS = {"exact": "", "lower": ", a lower bound", "upper": ", an upper bound"}

@@ -10,7 +10,8 @@ from plywise.game import SettingError
 from plywise.game.base import copy_position
 from plywise.game.blame import blamed
 from plywise.game.labels import shorten
-from plywise.textbook.methods import Method, best_index, choose_method, one_of
+from plywise.game.wording import counted, one_of
+from plywise.textbook.methods import Method, best_index, choose_method
 from plywise.textbook.pictures.figure import Figure
 from plywise.textbook.pictures.folding import SIBLINGS_DRAWN, root_spot
 from plywise.textbook.pictures.picture import Picture
@@ -23,7 +24,7 @@ from plywise.textbook.tracing.data import Cut, Step, TraceNode
 from plywise.textbook.tracing.listing import listing_of
 from plywise.textbook.tracing.record import ORDERS, SORTED_ORDERS, Recorded, Recording
 from plywise.textbook.tracing.replay import Replay
-from plywise.textbook.wording import counted, number_text
+from plywise.textbook.wording import number_text
 
 MOST_STEPPED_UNASKED = 50_000
 """The nodes visited by the largest search that a notebook shows as a stepper."""

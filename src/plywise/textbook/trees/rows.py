@@ -8,12 +8,13 @@ from typing import Any
 
 from plywise.game import NotationError, SettingError
 from plywise.game.labels import shorten
-from plywise.textbook.limits import building_in_bulk, whole_number
+from plywise.game.quantities import check_count
+from plywise.game.wording import counted
+from plywise.textbook.limits import building_in_bulk
 from plywise.textbook.trees.lines import Line
 from plywise.textbook.trees.literal import LiteralReader
 from plywise.textbook.trees.located import fault
 from plywise.textbook.trees.tree import Tree
-from plywise.textbook.wording import counted
 
 _STARTS_WITH_NUMBER = re.compile(r"""["']?[-+\u2212\u2013]?(?:\.?\d|∞|inf(?:inity)?\b)""", re.IGNORECASE)
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A\b|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!)")
@@ -80,10 +81,10 @@ def branching_of(text: str) -> list[int]:
 def checked_branching(branching: int | Sequence[int]) -> tuple[int, ...]:
     """One number for every level, or one for each level from the root down."""
     if not isinstance(branching, Sequence) or isinstance(branching, str):
-        return (whole_number("branching", branching, least=2),)
+        return (check_count("branching", branching, least=2),)
     if not branching:
         raise SettingError("branching needs at least one number")
-    return tuple(whole_number("branching", each, least=2 if len(branching) == 1 else 1) for each in branching)
+    return tuple(check_count("branching", each, least=2 if len(branching) == 1 else 1) for each in branching)
 
 
 @building_in_bulk()

@@ -11,9 +11,10 @@ from typing import Any
 
 from plywise.game import LimitError, NotationError
 from plywise.game.labels import shorten
+from plywise.game.wording import counted
 from plywise.textbook.algorithms.node import CHANCE, MAX, MIN, Player
 from plywise.textbook.limits import MAX_LEAVES, MAX_LEVELS, MAX_NODES
-from plywise.textbook.wording import counted, number_text
+from plywise.textbook.wording import number_text
 
 Number = int | float | Fraction
 ROUNDING = Fraction(1, 1_000_000)

@@ -3,9 +3,10 @@
 import contextlib
 import warnings
 
-from plywise.front.positions import joined, line_names, position_from
+from plywise.front.positions import position_from
 from plywise.game import Game, IllegalMoveError, NotationError, NotationWarning, Record
 from plywise.game.base import moves_played
+from plywise.game.move_lists import joined, line_names
 from plywise.game.record import read_records, write_record
 from plywise.web.play.sitting import Origin
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from plywise.front.wording import counted
+from plywise.game.wording import counted
 from plywise.games.battleship import sea
 from plywise.games.battleship.charts import UNPLACED, Seen
 from plywise.games.battleship.guessing import AFLOAT, Log
