@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from plywise.engine import contract, root
 from plywise.engine.aspiration import search_window, search_with_aspiration
 from plywise.engine.question import Question
-from plywise.engine.result import Result, result_of
+from plywise.engine.result import Result, result_of, result_with
 from plywise.engine.running.crew import Crew
 from plywise.engine.running.kernel import Runner
 from plywise.engine.worker import LEAD, NO_MOVE
@@ -92,17 +92,8 @@ class BestLines:
         kernel, score, proven = self.runner.kernel, found.score, found.is_settled
         may_be_repetition = score == 0 and ("draw_clock" in self.root.__anatomy__.hooks or self.runner.loan)
         if found.moves is not None and not (score == 0 and self.runner.loan):
-            return Result(
-                move=found.moves[0],
-                value=_value_of(self.runner, self.question, score),
-                proven=proven,
-                ends_in=None,
-                line=found.moves,
-                depth=depth,
-                nodes=crew.nodes,
-                seconds=crew.seconds,
-                compiled=True,
-            )
+            value = _value_of(self.runner, self.question, score)
+            return result_with(value, None, found.moves, crew, depth=depth, proven=proven, compiled=True)
         line, end = self.runner.replay(found.labels)
         result = result_of(self.root, line, end, crew, depth=depth, proven=proven, compiled=kernel.compiled)
         if kernel.scale.is_decisive(score):

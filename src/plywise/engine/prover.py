@@ -7,7 +7,7 @@ are fetched side by side, and one whose score is already known ends the search o
 A game that says how many moves remain gets more: `lookahead.py` far from the end, and `finishing.py` near it.
 """
 
-from plywise.compiler.native import has_hook, heap_mark, heap_release, inline
+from plywise.compiler.native import has_hook, heap_mark, heap_release, inline, is_plain_int
 from plywise.engine import finishing, lookahead, ordering, rules, table
 from plywise.engine.score import INTERPRETED, Score, infinity
 from plywise.engine.tablebases import probing
@@ -25,7 +25,7 @@ def trace_line(worker: Worker) -> None:
     """Report a line of perfect play to the end, given the root's exact score in `scores[ALPHA]`."""
     rules.prepare(worker, worker.room)
     position, child, score = worker.positions[0], worker.positions[1], worker.scores[ALPHA]
-    mark = heap_mark()
+    mark, worker.is_spelt_out = heap_mark(), not INTERPRETED
     for ply in range(MAX_PLY):
         heap_release(mark)
         player, key = rules.mover(position), rules.key_of(position)
@@ -35,12 +35,32 @@ def trace_line(worker: Worker) -> None:
         move = worker.moves[1 + index]
         rules.follow(worker, ply, move, index)
         worker.line[ply], worker.line_length = rules.label(move, index), ply + 1
+        if is_plain_int(move):
+            worker.line_moves[ply] = move
+        else:
+            worker.is_spelt_out = False
         rules.play(worker, position, child, move)
         rules.replace(position, child)
         if rules.has_ended(position):
+            worker.is_spelt_out = worker.is_spelt_out and _report_utility(worker, position)
             return
         score = score if position.turn == player else -score
     raise LineTooLong
+
+
+def _report_utility(worker: Worker, end: Position) -> bool:
+    """Put the utility for the root's player in `total`, if it is an int in which Python would find no fault.
+
+    Replaying the line in Python can take many times as long as an easy proof.
+    """
+    if has_hook(end, "draw_clock") or not end.is_over():
+        return False
+    player = rules.mover(worker.root[0])
+    utility = end.utility(player)
+    if not is_plain_int(utility):
+        return False
+    worker.total = utility
+    return bool(utility + end.utility(1 - player) == 0)
 
 
 def prove(worker: Worker, slot: int, ply: int, start: int, target: Score) -> Score:

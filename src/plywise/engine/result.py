@@ -51,11 +51,20 @@ def result_of(
     is_duel = root.players == 2 and root.zero_sum
     value_of = contract.zero_sum_value if is_duel else contract.value_of
     is_over = bool(end.is_over())
+    value = value_of(end, "utility" if is_over else "evaluate", kinds.viewer_of(root))
+    ends_in = len(line) if is_over else None
+    return result_with(value, ends_in, line, crew, depth=depth, proven=proven, compiled=compiled)
+
+
+def result_with(
+    value: Any, ends_in: int | None, line: list[Any], crew: Crew, *, depth: int, proven: bool, compiled: bool
+) -> Result:
+    """The result whose value is already known."""
     return Result(
         move=line[0] if line else None,
-        value=value_of(end, "utility" if is_over else "evaluate", kinds.viewer_of(root)),
+        value=value,
         proven=proven,
-        ends_in=len(line) if is_over else None,
+        ends_in=ends_in,
         line=line,
         depth=depth,
         nodes=crew.nodes,

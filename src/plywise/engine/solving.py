@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from plywise.engine import contract, graph
 from plywise.engine.prover import prove_root, trace_line
-from plywise.engine.result import Result, result_of
+from plywise.engine.result import Result, result_of, result_with
 from plywise.engine.running.crew import Crew
 from plywise.engine.running.kernel import LONGEST_LINE, Kernel, Runner
 from plywise.engine.scale import Scale
@@ -47,9 +47,15 @@ def prove_line(runner: Runner, by_length: bool, known: tuple[int, int] | None = 
 
 def proven_result(runner: Runner, score: int, crew: Crew) -> Result:
     """The result of `prove_line`."""
-    kernel = runner.kernel
-    line, end = runner.replay(runner.words("line", runner.worker.line_length))
-    result = result_of(kernel.root, line, end, crew, depth=len(line), proven=True, compiled=kernel.compiled)
+    kernel, length = runner.kernel, runner.worker.line_length
+    if runner.worker.is_spelt_out:
+        line = runner.words("line_moves", length)
+        result = result_with(
+            runner.worker.total, length, line, crew, depth=length, proven=True, compiled=True
+        )
+    else:
+        line, end = runner.replay(runner.words("line", length))
+        result = result_of(kernel.root, line, end, crew, depth=length, proven=True, compiled=kernel.compiled)
     if abs(result.value) != math.inf:
         _confirm(kernel.scale, score, result)
     return result
