@@ -144,6 +144,18 @@ def test_an_exercise_opens_in_practice_and_is_solved_by_touch(opened):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
+def test_a_wide_tree_scrolls_to_the_current_node_and_zooms_out_to_fit(opened):
+    page = opened(explain(list(range(64)), branching=4, algorithm="minimax"))
+    last = node(page, "U[3]")
+    expect(last).not_to_be_in_viewport()
+    page.get_by_role("slider").fill(str(int(page.get_by_role("slider").get_attribute("max")) - 6))
+    expect(last).to_be_in_viewport()
+    expect(node(page, "F[0]")).not_to_be_in_viewport()
+    button(page, "Zoom out").click(click_count=4)
+    for each in (node(page, "F[0]"), last):
+        expect(each).to_be_in_viewport()
+
+
 def test_labels_stay_text(opened):
     page = opened(explain(MARKED_UP_TREE))
     button(page, "Last step").click()

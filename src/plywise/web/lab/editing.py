@@ -10,8 +10,8 @@ from plywise.textbook import Tree
 from plywise.textbook.algorithms.node import CHANCE
 from plywise.textbook.trees.numerals import exact
 from plywise.textbook.trees.shapes import PLAYERS, number_for
-from plywise.web.lab.bodies import Edit
-from plywise.web.lab.typed_trees import checked, tree_in
+from plywise.web.lab.bodies import Edit, Typed
+from plywise.web.lab.typed_trees import tree_in
 
 Change = Callable[[Tree, Edit], Tree]
 
@@ -28,7 +28,9 @@ def edited(edit: Edit) -> str:
         raise SettingError("the root has no parent, so it has no probability, and cannot be moved or removed")
     for parent, index in reversed(list(zip(line, path, strict=False))):
         changed = replace(parent, children=(*parent.children[:index], changed, *parent.children[index + 1 :]))
-    return checked(changed).notation()
+    text = changed.notation()
+    tree_in(Typed(tree=text))  # An edit is refused if the lab could not read its result.
+    return text
 
 
 def _line_to(tree: Tree, path: Sequence[int]) -> list[Tree]:

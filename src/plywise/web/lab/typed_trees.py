@@ -32,20 +32,12 @@ def tree_in(typed: Typed) -> Tree:
     tree = trees[typed.number - 1]
     if isinstance(tree, PlywiseError):
         raise tree
-    return checked(tree)
-
-
-def checked(tree: Tree) -> Tree:
-    """`tree`, unless it is too large."""
-    _check(tree.leaves, WHOLE_UP_TO, "leaves")
-    _check(tree.height, LEVELS_DRAWN, "levels")
-    _check(tree._size, MOST_NODES, "nodes")
-    return tree
+    return _checked(tree)
 
 
 def random_tree(shape: Shape) -> str:
     """The notation of a new exercise."""
-    return checked(make_exercise(branching_of(shape.branching), shape.depth).tree).notation()
+    return _checked(make_exercise(branching_of(shape.branching), shape.depth).tree).notation()
 
 
 def _trees_in(typed: Typed) -> list[Tree | PlywiseError]:
@@ -55,6 +47,13 @@ def _trees_in(typed: Typed) -> list[Tree | PlywiseError]:
     if len(trees) > MOST_TREES:
         raise LimitError(f"the lab takes at most {MOST_TREES} trees at a time: plywise explain takes more")
     return trees
+
+
+def _checked(tree: Tree) -> Tree:
+    _check(tree.leaves, WHOLE_UP_TO, "leaves")
+    _check(tree.height, LEVELS_DRAWN, "levels")
+    _check(tree._size, MOST_NODES, "nodes")
+    return tree
 
 
 def _check(count: int, most: int, what: str) -> None:
