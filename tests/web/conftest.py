@@ -57,10 +57,17 @@ def serve():
 
 
 @pytest.fixture
-def client(server):
+def connect():
+    """Makes an HTTP client for a server."""
     httpx = pytest.importorskip("httpx")
-    with httpx.Client(base_url=server.url, timeout=PATIENCE_MS / 1000, trust_env=False) as opened:
-        yield opened
+    options = {"timeout": PATIENCE_MS / 1000, "trust_env": False}
+    with contextlib.ExitStack() as stack:
+        yield lambda server: stack.enter_context(httpx.Client(base_url=server.url, **options))
+
+
+@pytest.fixture
+def client(server, connect):
+    return connect(server)
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,5 @@
 import pytest
+from web.playing import Table
 
 from plywise.web import caps
 
@@ -30,3 +31,31 @@ def test_a_large_request_is_refused(client, wrap):
     response = client.post("/api/tables", content=wrap(b" " * (caps.REQUEST_BYTES + 1)), headers=JSON)
     assert response.status_code == 413
     assert "limit of 1 MB" in response.json()["error"]["message"]
+
+
+def test_a_form_cannot_post(client):
+    response = client.post("/api/tables", content='{"game": "pig"}', headers={"content-type": "text/plain"})
+    assert response.status_code == 415
+
+
+def test_another_site_cannot_embed_an_answer(client):
+    assert client.get("/api/games", headers={"sec-fetch-site": "cross-site"}).status_code == 403
+
+
+def test_a_request_cannot_name_a_file(client, tmp_path):
+    (tmp_path / "game.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w').close()")
+    assert client.post("/api/tables", json={"game": str(tmp_path / "game.py")}).status_code == 404
+    assert not (tmp_path / "ran").exists()
+    assert client.get("/static/%2e%2e/app.py").status_code == 404
+
+
+@pytest.mark.parametrize(
+    "body", ["{", "[]", '{"game": 1}', '{"game": "pig", "seat": -1}', '{"game": "\\ud800"}']
+)
+def test_a_malformed_request_gets_a_message(client, body):
+    response = client.post("/api/tables", content=body, headers=JSON)
+    assert response.status_code in (400, 404) and response.json()["error"]["message"]
+
+
+def test_a_request_cannot_choose_its_own_time(client):
+    assert "no such strength" in Table(client, "pig").ask("hint", level="3600")["error"]["message"]

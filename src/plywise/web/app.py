@@ -17,6 +17,7 @@ from plywise.textbook.stepper import embedding
 from plywise.web.guards import Guard
 from plywise.web.lab import routes as lab
 from plywise.web.play import routes as play
+from plywise.web.play import thinking
 from plywise.web.play.tables import Tables
 from plywise.web.refusals import Refusal, refusal_for
 from plywise.web.responses import Json, refused
@@ -31,7 +32,7 @@ def create_app(shelf: Shelf) -> FastAPI:
     """The whole server, behind its guard."""
     mimetypes.add_type("text/javascript", ".js")  # Some systems call it plain text, which no browser runs.
     app = FastAPI(openapi_url=None, default_response_class=Json, lifespan=_lifespan)
-    app.state.shelf, app.state.pool = shelf, Pool(shelf.edition)
+    app.state.shelf, app.state.pool = shelf, Pool(shelf.edition, thinking.__name__)
     app.state.tables = Tables()
     app.include_router(play.router)
     app.add_middleware(Guard)

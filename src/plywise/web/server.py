@@ -2,6 +2,7 @@
 
 import contextlib
 import socket
+from typing import cast
 
 from plywise.game import SettingError
 from plywise.game.extras import needing_extra
@@ -21,13 +22,22 @@ def listen(port: int | None) -> socket.socket:
             return listen(USUAL_PORT)
         return listen(ANY_PORT)
     try:
-        return socket.create_server((LOOPBACK, port))
+        listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise SettingError(f"port {port} cannot be used: {cause}. Choose another with --port") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or each small answer waits 40 ms.
+    return listener
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """It waits for every answer, so the searches are ended first."""
+        cast(fastapi.FastAPI, self.config.app).state.pool.close()
+        await super().shutdown(sockets)
 
 
 def run(app: fastapi.FastAPI, listener: socket.socket) -> None:
     """Serve until Ctrl-C."""
     config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, server_header=False)
-    uvicorn.Server(config).run([listener])
+    _Server(config).run([listener])

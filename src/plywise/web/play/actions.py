@@ -1,6 +1,7 @@
 """What the person can do with a sitting, other than have the engine think."""
 
 import dataclasses
+from http import HTTPStatus
 from typing import Any
 
 from plywise.front.failures import describe
@@ -19,8 +20,8 @@ def look(sitting: Sitting) -> Shown:
     """The sitting under the rules as they are now. If they no longer have its seat, it gets the first."""
     with discreetly(sitting.rules):
         start = sitting.rules.position()
-        is_seated = sitting.seat in range(start.players) or not has_hidden_information(start)
-        if not is_seated or (sitting.seat or 0) >= start.players:
+        is_everyone = sitting.seat is None and not has_hidden_information(start)
+        if not is_everyone and sitting.seat not in range(start.players):
             sitting = dataclasses.replace(sitting, seat=0)
         return shown(Replay(sitting))
 
@@ -47,7 +48,7 @@ def go_to(sitting: Sitting, ply: int) -> Shown:
     """Take moves back, or make them again."""
     if has_hidden_information(sitting.rules.position()):
         raise Refusal("there is no undo in a game with hidden information: you would know too much")
-    return look(dataclasses.replace(sitting, ply=ply))
+    return look(dataclasses.replace(sitting, ply=min(ply, len(sitting.steps))))
 
 
 def load(sitting: Sitting, origin: Origin) -> Shown:
@@ -81,9 +82,9 @@ def save(sitting: Sitting) -> dict[str, Any]:
 def check_turn(replay: Replay, is_persons: bool) -> None:
     """Refuse a request that is for another player's turn."""
     if not replay.now.moves:
-        raise Refusal("the game is over")
-    if replay.now.position.turn == CHANCE or replay.is_persons_turn(replay.sitting.ply) != is_persons:
-        raise Refusal("it is not your turn" if is_persons else "it is not the engine's turn")
+        raise Refusal("the game is over", HTTPStatus.CONFLICT)
+    if replay.now.position.turn == CHANCE or replay.is_persons_turn(replay.ply) != is_persons:
+        raise Refusal(f"it is not {'your' if is_persons else 'its'} turn", HTTPStatus.CONFLICT)
 
 
 def _typed(replay: Replay, text: str) -> Any:
@@ -98,7 +99,7 @@ def _typed(replay: Replay, text: str) -> Any:
 
 def _record(replay: Replay) -> Record:
     sitting, end = replay.sitting, replay.now.position
-    start, *later = replay.moments[: sitting.ply + 1]
+    start, *later = replay.moments[: replay.ply + 1]
     players = tuple("Person" if sitting.seat in (None, each) else "Plywise" for each in range(end.players))
     score = None
     if end.is_over() and end.players == 2:

@@ -2,41 +2,74 @@
 
 from typing import Any
 
-from plywise.engine import Result
-from plywise.front.wording import basis, brief_count, duration, signed, verdict
+from plywise.engine import Result, methods
+from plywise.front.wording import brief_count, counted, duration, signed, verdict
 from plywise.game import Game, Record
 from plywise.web.play.boards import board_for
 
 LONGEST_LINE = 12
 DECISIVE = 10_000
-"""A finished game that is worth this much, as a checkmate is, reads better as a word."""
+"""A finished game that is worth this much, as a checkmate is, has no margin worth showing."""
 
 
-def listed(position: Game, results: list[Result]) -> list[dict[str, Any]]:
-    """Each move with its value, for the player to move."""
-    return [_candidate(position, result) for result in results]
+def listed(position: Game, results: list[Result]) -> dict[str, Any]:
+    """Each move with its value for the player to move, and how they were found."""
+    best = results[0]
+    method = "the book" if best.from_book else methods.METHODS[best.algorithm].title
+    if best.strategy is not None:
+        return {"candidates": _mixture(position, best), "method": method}
+    return {"candidates": [_candidate(position, result) for result in results], "method": method}
 
 
-def progress(nodes: int, seconds: float) -> dict[str, str]:
+def progress(results: list[Result], nodes: int, seconds: float) -> dict[str, str]:
     """The work so far."""
-    speed = f"{brief_count(nodes / seconds)}/s" if seconds >= 0.001 and nodes else ""
-    return {"nodes": brief_count(nodes), "time": duration(seconds), "speed": speed}
+    figures = {}
+    if playouts := max((result.playouts for result in results), default=0):
+        figures["playouts"] = brief_count(playouts)
+    elif depth := max((result.depth for result in results if not result.from_book), default=0):
+        figures["depth"] = str(depth)
+    if nodes and seconds:
+        figures |= {"nodes": brief_count(nodes), "speed": f"{brief_count(nodes / seconds)}/s"}
+    return figures | {"time": duration(seconds)}
 
 
 def _candidate(position: Game, result: Result) -> dict[str, Any]:
-    is_certain = result.ends_in is not None or result.proven
-    tone = "win" if result.value > 0 else "loss" if result.value < 0 else "draw"
-    value = signed(round(result.value, 2) if isinstance(result.value, float) else result.value)
+    """A finished game's value is in other units than an estimate, so it is put as a word."""
+    value = badge = _rounded(result.value)
+    tone, detail = "estimate", verdict(result) if result.proven else _reach(result)
+    if result.ends_in is not None:
+        tone = badge = "win" if result.value > 0 else "loss" if result.value < 0 else "draw"
+        value = f"{tone} {value}" if 1 < abs(result.value) < DECISIVE else tone
+        detail = f"{'proven, ' * result.proven}in {counted(result.ends_in, 'ply', 'plies')}"
+    return _entry(position, result.line, value, detail) | {"badge": badge, "tone": tone}
+
+
+def _mixture(position: Game, result: Result) -> list[dict[str, Any]]:
+    """An equilibrium says how often to make each move, and has one value for them all."""
+    shares = sorted(result.strategy.probabilities(position).items(), key=lambda item: -item[1])
+    detail = f"the mix is worth {_rounded(result.value)}"
+    return [_entry(position, [move], f"{share:.0%}", detail) for move, share in shares]
+
+
+def _entry(position: Game, line: list[Any], value: str, detail: str) -> dict[str, Any]:
+    board, positions = board_for(position), Record(position, line).positions()
+    labels = [board.label(before, move) for move, before in zip(line[:LONGEST_LINE], positions, strict=False)]
+    name = str(position.format_move(line[0]))
     return {
-        "name": str(position.format_move(result.move)),
-        "line": _labels(position, result.line[:LONGEST_LINE]),
-        "value": tone if is_certain and abs(result.value) >= DECISIVE else value,
-        "tone": tone if is_certain else "estimate",
-        "verdict": verdict(result),
-        "basis": "from the book" if result.from_book else basis(result),
+        "name": name,
+        "line": labels,
+        "value": value,
+        "badge": value,
+        "tone": "estimate",
+        "detail": detail,
     }
 
 
-def _labels(position: Game, line: list[Any]) -> list[str]:
-    board, positions = board_for(position), Record(position, line).positions()
-    return [board.label(before, move) for move, before in zip(line, positions, strict=False)]
+def _reach(result: Result) -> str:
+    if result.from_book:
+        return "from the book"
+    return counted(result.playouts, "playout") if result.playouts else f"depth {result.depth}"
+
+
+def _rounded(value: Any) -> str:
+    return signed(round(value, 2) if isinstance(value, float) else value)

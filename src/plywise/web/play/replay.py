@@ -43,12 +43,17 @@ class Replay:
             if (moment := _following(self.moments[-1], step)) is None:
                 break
             self.moments.append(moment)
-        self.sitting = dataclasses.replace(sitting, ply=min(sitting.ply, len(self.moments) - 1))
+        self.sitting = sitting
+
+    @property
+    def ply(self) -> int:
+        """The sitting keeps its own, so that mending the rules brings the rest of the game back."""
+        return min(self.sitting.ply, len(self.moments) - 1)
 
     @property
     def now(self) -> Moment:
         """The one on the board."""
-        return self.moments[self.sitting.ply]
+        return self.moments[self.ply]
 
     @property
     def is_hidden(self) -> bool:
@@ -62,7 +67,7 @@ class Replay:
 
     def play(self, move: Any) -> None:
         """Make a legal move, in place of any that were taken back."""
-        now, ply = self.now, self.sitting.ply
+        now, ply = self.now, self.ply
         step = step_for(now.position, move)
         moment = _following(now, step)
         assert moment is not None
@@ -72,8 +77,8 @@ class Replay:
     def pass_chance(self) -> None:
         """Go on to a player's turn, by the outcomes that are on record or else by new ones."""
         while self.now.position.turn == CHANCE and not self.now.position.is_over():
-            if self.sitting.ply + 1 < len(self.moments):
-                self.sitting = dataclasses.replace(self.sitting, ply=self.sitting.ply + 1)
+            if self.ply + 1 < len(self.moments):
+                self.sitting = dataclasses.replace(self.sitting, ply=self.ply + 1)
             else:
                 self.play(random_move(self.now.position, random.SystemRandom()))
 

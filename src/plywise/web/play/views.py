@@ -20,14 +20,15 @@ def shown(replay: Replay, notes: Iterable[str] = ()) -> Shown:
     replay.pass_chance()
     sitting, position = replay.sitting, replay.now.position
     board, is_over = board_for(position), bool(position.is_over())
-    moves = replay.now.moves if replay.is_persons_turn(sitting.ply) else []
-    before = replay.moments[sitting.ply - 1].position if sitting.ply else None
+    moves = replay.now.moves if replay.is_persons_turn(replay.ply) else []
+    before = replay.moments[replay.ply - 1].position if replay.ply else None
     view = {
         "board": board.name,
         "sides": [board.side(player) for player in range(position.players)],
         "seat": sitting.seat,
         "isHidden": replay.is_hidden,
         "turn": None if is_over else contract.turn_of(position),
+        "isPaused": replay.ply < len(sitting.steps),
         "outcome": _outcome(position, sitting.seat) if is_over else None,
         "scene": board.scene(position, sitting.seat or 0, moves, before),
         "moves": [{"name": str(position.format_move(m)), "label": board.label(position, m)} for m in moves],
@@ -73,7 +74,7 @@ def _as_told(replay: Replay) -> dict[str, Any]:
 
 
 def _in_full(replay: Replay) -> dict[str, Any]:
-    moments, ply, last = replay.moments, replay.sitting.ply, len(replay.moments) - 1
+    moments, ply, last = replay.moments, replay.ply, len(replay.moments) - 1
     history = [
         {"player": int(before.position.turn), "label": _label(before, moment), "name": step.name}
         for before, moment, step in zip(moments, moments[1:], replay.sitting.steps, strict=False)

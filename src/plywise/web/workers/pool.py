@@ -23,13 +23,14 @@ Returned = TypeVar("Returned")
 
 
 class _Worker:
-    def __init__(self, edition: Hashable) -> None:
-        self.edition = edition
+    def __init__(self, preloaded: str) -> None:
+        self.edition: str | None = None
+        """None until it has had a call."""
         self.client: Hashable = None
         self.is_searching = False
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
-        self.process = context.Process(target=live, args=[theirs], daemon=True)
+        self.process = context.Process(target=live, args=[theirs, preloaded], daemon=True)
         with theirs:
             self.process.start()
 
@@ -52,10 +53,11 @@ class Pool:
     """Any worker can take any call. A client gets the one that it had before if it can, which is warm.
 
     `edition` says which version of the user's files is current. A worker that may have read another is ended.
+    A new worker imports the module `preloaded` while it waits.
     """
 
-    def __init__(self, edition: Callable[[], Hashable]) -> None:
-        self._edition = edition
+    def __init__(self, edition: Callable[[], str], preloaded: str) -> None:
+        self._edition, self._preloaded, self._is_closed = edition, preloaded, False
         self._idle: list[_Worker] = []
         self._busy: list[_Worker] = []
 
@@ -105,10 +107,11 @@ class Pool:
     def warm_up(self) -> None:
         """Have a worker ready for the next call."""
         if not self._idle and len(self._busy) < caps.WORKERS:
-            self._idle.append(_Worker(self._edition()))
+            self._idle.append(_Worker(self._preloaded))
 
     def close(self) -> None:
-        """End every worker."""
+        """End every worker, and so every call."""
+        self._is_closed = True
         for worker in self._idle + self._busy:
             worker.end()
 
@@ -125,13 +128,19 @@ class Pool:
             yield worker
         except BaseException:
             worker.end()
+            self._check_open()
             raise
         else:
             self._idle.append(worker)
         finally:
             self._busy.remove(worker)
 
+    def _check_open(self) -> None:
+        if self._is_closed:
+            raise Refusal("the server has been stopped", HTTPStatus.SERVICE_UNAVAILABLE)
+
     def _check_room(self, is_search: bool) -> None:
+        self._check_open()
         if is_search and sum(worker.is_searching for worker in self._busy) >= caps.SEARCHES:
             message = f"{caps.SEARCHES} searches are running, which is the limit: stop one, or wait for it"
             raise Refusal(message, HTTPStatus.TOO_MANY_REQUESTS)
@@ -142,11 +151,11 @@ class Pool:
     def _take(self, client: Hashable) -> _Worker:
         edition = self._edition()
         for worker in self._idle[:]:
-            if worker.edition != edition or not worker.process.is_alive():
+            if worker.edition not in (None, edition) or not worker.process.is_alive():
                 self._idle.remove(worker)
                 worker.end()
-        if not self._idle:
-            return _Worker(edition)
+        self.warm_up()
         worker = next((each for each in reversed(self._idle) if each.client == client), self._idle[0])
         self._idle.remove(worker)
+        worker.edition = edition
         return worker

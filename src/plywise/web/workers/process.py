@@ -1,6 +1,7 @@
 """A worker's own side: it runs one call at a time, and listens for a stop meanwhile."""
 
 import dataclasses
+import importlib
 import os
 import queue
 import signal
@@ -11,7 +12,7 @@ from http import HTTPStatus
 from types import FrameType, TracebackType
 from typing import Any, NoReturn
 
-from plywise.web.refusals import Refusal, refusal_for
+from plywise.web.refusals import Place, Refusal, refusal_for
 
 STOP = "stop"
 
@@ -44,10 +45,10 @@ class Overdue(Refusal):
     """A call has had all its time. Its worker is of no more use."""
 
 
-def overdue(seconds: float) -> Overdue:
-    """The error for a call that has had so long."""
+def overdue(seconds: float, place: Place | None = None) -> Overdue:
+    """The error for a call that has had so long, and had got to `place`."""
     message = f"there was no answer in {seconds:g} seconds, which is the limit, so the work was stopped"
-    return Overdue(message, HTTPStatus.GATEWAY_TIMEOUT)
+    return Overdue(message, HTTPStatus.GATEWAY_TIMEOUT, place)
 
 
 class _Line:
@@ -76,11 +77,12 @@ def is_stop_asked() -> bool:
     return _line.is_stop_asked
 
 
-def live(connection: Any) -> NoReturn:
+def live(connection: Any, preloaded: str) -> NoReturn:
     """Answer calls until the server goes. Ctrl-C is for the server to hear."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _line.connection, calls = connection, queue.SimpleQueue[Call]()
     threading.Thread(target=_listen, args=[calls], daemon=True).start()
+    importlib.import_module(preloaded)
     while True:
         _line.send(_outcome(calls.get()))
 
@@ -110,9 +112,8 @@ def _outcome(call: Call) -> Answer | Refusal:
 
 def _give_up(seconds: float) -> None:
     """Name the user's line that some thread is on, which is likely to be in a loop that never ends."""
-    refusal = overdue(seconds)
     places = [refusal_for(_raised_in(frame)).place for frame in sys._current_frames().values()]
-    _line.send(Overdue(refusal.message, refusal.status, next(filter(None, places), None)))
+    _line.send(overdue(seconds, next(filter(None, places), None)))
 
 
 def _raised_in(frame: FrameType | None) -> Exception:

@@ -1,6 +1,7 @@
 """Any game, drawn by its hooks or its fields. Where to click for a move is guessed from what it changes."""
 
 import contextlib
+import itertools
 import re
 from typing import Any, NamedTuple
 
@@ -25,6 +26,8 @@ class Spot(NamedTuple):
         return f"{self.grid}:{self.row}:{self.column}"
 
 
+Route = list[Spot]
+"""The cells to click, one after another."""
 Changes = dict[Spot, tuple[Piece | None, Piece | None]]
 """The pieces before and after."""
 
@@ -40,16 +43,16 @@ class FieldsBoard(Board):
             "facts": [[str(name), fact] for name, fact in picture.facts.items()],
             "text": TERMINAL_COLOUR.sub("", picture.text).strip("\n"),
             "changed": list(map(str, changed)),
-            "routes": [list(map(str, route)) for route in routes],
+            "routes": [[list(map(str, route)) for route in ways] for ways in routes],
         }
 
 
-def _routes(position: Any, picture: Picture, moves: list[Any]) -> list[list[Spot]]:
-    """For each move, the cells to click in turn, or none."""
+def _routes(position: Any, picture: Picture, moves: list[Any]) -> list[list[Route]]:
+    """For each move, the ways to make it, if any."""
     if len(moves) > MOST_TRIED:
         return []
     changes = [_changes_by(move, position, picture) for move in moves]
-    return _pits(moves, changes) or [_route(each, position.turn) for each in changes]
+    return [[[pit]] for pit in _pits(moves, changes)] or [_ways(each, position.turn) for each in changes]
 
 
 def _changes_by(move: Any, position: Any, picture: Picture) -> Changes:
@@ -75,21 +78,21 @@ def _pieces(picture: Picture) -> dict[Spot, Piece | None]:
     }
 
 
-def _route(changes: Changes, player: int) -> list[Spot]:
+def _ways(changes: Changes, player: int) -> list[Route]:
     """A piece that moves, or the one or two cells that are filled, or else the only cell that changes."""
     owners = {spot: (old and old.player, new and new.player) for spot, (old, new) in changes.items()}
     left = [spot for spot, (old, new) in owners.items() if old == player != new]
     reached = [spot for spot, (old, new) in owners.items() if old != player == new]
     if len(left) == len(reached) == 1:
-        return left + reached
+        return [left + reached]
     filled = [spot for spot, (old, _) in changes.items() if old is None]
     if 1 <= len(filled) <= 2 and not left:
-        return filled
-    return list(changes) if len(changes) == 1 else []
+        return list(map(list, itertools.permutations(filled)))
+    return [list(changes)] if len(changes) == 1 else []
 
 
-def _pits(moves: list[Any], changes: list[Changes]) -> list[list[Spot]]:
-    """Where moves are numbers, and each empties the cell that lies that far along from one and the same."""
+def _pits(moves: list[Any], changes: list[Changes]) -> list[Spot]:
+    """Where each move is a number, and takes from the count that lies that far along a row of counts."""
     if not moves or not all(isinstance(move, int) for move in moves):
         return []
     bases = [
@@ -99,7 +102,7 @@ def _pits(moves: list[Any], changes: list[Changes]) -> list[list[Spot]]:
     if not (common := set.intersection(*bases)):
         return []
     base = min(common)
-    return [[base._replace(column=base.column + move)] for move in moves]
+    return [base._replace(column=base.column + move) for move in moves]
 
 
 def _is_drained(old: Piece | None, new: Piece | None) -> bool:

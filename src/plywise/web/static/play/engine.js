@@ -5,28 +5,27 @@ import { rewrite } from "./rewrite.js";
 
 function noteFor({ view, analysis, task, isCompiling }) {
   if (isCompiling) return "Compiling the rules to native code. This is done once, and may take some seconds.";
-  if (analysis?.candidates.length || !view) return "";
+  if (!view || view.outcome && !analysis?.method) return "";
+  if (analysis?.method) return `Values for ${analysis.view.sides[analysis.view.turn]}, by ${analysis.method}`;
   if (view.isHidden && task !== "hint") return "Its thoughts would give its hand away. A hint uses only what you know.";
   return task ? "Searching…" : "Candidate moves appear here as the engine thinks, or when you ask for a hint.";
 }
 
 function titleFor(analysis) {
-  if (!analysis?.candidates.length) return "Engine";
-  const { sides, turn } = analysis.view;
-  return `${analysis.task === "hint" ? "Hint" : "Engine"} · values for ${sides[turn]}`;
+  if (!analysis?.method) return "Engine";
+  return analysis.task === "hint" ? "Hint" : "The engine's candidates";
 }
 
-function row({ line: [move, ...later], value, tone, verdict, basis }, onclick) {
-  const detail = tone === "estimate" ? basis : verdict;
+function row({ line: [move, ...later], value, tone, detail }, onclick) {
   return html(
     "li",
     {},
     html(
       onclick ? "button" : "div",
-      { class: "candidate", title: `${verdict}, ${basis}`, onclick },
+      { class: "candidate", title: [move, ...later].join(" "), onclick },
       html("span", { class: `value ${tone}` }, value),
       html("span", { class: "line" }, html("strong", {}, move), later.map((label) => ` ${label}`)),
-      html("span", { class: "basis" }, detail),
+      html("span", { class: "detail" }, detail),
     ),
   );
 }
@@ -46,16 +45,15 @@ function showLabLink({ view, analysis, task }) {
 
 export function showEngine(table) {
   const { analysis, view } = table;
-  const { candidates = [], progress = null } = analysis ?? {};
+  const { candidates = [], progress = {} } = analysis ?? {};
   byId("engine").classList.toggle("working", table.task !== null || table.isCompiling);
   byId("engine-title").textContent = titleFor(analysis);
   byId("engine-note").textContent = noteFor(table);
   showLabLink(table);
 
-  const figures = progress && candidates.length ? { search: candidates[0].basis, ...progress } : {};
-  rewrite(byId("progress"), figures, () =>
-    Object.entries(figures).map(([name, figure]) =>
-      html("div", {}, html("dt", {}, name), html("dd", {}, figure || "–")),
+  rewrite(byId("progress"), progress, () =>
+    Object.entries(progress).map(([name, figure]) =>
+      html("div", {}, html("dt", {}, name), html("dd", {}, figure)),
     ),
   );
   const isPlayable = analysis?.task === "hint" && analysis.view === view;

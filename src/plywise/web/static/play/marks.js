@@ -3,26 +3,33 @@
 import { svg } from "../dom.js";
 import { at, box, label } from "./surface.js";
 
-const HEAD = 34;
+const HEAD = 32;
+/** An arrow starts this far from its piece's centre. */
+const CLEARANCE = 34;
 const BADGE_HEIGHT = 32;
+
+/** The point that is so far along the way from one to another. */
+function towards(from, to, distance) {
+  const share = distance / Math.hypot(to.x - from.x, to.y - from.y);
+  return { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
+}
 
 function arrow(points, isBest) {
   const [from, to] = points.slice(-2);
-  const angle = Math.atan2(to.y - from.y, to.x - from.x);
-  const back = (length) => ({ x: to.x - length * Math.cos(angle), y: to.y - length * Math.sin(angle) });
-  const shaft = [...points.slice(0, -1), back(HEAD + 6)].map(({ x, y }) => `${x},${y}`).join(" ");
-  const transform = `translate(${to.x} ${to.y}) rotate(${(angle * 180) / Math.PI})`;
-  const head = svg("path", { d: `M-8 0l${-HEAD} -20v40z`, transform });
+  const corners = [towards(points[0], points[1], CLEARANCE), ...points.slice(1, -1), towards(to, from, HEAD + 7)];
+  const shaft = corners.map(({ x, y }) => `${x},${y}`).join(" ");
+  const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
+  const head = svg("path", { d: `M-8 0l${-HEAD} -20v40z`, transform: `translate(${to.x} ${to.y}) rotate(${degrees})` });
   return svg("g", { class: isBest ? "arrow best" : "arrow" }, svg("polyline", { points: shaft }), head);
 }
 
 /** Badges that would cover each other are stacked. */
-function badge({ value, tone }, { x, y }, isBest, taken) {
+function badge({ badge: text, tone }, { x, y }, isBest, taken) {
   while (taken.has(`${x} ${y}`)) y += BADGE_HEIGHT + 2;
   taken.add(`${x} ${y}`);
-  const width = Math.max(46, 20 + 12.5 * value.length);
+  const width = Math.max(46, 20 + 12.5 * text.length);
   const plate = box(-width / 2, -BADGE_HEIGHT / 2, width, BADGE_HEIGHT, "", BADGE_HEIGHT / 2);
-  return at(x, y, { class: `badge ${tone} ${isBest ? "best" : ""}` }, svg("g", {}, plate, label(0, 0, value, "")));
+  return at(x, y, { class: `badge ${tone} ${isBest ? "best" : ""}` }, svg("g", {}, plate, label(0, 0, text, "")));
 }
 
 /** `tracesOf` gives the lists of spots that a candidate passes through. Of several steps, only the best's are shown. */

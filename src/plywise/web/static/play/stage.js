@@ -42,11 +42,15 @@ export class Stage {
     if (this.#isWaiting) return;
     [this.#focused, this.#wasDropped] = [name, false];
     const moves = this.#selection.pick(name);
+    if (moves.length === 1) return this.play(moves[0]);
     this.#draw();
-    if (!moves.length) return;
+    if (moves.length) await this.#chooseAmong(moves);
+  }
+
+  async #chooseAmong(moves) {
     const view = this.#view;
     const describe = (move) => this.#board.describe?.(view.moves[move], view) ?? { title: view.moves[move].label };
-    const move = moves.length === 1 ? moves[0] : await choose(moves, describe);
+    const move = await choose(moves, describe);
     if (view !== this.#view) return;
     if (move === undefined) this.clear();
     else this.play(move);

@@ -51,8 +51,7 @@ export class Table {
   }
 
   async play(move) {
-    const analysis = this.analysis?.task === "move" ? this.analysis : null;
-    return this.#attempt(this.#path("play"), { move, revision: this.view.revision }, analysis);
+    return this.#attempt(this.#path("play"), { move, revision: this.view.revision });
   }
 
   async goTo(ply) {
@@ -65,7 +64,7 @@ export class Table {
 
   /** It throws if the text is refused, and the game then stays as it is. */
   async load(text, isRecord) {
-    await this.#change(this.#path("load"), { text, isRecord }, null);
+    await this.#change(this.#path("load"), { text, isRecord });
   }
 
   async texts() {
@@ -82,15 +81,14 @@ export class Table {
     this.#abandon();
     const { signal } = (this.#search = new AbortController());
     const pace = new Promise((resolve) => setTimeout(resolve, isCalm() ? 0 : PACE_MS));
-    const analysis = { task, view: this.view, candidates: [], progress: null, isStarted: false };
+    const analysis = { task, view: this.view, candidates: [], progress: {}, method: "", isStarted: false };
     this.#update({ task, analysis, problem: null });
     try {
       await this.#ready;
       let view = null;
       for await (const news of follow(this.#path(task), { level: this.level() }, signal)) {
         view = news.view;
-        const { candidates = analysis.candidates, progress = analysis.progress } = news;
-        Object.assign(analysis, { candidates, progress, isStarted: true });
+        Object.assign(analysis, news.candidates && news, { isStarted: true });
         this.#hear(news);
       }
       if (view) await pace;
@@ -98,7 +96,9 @@ export class Table {
       this.#update({ task: null, isCompiling: false });
       if (view) this.#show(view, analysis);
     } catch (error) {
-      if (!signal.aborted) this.#fail(error, { task: null, isCompiling: false, analysis: null });
+      if (signal.aborted) return;
+      if (error.status === CONFLICT) await this.rejoin(this.view.table);
+      else this.#fail(error, { task: null, isCompiling: false, analysis: null });
     }
   }
 
@@ -145,9 +145,9 @@ export class Table {
     }
   }
 
-  async #attempt(path, body, analysis = null) {
+  async #attempt(path, body) {
     try {
-      await this.#change(path, body, analysis);
+      await this.#change(path, body);
       return null;
     } catch (error) {
       if (error.status === CONFLICT) return this.rejoin(this.view.table);
@@ -157,14 +157,14 @@ export class Table {
   }
 
   /** Only the latest request counts. */
-  async #change(path, body, analysis) {
+  async #change(path, body) {
     const request = ++this.#requests;
     this.#abandon();
     this.#update({ isWaiting: true });
     const { view, error } = await ask(path, body).catch((error) => ({ error }));
     if (request !== this.#requests) return;
     this.isWaiting = false;
-    if (view) return this.#show(view, analysis);
+    if (view) return this.#show(view, null);
     this.onChange();
     throw error;
   }
@@ -173,7 +173,7 @@ export class Table {
   #show(view, analysis) {
     Object.assign(this, { view, analysis, problem: null });
     this.#ready ??= this.#prepare();
-    if (this.isEnginesTurn && view.redo === null) this.think("move");
+    if (this.isEnginesTurn && !view.isPaused) this.think("move");
     else this.onChange();
   }
 }

@@ -73,7 +73,7 @@ function addBarAndTray(surface, view, side, player, isNear) {
     surface.pieces.append(box(TRAY_X - 41, edge + grows * (22 + 31 * place) - 14, 82, 28, `borne ${colour}`, 8));
   }
   const pips = side.reduce((sum, count, point) => sum + count * point, 0);
-  surface.paint(label(TRAY_X, edge - grows * 24, `${pips} pips`));
+  surface.paint(label(TRAY_X + 10, edge - grows * 24, `${pips} pips`, "coordinate pips"));
   const title = `Off, ${side[OFF]} ${view.sides[player]}`;
   if (isRoller) surface.spot(nameOf(OFF), TRAY_X, top + POINT_HEIGHT / 2, { title, height: POINT_HEIGHT });
 }

@@ -6,10 +6,9 @@ import { colourOf, coordinates, squaresOf } from "./parts.js";
 
 export const listsAll = true;
 
-/** The server has guessed one for each move that it can. */
+/** The server has guessed them for each move that it can. */
 export function routes(name, { moves, scene }) {
-  const route = scene.routes[moves.findIndex((move) => move.name === name)] ?? [];
-  return route.length ? [route] : [];
+  return scene.routes[moves.findIndex((move) => move.name === name)] ?? [];
 }
 
 /** Text that shrinks to fit a cell. */

@@ -1,0 +1,136 @@
+"""The command, and the life of its searches."""
+
+import asyncio
+import contextlib
+import json
+import os
+import runpy
+import socket
+import subprocess
+import sys
+import time
+import types
+
+import pytest
+from web.playing import Tab, Table, expect
+
+from plywise.web import caps
+
+ENDLESS = """\
+import os
+import pathlib
+import plywise
+
+class Endless(plywise.Game, interpreted=True):
+    def moves(self):
+        return [0]
+
+    def play(self, move):
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return False
+
+    def utility(self, player):
+        return 0
+
+    def evaluate(self, player):
+        pathlib.Path(__file__).with_name(f"{os.getpid()}.pid").touch()
+        while True: __import__("time").sleep(0.05)
+"""
+
+
+@pytest.fixture
+def endless(tmp_path):
+    """A game whose searches never end. Each leaves a file with its process's number."""
+    (tmp_path / "endless.py").write_text(ENDLESS)
+    return tmp_path / "endless.py"
+
+
+def searchers(game):
+    alive = []
+    for file in game.parent.glob("*.pid"):
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(int(file.stem), 0)
+            alive.append(file.stem)
+    return len(alive)
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def search_at(table):
+    return table.client.stream("POST", table.path("hint"), json={"level": "strongest"})
+
+
+def test_closing_a_tab_ends_its_search_and_no_other(serve, new_page, endless):
+    server = serve(endless)
+    tabs = [Tab(new_page(), server) for _ in range(2)]
+    wait_until(lambda: searchers(endless) == 2)
+    tabs[0].page.close()
+    wait_until(lambda: searchers(endless) == 1)
+    expect(tabs[1].page.locator("#engine")).to_contain_class("working")
+    assert not tabs[1].problem.is_visible()
+
+
+def test_searches_beyond_the_cap_are_refused_and_ctrl_c_ends_the_rest(serve, connect, endless):
+    server = serve(endless, stderr=subprocess.PIPE)
+    tables = [Table(connect(server), "endless.py") for _ in range(caps.SEARCHES + 1)]
+    with contextlib.ExitStack() as stack:
+        searches = [stack.enter_context(search_at(table)) for table in tables[1:]]
+        wait_until(lambda: searchers(endless) == caps.SEARCHES)
+        assert "4 searches are running" in tables[0].ask("hint", level="strong")["error"]["message"]
+        assert tables[0].play(0)["view"]["ply"] == 1
+        assert (server.stop(), server.process.returncode, searchers(endless)) == ("", 130, 0)
+        *_, last = searches[0].iter_lines()
+        assert json.loads(last)["error"]["message"] == "the server has been stopped"
+
+
+def test_work_that_overruns_is_ended_and_its_line_is_named(endless):
+    pytest.importorskip("fastapi")
+
+    from plywise.web.refusals import Refusal
+    from plywise.web.workers.pool import Pool
+
+    endless.write_text("import time\nwhile True: time.sleep(0.05)\n")
+    request = types.SimpleNamespace(is_disconnected=lambda: asyncio.sleep(0, False))
+    with contextlib.closing(Pool(str, "plywise")) as pool:
+        with pytest.raises(Refusal, match="no answer in 2 seconds") as caught:
+            asyncio.run(pool.answer(request, runpy.run_path, str(endless), seconds=2))
+        assert caught.value.place.line == 2
+        assert asyncio.run(pool.answer(request, abs, -3)) == 3
+
+
+def refusal_of(*arguments, before=""):
+    script = f"{before}\nfrom plywise.cli import main\nmain()"
+    ran = subprocess.run([sys.executable, "-c", script, "serve", *arguments], capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout) == (2, "")
+    return " ".join(ran.stderr.split())
+
+
+def test_a_missing_extra_gives_the_command_that_installs_it():
+    assert "pip install '.[web]'" in refusal_of(before="import sys; sys.modules['fastapi'] = None")
+
+
+def test_it_listens_on_loopback_and_says_when_the_port_is_taken(server):
+    assert server.url.startswith("http://127.0.0.1:")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"port {port} cannot be used" in refusal_of("--port", str(port))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["chees"], "Did you mean chess?"),
+        (["absent.py"], "no file absent.py"),
+        (["go", "--set", "size=99"], "size"),
+    ],
+)
+def test_a_game_that_cannot_be_found_is_refused_at_once(arguments, message):
+    pytest.importorskip("fastapi")
+    assert message in refusal_of(*arguments, "--port", "0")
