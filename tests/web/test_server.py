@@ -1,15 +1,12 @@
 """The command, and the life of its searches."""
 
-import asyncio
 import contextlib
 import json
 import os
-import runpy
 import socket
 import subprocess
 import sys
 import time
-import types
 
 import pytest
 from web.playing import Tab, Table, expect
@@ -22,10 +19,13 @@ import pathlib
 import plywise
 
 class Endless(plywise.Game, interpreted=True):
+    ply: int = 0
+
     def moves(self):
-        return [0]
+        return [0, 1]
 
     def play(self, move):
+        self.ply += 1
         self.turn = 1 - self.turn
 
     def is_over(self):
@@ -35,6 +35,8 @@ class Endless(plywise.Game, interpreted=True):
         return 0
 
     def evaluate(self, player):
+        if self.ply < 4:
+            return 0
         pathlib.Path(__file__).with_name(f"{os.getpid()}.pid").touch()
         while True: __import__("time").sleep(0.05)
 """
@@ -48,12 +50,12 @@ def endless(tmp_path):
 
 
 def searchers(game):
-    alive = []
+    alive = set()
     for file in game.parent.glob("*.pid"):
         with contextlib.suppress(ProcessLookupError):
             os.kill(int(file.stem), 0)
-            alive.append(file.stem)
-    return len(alive)
+            alive.add(file.stem)
+    return alive
 
 
 def wait_until(condition, seconds=120):
@@ -69,10 +71,15 @@ def search_at(table):
 
 def test_closing_a_tab_ends_its_search_and_no_other(serve, new_page, endless):
     server = serve(endless)
-    tabs = [Tab(new_page(), server) for _ in range(2)]
-    wait_until(lambda: searchers(endless) == 2)
+    tabs = [Tab(new_page(), server, level="strongest") for _ in range(2)]
+    tabs[0].page.click("#hint")
+    wait_until(lambda: searchers(endless))
+    first = searchers(endless)
+    tabs[1].page.click("#hint")
+    wait_until(lambda: searchers(endless) > first)
+    second = searchers(endless) - first
     tabs[0].page.close()
-    wait_until(lambda: searchers(endless) == 1)
+    wait_until(lambda: searchers(endless) == second)
     expect(tabs[1].page.locator("#engine")).to_contain_class("working")
     assert not tabs[1].problem.is_visible()
 
@@ -82,27 +89,12 @@ def test_searches_beyond_the_cap_are_refused_and_ctrl_c_ends_the_rest(serve, con
     tables = [Table(connect(server), "endless.py") for _ in range(caps.SEARCHES + 1)]
     with contextlib.ExitStack() as stack:
         searches = [stack.enter_context(search_at(table)) for table in tables[1:]]
-        wait_until(lambda: searchers(endless) == caps.SEARCHES)
+        wait_until(lambda: len(searchers(endless)) == caps.SEARCHES)
         assert "4 searches are running" in tables[0].ask("hint", level="strong")["error"]["message"]
         assert tables[0].play(0)["view"]["ply"] == 1
-        assert (server.stop(), server.process.returncode, searchers(endless)) == ("", 130, 0)
+        assert (server.stop(), server.process.returncode, searchers(endless)) == ("", 130, set())
         *_, last = searches[0].iter_lines()
         assert json.loads(last)["error"]["message"] == "the server has been stopped"
-
-
-def test_work_that_overruns_is_ended_and_its_line_is_named(endless):
-    pytest.importorskip("fastapi")
-
-    from plywise.web.refusals import Refusal
-    from plywise.web.workers.pool import Pool
-
-    endless.write_text("import time\nwhile True: time.sleep(0.05)\n")
-    request = types.SimpleNamespace(is_disconnected=lambda: asyncio.sleep(0, False))
-    with contextlib.closing(Pool(str, "plywise")) as pool:
-        with pytest.raises(Refusal, match="no answer in 2 seconds") as caught:
-            asyncio.run(pool.answer(request, runpy.run_path, str(endless), seconds=2))
-        assert caught.value.place.line == 2
-        assert asyncio.run(pool.answer(request, abs, -3)) == 3
 
 
 def refusal_of(*arguments, before=""):

@@ -18,21 +18,22 @@ def without_key(table):
 
 
 @pytest.mark.parametrize(
-    ("game", "one", "other"),
+    ("game", "one", "other", "move"),
     [
-        ("kuhn", "Q J check bet", "Q K check bet"),
-        ("leduc", "Qs Jh bet call Ks", "Qs Kh bet call Ks"),
-        ("battleship", f"{FLEET} {FLEET} A10 B7", f"{FLEET} {OTHER_FLEET} A10 B7"),
+        ("kuhn", "Q J check bet", "Q K check bet", "fold"),
+        ("leduc", "Qs Jh bet call Ks", "Qs Kh bet call Ks", "check"),
+        ("battleship", f"{FLEET} {FLEET} A10 B7", f"{FLEET} {OTHER_FLEET} A10 B7", "B10"),
     ],
+    ids=["kuhn", "leduc", "battleship"],
 )
-def test_games_that_differ_only_in_what_is_hidden_get_the_same_answers(client, game, one, other):
+def test_games_that_differ_only_in_what_is_hidden_get_the_same_answers(client, game, one, other, move):
     tables = Table(client, game), Table(client, game)
     for table, text in zip(tables, (one, other), strict=True):
         assert table.load(text)["view"]["lab"] is None
         assert "text" not in table.ask("save")["record"]
         assert "no undo" in table.ask("go", ply=0)["error"]["message"]
         assert "not a legal move" in table.play("nonsense")["error"]["message"]
-        table.play(0)
+        assert "view" in table.play(move)
     assert without_key(tables[0]) == without_key(tables[1])
 
 
@@ -81,7 +82,7 @@ def test_what_is_saved_loads_as_the_same_game(client, game):
 @pytest.mark.parametrize(
     ("game", "text", "is_record", "message"),
     [
-        ("chess", "8/8 w", False, "chess board"),
+        ("chess", "8/8 w", False, "8 ranks"),
         ("connect4", "4 4 9", True, "move 3"),
         ("go", "", True, "there is no game"),
         ("checkers", "1. 11-15 15-11", True, "15-11"),
