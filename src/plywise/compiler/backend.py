@@ -7,9 +7,6 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
-INLINING_THRESHOLD = 2000
-"""Far above LLVM's default, so that a game's rules end up inside the search."""
-
 _lock = threading.Lock()
 
 
@@ -45,9 +42,7 @@ def assemble(text: str) -> bytes:
         module = llvm.parse_assembly(text, llvm.create_context())
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
-        options = llvm.create_pipeline_tuning_options(speed_level=3)
-        options.inlining_threshold = INLINING_THRESHOLD
-        passes = llvm.create_pass_builder(machine, options)
+        passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
         passes.getModulePassManager().run(module, passes)
         return bytes(machine.emit_object(module))
 
