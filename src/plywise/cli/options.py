@@ -64,7 +64,6 @@ def method_keywords(start: plywise.Game, algorithm: str | None, strategy: str | 
 
 def check_player(start: plywise.Game, player: int) -> None:
     """Refuse a `--player` that the game does not have."""
-
     check_count("--player", player, least=0, most=start.players - 1)
 
 

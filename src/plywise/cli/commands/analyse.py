@@ -6,17 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plywise.cli import (
-    BAD_INPUT,
-    errors,
-    judgements,
-    knowledge,
-    options,
-    progress,
-    standard_input,
-    techniques,
-    terminal,
-)
+from plywise.cli import BAD_INPUT, errors, judgements, knowledge, options, progress, standard_input, terminal
+from plywise.cli.techniques import Techniques, with_techniques
 from plywise.front.loading import load_game
 from plywise.game import NotationError, Record
 from plywise.game.quantities import check_amount, check_count
@@ -32,6 +23,7 @@ Mistake = Annotated[
 ]
 
 
+@with_techniques
 def analyse(
     game: options.GameName,
     file: File,
@@ -40,14 +32,8 @@ def analyse(
     time: options.Time = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
-    quiescence: techniques.Quiescence = None,
-    extensions: techniques.Extensions = None,
-    null_move: techniques.NullMove = None,
-    reductions: techniques.Reductions = None,
-    futility: techniques.Futility = None,
-    beam: techniques.Beam = None,
-    probcut: techniques.ProbCutFile = None,
-    no_probcut: techniques.NoProbCut = False,
+    *,
+    techniques: Techniques,
     model: knowledge.ModelFile = None,
     no_model: knowledge.NoModel = False,
     threads: options.Threads = 1,
@@ -69,9 +55,7 @@ def analyse(
         check_amount("--mistake", mistake, "the game's units")
     rules, engine = load_game(game, settings), options.engine_for(threads, table_mb, interpreted)
     kinds.require(rules(), "analysis", kinds.Trait.CHANCE)
-    switches = techniques.switches(
-        rules, quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut
-    )
+    switches = techniques.keywords(rules)
     switches |= knowledge.model_keyword(rules, model, no_model)
     is_piped, limits = file == standard_input.PATH, {"time": time, "depth": depth, "nodes": nodes}
     text = standard_input.text() if is_piped else read_text(file)

@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from plywise.cli import knowledge, options, progress, techniques, terminal
+from plywise.cli import knowledge, options, progress, terminal
 from plywise.cli.batch import Answer, Batch
 from plywise.cli.results import DepthTable, answer_of
+from plywise.cli.techniques import Techniques, with_techniques
 from plywise.front.loading import load_game
 from plywise.game import Game
 from plywise.game.quantities import check_count
@@ -19,6 +20,7 @@ Lines = Annotated[
 ]
 
 
+@with_techniques
 def best(
     game: options.GameName,
     position: options.Position = None,
@@ -31,14 +33,8 @@ def best(
     algorithm: options.Algorithm = None,
     exact: Exact = False,
     lines: Lines = 1,
-    quiescence: techniques.Quiescence = None,
-    extensions: techniques.Extensions = None,
-    null_move: techniques.NullMove = None,
-    reductions: techniques.Reductions = None,
-    futility: techniques.Futility = None,
-    beam: techniques.Beam = None,
-    probcut: techniques.ProbCutFile = None,
-    no_probcut: techniques.NoProbCut = False,
+    *,
+    techniques: Techniques,
     model: knowledge.ModelFile = None,
     no_model: knowledge.NoModel = False,
     book: knowledge.BookFile = None,
@@ -54,13 +50,10 @@ def best(
 
     The first limit that is reached stops the search. With none given, it takes one second.
     """
-
     options.check_limits(time, depth, nodes)
     check_count("lines", lines, least=1)
     rules = load_game(game, settings)
-    switches = techniques.switches(
-        rules, quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut, exact
-    )
+    switches = techniques.keywords(rules, exact)
     switches |= knowledge.model_keyword(rules, model, no_model)
     switches["seed"] = seed
     if algorithm is not None or strategy is not None:

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from plywise.cli import knowledge, options, techniques
+from plywise.cli import knowledge, options
 from plywise.cli.sitting import Sitting
+from plywise.cli.techniques import Techniques, with_techniques
 from plywise.front.loading import load_game, usual_book
 from plywise.front.positions import position_from
 from plywise.game import Game, SettingError
@@ -21,13 +22,16 @@ class Side(enum.StrEnum):
     RANDOM = "random"
 
 
+@with_techniques
 def play(
     game: options.GameName,
     side: Annotated[
         Side | None, typer.Option(case_sensitive=False, help="When you move: first by default.")
     ] = None,
     player: Annotated[int | None, typer.Option(metavar="N", help="Which player you are, from 0.")] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat the same dice and choices.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Repeat the same dice and choices.")
+    ] = None,
     algorithm: options.Algorithm = None,
     strategy: options.Strategy = None,
     time: options.Time = None,
@@ -36,14 +40,8 @@ def play(
     position: options.Position = None,
     moves: options.Moves = None,
     settings: options.Settings = None,
-    quiescence: techniques.Quiescence = None,
-    extensions: techniques.Extensions = None,
-    null_move: techniques.NullMove = None,
-    reductions: techniques.Reductions = None,
-    futility: techniques.Futility = None,
-    beam: techniques.Beam = None,
-    probcut: techniques.ProbCutFile = None,
-    no_probcut: techniques.NoProbCut = False,
+    *,
+    techniques: Techniques,
     model: knowledge.ModelFile = None,
     no_model: knowledge.NoModel = False,
     book: knowledge.BookFile = None,
@@ -64,9 +62,7 @@ def play(
     person = _seat(start, side, player, dice)
     engine = options.engine_for(threads, table_mb, interpreted)
     limits: dict[str, Any] = {"time": time, "depth": depth, "nodes": nodes}
-    switches = techniques.switches(
-        type(start), quiescence, extensions, null_move, reductions, futility, beam, probcut, no_probcut
-    )
+    switches = techniques.keywords(type(start))
     switches |= knowledge.model_keyword(type(start), model, no_model)
     switches["seed"] = dice.getrandbits(32)
     switches |= options.method_keywords(start, algorithm, strategy)

@@ -7,14 +7,14 @@ from typing import Any
 from plywise.engine import contract
 from plywise.engine.books.book import Book, BookMove, chosen_from
 from plywise.engine.identities import rules_key
+from plywise.engine.recent_files import Recent
 from plywise.engine.result import Result
 from plywise.game import Game, RulesError, SettingError
 from plywise.game.stored_files import FilePath, stamp_of
 
 BookChoice = Book | FilePath | bool | None
 
-_last_read: list[tuple[object, Book]] = []
-"""A search for each move of a game names the same file."""
+_recent = Recent[Book](1)
 
 
 def book_for(position: Game, book: BookChoice) -> Book | None:
@@ -26,12 +26,7 @@ def book_for(position: Game, book: BookChoice) -> Book | None:
     path = own_book(position) if book is True else book
     if not isinstance(path, str | os.PathLike):
         raise SettingError(f"book must be a plywise.Book, a file, True or False, not {book!r}")
-    signs = os.fspath(path), stamp_of(path), rules_key(position)
-    for known, loaded in _last_read[:]:
-        if known == signs:
-            return loaded
-    _last_read[:] = [(signs, loaded := Book.load(path, position))]
-    return loaded
+    return _recent.get((stamp_of(path), rules_key(position)), lambda: Book.load(path, position))
 
 
 def own_book(position: Any) -> FilePath:

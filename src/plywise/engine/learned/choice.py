@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from plywise.engine.identities import rules_key
+from plywise.engine.recent_files import Recent
 from plywise.game import Game, SettingError
 from plywise.game.anatomy import REQUIRED_METHODS
 from plywise.game.base import rule_of
@@ -16,10 +17,8 @@ ModelChoice: TypeAlias = "Model | str | os.PathLike[str] | bool | None"
 
 DECIDING = (*REQUIRED_METHODS, "evaluate", "features")
 """A subclass that changes one of these does not inherit its parent's model."""
-MOST_KEPT = 8
 
-_checked: dict[object, "Model | SettingError"] = {}
-"""By the rules and the model or its file, since a game's moves all ask for the same."""
+_recent: "Recent[Model | SettingError]" = Recent(8)
 
 
 def model_for(position: Game, choice: ModelChoice, exact: bool) -> "Model | None":
@@ -45,18 +44,19 @@ def _checked_for(position: Game, choice: ModelChoice) -> "Model | SettingError":
 
     if not isinstance(choice, Model | str | os.PathLike):
         raise SettingError(f"model must be a plywise.Model, its file, or False, not {choice!r}")
-    question = rules_key(position), (choice if isinstance(choice, Model) else stamp_of(choice))
-    if (answer := _checked.get(question)) is None:
+
+    def checked() -> Model | SettingError:
         try:
-            if isinstance(choice, Model):
-                choice._check_for(position)
-            answer = choice if isinstance(choice, Model) else Model.load(choice, position)
+            if not isinstance(choice, Model):
+                return Model.load(choice, position)
+            choice._check_for(position)
         except SettingError as refusal:
-            answer = refusal
-        if len(_checked) >= MOST_KEPT:
-            _checked.clear()
-        _checked[question] = answer
-    return answer
+            return refusal
+        return choice
+
+    return _recent.get(
+        (rules_key(position), choice if isinstance(choice, Model) else stamp_of(choice)), checked
+    )
 
 
 def _is_variant(position: Game) -> bool:

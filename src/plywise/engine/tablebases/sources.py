@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from plywise.compiler.fingerprint import fingerprint
+from plywise.engine.recent_files import Recent
 from plywise.engine.tablebases.probing import REACH
 from plywise.game import Game, SettingError
 from plywise.game.stored_files import stamp_of
@@ -17,10 +18,7 @@ if TYPE_CHECKING:
 Source: TypeAlias = "str | os.PathLike[str] | Endgames | Iterable[str | os.PathLike[str] | Endgames]"
 Tables: TypeAlias = "tuple[EndgameTable, ...]"
 
-REMEMBERED = 2
-"""The files last used by name stay loaded, so that each move of a game does not read them again."""
-
-_remembered: dict[Hashable, "Endgames"] = {}
+_recent: "Recent[Endgames]" = Recent(2)
 
 
 def tables_for(source: "Source | None", position: Game, interpreted: bool) -> Tables:
@@ -32,12 +30,8 @@ def tables_for(source: "Source | None", position: Game, interpreted: bool) -> Ta
     rules = fingerprint(position)
     if len(parts) == 1 and isinstance(parts[0], Endgames):
         return parts[0]._tables_for(position, rules, interpreted)
-    name = (rules, *map(_version_of, parts))
-    endgames = _remembered.pop(name, None) or Endgames.load(parts, position, interpreted=interpreted)
-    _remembered[name] = endgames
-    for old in list(_remembered)[:-REMEMBERED]:
-        _remembered.pop(old, None)
-    return endgames.tables
+    key = (rules, *map(_version_of, parts))
+    return _recent.get(key, lambda: Endgames.load(parts, position, interpreted=interpreted)).tables
 
 
 def answers(tables: Tables, position: Game, interpreted: bool) -> bool:
