@@ -68,6 +68,13 @@ def test_a_line_that_is_no_position_is_an_error_and_never_the_start(game):
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
+def test_parse_takes_a_line_as_python_reads_it_from_a_windows_file(name):
+    game = load_game(name)
+    text = game().after(random_move(game(), random.Random(1))).notation()
+    assert game.parse(f"\ufeff {text}\r\n") == game.parse(text)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_a_game_that_is_written_is_read_back_with_all_its_moves(name):
     if name == "chess":
         pytest.importorskip("chess")

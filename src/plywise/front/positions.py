@@ -3,11 +3,12 @@
 from plywise.game import Game, IllegalMoveError, RulesError
 from plywise.game.base import legal_moves
 from plywise.game.move_lists import after_moves
+from plywise.game.text_files import normalised
 
 
 def position_from(game: type[Game], text: str | None = None, moves: str | None = None) -> Game:
     """The start, or the position that `text` describes, after `moves`."""
-    position = game() if text is None else game.parse(text.strip())
+    position = game() if text is None else game.parse(normalised(text).strip())
     if not isinstance(position, Game):
         raise RulesError(f"{game.__name__}.parse returned {position!r}: return the position")
     if type(position) in game.__mro__[1:]:

@@ -12,6 +12,7 @@ from plywise.game.anatomy import MISSING, REQUIRED_METHODS, Anatomy, dissect, me
 from plywise.game.bitboard import Bitboard
 from plywise.game.errors import IllegalMoveError, RulesError, SettingError
 from plywise.game.state import clone, freeze
+from plywise.game.text_files import normalised
 
 CHANCE = -1
 """The value of `turn` when a die, a card or a coin decides."""
@@ -142,7 +143,7 @@ class Game:
     @classmethod
     def parse(cls, text: str, /) -> Self:
         """The position that `text` describes: by default the moves so far, with spaces between them."""
-        return play_moves(cls(), text.split())
+        return play_moves(cls(), normalised(text).split())
 
     def notation(self) -> str:
         """The text that `parse` reads: by default the moves played since this position was constructed."""

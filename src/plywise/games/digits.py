@@ -2,13 +2,14 @@
 
 from plywise.game import Game, NotationError
 from plywise.game.base import AnyGame, moves_played, play_moves
+from plywise.game.text_files import normalised
 
 SIGNS = "+-\N{MINUS SIGN}"
 
 
 def parse(start: AnyGame, text: str) -> AnyGame:
     """The position after the moves in `text`. Spaces and commas between them are allowed."""
-    return play_moves(start, "".join(text.replace(",", " ").split()))
+    return play_moves(start, "".join(normalised(text).replace(",", " ").split()))
 
 
 def notation(position: Game) -> str:

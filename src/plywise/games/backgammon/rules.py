@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from plywise.game import CHANCE, Game, Grid, IllegalMoveError, NotationError, Selectivity, SettingError, hook
 from plywise.game.base import MOVES_LISTED, legal_moves
+from plywise.game.text_files import normalised
 from plywise.games.backgammon import evaluation, notation, picture, position_ids, turns
 from plywise.games.backgammon.position_ids import CHECKERS
 from plywise.games.backgammon.turns import BAR, HOME, OFF
@@ -96,7 +97,7 @@ class Backgammon(Game, checks=False):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        position_id, colon, dice = (part.strip() for part in text.partition(":"))
+        position_id, colon, dice = (part.strip() for part in normalised(text).partition(":"))
         checkers, roll = position_ids.read(position_id), notation.roll_in(dice) if colon else 0
         if roll is None:
             raise NotationError(

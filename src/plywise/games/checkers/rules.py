@@ -16,6 +16,7 @@ from plywise.game import (
     hook,
 )
 from plywise.game.base import legal_moves
+from plywise.game.text_files import normalised
 from plywise.games.checkers import materials, notation, pdn
 from plywise.games.checkers.board import (
     BOARD,
@@ -154,7 +155,7 @@ class Checkers(Game, checks=False):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        black, white, kings, turn, clock = notation.parse_fen(text)
+        black, white, kings, turn, clock = notation.parse_fen(normalised(text))
         own, other = (white, black) if turn else (black, white)
         return cls(own=own, other=other, kings=kings, clock=clock, turn=turn)
 

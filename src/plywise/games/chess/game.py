@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from plywise.game import Bitboard, BookFormat, Grid, NotationError, Piece, Record, Selectivity, hook
+from plywise.game.text_files import normalised
 from plywise.games.chess import evaluation, fen, materials, pgn, polyglot, san, tactics
 from plywise.games.chess import squares as s
 from plywise.games.chess.board import Board, parts_of
@@ -119,7 +120,7 @@ class Chess(Board):
     @classmethod
     def parse(cls, text: str) -> Self:
         position = cls()
-        fen.read(position, text)
+        fen.read(position, normalised(text))
         return position
 
     def notation(self) -> str:

@@ -6,6 +6,7 @@ from typing import Self
 from plywise.game import Grid, IllegalMoveError, NotationError, Piece, Random, Record, hook
 from plywise.game.base import moves_played
 from plywise.game.monte_carlo import MonteCarlo
+from plywise.game.text_files import normalised
 from plywise.games.go import notation, playouts, priors, scoring, sgf
 from plywise.games.go.board import BLACK, EMPTY, PASS, WHITE, Board, is_legal, lay_out, make, points
 
@@ -58,7 +59,7 @@ class Go(Board):
     @classmethod
     def parse(cls, text: str, /) -> Self:
         """The moves so far. Before them may come words such as `black:C3,G7 white:E5 turn:white`."""
-        words, setup = text.split(), dict[str, list[str]]()
+        words, setup = normalised(text).split(), dict[str, list[str]]()
         while words and ":" in words[0]:
             name, _, value = words.pop(0).casefold().partition(":")
             if name not in SETUP_WORDS or (name == "turn" and value not in notation.COLOURS.values()):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 from plywise.game import Bitboard, Game, Grid, NotationError, Piece, Record, Selectivity, SettingError, hook
+from plywise.game.text_files import normalised
 from plywise.games.othello import notation, records
 from plywise.games.othello.board import PASS, SIDE, SQUARES, around, flips_of, legal_squares
 from plywise.games.othello.evaluation import lead_of
@@ -112,6 +113,7 @@ class Othello(Game, checks=False, rank_by_length=False):
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        text = normalised(text)
         if notation.is_transcript(text):
             return notation.after_transcript(cls(), text)
         black, white, turn = notation.parse_board(text)
