@@ -88,29 +88,32 @@ __all__ = [
     "train",
 ]
 
-_IMPORTED_ON_USE = dict.fromkeys(
-    ("Engine", "Result", "fit_probcut", "perft", "search", "solve"), "plywise.engine"
-)
-_IMPORTED_ON_USE |= dict.fromkeys(("Trace", "explain"), "plywise.textbook")
-_IMPORTED_ON_USE |= dict.fromkeys(("MatchResult", "Player", "match"), "plywise.arena")
-_IMPORTED_ON_USE |= {
-    "Generation": "plywise.knowledge.training.progress",
-    "Model": "plywise.engine.learned.model",
-    "Strategy": "plywise.engine.hidden.strategy",
-    "train": "plywise.knowledge.training.interface",
-    "EndgameTable": "plywise.engine.tablebases.table",
-    "Endgames": "plywise.engine.tablebases.endgames",
-    "build_endgames": "plywise.knowledge.endgame_building",
+_ON_USE = {
+    "arena": ("MatchResult", "Player", "match"),
+    "engine": ("Engine", "Result", "fit_probcut", "perft", "search", "solve"),
+    "engine.books": ("Book", "BookMove"),
+    "engine.hidden.strategy": ("Strategy",),
+    "engine.learned.model": ("Model",),
+    "engine.tablebases.endgames": ("Endgames",),
+    "engine.tablebases.table": ("EndgameTable",),
+    "knowledge.books": ("build_book",),
+    "knowledge.endgame_building": ("build_endgames",),
+    "knowledge.training.interface": ("train",),
+    "knowledge.training.progress": ("Generation",),
+    "textbook": ("Trace", "explain"),
 }
-_IMPORTED_ON_USE |= dict.fromkeys(("Book", "BookMove"), "plywise.engine.books")
-_IMPORTED_ON_USE |= {"build_book": "plywise.knowledge.books"}
+"""The names that are imported when they are first used, by their module."""
+_MODULE_OF = {name: module for module, names in _ON_USE.items() for name in names}
+_PUBLIC_PACKAGES = ("adapters", "games", "studies", "textbook")
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name not in _IMPORTED_ON_USE:
+        if name in _PUBLIC_PACKAGES:
+            return importlib.import_module(f"plywise.{name}")
+        if name not in _MODULE_OF:
             raise AttributeError(f"module 'plywise' has no attribute {name!r}")
-        return getattr(importlib.import_module(_IMPORTED_ON_USE[name]), name)
+        return getattr(importlib.import_module(f"plywise.{_MODULE_OF[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -27,7 +27,7 @@ SECRET = """
 def test_best_names_its_method_and_refuses_an_unsound_one(run):
     answer = run("best", "pig", "--moves", "roll", "--depth", 3, "--interpreted", "--json").answer
     assert (answer["algorithm"], answer["move"], answer["line"]) == ("expectiminimax", None, [])
-    refusal = run("best", "pig", "--algorithm", "alphabeta")
+    refusal = run("best", "pig", "--algorithm", "alpha-beta")
     assert refusal.status == 2 and "game of chance" in refusal.err and "expectiminimax" in refusal.err
 
 

@@ -69,5 +69,5 @@ def test_chance_moves_by_its_probabilities(run, monkeypatch, tmp_path):
 
 
 def test_an_unsuitable_game_is_refused_before_the_first_move(run, take_away):
-    outcome = run("play", take_away("players = 3"), "--algorithm", "alphabeta", stdin="1\n")
+    outcome = run("play", take_away("players = 3"), "--algorithm", "alpha-beta", stdin="1\n")
     assert (outcome.status, outcome.out) == (2, "")

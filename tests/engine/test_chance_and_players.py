@@ -189,7 +189,7 @@ def test_the_method_suits_the_game():
 @pytest.mark.parametrize(
     ("position", "options", "error", "cause"),
     [
-        (Dice(), {"algorithm": "alphabeta"}, plywise.UnsupportedGameError, "chance.*Use expectiminimax"),
+        (Dice(), {"algorithm": "alpha-beta"}, plywise.UnsupportedGameError, "chance.*Use expectiminimax"),
         (Three(), {"algorithm": "expectiminimax"}, plywise.UnsupportedGameError, "players = 3"),
         (Dice(zero_sum=False), {"algorithm": "expectiminimax"}, plywise.UnsupportedGameError, "not zero-sum"),
         (Dice(), {"algorithm": "maxm"}, plywise.SettingError, "Did you mean maxn"),
@@ -320,9 +320,9 @@ class Count(Game):
 
 
 def test_with_no_evaluation_a_game_is_proven_if_there_is_hope_and_sampled_if_not():
-    needed, depths = plywise.search(Count(), nodes=10**7, algorithm="alphabeta").nodes, []
+    needed, depths = plywise.search(Count(), nodes=10**7, algorithm="alpha-beta").nodes, []
     narrow = plywise.search(Count(), nodes=2 * needed, on_depth=lambda result: depths.append(result.depth))
-    assert (narrow.algorithm, narrow.proven, narrow.move) == ("alphabeta", True, 2)
+    assert (narrow.algorithm, narrow.proven, narrow.move) == ("alpha-beta", True, 2)
     assert depths == sorted(depths)
     wide = plywise.search(Count(spread=1), nodes=50_000)
     assert (wide.algorithm, wide.nodes) == ("mcts", 50_000)

@@ -177,7 +177,7 @@ def test_alpha_beta_refuses_games_for_which_it_is_unsound(tmp_path):
         (game(zero_sum=False), "zero-sum"),
     ):
         with pytest.raises(UnsupportedGameError, match=cause):
-            plywise.search(root, algorithm="alphabeta")
+            plywise.search(root, algorithm="alpha-beta")
 
 
 def test_perft_plays_chance_moves():

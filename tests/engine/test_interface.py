@@ -125,5 +125,5 @@ def test_a_class_in_place_of_a_position_is_pointed_out():
         plywise.search(Nim)
 
 
-def test_an_algorithm_may_be_spelt_as_explain_spells_it():
-    assert plywise.search(Nim(), depth=1, algorithm="Alpha-Beta").algorithm == "alphabeta"
+def test_an_algorithm_may_be_spelt_loosely():
+    assert plywise.search(Nim(), depth=1, algorithm="AlphaBeta").algorithm == "alpha-beta"

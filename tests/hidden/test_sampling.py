@@ -211,7 +211,7 @@ def test_the_method_suits_the_game(whist, played):
     positions = Kuhn(), Leduc(), Battleship(), played(whist(), 16), Forgetful()
     chosen = [plywise.search(position, nodes=1).algorithm for position in positions]
     assert chosen == ["cfr", "cfr", "determinized", "ismcts", "ismcts"]
-    for unsound in ("alphabeta", "mcts"):
+    for unsound in ("alpha-beta", "mcts"):
         with pytest.raises(plywise.UnsupportedGameError, match="hidden information"):
             plywise.search(Kuhn(), algorithm=unsound)
     with pytest.raises(plywise.UnsupportedGameError, match="no sample hook"):

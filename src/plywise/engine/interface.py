@@ -166,7 +166,7 @@ class Engine:
         self, aids: Aid, position: Game, *, depth: int | None = None, nodes: int | None = None
     ) -> Result:
         """An exact search from an empty table, with only some of the aids to ordering."""
-        methods.checked(position, "alphabeta")
+        methods.checked(position, "alpha-beta")
         self.clear()
         with self._exclusively(Limits(None, depth, nodes)):
             return methods.search(Question(position, exact=True, aids=aids), self._workshop)
@@ -193,7 +193,7 @@ class Engine:
     def _tables(self, position: Game, endgames: "Source | None", algorithm: str) -> Tables:
         if endgames:
             kinds.require(position, "an endgame table")
-            if algorithm != "alphabeta":
+            if algorithm != "alpha-beta":
                 raise SettingError(f"only alphabeta can use endgame tables, and not {algorithm}")
         return tables_for(endgames, position, self._workshop.interpreted)
 

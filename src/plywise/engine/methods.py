@@ -38,7 +38,7 @@ class Method(NamedTuple):
 
 VISIBLE = ~Trait.HIDDEN
 METHODS = {
-    "alphabeta": Method("adversarial", "alpha-beta", Trait(0), techniques=TECHNIQUES),
+    "alpha-beta": Method("adversarial", "alpha-beta", Trait(0), techniques=TECHNIQUES),
     "expectiminimax": Method(
         "general.searching", "expectiminimax", Trait.CHANCE | Trait.ONE_PLAYER, techniques=("beam",)
     ),
@@ -94,7 +94,7 @@ def exhaustive(position: Game) -> str:
         return "cfr"
     if traits & (Trait.MANY_PLAYERS | Trait.GENERAL_SUM):
         return "maxn"
-    return "expectiminimax" if traits else "alphabeta"
+    return "expectiminimax" if traits else "alpha-beta"
 
 
 def choose(position: Game, needs_depth: bool, options: dict[str, Any], interpreted: bool) -> str:
@@ -120,7 +120,7 @@ def search(question: Question, workshop: Workshop) -> Result:
         others = [named(other) for other in result.alternatives]
         return dataclasses.replace(result, algorithm=algorithm, alternatives=others)
 
-    if on_depth is not None and algorithm != "alphabeta":
+    if on_depth is not None and algorithm != "alpha-beta":
         question = dataclasses.replace(question, on_depth=lambda result: on_depth(named(result)))
     result: Result = METHODS[algorithm].code.search(question, workshop)
     return result if result.algorithm == algorithm else named(result)

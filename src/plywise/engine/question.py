@@ -30,7 +30,7 @@ class Question:
     on_depth: Callable[[Result], object] | None = None
     aids: Aid = EVERY_AID
     model: "Model | None" = None
-    algorithm: str = "alphabeta"
+    algorithm: str = "alpha-beta"
     seed: int = 0
     options: dict[str, Any] = field(default_factory=dict)
     """The keywords that only this algorithm takes."""

@@ -34,7 +34,7 @@ class Result:
     """With `lines=`: the results for the next best moves, best first."""
     from_book: bool = False
     """Whether an opening book gave the move, so that nothing was searched."""
-    algorithm: str = "alphabeta"
+    algorithm: str = "alpha-beta"
     """The method that gave the answer, by the name that `search` takes."""
     playouts: int = 0
     """The simulations of Monte Carlo tree search."""

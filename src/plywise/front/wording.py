@@ -35,7 +35,7 @@ def verdict(result: "Result") -> str:
         return "the game is over"
     if result.exploitability is not None:
         return f"exploitability {result.exploitability:.3g}"
-    if result.ends_in is None and result.proven and result.algorithm != "alphabeta":
+    if result.ends_in is None and result.proven and result.algorithm != "alpha-beta":
         return "proven"
     if result.ends_in is None:
         return "proven draw by endless play" if result.proven else "estimate"
@@ -46,7 +46,7 @@ def verdict(result: "Result") -> str:
 def basis(result: "Result") -> str:
     """How far a search went, and by which method unless that is the usual one."""
     reach = counted(result.playouts, "playout") if result.playouts else f"depth {result.depth}"
-    if result.algorithm == "alphabeta":
+    if result.algorithm == "alpha-beta":
         return reach
     return f"{reach} by {result.algorithm}" if result.playouts or result.depth else result.algorithm
 

@@ -3,13 +3,12 @@
 from plywise.studies.deepening import study_deepening
 from plywise.studies.horizon import study_horizon
 from plywise.studies.ordering import study_ordering
-from plywise.studies.pruning import best_case_evaluations, study_pruning
+from plywise.studies.pruning import study_pruning
 from plywise.studies.rating import study_rating
 from plywise.studies.table import Study
 
 __all__ = [
     "Study",
-    "best_case_evaluations",
     "study_deepening",
     "study_horizon",
     "study_ordering",

@@ -5,7 +5,7 @@ from plywise.studies.table import Chart, Study
 from plywise.studies.uniform import UniformTree, check_size
 from plywise.textbook import explain
 
-SEARCHES = {"minimax": "left-to-right", "alpha-beta": "best-first"}
+SEARCHES = {"minimax": "left-to-right", "alpha_beta": "best-first"}
 
 
 def study_deepening(*, branching: int = 8, depth: int = 5, seed: int = 0) -> Study:
@@ -20,13 +20,13 @@ def study_deepening(*, branching: int = 8, depth: int = 5, seed: int = 0) -> Stu
                 explain(root, d, algorithm=algorithm, order=order).evaluated for d in range(1, depth + 1)
             )
             overheads[algorithm] = sum(earlier) / last
-        rows.append({"branching": width, **overheads, "1/b": 1 / width, "1/(b-1)": 1 / (width - 1)})
+        rows.append({"branching": width, **overheads, "least": 1 / width, "most": 1 / (width - 1)})
     return Study(
         title=f"The overhead of iterative deepening to depth {depth}",
         rows=rows,
         note="The round before the last costs 1/b of it, and all earlier rounds together under 1/(b-1). "
         "Alpha-beta in the best order branches by about the square root of b, so its share is larger.",
         _chart=Chart(
-            quantity="earlier rounds / last round", measured=tuple(SEARCHES), theory=("1/b", "1/(b-1)")
+            quantity="earlier rounds / last round", measured=tuple(SEARCHES), theory=("least", "most")
         ),
     )

@@ -35,9 +35,9 @@ def study_horizon(position: Game | None = None, *, depth: int = 6) -> Study:
                 worth[result.move] = judged.value
                 estimates += [abs(each.value) for each in (result, judged) if each.ends_in is None]
             row |= {
-                f"{kind} move": name(result.move),
-                f"{kind} value": result.value,
-                f"{kind} worth": worth[result.move],
+                f"{kind}_move": name(result.move),
+                f"{kind}_value": result.value,
+                f"{kind}_worth": worth[result.move],
             }
         rows.append(row)
     return Study(
@@ -48,6 +48,6 @@ def study_horizon(position: Game | None = None, *, depth: int = 6) -> Study:
         _chart=Chart(
             quantity="for the player to move",
             reach=1.2 * max(estimates, default=0),
-            measured=("fixed value", "fixed worth", "quiescent value", "quiescent worth"),
+            measured=("fixed_value", "fixed_worth", "quiescent_value", "quiescent_worth"),
         ),
     )

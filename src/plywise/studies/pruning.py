@@ -8,10 +8,10 @@ from plywise.studies.uniform import UniformTree, check_size
 from plywise.textbook import explain
 
 SEARCHES = {
-    "no pruning": ("minimax", "left-to-right"),
-    "worst order": ("alpha-beta", "worst-first"),
-    "random order": ("alpha-beta", "left-to-right"),
-    "best order": ("alpha-beta", "best-first"),
+    "no_pruning": ("minimax", "left-to-right"),
+    "worst_order": ("alpha-beta", "worst-first"),
+    "random_order": ("alpha-beta", "left-to-right"),
+    "best_order": ("alpha-beta", "best-first"),
 }
 
 
@@ -33,7 +33,7 @@ def study_pruning(*, branching: int = 3, depth: int = 7, trees: int = 5, seed: i
             )
             for name, (algorithm, order) in SEARCHES.items()
         }
-        rows.append({"depth": plies, **counts, "best-case formula": best_case_evaluations(branching, plies)})
+        rows.append({"depth": plies, **counts, "best_case": best_case_evaluations(branching, plies)})
     return Study(
         title=f"Evaluations with branching {branching}",
         rows=rows,
@@ -41,7 +41,7 @@ def study_pruning(*, branching: int = 3, depth: int = 7, trees: int = 5, seed: i
         _chart=Chart(
             quantity="evaluations",
             measured=tuple(SEARCHES),
-            theory=("best-case formula",),
+            theory=("best_case",),
             is_logarithmic=True,
         ),
     )

@@ -14,7 +14,7 @@ def study_rating(
 ) -> Study:
     """Rate each depth up to `depth` by a match of `games` from seeded openings. Depth 1 is rated 0."""
     check_count("depth", depth, least=2)
-    rows = [{"depth": 1, "score": 0.5, "Elo": 0.0, "low": 0.0, "high": 0.0}]
+    rows = [{"depth": 1, "score": 0.5, "elo": 0.0, "low": 0.0, "high": 0.0}]
     rating = below = above = 0.0
     for plies in range(2, depth + 1):
         result = match(start, Player(depth=plies), Player(depth=plies - 1), games=games, seed=seed, jobs=jobs)
@@ -25,7 +25,7 @@ def study_rating(
             {
                 "depth": plies,
                 "score": result.score,
-                "Elo": rating,
+                "elo": rating,
                 "low": rating - below,
                 "high": rating + above,
             }
@@ -35,5 +35,5 @@ def study_rating(
         rows=rows,
         note=f"Each score is over {games} games against one ply less. The gains add up to the rating, and "
         "their 95% intervals add in quadrature.",
-        _chart=Chart(quantity="Elo above depth 1", measured=("Elo",), interval=("low", "high")),
+        _chart=Chart(quantity="Elo above depth 1", measured=("elo",), interval=("low", "high")),
     )

@@ -8,6 +8,18 @@ from plywise.game import PlywiseError, SettingError
 from plywise.game.extras import needing_extra
 
 FORMATS = ("png", "svg", "pdf")
+HEADINGS = {
+    "alpha_beta": "alpha-beta",
+    "best_case": "best-case formula",
+    "elo": "Elo",
+    "least": "1/b",
+    "most": "1/(b-1)",
+}
+
+
+def heading_of(column: str) -> str:
+    """What a table and a plot call a key of the rows."""
+    return HEADINGS.get(column, column.replace("_", " "))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,9 +79,9 @@ def figure_class(path: str | os.PathLike[str] | None) -> Any:
 
 def _draw_lines(axes: Any, chart: Chart, across: list[Any], columns: dict[str, list[Any]]) -> None:
     for name in chart.measured:
-        axes.plot(across, columns[name], marker="o", label=name)
+        axes.plot(across, columns[name], marker="o", label=heading_of(name))
     for name, style in zip(chart.theory, ("--", ":"), strict=False):
-        axes.plot(across, columns[name], style, color="black", label=name)
+        axes.plot(across, columns[name], style, color="black", label=heading_of(name))
     if chart.interval:
         axes.fill_between(
             across, *(columns[name] for name in chart.interval), alpha=0.2, label="95% interval"

@@ -133,9 +133,11 @@ def _run(measure: Callable[[], "Study"], plot: str | None, as_json: bool) -> Non
 
 
 def _show(outcome: "Study") -> None:
+    from plywise.studies.table import heading_of
+
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for name, value in outcome.rows[0].items():
-        table.add_column(name, justify="left" if isinstance(value, str) else "right")
+        table.add_column(heading_of(name), justify="left" if isinstance(value, str) else "right")
     for row in outcome.rows:
         table.add_row(*map(_cell, row.values()))
     terminal.show(terminal.plain(outcome.title))

@@ -48,7 +48,7 @@ class Judge:
             depth=recipe.depth,
             nodes=recipe.nodes,
             lines=lines,
-            algorithm="alphabeta",
+            algorithm="alpha-beta",
         )
         return [best, *best.alternatives]
 
