@@ -94,3 +94,15 @@ def test_the_book_answers_any_play_for_14_plies_as_the_solver_would():
             entry = book.moves(position)[-1]
             assert entry.proven and (ply < 12 or entry.value == plywise.solve(position).value)
             position = position.after(entry.move)
+
+
+@pytest.mark.parametrize("table_mb", [0.05, 16])
+def test_threads_that_divide_a_proof_get_the_value_and_a_line_to_it(table_mb):
+    alone, together, nodes = plywise.Engine(), plywise.Engine(threads=3, table_mb=table_mb), 0
+    for position in [positions[13] for positions in random_games(12, seed=3) if len(positions) > 14]:
+        result = together.solve(position)
+        assert result.proven
+        assert result.value == alone.solve(position).value
+        assert end_of(position, result.line).utility(position.turn) == result.value
+        nodes += result.nodes
+    assert nodes > 1_000_000  # Only large proofs make the threads meet.

@@ -8,7 +8,7 @@ A game that says how many moves remain gets more: `lookahead.py` far from the en
 """
 
 from plywise.compiler.native import has_hook, heap_mark, heap_release, inline, is_plain_int
-from plywise.engine import finishing, lookahead, ordering, rules, table
+from plywise.engine import finishing, lookahead, ordering, rules, sharing, table
 from plywise.engine.score import INTERPRETED, Score, infinity
 from plywise.engine.tablebases import probing
 from plywise.engine.worker import ALPHA, ANSWER, MAX_PLY, NO_MOVE, LineTooLong, Position, Worker
@@ -77,12 +77,14 @@ def prove(worker: Worker, slot: int, ply: int, start: int, target: Score) -> Sco
     if ply >= MAX_PLY - 1:
         raise LineTooLong
     before = worker.nodes
+    sharing.enter(worker, ply, key)
     score, index = _best_of_moves(worker, position, ply, start, target, entry.move)
     effort = max((worker.nodes - before).bit_length(), entry.depth)
     if index == NO_MOVE:
         table.store(worker, key, ply, table.Entry(score, table.AT_MOST, effort, True, entry.move))
     else:
         table.store(worker, key, ply, table.Entry(score, table.AT_LEAST, effort, True, index))
+    sharing.leave(worker, ply, key, worker.nodes - before)
     return score
 
 
@@ -127,10 +129,12 @@ def _best_of_moves(
                 return -entry.score, index
 
     # Step 3. Search them, the most promising first.
-    mark = heap_mark()
+    mark, before = heap_mark(), worker.nodes
     for at in range(start, open_end):
         if has_hook(position, "remaining") and at == ranked_at:
             _rank_by_lookahead(worker, position, ply, start, end, at, open_end)
+        if at > start:
+            sharing.put_off_taken(worker, ply, start, at, open_end, worker.nodes - before)
         index = ordering.index_in(ordering.take_best(worker, start, at, open_end))
         rules.follow(worker, ply, worker.moves[start + index], index)
         if _uses_history(position):
@@ -165,15 +169,12 @@ def _rank_by_lookahead(
 
 @inline
 def _promise(worker: Worker, position: Position, player: int, ply: int, slot: int) -> int:
-    """Each thread but the first breaks ties in a way of its own, so that they seldom do the same work."""
     if has_hook(position, "remaining"):
         return 0  # `_rank_by_lookahead` does it later.
     move = worker.moves[slot]
     word = ordering.priority_of(position, move)
     if _uses_history(position):
         word |= ordering.history_of(worker, ordering.context_at(worker, ply), ordering.code_of(move, player))
-    if worker.number:
-        word ^= (worker.keys[slot] >> worker.number % 32 & 3) << (ordering.KILLER_AT - 2)
     return word
 
 

@@ -1,15 +1,18 @@
 """`solve`: finds the exact score by a series of null-window proofs, each of which narrows its range."""
 
+import contextlib
 import dataclasses
 import math
 from fractions import Fraction
 
+from plywise.compiler.program import Entry
 from plywise.engine import contract, graph
 from plywise.engine.prover import prove_root, trace_line
 from plywise.engine.result import Result, result_of, result_with
 from plywise.engine.running.crew import Crew
 from plywise.engine.running.kernel import LONGEST_LINE, Kernel, Runner
 from plywise.engine.scale import Scale
+from plywise.engine.sharing import Overtaken
 from plywise.engine.worker import ALPHA, CEILING
 from plywise.game import LimitError, RulesError
 
@@ -41,7 +44,7 @@ def prove_line(runner: Runner, by_length: bool, known: tuple[int, int] | None = 
     runner.aim(by_length=by_length, uses_candidates=True)
     score = _exact_score(runner, known or _bounds_of_root(runner))
     runner.set_score(ALPHA, score)
-    runner.call(trace_line)
+    _call(runner, trace_line)
     return score
 
 
@@ -59,6 +62,13 @@ def proven_result(runner: Runner, score: int, crew: Crew) -> Result:
     if abs(result.value) != math.inf:
         _confirm(kernel.scale, score, result)
     return result
+
+
+def _call(runner: Runner, entry: Entry) -> None:
+    """A thread that is overtaken starts again. The table leads it back to where work is left."""
+    while True:
+        with contextlib.suppress(Overtaken):
+            return runner.call(entry)
 
 
 def _confirm(scale: Scale, score: int, result: Result) -> None:
@@ -85,7 +95,7 @@ def _exact_score(runner: Runner, bounds: tuple[int, int] | None) -> int:
         else:
             break
         runner.set_score(ALPHA, target)
-        runner.call(prove_root)
+        _call(runner, prove_root)
         bound = runner.score()
         failed_high = bound >= target
         low, high = (bound, high) if failed_high else (low, bound)

@@ -57,7 +57,8 @@ class Worker(Record):
     nearness: int
     """The nearness of a game that ends at the root, or 0 if the length of a game is of no account."""
     number: int
-    """Which thread this is. All but thread 0 vary their order of moves."""
+    threads: int
+    """Which thread this is, and how many there are."""
     scores: Buffer[Score]
     """See `ALPHA` and its neighbours."""
 
@@ -96,7 +97,6 @@ class Worker(Record):
     """The player whose scores are wanted."""
     allies: int
     """A bit for each player on the hero's side."""
-    threads: int
     has_clock: bool
     ranks_by_estimate: bool
     ranks_by_priority: bool
@@ -145,6 +145,11 @@ class Worker(Record):
     age: int
     first_age: int
     salt: int
+
+    # How the prover's threads keep apart. See `sharing.py`.
+    tracks: Buffer[Word]
+    company: int
+    """The ply up to which another thread was on this one's line."""
 
     # What is learnt about the order of moves.
     aids: int

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from plywise.compiler.native import WORD
+from plywise.compiler.runtime import Memory
 from plywise.engine.limits import Limits
 from plywise.engine.running.crew import Crew
 from plywise.engine.running.kernel import Kernel, Runner
 from plywise.engine.running.shared_table import SharedTable
 from plywise.engine.scale import Scale
+from plywise.engine.sharing import TRACK_WORDS
 from plywise.engine.tablebases.loan import lend
 from plywise.engine.tablebases.sources import Tables
 
@@ -22,6 +25,7 @@ class Workshop:
         self.crew = Crew(Limits())
         self.endgames: Tables = ()
         self.table: SharedTable | None = None
+        self._tracks = Memory(threads * TRACK_WORDS * WORD)
         self._scale: Scale | None = None
         self._runners: list[Runner] = []
         self._kept: tuple[Hashable, Any] | None = None
@@ -49,6 +53,8 @@ class Workshop:
         self._runners = runners = [Runner(kernel, after=next(earlier, None)) for _ in range(count)]
         for thread, runner in enumerate(runners):
             self.table.lend(runner.worker, thread)
+            runner.worker.threads = count
+            runner.worker.tracks = self._tracks.address  # type: ignore[assignment]
             runner.loan = lend(runner, self.endgames)
         return runners
 
