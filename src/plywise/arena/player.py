@@ -12,7 +12,7 @@ from plywise.engine.limits import Limits
 from plywise.game import SettingError
 from plywise.game.quantities import check_amount
 from plywise.game.selectivity import TECHNIQUES
-from plywise.game.wording import did_you_mean
+from plywise.game.wording import TRUTHS, did_you_mean
 
 LIMITS = ("time", "depth", "nodes", "clock")
 ENGINE_SETTINGS = ("threads", "table_mb", "interpreted")
@@ -26,7 +26,6 @@ SETTINGS = {
 """What each kind of player takes. An outside engine is sent any other setting as an option of its own."""
 EXAMPLES = {"uci": "uci stockfish", "gtp": "gtp gnugo --mode gtp"}
 TEXTS = ("name", "clock", "endgames", "game", "algorithm", "strategy")
-TRUTHS = dict.fromkeys(("on", "true", "yes"), True) | dict.fromkeys(("off", "false", "no"), False)
 
 
 class Player:

@@ -8,8 +8,8 @@ from plywise.engine import kinds
 from plywise.engine.interface import Engine
 from plywise.game import Game, LimitError, ProbCut
 from plywise.game.base import legal_moves
+from plywise.game.probcut import MAX_PROBCUT_DEPTH, DepthFit
 from plywise.game.quantities import check_count
-from plywise.game.selectivity import MAX_PROBCUT_DEPTH, DepthFit
 
 FIRST_DEPTH = 3
 LEAST_SAMPLES = 10

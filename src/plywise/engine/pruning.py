@@ -11,7 +11,7 @@ from plywise.compiler.native import bits_float, copy_into, has_hook, inline
 from plywise.engine import estimates, ordering, repetition, rules, table
 from plywise.engine.score import Score, as_number, estimate_near, infinity, is_estimate, shifted, win
 from plywise.engine.worker import NULL_MOVE, Move, Position, Worker
-from plywise.game.selectivity import MAX_PROBCUT_DEPTH
+from plywise.game.probcut import MAX_PROBCUT_DEPTH
 
 Search = Callable[[Worker, int, int, int, Score, Score], tuple[Score, bool]]
 

@@ -12,7 +12,8 @@ from plywise.engine.running.kernel import MAX_PAST, Runner
 from plywise.game import Game, ProbCut, RulesError, Selectivity, SettingError
 from plywise.game.base import rule_of
 from plywise.game.draws import past_positions
-from plywise.game.selectivity import FULL_WIDTH, MAX_PROBCUT_DEPTH
+from plywise.game.probcut import MAX_PROBCUT_DEPTH
+from plywise.game.selectivity import FULL_WIDTH
 
 if TYPE_CHECKING:
     from plywise.engine.learned.model import Model

@@ -12,10 +12,8 @@ from typing import Any
 
 from plywise.game import Game, SettingError
 from plywise.game.state import clone, is_array
-from plywise.game.wording import did_you_mean
+from plywise.game.wording import TRUTHS, did_you_mean
 
-TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
-TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
 COLLECTIONS = (list, tuple, set, frozenset)
 SEVERAL_TYPES = re.compile(r"\||\b(Optional|Union|Any|object)\b")
 """An annotation like this allows values that are unlike the default."""

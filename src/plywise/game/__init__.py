@@ -17,9 +17,10 @@ from plywise.game.errors import (
 )
 from plywise.game.hooks import hook
 from plywise.game.monte_carlo import MonteCarlo
+from plywise.game.probcut import ProbCut
 from plywise.game.randomness import Random
 from plywise.game.record import Record
-from plywise.game.selectivity import ProbCut, Selectivity
+from plywise.game.selectivity import Selectivity
 
 __all__ = [
     "CHANCE",

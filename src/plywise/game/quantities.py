@@ -19,3 +19,8 @@ def check_amount(name: str, amount: Any, unit: str) -> None:
     """Refuse what is not a number above zero."""
     if isinstance(amount, bool) or not isinstance(amount, numbers.Real) or not float(amount) > 0:
         raise SettingError(f"{name} must be a number of {unit} above 0, not {amount!r}")
+
+
+def is_margin(number: Any) -> bool:
+    """Whether it is a finite number of 0 or more."""
+    return isinstance(number, numbers.Real) and 0 <= float(number) < math.inf

@@ -1,71 +1,12 @@
 """The switches of the selective search, which a game's `selectivity` hook gives its defaults for."""
 
 import dataclasses
-import json
-import math
-import numbers
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-from plywise.game.base import Game
-from plywise.game.errors import NotationError, SettingError
-from plywise.game.stored_files import FilePath, heading, read_heading, write_atomically
-from plywise.game.text_files import read_text
-
-MAX_PROBCUT_DEPTH = 63
-PROBCUT_FORMAT = "probcut", 1
-
-
-class DepthFit(NamedTuple):
-    """A search to `depth` gives about `slope * value + offset`, where one to `shallow` gives `value`."""
-
-    depth: int
-    shallow: int
-    slope: float
-    offset: float
-    deviation: float
-    """The standard deviation of the error."""
-
-
-@dataclass(frozen=True)
-class ProbCut:
-    """How well shallow searches predict deep ones in one game. `plywise.fit_probcut` measures it.
-
-    A position is cut off when the prediction lies `confidence` deviations outside the window.
-    """
-
-    fits: tuple[DepthFit, ...]
-    confidence: float = 1.5
-
-    def __post_init__(self) -> None:
-        fits = tuple(sorted(DepthFit(*fit) for fit in self.fits))
-        object.__setattr__(self, "fits", fits)
-        if not fits or not _is_amount(self.confidence):
-            raise SettingError("ProbCut needs at least one fit, and a confidence of 0 or more")
-        for fit in fits:
-            has_depths = type(fit.depth) is type(fit.shallow) is int and 0 <= fit.shallow < fit.depth
-            has_line = _is_amount(fit.slope) and fit.slope > 0 and math.isfinite(fit.offset)
-            if not (has_depths and fit.depth <= MAX_PROBCUT_DEPTH and has_line and _is_amount(fit.deviation)):
-                needs = f"0 <= shallow < depth <= {MAX_PROBCUT_DEPTH}, a slope above 0 and finite numbers"
-                raise SettingError(f"{fit} makes no sense: it needs {needs}")
-
-    def save(self, path: FilePath, position: Game) -> None:
-        """Write a JSON file that names the game of `position`."""
-        contents = heading(*PROBCUT_FORMAT, position)
-        contents |= {"confidence": self.confidence, "fits": [fit._asdict() for fit in self.fits]}
-        write_atomically(path, json.dumps(contents, indent=2) + "\n")
-
-    @classmethod
-    def load(cls, path: FilePath, position: Game) -> "ProbCut":
-        """Read what `save` wrote. A file for another game than that of `position` is refused."""
-        contents = read_heading(path, read_text(path), heading(*PROBCUT_FORMAT, position))
-        try:
-            return cls(tuple(DepthFit(**fit) for fit in contents["fits"]), contents["confidence"])
-        except SettingError as error:
-            raise NotationError(f"{path}: {error}") from None
-        except (KeyError, TypeError, OverflowError):
-            needs = f"a confidence, and fits that each have the numbers {', '.join(DepthFit._fields)}"
-            raise NotationError(f"{path} is damaged: it needs {needs}") from None
+from plywise.game.errors import SettingError
+from plywise.game.probcut import ProbCut
+from plywise.game.quantities import is_margin
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,7 +32,7 @@ class Selectivity:
         for name in ("quiescence", "extensions", "null_move", "reductions"):
             if not isinstance(getattr(self, name), bool):
                 raise SettingError(f"{name} must be True or False, not {getattr(self, name)!r}")
-        if self.futility is True or not _is_amount(self.futility):
+        if self.futility is True or not is_margin(self.futility):
             raise SettingError(f"futility must be a margin in the game's units, or 0, not {self.futility!r}")
         if self.beam is True or not isinstance(self.beam, int) or self.beam < 0:
             raise SettingError(f"beam must be a number of moves, or 0, not {self.beam!r}")
@@ -109,10 +50,6 @@ class Selectivity:
             if value is not None and not (value is True and getattr(self, name))
         }
         return dataclasses.replace(self, **changes)
-
-
-def _is_amount(number: Any) -> bool:
-    return isinstance(number, numbers.Real) and 0 <= float(number) < math.inf
 
 
 FULL_WIDTH = Selectivity(quiescence=False, extensions=False, null_move=False)

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable
 
 from plywise.game.errors import SettingError
 
+TRUTHS = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(("off", "false", "no", "0"), False)
+
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     """`1 move`, `2,000 moves`."""

@@ -8,12 +8,12 @@ import subprocess
 from collections.abc import Awaitable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from plywise.arena.player import TRUTHS
 from plywise.arena.seats.outside import QUIT_SECONDS, OutsideSeat, kill_group, legal_move
 from plywise.arena.seats.seat import Choice, Forfeit, Turn
 from plywise.engine.interface import DEFAULT_TIME
 from plywise.game import Game, UnsupportedGameError
 from plywise.game.extras import needing_extra
+from plywise.game.wording import TRUTHS
 
 if TYPE_CHECKING:
     import chess.engine
@@ -55,7 +55,7 @@ class UciSeat(OutsideSeat):
         option = self._engine.options.get(name)
         if option is None or option.type != "check":
             return value
-        if (truth := (TRUTHS | {"1": True, "0": False}).get(str(value).casefold())) is None:
+        if (truth := TRUTHS.get(str(value).casefold())) is None:
             raise Forfeit("crash", f"its option {name} is true or false, not {value!r}")
         return truth
 

@@ -3,8 +3,6 @@
 import ast
 from collections.abc import Iterator
 
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-
 
 def own_nodes(function: ast.FunctionDef) -> Iterator[ast.AST]:
     """The nodes of a function's body, without the insides of the functions that it defines."""

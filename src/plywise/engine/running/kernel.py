@@ -22,7 +22,7 @@ from plywise.engine.utility_range import best_utility
 from plywise.engine.worker import ANSWER, CEILING, FORCING, MAX_MOVES, MAX_PLY, NO_MOVE, NULL_MOVE, Worker
 from plywise.game import Game
 from plywise.game.base import copy_position
-from plywise.game.selectivity import MAX_PROBCUT_DEPTH
+from plywise.game.probcut import MAX_PROBCUT_DEPTH
 
 if TYPE_CHECKING:
     from plywise.engine.learned.inputs import Inputs

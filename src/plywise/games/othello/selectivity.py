@@ -1,7 +1,7 @@
 """The techniques that Othello's search uses by default."""
 
 from plywise.game import ProbCut, Selectivity
-from plywise.game.selectivity import DepthFit
+from plywise.game.probcut import DepthFit
 
 FITS = (
     DepthFit(depth=3, shallow=1, slope=1.03, offset=-99, deviation=356),

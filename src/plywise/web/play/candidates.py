@@ -3,8 +3,9 @@
 from typing import Any
 
 from plywise.engine import Result, methods
-from plywise.front.wording import brief_count, counted, duration, signed, verdict
+from plywise.front.wording import brief_count, duration, signed, verdict
 from plywise.game import Game, Record
+from plywise.game.wording import counted
 from plywise.web.play.boards import board_for
 
 LONGEST_LINE = 12
