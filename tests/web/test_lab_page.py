@@ -96,8 +96,16 @@ def test_reordering_by_button_keys_and_dragging_changes_the_count(lab):
     button(page, "Move left").click()
     expect(page.locator("#score")).to_have_text("Reads 5 of 6 leaves1 fewer")
     node(page, "A").focus()
-    for key in ("ArrowDown", "Shift+ArrowRight", "Shift+ArrowRight", "Shift+ArrowRight"):
-        page.keyboard.press(key)
+    page.keyboard.press("ArrowDown")
+    held = []
+    page.route("**/lesson", lambda route: held.append(route), times=1)
+    with page.expect_request("**/lesson"):
+        page.keyboard.press("Shift+ArrowRight")
+    for _ in range(2):  # These come while the first one's tree is on its way.
+        page.keyboard.press("Shift+ArrowRight")
+    while not held:
+        page.evaluate("0")
+    held[0].continue_()
     assert (leaves(settled(page)), evaluations(page).text_content()) == (list("563412"), "4")
     expect(node(page, "D")).to_be_focused()
     start, end = (shape(page, name).bounding_box() for name in "BD")

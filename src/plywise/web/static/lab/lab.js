@@ -30,21 +30,17 @@ export class Lab {
   revise(change, view = null) {
     this.#inTurn(async () => {
       const query = await change(this.query);
-      if (!query) return;
-      if (Object.keys(this.query).length) this.#past.push(this.query);
-      this.#future = [];
-      await this.#show(query, view);
+      if (query) await this.#advance(query, view);
     });
   }
 
   /** `make()` gives the edit, once the changes before it are on show. */
   edit(make) {
-    this.revise(async (query) => {
+    this.#inTurn(async () => {
       const edit = make();
-      if (!edit) return null;
-      const tree = await ask("/api/lab/edit", { ...query, ...edit });
-      this.editor.follow(edit);
-      return withTree(query, tree, { branching: null, number: null });
+      if (!edit) return;
+      const tree = await ask("/api/lab/edit", { ...this.query, ...edit });
+      await this.#advance(withTree(this.query, tree, { branching: null, number: null }), null, edit);
     });
   }
 
@@ -76,6 +72,12 @@ export class Lab {
     byId("bench").setAttribute("aria-busy", this.#waiting > 0);
   }
 
+  async #advance(query, view, edit = null) {
+    if (Object.keys(this.query).length) this.#past.push(this.query);
+    this.#future = [];
+    await this.#show(query, view, edit);
+  }
+
   async #travel(from, to) {
     if (!from.length) return;
     to.push(this.query);
@@ -94,14 +96,14 @@ export class Lab {
   }
 
   /** If the server refuses, the last tree stays, but dimmed and out of reach. */
-  async #show(query, view) {
+  async #show(query, view, edit = null) {
     this.query = query;
     byId("undo").disabled = !this.#past.length;
     byId("redo").disabled = !this.#future.length;
     showQuery(query, view !== null);
     try {
       this.query = await this.#withChosenTree(query);
-      this.#showLesson(await ask("/api/lab/lesson", this.query), view);
+      this.#showLesson(await ask("/api/lab/lesson", this.query), view, edit);
     } catch (error) {
       this.stepper.transport.pause();
       byId("stage").inert = true;
@@ -121,7 +123,8 @@ export class Lab {
     return changed(query, { number: contents.length > 1 ? number : null });
   }
 
-  #showLesson(lesson, view) {
+  /** The selection follows an `edit` only now: until the new tree is drawn, keys are pressed on the old one. */
+  #showLesson(lesson, view, edit) {
     const { stepper, editor, query } = this;
     const hadFocus = stepper.view.element.contains(document.activeElement);
     const isVariation = view === null && this.#lesson?.script.leaves === lesson.script.leaves;
@@ -132,6 +135,7 @@ export class Lab {
     byId("stage").hidden = byId("stage").inert = false;
     stepper.load(lesson.script, view?.step ?? Infinity, view?.mode ?? stepper.mode);
     if (view) editor.path = pathOfMove(lesson, query.played);
+    if (edit) editor.follow(edit);
     editor.load(query, lesson);
     if (hadFocus) stepper.view.focus(editor.node?.id ?? 0);
     else if (editor.node) stepper.view.follow(editor.node.id);
