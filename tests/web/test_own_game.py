@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from support import EXAMPLES, FourInARow, Kalah, Nim, write_module
+from support import EXAMPLES, ROOT, FourInARow, Kalah, Nim, write_module
 from web.playing import Tab, Table, expect
 
 from plywise.game.base import legal_moves
@@ -107,6 +107,12 @@ def test_a_move_is_made_on_the_cell_that_it_fills_or_takes_from():
     assert routes_in(Nim())[2, 1] == routes_in(Nim())[2, 5] == [["0:0:2"]]
     capture = Kalah(pits=[0, 0, 0, 0, 5, 1, 0, 1, 0, 0, 0, 2, 0, 0], turn=1)
     assert routes_in(capture) == {0: [["0:0:7"]], 4: [["0:0:11"]]}
+
+
+def test_the_manuals_drawing_lets_a_domino_be_placed_from_either_end(tmp_path):
+    pages = [(ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("tutorial.md", "browser.md")]
+    source = "\n".join(page.split("```python\n")[1].partition("```")[0] for page in pages)
+    assert routes_in(write_module(tmp_path, source).Drawn())[1, 2] == [["0:1:2", "0:2:2"], ["0:2:2", "0:1:2"]]
 
 
 def test_a_subclass_keeps_its_board_unless_it_changes_the_moves(tmp_path):
