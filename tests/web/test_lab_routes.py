@@ -5,7 +5,7 @@ import random
 import re
 
 import pytest
-from support import EXAMPLES, shared
+from support import EXAMPLES, ROOT, shared
 
 from plywise.textbook import parse_tree
 
@@ -113,6 +113,13 @@ def test_fuzzed_requests_are_answered_or_refused_in_our_own_words(client):
         statuses.add(response.status_code)
         assert response.is_success or not re.match(r"\w+Error", response.json()["error"]["message"]), body
     assert statuses == {200, 400, 404}
+
+
+def test_every_notation_in_the_manual_is_read(client):
+    manual = (ROOT / "docs" / "trees.md").read_text(encoding="utf-8").partition("## Notations")[2]
+    trees = manual.split("```text\n")[1].partition("```")[0].split("\n\n")
+    scripts = [client.post("/api/lab/lesson", json={"tree": tree}).json()["script"] for tree in trees]
+    assert len(trees) > 1 and [script["leaves"] for script in scripts] == [4] * len(trees)
 
 
 def test_the_lectures_counts(client):

@@ -47,6 +47,15 @@ def test_kalah_is_played_to_its_end_by_clicking_its_pits(serve, page):
     assert Kalah.parse(" ".join(tab.moves())).is_over()
 
 
+def test_moves_on_one_cell_share_a_badge_and_are_chosen_from_a_list(serve, page):
+    tab = Tab(page, serve(EXAMPLES / "nim.py", "--set", "heaps=0,2,3"))
+    tab.press("Hint")
+    assert (page.locator(".candidate").count(), page.locator(".badge").count()) == (5, 2)
+    tab.pick("0:0:2")
+    page.locator("#chooser").get_by_role("button", name="2,1").click()
+    expect(page.locator("#history .entry").first).to_have_text("2,1")
+
+
 def test_saving_reloads_the_rules_and_an_error_shows_its_line(serve, page, counting):
     counting.write_text(COUNTING.replace("def play(self, step):", "def play(self, step)"))
     tab, buttons = Tab(page, serve(counting.name, cwd=counting.parent)), page.locator("#actions .move")

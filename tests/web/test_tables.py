@@ -34,6 +34,7 @@ def test_games_that_differ_only_in_what_is_hidden_get_the_same_answers(client, g
         assert "no undo" in table.ask("go", ply=0)["error"]["message"]
         assert "not a legal move" in table.play("nonsense")["error"]["message"]
         assert "view" in table.play(move)
+        assert "text" not in table.ask("save")["position"]
     assert without_key(tables[0]) == without_key(tables[1])
 
 
@@ -69,7 +70,7 @@ def test_what_is_saved_loads_as_the_same_game(client, game):
         pytest.importorskip("chess")
     table, choices = Table(client, game, seat=None), random.Random(0)
     if table.view["isHidden"]:
-        table.load({"kuhn": "K J bet fold", "leduc": "Ks Jh bet call Qs bet call"}[game])
+        table.load({"kuhn": "K J bet call", "leduc": "Ks Jh bet call Qs bet call"}[game])
     for _ in range(4):
         if table.view["moves"]:
             table.play(choices.randrange(len(table.view["moves"])))

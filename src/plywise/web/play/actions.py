@@ -9,7 +9,7 @@ from plywise.game import CHANCE, PlywiseError, Record
 from plywise.game.views import has_hidden_information
 from plywise.web.play import texts
 from plywise.web.play.boards import board_for
-from plywise.web.play.discretion import discreetly, noting
+from plywise.web.play.discretion import discreetly, is_all_shown, noting
 from plywise.web.play.replay import Replay, step_for
 from plywise.web.play.sitting import Origin, Shown, Sitting
 from plywise.web.play.views import shown
@@ -69,8 +69,8 @@ def save(sitting: Sitting) -> dict[str, Any]:
     with discreetly(sitting.rules):
         replay = Replay(sitting)
         position = replay.now.position
-        if replay.is_hidden and not position.is_over():
-            withheld = {"reason": "It would show what is hidden, so it is given once the game is over."}
+        if replay.is_hidden and not is_all_shown(position, sitting.seat or 0):
+            withheld = {"reason": "It is given only once the game is over and nothing is left hidden."}
             return {"position": withheld, "record": withheld}
         try:
             record = {"text": texts.written(_record(replay)), "suffix": board_for(position).suffix}

@@ -19,7 +19,10 @@ def listed(position: Game, results: list[Result]) -> dict[str, Any]:
     method = "the book" if best.from_book else methods.METHODS[best.algorithm].title
     if best.strategy is not None:
         return {"candidates": _mixture(position, best), "method": method}
-    return {"candidates": [_candidate(position, result) for result in results], "method": method}
+    candidates = [_candidate(position, result) for result in results]
+    if best.playouts and not candidates[0]["detail"]:
+        candidates[0]["detail"] = "tried most"  # A move that was seldom tried may show a higher value.
+    return {"candidates": candidates, "method": method}
 
 
 def progress(results: list[Result], nodes: int, seconds: float) -> dict[str, str]:
@@ -67,9 +70,10 @@ def _entry(position: Game, line: list[Any], value: str, detail: str) -> dict[str
 
 
 def _reach(result: Result) -> str:
+    """The playouts are the whole search's, and say nothing of one move."""
     if result.from_book:
         return "from the book"
-    return counted(result.playouts, "playout") if result.playouts else f"depth {result.depth}"
+    return "" if result.playouts else f"depth {result.depth}"
 
 
 def _rounded(value: Any) -> str:

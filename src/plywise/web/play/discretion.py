@@ -1,15 +1,19 @@
-"""Keeps errors and warnings from telling the page what is hidden."""
+"""Keeps errors, warnings and saved games from telling the page what is hidden."""
 
 import contextlib
 import sys
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 from plywise.front.failures import shortened
-from plywise.game import InterpretedWarning, NotationWarning
+from plywise.game import InterpretedWarning, NotationWarning, Random
+from plywise.game.base import copy_position
 from plywise.game.views import has_hidden_information
 from plywise.web.refusals import Refusal, refusal_for
 from plywise.web.shelf import Rules
+
+SAMPLES = 64
 
 
 @contextlib.contextmanager
@@ -43,3 +47,15 @@ def discreetly(rules: Rules) -> Iterator[list[str]]:
         raise Refusal(f"{type(error).__name__} in the rules. {advice}", place=refusal.place) from None
     while is_hidden and notes:
         print(f"warning: {notes.pop(0)}", file=sys.stderr)
+
+
+def is_all_shown(position: Any, viewer: int) -> bool:
+    """Whether the game is over, and `sample` finds nothing to draw again, as it would a folded hand."""
+    if not position.is_over() or "sample" not in position.__anatomy__.hooks:
+        return False
+    for seed in range(SAMPLES):
+        other = copy_position(position)
+        other.sample(viewer, Random(seed))
+        if other != position:
+            return False
+    return True

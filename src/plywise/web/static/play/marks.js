@@ -24,26 +24,33 @@ function arrow(points, isBest) {
 }
 
 /** Badges that would cover each other are stacked. */
-function badge({ badge: text, tone }, { x, y }, isBest, taken) {
+function badge({ badge: text, tone }, { x, y }, kind, taken) {
   while (taken.has(`${x} ${y}`)) y += BADGE_HEIGHT + 2;
   taken.add(`${x} ${y}`);
   const width = Math.max(46, 20 + 12.5 * text.length);
   const plate = box(-width / 2, -BADGE_HEIGHT / 2, width, BADGE_HEIGHT, "", BADGE_HEIGHT / 2);
-  return at(x, y, { class: `badge ${tone} ${isBest ? "best" : ""}` }, svg("g", {}, plate, label(0, 0, text, "")));
+  return at(x, y, { class: `badge ${tone} ${kind}` }, svg("g", {}, plate, label(0, 0, text, "")));
 }
 
-/** `tracesOf` gives the lists of spots that a candidate passes through. Of several steps, only the best's are shown. */
+/**
+ * `tracesOf` gives the lists of spots that a candidate passes through. Of several steps, only the best's are shown,
+ * and of candidates that go the same way, only the first.
+ */
 export function showMarks(surfaces, candidates, tracesOf) {
   for (const surface of surfaces) {
-    const [arrows, badges, taken] = [[], [], new Set()];
+    const [arrows, badges, taken, ways] = [[], [], new Set(), new Set()];
     for (const [rank, candidate] of candidates.entries()) {
-      const traces = tracesOf(candidate).map((names) => names.map((name) => surface.spots.get(name)));
+      const way = tracesOf(candidate);
+      if (ways.has(`${way}`)) continue;
+      ways.add(`${way}`);
+      const traces = way.map((names) => names.map((name) => surface.spots.get(name)));
       if (traces.flat().includes(undefined) || !traces.length || (rank > 0 && traces.length > 1)) continue;
       arrows.unshift(...traces.filter((spots) => spots.length > 1).map((spots) => arrow(spots, rank === 0)));
       if (traces.length > 1) continue;
       const [end, isTravelling] = [traces[0].at(-1), traces[0].length > 1];
       const aside = isTravelling ? Math.sign(end.y - traces[0].at(-2).y || -1) * 16 : 0;
-      badges.push(badge(candidate, { x: end.x, y: end.y + aside }, rank === 0, taken));
+      const kind = `${rank === 0 ? "best" : ""} ${isTravelling ? "travelling" : ""}`;
+      badges.push(badge(candidate, { x: end.x, y: end.y + aside }, kind, taken));
     }
     surface.marks.replaceChildren(...arrows, ...badges);
   }
