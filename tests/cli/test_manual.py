@@ -5,7 +5,8 @@ import pytest
 from support import ROOT
 
 MANUAL = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"^\$ plywise (.*)\n((?:[^$`].*\n)*)", MANUAL, re.MULTILINE)
+MATCHES = (ROOT / "docs" / "matches.md").read_text(encoding="utf-8")
+EXAMPLES = re.findall(r"^\$ plywise (.*)\n((?:[^$`].*\n)*)", MANUAL + MATCHES, re.MULTILINE)
 [POSITIONS] = re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL)
 
 

@@ -3,17 +3,20 @@
 import contextlib
 import io
 import random
+import re
 import warnings
 
 import pytest
 from samples import NAMES, POSITIONS, SAMPLES
+from support import ROOT
 
+import plywise
 from plywise import Engine, NotationWarning, Player, PlywiseError, Result
 from plywise.arena.clock import Clock
 from plywise.front.loading import load_game
 from plywise.game.base import legal_moves
 from plywise.game.text_files import decode, stream_lines
-from plywise.games import Go
+from plywise.games import ConnectFour, Go, Kuhn, TicTacToe
 from plywise.protocols import gtp, uci
 
 ROUNDS = 150
@@ -122,6 +125,40 @@ def test_settings(read, text):
         except PlywiseError:
             refusals += 1
     assert 0 < refusals < ROUNDS
+
+
+STORED = {
+    "strategy-1.jsonl": lambda path: plywise.Strategy.load(path, Kuhn()).probabilities(Kuhn.parse("J K")),
+    "probcut-1.json": lambda path: plywise.ProbCut.load(path, ConnectFour()),
+    "match-log-1.jsonl": lambda path: list(
+        plywise.match(TicTacToe(), "depth=2", "random", games=4, log=path).records()
+    ),
+    "book-1.book": lambda path: plywise.Book.load(path, ConnectFour()).moves(ConnectFour()),
+    "model-1.model": lambda path: plywise.Model.load(path, TicTacToe()).evaluate(TicTacToe(), 0),
+}
+
+
+def with_wrong_values(text):
+    """Variants that are still JSON, each with one number or string of another type or size."""
+    rng, values = random.Random(text), list(re.finditer(r'(?<=: )(-?[\d.e-]+|"[^"]*"|null)', text))
+    for value in rng.choices(values, k=ROUNDS // 2):
+        wrong = rng.choice(("null", "true", "[]", "{}", '"a"', "-1", "0.5", "1e999", "NaN", "9" * 400))
+        yield text[: value.start()] + wrong + text[value.end() :]
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_stored_files(tmp_path, name):
+    path, text = tmp_path / name, (ROOT / "tests" / "fixtures" / name).read_bytes().decode("latin-1")
+    path.write_bytes(text.encode("latin-1"))
+    STORED[name](path)
+    refusals = 0
+    for variant in (*damaged(text, ROUNDS // 2), *with_wrong_values(text)):
+        path.write_bytes(variant.encode("latin-1", "replace"))
+        try:
+            STORED[name](path)
+        except PlywiseError:
+            refusals += 1
+    assert refusals > ROUNDS // 2
 
 
 def test_any_bytes_are_decoded():
