@@ -105,7 +105,7 @@ def refusal_of(*arguments, before=""):
 
 
 def test_a_missing_extra_gives_the_command_that_installs_it():
-    assert "pip install '.[web]'" in refusal_of(before="import sys; sys.modules['fastapi'] = None")
+    assert "pip install 'plywise[web]'" in refusal_of(before="import sys; sys.modules['fastapi'] = None")
 
 
 def test_it_listens_on_loopback_and_says_when_the_port_is_taken(server):
