@@ -118,10 +118,19 @@ def test_a_move_is_made_on_the_cell_that_it_fills_or_takes_from():
     assert routes_in(capture) == {0: [["0:0:7"]], 4: [["0:0:11"]]}
 
 
-def test_the_manuals_drawing_lets_a_domino_be_placed_from_either_end(tmp_path):
+def test_the_manuals_domino_is_placed_from_either_end_and_has_no_arrow(serve, page, tmp_path):
     pages = [(ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("tutorial.md", "browser.md")]
-    source = "\n".join(page.split("```python\n")[1].partition("```")[0] for page in pages)
-    assert routes_in(write_module(tmp_path, source).Drawn())[1, 2] == [["0:1:2", "0:2:2"], ["0:2:2", "0:1:2"]]
+    game = tmp_path / "domineering.py"
+    game.write_text("\n".join(text.split("```python\n")[1].partition("```")[0] for text in pages), "utf-8")
+    tab = Tab(page, serve(f"{game}:Drawn"))
+    tab.choose("seat", "")
+    tab.pick("0:1:2", "0:2:2", "0:4:1", "0:4:0")
+    tab.press("Hint")
+    assert (tab.moves(), page.locator(".link").count(), page.locator(".arrow").count()) == (
+        ["1,2", "4,0"],
+        5,
+        0,
+    )
 
 
 def test_a_subclass_keeps_its_board_unless_it_changes_the_moves(tmp_path):

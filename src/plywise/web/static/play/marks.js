@@ -23,6 +23,10 @@ function arrow(points, isBest) {
   return svg("g", { class: isBest ? "arrow best" : "arrow" }, svg("polyline", { points: shaft }), head);
 }
 
+function link([one, other], isBest) {
+  return svg("path", { class: isBest ? "link best" : "link", d: `M${one.x} ${one.y}L${other.x} ${other.y}` });
+}
+
 /** Badges that would cover each other are stacked. */
 function badge({ badge: text, tone }, { x, y }, kind, taken) {
   while (taken.has(`${x} ${y}`)) y += BADGE_HEIGHT + 2;
@@ -34,9 +38,9 @@ function badge({ badge: text, tone }, { x, y }, kind, taken) {
 
 /**
  * `tracesOf` gives the lists of spots that a candidate passes through. Of several steps, only the best's are shown,
- * and of candidates that go the same way, only the first.
+ * and of candidates that go the same way, only the first. One that `isSpan` covers its two spots, and has no direction.
  */
-export function showMarks(surfaces, candidates, tracesOf) {
+export function showMarks(surfaces, candidates, tracesOf, isSpan) {
   for (const surface of surfaces) {
     const [arrows, badges, taken, ways] = [[], [], new Set(), new Set()];
     for (const [rank, candidate] of candidates.entries()) {
@@ -45,11 +49,18 @@ export function showMarks(surfaces, candidates, tracesOf) {
       ways.add(`${way}`);
       const traces = way.map((names) => names.map((name) => surface.spots.get(name)));
       if (traces.flat().includes(undefined) || !traces.length || (rank > 0 && traces.length > 1)) continue;
+      if (isSpan(candidate)) {
+        const [one, other] = traces[0];
+        const middle = { x: (one.x + other.x) / 2, y: (one.y + other.y) / 2 };
+        arrows.unshift(link(traces[0], rank === 0));
+        badges.push(badge(candidate, middle, rank === 0 ? "best" : "", taken));
+        continue;
+      }
       arrows.unshift(...traces.filter((spots) => spots.length > 1).map((spots) => arrow(spots, rank === 0)));
       if (traces.length > 1) continue;
       const [end, isTravelling] = [traces[0].at(-1), traces[0].length > 1];
       const aside = isTravelling ? Math.sign(end.y - traces[0].at(-2).y || -1) * 16 : 0;
-      const kind = `${rank === 0 ? "best" : ""} ${isTravelling ? "travelling" : ""}`;
+      const kind = `${rank === 0 ? "best" : ""} ${isTravelling ? "" : "on-spot"}`;
       badges.push(badge(candidate, { x: end.x, y: end.y + aside }, kind, taken));
     }
     surface.marks.replaceChildren(...arrows, ...badges);

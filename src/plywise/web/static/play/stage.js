@@ -147,7 +147,8 @@ export class Stage {
 
   #showValues() {
     const [view, selection] = [this.#view, this.#selection];
-    showMarks(this.#surfaces, selection.isUnderWay ? [] : this.#candidates, ({ name }) => this.#tracesOf(name));
+    const marked = selection.isUnderWay ? [] : this.#candidates;
+    showMarks(this.#surfaces, marked, ({ name }) => this.#tracesOf(name), ({ name }) => this.#board.spans?.(name, view));
     const valueOf = (name) => this.#candidates.find((candidate) => candidate.name === name);
     const listed = view.moves
       .map(({ name, label }, move) => ({ move, label: this.#board.caption?.(label) ?? label, ...valueOf(name) }))

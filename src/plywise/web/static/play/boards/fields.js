@@ -11,6 +11,11 @@ export function routes(name, { moves, scene }) {
   return scene.routes[moves.findIndex((move) => move.name === name)] ?? [];
 }
 
+/** A move that fills two cells can be made from either end, and nothing travels. */
+export function spans(name, view) {
+  return routes(name, view).length > 1;
+}
+
 /** Text that shrinks to fit a cell. */
 function fitted(text, kind) {
   const element = label(0, 0, text, kind);
