@@ -103,3 +103,35 @@ def test_a_failure_of_the_compiler_runs_the_game_interpreted(tmp_path, monkeypat
     game = write_module(tmp_path, COUNTING.replace("* 3", "* 5"), "unlucky").Counting
     with pytest.warns(InterpretedWarning, match=r"unlucky.py:11: .*KeyError.*a bug in Plywise"):
         assert plywise.perft(game(), 2) == 1
+
+
+class Dealing(Game):
+    """Reading `top` changes the tuple whose item it is to replace."""
+
+    cards: tuple[int, ...] = (1, 2, 3, 4)
+    dealt: int = 0
+
+    @property
+    def top(self):
+        card = self.cards[0]
+        self.cards = (*self.cards[1:], card)
+        return card
+
+    def moves(self):
+        return [1, 2, 3]
+
+    def play(self, at):
+        self.cards = (*self.cards[:at], self.top, *self.cards[at + 1 :])
+        self.dealt, self.turn = self.dealt + 1, 1 - self.turn
+
+    def is_over(self):
+        return self.dealt == 1
+
+    def utility(self, player):
+        return sum(card * 10**place for place, card in enumerate(self.cards)) * (1 - 2 * player)
+
+
+def test_a_property_may_change_a_tuple_between_its_two_slices():
+    result = plywise.solve(Dealing())
+    assert result.compiled
+    assert result.value == minimax(Dealing(), 1, 0)[1]

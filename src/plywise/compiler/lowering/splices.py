@@ -4,6 +4,7 @@ Lowered piece by piece, that would build three lists on the heap. Here it is a c
 """
 
 import ast
+import inspect
 from typing import NamedTuple
 
 from plywise.compiler.lowering import memory, operators
@@ -55,6 +56,8 @@ def is_stored(cx: Context, target: ast.expr, node: ast.expr) -> bool:
         return False
     if not isinstance(target, ast.Attribute) or len(splice.items) != 1 or not _is_plain(splice.items[0]):
         return False
+    if _reads_property(cx, node):  # It may change the index or the field between the two slices.
+        return False
     before = cx.checkpoint()
     owner, start, item = map(cx.evaluate, (target.value, splice.start, splice.items[0]))
     if isinstance(owner.type, t.Ref) and target.attr in owner.type.struct.fields and start.type == t.INT:
@@ -74,6 +77,12 @@ def _holds(kind: t.Type, others: list[t.Type], item: t.Value) -> bool:
 
 def _is_plain(node: ast.expr) -> bool:
     return all(isinstance(each, PLAIN) for each in ast.walk(node))
+
+
+def _reads_property(cx: Context, node: ast.expr) -> bool:
+    names = [each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute)]
+    game = cx.facts.position.cls
+    return any(isinstance(inspect.getattr_static(game, name, None), property) for name in names)
 
 
 def _splice_in(node: ast.expr) -> Splice | None:
