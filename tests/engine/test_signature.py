@@ -22,9 +22,9 @@ def after_middle_moves(position, plies):
 SEARCHES = {
     "chess": (Chess.parse(KIWIPETE), {"depth": 11}, 89_990),
     "chess with no model": (Chess.parse(KIWIPETE), {"depth": 11, "model": False}, 104_157),
-    "checkers": (Checkers(), {"depth": 15}, 177_521),
-    "othello": (Othello(), {"depth": 13}, 97_460),
-    "connect four": (ConnectFour(), {"depth": 12}, 63_988),
+    "checkers": (Checkers(), {"depth": 15}, 195_345),
+    "othello": (Othello(), {"depth": 13}, 94_615),
+    "connect four": (ConnectFour(), {"depth": 12}, 59_068),
     "no hooks": (FourInARow(), {"depth": 9}, 15_358),
     "exact, with extra turns": (Kalah(), {"depth": 10, "exact": True}, 18_770),
     "chance": (Pig(), {"depth": 12}, 462_127),

@@ -15,7 +15,7 @@ from typing import Self
 
 from plywise.game import Bitboard, Game, Grid, Piece, hook
 from plywise.games import digits
-from plywise.games.shipped import BOOKS
+from plywise.games.shipped import BOOKS, MODELS
 
 COLUMNS, ROWS = 7, 6
 STRIDE = ROWS + 1
@@ -197,6 +197,10 @@ class ConnectFour(Game, checks=False, rank_by_length=False):
         if player == self.turn:
             return own, other, threats, dangers, player
         return other, own, dangers, threats, player
+
+    @hook
+    def model(self) -> Path:
+        return MODELS / "connect_four.model"
 
     @hook
     @staticmethod

@@ -1,6 +1,7 @@
 """The game, and its hooks."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, Self
 
 from plywise.game import (
@@ -33,6 +34,7 @@ from plywise.games.checkers.board import (
 from plywise.games.checkers.evaluation import lead_of
 from plywise.games.checkers.notation import Setup
 from plywise.games.checkers.routes import captures_from, captures_of, move_of, origin_of, outcome_of
+from plywise.games.shipped import MODELS
 
 WIN, FUTILITY = 100_000, 40
 DRAWING_PLIES = 80
@@ -143,6 +145,10 @@ class Checkers(Game, checks=False):
         self.own, self.other, self.kings, self.turn = materials.arranged(material, index)
         self.clock = 0
         return int(self.own != 0)
+
+    @hook
+    def model(self) -> Path:
+        return MODELS / "checkers.model"
 
     @hook
     def selectivity(self) -> Selectivity:

@@ -1,6 +1,7 @@
 """The game, and its hooks."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, Self
 
 from plywise.game import Bitboard, Game, Grid, NotationError, Piece, Record, Selectivity, SettingError, hook
@@ -11,6 +12,7 @@ from plywise.games.othello.evaluation import lead_of
 from plywise.games.othello.ordering import promise_of
 from plywise.games.othello.selectivity import DEFAULTS
 from plywise.games.othello.stability import stable_discs
+from plywise.games.shipped import MODELS
 
 BLACK_START, WHITE_START = (
     Bitboard(sum(1 << notation.MOVES[name] for name in names)) for names in (("e4", "d5"), ("d4", "e5"))
@@ -102,6 +104,10 @@ class Othello(Game, checks=False, rank_by_length=False):
             images = [square ^ flipped for square in range(SQUARES)]
             yield images
             yield [image % SIDE * SIDE + image // SIDE for image in images]
+
+    @hook
+    def model(self) -> Path:
+        return MODELS / "othello.model"
 
     @hook
     def selectivity(self) -> Selectivity:
