@@ -17,6 +17,10 @@ from plywise.knowledge.books import build_book
 LATE = "71255763773133525731"
 
 
+class Symmetric(ConnectFour):
+    model = None  # A model is only nearly symmetric.
+
+
 def weights(book, position):
     return {position.format_move(each.move): each.weight for each in book.moves(position)}
 
@@ -61,17 +65,17 @@ def test_a_margin_never_gives_a_result_away():
 
 
 def test_a_searched_book_has_the_moves_within_the_margin_and_mirrors_them():
-    book = build_book(ConnectFour(), plies=3, depth=4, margin=6)
+    book = build_book(Symmetric(), plies=3, depth=4, margin=6)
     for text in ("", "2", "6", "41", "47"):
-        position = ConnectFour.parse(text)
+        position = Symmetric.parse(text)
         best = plywise.search(position, depth=4, lines=7)
         near = {each.move: each.value for each in (best, *best.alternatives) if each.value >= best.value - 6}
         moves = book.moves(position)
         assert {each.move: each.value for each in moves} == near
         assert not any(each.proven for each in moves) and moves[0].value == best.value
-    left, right = weights(book, ConnectFour.parse("41")), weights(book, ConnectFour.parse("47"))
+    left, right = weights(book, Symmetric.parse("41")), weights(book, Symmetric.parse("47"))
     assert left == {str(8 - int(name)): weight for name, weight in right.items()}
-    assert ConnectFour.parse("441") not in book
+    assert Symmetric.parse("441") not in book
 
 
 def test_replies_may_keep_to_the_book():
