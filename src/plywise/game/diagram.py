@@ -1,6 +1,5 @@
 """A position as SVG, for a notebook and for the nodes of a tree. It has no styles, ids or scripts."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
@@ -21,7 +20,6 @@ WHITE_MEN, BLACK_MEN = "♔♕♖♗♘♙", "♚♛♜♝♞♟"
 _SOLID_MEN = dict(zip(WHITE_MEN + BLACK_MEN, BLACK_MEN * 2, strict=True))
 _AS_TEXT = "\N{VARIATION SELECTOR-15}"
 """Without it, some systems draw the black pawn as an emoji."""
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ def _parts(picture: Picture) -> Iterator[Diagram]:
         if len(picture.grids) > 1:
             yield _lines([name], FAINT)
         yield _board(grid)
-    lines = _TERMINAL_COLOUR.sub("", picture.text).strip("\n").expandtabs().splitlines()
+    lines = picture.uncoloured_text.expandtabs().splitlines()
     lines += [f"{name}: {fact}" for name, fact in picture.facts.items()]
     if lines:
         yield _lines(lines, INK)

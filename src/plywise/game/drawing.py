@@ -6,6 +6,7 @@ import functools
 import itertools
 import math
 import random
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -46,6 +47,11 @@ class Picture:
     grids: dict[str, Grid] = field(default_factory=dict)
     facts: dict[str, str] = field(default_factory=dict)
     text: str = ""
+
+    @property
+    def uncoloured_text(self) -> str:
+        """`text` for a page: without a terminal's colours, or blank lines at its ends."""
+        return re.sub(r"\x1b\[[0-9;]*m", "", self.text).strip("\n")
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from plywise.compiler.lowering.context import Context, DeadEnd, Restart, Scope, 
 from plywise.compiler.lowering.convert import convert
 from plywise.compiler.lowering.flow import NOTHING, Join
 from plywise.compiler.lowering.inference import is_transient, join, runtime
-from plywise.compiler.lowering.ir import typed
+from plywise.compiler.lowering.ir import Block, phi_text, typed
 from plywise.compiler.syntax import Definition, definition_of
 from plywise.compiler.syntax.closures import ITEMS
 from plywise.compiler.syntax.scopes import own_nodes
@@ -285,14 +285,14 @@ def _ending(cx: Context, kind: t.Type, result: t.Value | None) -> str:
     for status, label in cx.exits.items():
         lines += [f"{label}:", f"store i32 {status}, ptr %status", "br label %unwind"]
     lines += ["unwind:", "%fault = load i32, ptr %status", "br label %leave", "leave:"]
-    paths = {"unwind": ["%fault", *["poison"] * len(kind.slots)]}
+    paths = {Block("unwind"): ["%fault", *["poison"] * len(kind.slots)]}
     if result is not None:
         cx.do("br label %leave")
-        paths[cx.block.label] = ["0", *result.parts]
+        paths[cx.block] = ["0", *result.parts]
     slots, packed, packing = result_slots(kind), "poison", []
     for index, slot in enumerate(("i32", *kind.slots)):
-        incoming = ", ".join(f"[{parts[index]}, %{label}]" for label, parts in paths.items())
-        lines.append(f"%part{index} = phi {slot} {incoming}")
+        incoming = [(parts[index], block) for block, parts in paths.items()]
+        lines.append(f"%part{index} = {phi_text(slot, incoming)}")
         packing.append(f"%packed{index} = insertvalue {slots} {packed}, {slot} %part{index}, {index}")
         packed = f"%packed{index}"
     return "\n".join([*lines, *packing, f"ret {slots} {packed}\n"])

@@ -5,9 +5,8 @@ import warnings
 
 from plywise.front.positions import position_from
 from plywise.game import Game, IllegalMoveError, NotationError, NotationWarning, Record
-from plywise.game.base import moves_played
-from plywise.game.move_lists import joined, line_names
-from plywise.game.record import read_records, write_record
+from plywise.game.move_lists import after_moves, joined, line_names
+from plywise.game.record import read_records, record_of, write_record
 from plywise.web.play.sitting import Origin
 
 
@@ -15,9 +14,9 @@ def read(game: type[Game], origin: Origin) -> Record:
     """The game that a text describes. A position that is written as its moves keeps them."""
     text = origin.text.removeprefix("\N{BYTE ORDER MARK}")
     if not origin.is_record:
-        return _from_the_start(game, position_from(game, text))
+        return record_of(position_from(game, text))
     if "read_records" not in game.__anatomy__.hooks:
-        return _from_the_start(game, _after_line(game, text))
+        return record_of(_after_line(game, text))
     records = iter(read_records(game, text))
     first = next(records, NotationError("there is no game in the text"))
     if isinstance(first, NotationError):
@@ -37,16 +36,6 @@ def written(record: Record) -> str:
     return joined(line_names(start, record.moves)) + "\n"
 
 
-def _from_the_start(game: type[Game], position: Game) -> Record:
-    moves, replayed = list(moves_played(position)), game()
-    with contextlib.suppress(IllegalMoveError):
-        for move in moves:
-            replayed = replayed.after(move)
-        if replayed == position:
-            return Record(game(), moves)
-    return Record(position, [])
-
-
 def _after_line(game: type[Game], text: str) -> Game:
     """A game with no format of its own is a line: of moves, or in its notation, as a match writes it."""
     lines = [moves for line in text.splitlines() if (moves := line.partition("#")[0].strip())]
@@ -55,11 +44,11 @@ def _after_line(game: type[Game], text: str) -> Game:
     if len(lines) > 1:
         _warn_of_several()
     try:
-        return position_from(game, None, lines[0])
-    except IllegalMoveError as error:
+        return after_moves(game(), lines[0])
+    except IllegalMoveError:
         with contextlib.suppress(NotationError):
             return position_from(game, lines[0])
-        raise IllegalMoveError(str(error).removeprefix("--moves: ")) from None
+        raise
 
 
 def _warn_of_several() -> None:

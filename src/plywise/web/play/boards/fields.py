@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import re
 from typing import Any, NamedTuple
 
 from plywise.game import Piece
@@ -12,7 +11,6 @@ from plywise.game.views import has_hidden_information, picture_for
 from plywise.web.play.boards.base import Board, Scene, grid_scene
 
 MOST_TRIED = 400
-TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class Spot(NamedTuple):
@@ -41,7 +39,7 @@ class FieldsBoard(Board):
         return {
             "grids": [grid_scene(grid) | {"name": str(name)} for name, grid in picture.grids.items()],
             "facts": [[str(name), fact] for name, fact in picture.facts.items()],
-            "text": TERMINAL_COLOUR.sub("", picture.text).strip("\n"),
+            "text": picture.uncoloured_text,
             "changed": list(map(str, changed)),
             "routes": [[list(map(str, route)) for route in ways] for ways in routes],
         }

@@ -1,7 +1,7 @@
 // Copies a link to what is on show, or saves it as a file.
 
 import { ask } from "../api.js";
-import { byId, html } from "../dom.js";
+import { byId, download } from "../dom.js";
 
 const KINDS = { html: "text/html", svg: "image/svg+xml" };
 
@@ -23,8 +23,6 @@ export function connectSharing(currentQuery, currentLink) {
 
 async function save(query, form) {
   const text = await ask(`/api/lab/picture/${form}`, query);
-  const href = URL.createObjectURL(new Blob([text], { type: KINDS[form] }));
-  html("a", { href, download: `tree.${form}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href));
+  download(text, `tree.${form}`, KINDS[form]);
   return `Downloaded as tree.${form}.`;
 }

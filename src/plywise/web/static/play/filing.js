@@ -1,7 +1,7 @@
 // The dialog that loads and saves. The browser reads and writes the files: the server sees only text.
 
 import { showProblem } from "../api.js";
-import { byId, html, replace } from "../dom.js";
+import { byId, download, html, replace } from "../dom.js";
 
 const dialog = byId("filing");
 const fail = (error) => showProblem(byId("filing-problem"), error);
@@ -17,12 +17,6 @@ async function textOf(file) {
   } catch {
     return new TextDecoder("latin1").decode(bytes);
   }
-}
-
-function download(text, name) {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
-  html("a", { href, download: name }).click();
-  URL.revokeObjectURL(href);
 }
 
 function part(table, title, { text = "", reason = "", suffix = "txt" }, isRecord) {
