@@ -22,7 +22,6 @@ import pytest
 
 from plywise import Bitboard, Game
 from plywise.compiler import native
-from plywise.compiler.layout import text_code
 from plywise.compiler.lowering import memory, sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
@@ -33,6 +32,7 @@ from plywise.compiler.lowering.primitives.registry import lowers
 from plywise.compiler.program import Program
 from plywise.compiler.refusal import CompilerBug, Fault, Unsupported
 from plywise.compiler.runtime import Memory, thread_state
+from plywise.compiler.text_codes import text_code
 from plywise.compiler.translation import translate
 
 Function = Callable[..., Any]
@@ -159,13 +159,13 @@ def _lower_report(cx: Context, call: t.Value, value: t.Value) -> None:
             write(Tag.MEMBER, number_of(list(kind.cls)), option.part)
         elif kind in (t.FLOAT, t.NUMBER):
             write(Tag.FLOAT if kind == t.FLOAT else Tag.NUMBER, cx.op(f"bitcast double {option.part} to i64"))
-        elif kind == t.WIDE:
-            high = cx.op(f"ashr i128 {option.part}, 64")
-            write(Tag.WIDE, *(cx.op(f"trunc i128 {half} to i64") for half in (high, option.part)))
+        elif isinstance(kind, t.Wide):
+            words = [cx.op(f"lshr i{kind.bits} {option.part}, {at}") for at in range(0, kind.bits, 64)]
+            write(Tag.WIDE, len(words), *(cx.op(f"trunc i{kind.bits} {word} to i64") for word in words))
         elif kind in t.BOOLS:
             write(Tag.INT, cx.op(f"zext i1 {option.part} to i64"))
-        elif isinstance(kind, t.Int) or kind in (t.BITS, t.TEXT):
-            write(Tag.BITS if kind == t.BITS else Tag.TEXT if kind == t.TEXT else Tag.INT, option.part)
+        elif isinstance(kind, t.Int) or kind in (t.BITS, t.TEXT, t.STRING):
+            write(Tag.BITS if kind == t.BITS else Tag.TEXT if t.is_text(kind) else Tag.INT, option.part)
         else:
             write(Tag.OPEN, number_of(t.python_class(kind) or numpy.ndarray))
             if (items := t.tuple_items(option)) is None:
@@ -211,7 +211,9 @@ def _decode(tag: int, words: Iterator[int]) -> Any:
         case Tag.FLOAT | Tag.NUMBER:
             return _canonical(struct.unpack("d", struct.pack("q", word))[0])
         case Tag.WIDE:
-            return word << 64 | next(words) % (1 << 64)
+            return int.from_bytes(
+                b"".join(struct.pack("q", next(words)) for _ in range(word)), "little", signed=True
+            )
         case Tag.BITS:
             return _canonical(Bitboard(word))
     return ("text", word) if tag == Tag.TEXT else word
@@ -222,7 +224,8 @@ class Compiled:
 
     def __init__(self, subject: Function) -> None:
         self._inputs = _inputs_of(subject)
-        self._program = Program(*translate(Bench(subject=subject), [_entry], frozenset()))
+        self._position, self._remedies = Bench(subject=subject), frozenset()
+        self._program = Program(*translate(self._position, [_entry], self._remedies))
         self._heap = Memory(16 << 20)
         self._output = (ctypes.c_int64 * OUTPUT_WORDS)()
 
@@ -231,7 +234,11 @@ class Compiled:
         call = Call()
         call.arguments, call.output = ctypes.addressof(given), ctypes.addressof(self._output)
         if fault := self._program.run(_entry, thread_state(self._heap), call):
-            return fault
+            if not fault.remedy or fault.remedy in self._remedies:
+                return fault
+            self._remedies |= {fault.remedy}
+            self._program = Program(*translate(self._position, [_entry], self._remedies))
+            return self(*arguments)
         words = iter(self._output[: call.written])
         return _decode(next(words), words)
 

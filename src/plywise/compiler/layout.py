@@ -5,10 +5,10 @@ A layout is plain data, so that it can be cached: a list that starts with the na
 """
 
 import enum
-import hashlib
 import struct
 from typing import Any
 
+from plywise.compiler.text_codes import text_code
 from plywise.game import Bitboard, Game
 from plywise.game.state import is_array
 
@@ -17,21 +17,12 @@ Layout = list[Any]
 GROWS = "grows: "
 """Followed by the name of a field: the parameter that is on when its innermost lists change length."""
 CONTAINERS = {"list": list, "tuple": tuple}
-EMPTY_TEXT = -1
 EXACT_FLOATS = 1 << 53
 """Every integer of smaller magnitude is a float too."""
 
 
 class Misfit(Exception):
     """A position holds a value that the code was not compiled for."""
-
-
-def text_code(text: str) -> int:
-    """A character's code point. Longer strings get a negative hash, so they can only be told apart."""
-    if len(text) <= 1:
-        return ord(text) if text else EMPTY_TEXT
-    hashed = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
-    return EMPTY_TEXT - 1 - (int.from_bytes(hashed) >> 2)
 
 
 def encode(position: Game, fields: dict[str, Layout]) -> bytes:
@@ -64,8 +55,8 @@ def _encode(value: Any, layout: Layout) -> bytes:
             return struct.pack("d", value)
         case ["number"] if _is_integer(value, -EXACT_FLOATS, EXACT_FLOATS):
             return struct.pack("d", value)
-        case ["wide"] if _is_integer(value, -(1 << 127), (1 << 127) - 1):
-            return int(value).to_bytes(16, "little", signed=True)
+        case ["wide", bits] if _is_integer(value, -(1 << bits - 1), (1 << bits - 1) - 1):
+            return int(value).to_bytes(bits // 8, "little", signed=True)
         case ["text"] if cls is str or _dtype(value).startswith("str"):
             return struct.pack("q", text_code(value))
         case ["none"] if value is None:

@@ -213,7 +213,7 @@ def fields_read(position: Game) -> tuple[Any, ...]:
 
 
 def word_of(value: Any) -> int:
-    """An int or a bool as a word, a string as its `text_code`, or an enum's member as its place."""
+    """An int or a bool as a word, a string as its `stored_code`, or an enum's member as its place."""
     compiled_only()
 
 

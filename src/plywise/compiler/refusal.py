@@ -32,3 +32,7 @@ class Fault:
     reason: str
     signal: str = ""
     """The name of the engine's `Signal`, if it is not the rules that failed."""
+    remedy: str = ""
+    """A parameter with which the program can be compiled again, so that it gets further."""
+    error: str = ""
+    """The name of the exception that Python surely raises here, if that is known."""

@@ -116,8 +116,6 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
 METHODS: dict[tuple[Any, str], Callable[..., Any]] = {
     (int, "bit_count"): support.bit_count,
     (int, "bit_length"): support.bit_length,
-    (str, "count"): sequences.count_character,
-    (str, "index"): sequences.index_of_character,
     (list, "copy"): iterables.list_,
     (list, "insert"): sequences.insert,
     (list, "pop"): sequences.pop,

@@ -202,21 +202,3 @@ def pop_right(items: Any, /) -> Any:
 
 def append_left(items: Any, item: Any, /) -> None:
     insert(as_class(items, list), 0, item)
-
-
-def _character(text: str) -> str:
-    if len(text) != 1:
-        raise ValueError("a string is searched for several characters")
-    return text
-
-
-def has_character(text: str, wanted: str) -> bool:
-    return wanted == "" or contains(text, _character(wanted))
-
-
-def count_character(text: str, wanted: str, /) -> int:
-    return count(text, _character(wanted))
-
-
-def index_of_character(text: str, wanted: str, /) -> int:
-    return index(text, _character(wanted))

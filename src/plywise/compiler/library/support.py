@@ -1,8 +1,29 @@
 """The primitives that the library is built on. `lowering/primitives/` gives their native code."""
 
-from typing import Any, NoReturn
+from collections.abc import Callable
+from typing import Any, NoReturn, TypeVar
 
 from plywise.compiler.native import compiled_only
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Limit(Exception):
+    """Raised where Python has an answer but compiled code has none. No `except` in the rules catches it."""
+
+
+def specialised(function: Function) -> Function:
+    """Have a library function compiled once for each list of types, and not at each use.
+
+    The lists that it makes then share one type of item, whoever calls it.
+    """
+    function.__dict__["linkage"] = "inlinehint"
+    return function
+
+
+def same(first: Any, second: Any) -> bool:
+    """`first is second or first == second`, which is how containers compare their items."""
+    compiled_only()
 
 
 def refuse(reason: str, advice: str) -> NoReturn:

@@ -11,10 +11,10 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from plywise.compiler.library import FUNCTIONS, METHODS
-from plywise.compiler.lowering import arrays, lookup, operators, sequences
+from plywise.compiler.lowering import arrays, lookup, operators, sequences, texts
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound, BuiltinMethod
-from plywise.compiler.lowering.context import SPELLS_TEXT, Context
+from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.flow import NOTHING, dispatch
 from plywise.compiler.lowering.functions import Arguments, Callee, Generator, invoke
 from plywise.compiler.lowering.primitives.registry import PRIMITIVES
@@ -25,8 +25,6 @@ PURE = {abs, all, any, bool, chr, divmod, float, int, len, max, min, ord, pow, r
 PURE |= {Bitboard, frozenset} | {item for item in vars(math).values() if inspect.isbuiltin(item)}
 COLLECTORS = {list, tuple, set, sorted}
 """Functions that run none of the user's code before they start to loop over their argument."""
-TEXT_METHODS = {"upper", "lower", "swapcase", "strip", "startswith", "endswith"}
-CHARACTERS = ["", *map(chr, range(128))]
 ADVICE = {
     "dict": "use a list, indexed by a number",
     "print": "take it out once the rules work",
@@ -119,23 +117,12 @@ def _call_method(
         return lookup.value_for(cx, obj, *[*arguments, NOTHING][:2])
     if isinstance(obj, dict) and name in ("keys", "values", "items"):
         return t.constant(sequences.remember(cx, f"{name} view", obj, getattr(obj, name)))
-    if isinstance(obj, str) and name in ("index", "find") and len(arguments) == 1:
-        places = sequences.remember(cx, "places", obj, lambda: {c: obj.find(c) for c in [*CHARACTERS, *obj]})
-        found = {c: place for c, place in places.items() if place >= 0 or name == "find"}
-        return lookup.value_for(cx, found, arguments[0])
-    is_text_method = cls is str and (name.startswith("is") or name in TEXT_METHODS)
-    if is_text_method and not keywords and all(isinstance(each.obj, str) for each in arguments):
-        cx.facts.turn_on(SPELLS_TEXT)
-        texts, given = [*CHARACTERS, *sorted(cx.facts.texts)], tuple(each.obj for each in arguments)
-        results = sequences.remember(
-            cx, name, (len(texts), given), lambda: {text: getattr(text, name)(*given) for text in texts}
-        )
-        return lookup.value_for(cx, results, receiver)
+    if t.is_text(receiver.type):
+        return texts.call_method(cx, receiver, name, arguments, keywords)
     for owner in [cls] if isinstance(cls, str) else cls.__mro__:
         if (owner, name) in METHODS:
             return _call(cx, t.constant(METHODS[owner, name]), [receiver, *arguments], keywords)
-    advice = sequences.TEXT_ADVICE if cls is str else "write it out as a loop"
-    return cx.refuse(f"{t.describe(receiver.type)}.{name}() is not supported", advice)
+    return cx.refuse(f"{t.describe(receiver.type)}.{name}() is not supported", "write it out as a loop")
 
 
 def _named_tuple(cx: Context, cls: Any, arguments: list[t.Value], keywords: Arguments) -> t.Value:

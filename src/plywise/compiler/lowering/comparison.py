@@ -5,16 +5,16 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from plywise.compiler.layout import EMPTY_TEXT
 from plywise.compiler.library import sequences as library
-from plywise.compiler.library import sets
+from plywise.compiler.library import sets, texts
 from plywise.compiler.lowering import sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import FALSE, TRUE, boolean, branch, choose, dispatch, negate
 from plywise.compiler.lowering.inference import runtime
-from plywise.compiler.lowering.numbers import SIGNED_TESTS, compare_numbers, is_number, may_be_numpy, plain
+from plywise.compiler.lowering.numbers import compare_numbers, is_number, may_be_numpy, plain
+from plywise.compiler.text_codes import EMPTY_TEXT
 
 TESTS: dict[str, Callable[[Any, Any], Any]] = {
     "==": python.eq,
@@ -40,7 +40,7 @@ def truth(cx: Context, value: t.Value) -> t.Value:
         return t.constant(bool(value.obj))
     if isinstance(kind, t.Member):
         return choose(cx, value.part, [t.constant(bool(member)) for member in kind.cls], lambda each: each)
-    if kind == t.TEXT:
+    if t.is_text(kind):
         return boolean(cx.op(f"icmp ne i64 {value.part}, {EMPTY_TEXT}"))
     number = value if is_number(kind) else sequences.length(cx, value)
     return negate(cx, compare(cx, "==", number, t.constant(0)))
@@ -87,7 +87,9 @@ def _compare(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Val
     if family == "number":
         return compare_numbers(cx, operator, left, right)
     if family is str:
-        return _compare_text(cx, operator, materialise(cx, left).part, materialise(cx, right).part)
+        if operator == "==":
+            return _same_word(cx, left, right)
+        return cx.call(texts.ordered, t.constant(TESTS[operator]), left, right)
     if family is set:
         return cx.call(sets.compared, t.constant(TESTS[operator]), left, right)
     if family not in (list, tuple):
@@ -111,15 +113,6 @@ def _with_another_family(cx: Context, operator: str, left: t.Value, right: t.Val
                 f"a {t.describe(side.type)} is compared with a value that varies", "use an enum or an int"
             )
     return FALSE
-
-
-def _compare_text(cx: Context, operator: str, first: str, second: str) -> t.Value:
-    if operator != "==":
-        for part in (first, second):
-            cx.fail_if(
-                cx.op(f"icmp slt i64 {part}, {EMPTY_TEXT}"), "strings of several characters are ordered"
-            )
-    return boolean(cx.op(f"icmp {SIGNED_TESTS[operator]} i64 {first}, {second}"))
 
 
 def _compare_items(cx: Context, operator: str, items: list[t.Value], others: list[t.Value]) -> t.Value:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from plywise.compiler.layout import EXACT_FLOATS, text_code
+from plywise.compiler.layout import EXACT_FLOATS
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.inference import are_alike, type_of
 from plywise.compiler.lowering.ir import float_operand, typed, zero
 from plywise.compiler.lowering.memory import axes_of
+from plywise.compiler.text_codes import text_code
 
 USES_NUMPY = "uses numpy"
 
@@ -39,14 +40,14 @@ def operands(cx: Context, obj: Any, kind: t.Type) -> list[str]:
             return [_array_table(cx, obj), *axes_of(obj.shape)]
     if kind == t.RANGE:
         return [str(obj.start), str(obj.step), str(len(obj))]
-    if kind == t.TEXT:
+    if t.is_text(kind):
         cx.facts.note_text(obj)
-        return [str(text_code(obj))]
+        return [str(text_code(obj)), "null"][: len(kind.slots)]
     if kind in (t.FLOAT, t.NUMBER):
         if isinstance(obj, int) and abs(obj) >= EXACT_FLOATS:
             cx.refuse(f"{obj} is mixed with floats, which cannot hold it exactly", "write it as a float")
         return [float_operand(float(obj))]
-    return [str(int(obj) if kind == t.WIDE else as_signed(obj))]
+    return [str(int(obj) if isinstance(kind, t.Wide) else as_signed(obj))]
 
 
 def table(cx: Context, items: Sequence[Any], item: t.Type) -> str:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 UNLIKELY = "!prof !0"
 SPELLS_TEXT = "spells text"
 """The parameter that is on when the rules look at the characters of a string that varies."""
+Error = type[BaseException] | None
 Variable = tuple[int, str]
 """A scope's number and a name."""
 
@@ -138,7 +139,7 @@ class Context(Builder, abc.ABC):
         """Lower statements."""
 
     @abc.abstractmethod
-    def call(self, function: Any, *arguments: t.Value) -> t.Value:
+    def call(self, function: Any, /, *arguments: t.Value, **keywords: t.Value) -> t.Value:
         """Lower a call of a Python function."""
 
     @abc.abstractmethod
@@ -163,23 +164,29 @@ class Context(Builder, abc.ABC):
         """Decline valid Python that has no lowering, blaming the user's current line."""
         raise Unsupported(reason, advice, self.place)
 
-    def fail(self, reason: str, signal: str = "") -> NoReturn:
+    def demand(self, parameter: str) -> None:
+        """Start again with a parameter on, unless it is."""
+        if parameter not in self.facts.parameters:
+            raise Demanded(parameter)
+
+    def fail(self, reason: str, signal: str = "", *, error: Error = None, remedy: str = "") -> NoReturn:
         """End this path with a fault.
 
         This is also the answer to code that Python would raise on, such as None in a sum. The path may
-        never be taken, or its types may still widen.
+        never be taken, or its types may still widen. `error` is what Python surely raises, which a `try`
+        may catch, and `remedy` is a parameter with which the program would get further.
         """
-        self.do(f"br label %{self._exit(reason, signal)}")
+        self.do(f"br label %{self._exit(reason, signal, error, remedy)}")
         raise DeadEnd
 
-    def fail_if(self, condition: str, reason: str) -> None:
+    def fail_if(self, condition: str, reason: str, *, error: Error = None, remedy: str = "") -> None:
         """Fault if `condition` holds."""
-        self.leave_if(condition, self._exit(reason, ""))
+        self.leave_if(condition, self._exit(reason, "", error, remedy))
 
-    def check(self, failure: str, reason: str) -> None:
+    def check(self, failure: str, reason: str, *, error: Error = None, remedy: str = "") -> None:
         """Fault if the instruction `failure` gives true, unless the game has opted out of checks."""
         if self.checked:
-            self.fail_if(self.op(failure), reason)
+            self.fail_if(self.op(failure), reason, error=error, remedy=remedy)
 
     def leave_if(self, condition: str, label: str) -> None:
         """Branch to a rarely taken block, or else carry on."""
@@ -197,7 +204,8 @@ class Context(Builder, abc.ABC):
         self.do(instruction)
         return ""
 
-    def _exit(self, reason: str, signal: str) -> str:
+    def _exit(self, reason: str, signal: str, error: Error, remedy: str) -> str:
         faults = self.module.faults
-        status = faults.setdefault(Fault(*self.place, reason, signal), len(faults) + 1)
+        fault = Fault(*self.place, reason, signal, remedy, error.__name__ if error else "")
+        status = faults.setdefault(fault, len(faults) + 1)
         return self.exits.setdefault(status, f"fault{status}")

@@ -38,6 +38,8 @@ def convert(cx: Context, value: t.Value, target: t.Type) -> t.Value:
         return t.Value(target, tuple(part for item, kind in items for part in convert(cx, item, kind).parts))
     if isinstance(source, t.View) and len(source.slots) < len(target.slots):
         return t.Value(target, (value.part, str(source.length)))
+    if (source, target) == (t.TEXT, t.STRING):
+        return t.Value(target, (value.part, "null"))
     if source.slots == target.slots:
         return t.Value(target, value.parts)
     return t.Value(target, (_number(cx, value, target),))
@@ -66,10 +68,10 @@ def without_unbound(cx: Context, value: t.Value, name: str) -> t.Value:
     return t.Value(t.Union(rest), (cx.op(f"sub i64 {value.part}, {later}"), *value.parts[1:]))
 
 
-def narrow(cx: Context, part: str) -> str:
-    """A 128-bit operand as a 64-bit one."""
-    low = cx.op(f"trunc i128 {part} to i64")
-    cx.check(f"icmp ne i128 {cx.op(f'sext i64 {low} to i128')}, {part}", OVERFLOW)
+def narrow(cx: Context, part: str, source: str = "i128", target: str = "i64") -> str:
+    """A wide operand as a narrower one."""
+    low = cx.op(f"trunc {source} {part} to {target}")
+    cx.check(f"icmp ne {source} {cx.op(f'sext {target} {low} to {source}')}, {part}", OVERFLOW)
     return low
 
 
@@ -86,10 +88,11 @@ def _number(cx: Context, value: t.Value, target: t.Type) -> str:
         cx.fail(f"{t.describe(value.type)} is used where {t.describe(target)} is needed")
     if source == "i1":
         return cx.op(f"{'uitofp' if slot == 'double' else 'zext'} i1 {value.part} to {slot}")
-    part = narrow(cx, value.part) if source == "i128" else value.part
     if slot == "double":
-        return exact_float(cx, part)
-    return cx.op(f"sext i64 {part} to i128") if slot == "i128" else part
+        return exact_float(cx, value.part if source == "i64" else narrow(cx, value.part, source))
+    if int(slot[1:]) < int(source[1:]):
+        return narrow(cx, value.part, source, slot)
+    return cx.op(f"sext {source} {value.part} to {slot}")
 
 
 def _tagged(cx: Context, value: t.Value, target: t.Union) -> t.Value:

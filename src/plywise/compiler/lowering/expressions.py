@@ -8,7 +8,7 @@ from typing import Any
 
 from plywise.compiler.library import iterables
 from plywise.compiler.library import sequences as library
-from plywise.compiler.lowering import arrays, calls, lists, numbers, operators, sequences, splices
+from plywise.compiler.lowering import arrays, calls, lists, numbers, operators, sequences, splices, texts
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Super, get_attribute
 from plywise.compiler.lowering.comparison import identical, truth
@@ -30,7 +30,6 @@ ONLY_READ = (sum, any, all, min, max, len)
 UNSUPPORTED: dict[type, tuple[str, str]] = {
     ast.Dict: ("a dict is built here", calls.ADVICE["dict"]),
     ast.DictComp: ("a dict is built here", calls.ADVICE["dict"]),
-    ast.JoinedStr: ("a string is built here", "use a tuple of its parts"),
     ast.Lambda: ("this lambda has default values", "write it with def"),
     ast.Yield: ("the result of yield is used", "make yield a statement of its own"),
 }
@@ -74,6 +73,8 @@ def evaluate(cx: Context, node: ast.expr) -> t.Value:
             return cx.call(set, _display(cx, items, tuple))
         case ast.Dict() if table := _constant_table(cx, node):
             return table
+        case ast.JoinedStr():
+            return texts.formatted(cx, node)
         case ast.Call():
             return _call(cx, node)
     return cx.refuse(

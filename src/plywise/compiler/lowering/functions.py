@@ -92,7 +92,8 @@ def invoke(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
         return t.constant(Generator(callee, arguments, cx.loop_depth, cx.position()))
     takes_transients = any(is_transient(value.type) for value in arguments.values())
     is_inner = callee.enclosing is not None and not _calls_itself(definition)
-    if takes_transients or is_inner or callee.belongs_to("compiler", "game"):
+    is_library = callee.belongs_to("compiler", "game") and "linkage" not in callee.function.__dict__
+    if takes_transients or is_inner or is_library:
         after = Join(cx)
         with suppress(DeadEnd):
             run_body(cx, callee, arguments, lambda node: after.arrive(_returned(cx, callee, node)))

@@ -13,6 +13,8 @@ from plywise.game.state import is_array
 
 MAX_SLOTS = 512
 MAX_TUPLE_SHAPES = 6
+EXACT_NUMBERS = "exact numbers"
+"""The parameter that is on when the rules can tell True from 1, or 1 from 1.0, so that these do not merge."""
 
 
 def type_of(obj: Any) -> t.Type:
@@ -23,7 +25,8 @@ def type_of(obj: Any) -> t.Type:
     if kind.__module__ == "numpy" and isinstance(obj, str):
         return t.TEXT
     if kind is int:
-        return t.INT if t.MIN_INT <= obj <= t.MAX_INT else t.WIDE if abs(obj) >> 127 == 0 else t.Static(obj)
+        bits = max(obj, ~obj).bit_length() // 64 * 64 + 64
+        return t.INT if bits == 64 else t.Wide(bits) if bits <= t.MAX_BITS else t.Static(obj)
     if isinstance(obj, enum.Enum) and not isinstance(obj, enum.Flag):
         return t.Member(kind)
     if kind is list or (kind is tuple and len(obj) > t.SHORT_TUPLE):
@@ -101,6 +104,8 @@ def are_alike(first: t.Type, second: t.Type) -> bool:
             return (first.cls, first.capacity) == (second.cls, second.capacity)
         case t.View(), t.View():
             return first.cls is second.cls and _same_memory(first.item, second.item)
+        case _ if first in (t.TEXT, t.STRING):
+            return second in (t.TEXT, t.STRING)
     return first == second or (_rank(first) > 0 and _rank(second) > 0)
 
 
@@ -121,7 +126,9 @@ def _rank(kind: t.Type) -> int:
     """Numbers merge into the higher rank. A `Bitboard` wraps where an int does not, so it has none."""
     if isinstance(kind, t.Int):
         return 2
-    return 1 if kind in t.BOOLS else 3 if kind == t.WIDE else 4 if kind in (t.FLOAT, t.NUMBER) else 0
+    return (
+        1 if kind in t.BOOLS else 3 if isinstance(kind, t.Wide) else 4 if kind in (t.FLOAT, t.NUMBER) else 0
+    )
 
 
 def _same_memory(first: t.Type, second: t.Type) -> bool:
@@ -151,6 +158,10 @@ def _merge(first: t.Type, second: t.Type) -> t.Type:
         case t.Int(), t.Int():
             low, high = max(first.low, second.low), min(first.high, second.high)
             return t.Int(low, high, first.firm and second.firm, first.numpy or second.numpy)
+        case t.Wide(), t.Wide():
+            return t.Wide(max(first.bits, second.bits))
+        case _ if t.STRING in (first, second):
+            return t.STRING
     higher = max(first, second, key=_rank)
     if higher in t.BOOLS:
         return t.NUMPY_BOOL

@@ -66,6 +66,7 @@ def _find(cx: Context, keys: tuple[Any, ...], key: t.Value) -> t.Value:
     if key.is_static:
         return t.constant(keys.index(key.obj) if key.obj in keys else ABSENT)
     kind = functools.reduce(join, dict.fromkeys(map(type_of, keys)), t.NEVER)
+    key = _without_characters(key)
     if not _same_words(kind, runtime(key.type)):
         return cx.call(library.place_of, t.constant(keys), key)
     rows = [[int(part) for part in operands(cx, each, kind)] for each in keys]
@@ -87,6 +88,15 @@ def _find(cx: Context, keys: tuple[Any, ...], key: t.Value) -> t.Value:
         lambda: cx.call(library.confirmed, t.constant(keys), place, key),
         lambda: place,
     )
+
+
+def _without_characters(key: t.Value) -> t.Value:
+    """Strings are compared by their words alone."""
+    if key.type == t.STRING:
+        return t.Value(t.TEXT, key.parts[:1])
+    if isinstance(key.type, t.Tuple):
+        return t.make_tuple([_without_characters(item) for item in t.tuple_items(key) or []], key.type.cls)
+    return key
 
 
 def _same_words(keys: t.Type, key: t.Type) -> bool:

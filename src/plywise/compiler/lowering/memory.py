@@ -35,7 +35,12 @@ def size_of(memory: t.Type) -> int:
             return -(-math.prod(shape) * item_bytes(dtype) // WORD) * WORD
         case t.Struct():
             return state_size(memory) + sum(map(size_of, memory.rebound.values()))
-    return sum(2 * WORD if slot == "i128" else WORD for slot in memory.slots)
+    return sum(map(slot_size, memory.slots))
+
+
+def slot_size(slot: str) -> int:
+    """The bytes that one operand takes in memory."""
+    return max(WORD, int(slot[1:]) // 8) if slot.startswith("i") else WORD
 
 
 def state_size(struct: t.Struct) -> int:
@@ -79,7 +84,7 @@ def read(cx: Context, address: str, memory: t.Type) -> t.Value:
             return t.Value(t.Array(dtype, len(shape)), (address, *axes_of(shape)))
     kind = memory.root.content if isinstance(memory, t.Cell) else memory
     if kind == t.NEVER:
-        cx.fail("an index is out of range")
+        cx.fail("an index is out of range", error=IndexError)
     mode, suffix = _access(cx, memory)
     parts = []
     for slot, at in _slot_addresses(cx, address, kind):
@@ -148,7 +153,7 @@ def _slot_addresses(cx: Context, address: str, kind: t.Type) -> list[tuple[str, 
     places, distance = [], 0
     for slot in kind.slots:
         places.append((slot, offset(cx, address, distance)))
-        distance += 2 * WORD if slot == "i128" else WORD
+        distance += slot_size(slot)
     return places
 
 

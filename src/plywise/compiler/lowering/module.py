@@ -107,8 +107,8 @@ class _Lowering(Context):
         finally:
             self.node, self.place = outer
 
-    def call(self, function: Any, *arguments: t.Value) -> t.Value:
-        return calls.call(self, t.constant(function), list(arguments), {})
+    def call(self, function: Any, /, *arguments: t.Value, **keywords: t.Value) -> t.Value:
+        return calls.call(self, t.constant(function), list(arguments), keywords)
 
     def sibling(self, path: int) -> Context:
         return _Lowering(self.module, path, self.place)

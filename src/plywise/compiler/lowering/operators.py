@@ -10,7 +10,7 @@ from typing import Any
 from plywise.compiler.library import arrays as array_library
 from plywise.compiler.library import sequences as library
 from plywise.compiler.library import sets
-from plywise.compiler.lowering import arrays, lookup, numbers, sequences
+from plywise.compiler.lowering import arrays, lookup, numbers, sequences, texts
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.comparison import TESTS, compare
 from plywise.compiler.lowering.context import Context
@@ -111,12 +111,12 @@ def contains(cx: Context, item: t.Value, container: t.Value) -> t.Value:
     """`item in container`."""
 
     def apply(items: t.Value) -> t.Value:
-        if isinstance(items.obj, (str, *KEYED)):
+        if t.is_text(items.type):
+            return fold(cx, python.contains, items, item) or texts.contains(cx, items, item)
+        if isinstance(items.obj, KEYED):
             return fold(cx, python.contains, items, item) or lookup.contains(cx, items.obj, item)
         if t.python_class(items.type) in sequences.SETS:
             return cx.call(sets.has, items, item)
-        if items.type == t.TEXT:
-            return cx.call(library.has_character, items, lookup.as_text(cx, item))
         if arrays.is_array(items):
             return cx.call(array_library.contains, items, item)
         return cx.call(
@@ -133,6 +133,8 @@ def get_item(cx: Context, container: t.Value, index: list[arrays.Index], borrow:
         if arrays.is_array(items):
             return _with_axes(cx, items, index, lambda axes: arrays.get_item(cx, items, axes))
         key = _single(cx, index)
+        if t.is_text(items.type):
+            return texts.get_item(cx, items, key)
         if isinstance(key, list):
             return sequences.get_slice(cx, items, key, borrow)
         if isinstance(items.obj, dict | enum.EnumType):
@@ -229,8 +231,8 @@ def _binary(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Valu
     if operator == "*" and numbers.is_number(left.type):
         left, right = right, left
     classes = [t.python_class(side.type) or object for side in (left, right)]
-    if classes[0] is str and (operator == "%" or (operator, classes[1]) in (("+", str), ("*", int))):
-        cx.refuse("a string is built here", "keep one-character strings in a list of fixed length")
+    if t.is_text(left.type):
+        return texts.binary(cx, operator, left, right)
     if operator in sets.OPERATORS and all(cls in sequences.SETS for cls in classes):
         return cx.call(sets.OPERATORS[operator], left, right)
     family = next((cls for cls in (list, tuple) if issubclass(classes[0], cls)), None)

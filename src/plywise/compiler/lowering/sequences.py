@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Iterable, Sized
 from typing import Any
 
-from plywise.compiler.layout import EMPTY_TEXT, text_code
 from plywise.compiler.library import sequences as library
+from plywise.compiler.library import texts
 from plywise.compiler.lowering import lists, memory
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.constants import table
-from plywise.compiler.lowering.context import SPELLS_TEXT, UNLIKELY, Context
+from plywise.compiler.lowering.context import UNLIKELY, Context
 from plywise.compiler.lowering.convert import convert, materialise
 from plywise.compiler.lowering.flow import boolean, branch
 from plywise.compiler.lowering.inference import is_transient, join, runtime, table_item
@@ -21,7 +21,6 @@ from plywise.compiler.native import WORD
 OUT_OF_RANGE = "an index is out of range"
 DICT_VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 SETS = (set, frozenset)
-TEXT_ADVICE = "keep one-character strings in a list, and only compare longer ones"
 
 
 def in_order(cx: Context, value: t.Value) -> t.Value:
@@ -71,8 +70,8 @@ def length(cx: Context, value: t.Value) -> t.Value:
             return integer(lists.length(cx, value))
     if value.type == t.RANGE:
         return integer(value.parts[2])
-    if value.type == t.TEXT:
-        return length(cx, _characters(cx, value))
+    if t.is_text(value.type):
+        return cx.call(texts.length, value)
     return _refuse(cx, value, "has no length")
 
 
@@ -89,8 +88,8 @@ def indexable(cx: Context, value: t.Value) -> t.Value:
         return t.Value(t.View(item, len(items), cls), (table(cx, items, item),))
     if isinstance(value.type, t.Tuple):
         return _spill(cx, value)
-    if value.type == t.TEXT:
-        return _characters(cx, value)
+    if t.is_text(value.type):
+        return cx.call(texts.characters, value)
     if t.python_class(value.type) in SETS:
         cx.refuse("the order of this set is CPython's own", "loop over sorted() of it, or use a list")
     value = materialise(cx, value)
@@ -103,7 +102,7 @@ def checked_index(cx: Context, index: t.Value, size: t.Value) -> str:
     """An index counted from the front, once it is known to be in range."""
     if index.is_static and size.is_static and isinstance(index.obj, int):
         if not -size.obj <= index.obj < size.obj:
-            cx.fail(OUT_OF_RANGE)
+            cx.fail(OUT_OF_RANGE, error=IndexError)
         return str(int(index.obj) % size.obj)
     part, limit = as_index(cx, index), as_index(cx, size)
     if not cx.checked:
@@ -112,7 +111,7 @@ def checked_index(cx: Context, index: t.Value, size: t.Value) -> str:
 
     def from_the_end() -> t.Value:
         wrapped = cx.op(f"add i64 {part}, {limit}")
-        cx.check(f"icmp uge i64 {wrapped}, {limit}", OUT_OF_RANGE)
+        cx.check(f"icmp uge i64 {wrapped}, {limit}", OUT_OF_RANGE, error=IndexError)
         return integer(wrapped)
 
     outside = boolean(cx.op(f"icmp uge i64 {part}, {limit}"))
@@ -174,14 +173,10 @@ def get_slice(cx: Context, sequence: t.Value, bounds: list[t.Value], borrow: boo
         return t.make_tuple([items[index] for index in indexes.obj])
     if t.python_class(sequence.type) is deque:
         cx.fail("a deque is sliced")
-    if isinstance(sequence.obj, str | range) or sequence.type in (t.RANGE, t.TEXT):
+    if runtime(sequence.type) == t.RANGE:
         if indexes.is_static and sequence.is_static:
             return t.constant(sequence.obj[slice(*(bound.obj for bound in bounds))])
-        if runtime(sequence.type) == t.RANGE:
-            return cx.call(library.picked_range, sequence, indexes)
-        cx.refuse(
-            f"a {t.describe(sequence.type)} is sliced, and the result varies", "slice a list or a tuple"
-        )
+        return cx.call(library.picked_range, sequence, indexes)
     sequence = indexable(cx, sequence)
     kind = sequence.type
     if (
@@ -196,31 +191,6 @@ def get_slice(cx: Context, sequence: t.Value, bounds: list[t.Value], borrow: boo
             return t.Value(t.View(kind.item, len(indexes.obj), kind.cls), (address,))
         return t.Value(t.View(kind.item, None, kind.cls), (address, size))
     return cx.call(library.picked, sequence, indexes)
-
-
-def _characters(cx: Context, text: t.Value) -> t.Value:
-    """A string that varies, as a sequence. A long one is held as a hash, and is one of the program's own."""
-    cx.facts.turn_on(SPELLS_TEXT)
-    texts = sorted(cx.facts.texts, key=text_code)
-
-    def short() -> t.Value:
-        address = cx.stack_words()
-        memory.write(cx, address, t.TEXT, text)
-        size = cx.op(f"zext i1 {cx.op(f'icmp ne i64 {text.part}, {EMPTY_TEXT}')} to i64")
-        return t.Value(t.View(t.TEXT, None), (address, size))
-
-    def long() -> t.Value:
-        if not texts:
-            cx.fail("a string is not among the rules' constants")
-        pairs = remember(
-            cx, "text codes", len(texts), lambda: [(text_code(s), i) for i, s in enumerate(texts)]
-        )
-        spellings = remember(cx, "spellings", len(texts), lambda: list(map(list, texts)))
-        place = materialise(cx, cx.call(library.bisected, t.constant(pairs), integer(text.part)))
-        cx.fail_if(cx.op(f"icmp slt i64 {place.part}, 0"), "a string is not among the rules' constants")
-        return get_item(cx, t.constant(spellings), place)
-
-    return branch(cx, boolean(cx.op(f"icmp slt i64 {text.part}, {EMPTY_TEXT}")), long, short)
 
 
 def _spill(cx: Context, value: t.Value) -> t.Value:

@@ -25,7 +25,7 @@ from plywise.game.state import is_array
 
 SCALARS: dict[Any, t.Type] = {int: t.INT, bool: t.BOOL, float: t.FLOAT, Bitboard: t.BITS, native.Wide: t.WIDE}
 LAYOUT_NAMES: dict[t.Type, str] = {
-    **{t.BOOL: "bool", t.BITS: "bits", t.WIDE: "wide", t.FLOAT: "float", t.NUMBER: "number"},
+    **{t.BOOL: "bool", t.BITS: "bits", t.FLOAT: "float", t.NUMBER: "number"},
     **{t.TEXT: "text", t.NONE: "none", t.NEVER: "nothing", t.NUMPY_BOOL: "bool"},
 }
 MAX_FIELD_ITEMS = 1 << 16
@@ -77,6 +77,8 @@ def layout_of(memory: t.Type) -> Layout:
             return ["array", dtype, list(shape)]
         case t.Int(low, high):
             return ["int", low, high]
+        case t.Wide(bits):
+            return ["wide", bits]
         case t.Member(cls):
             return ["member", cls.__qualname__, [member.name for member in cls]]
         case t.Tuple(items, cls):
@@ -155,10 +157,9 @@ def _field(facts: Facts, name: str, values: list[Any], annotation: Any) -> t.Typ
     for value in values:
         _note_texts(facts, value)
     kind = functools.reduce(join, dict.fromkeys(map(_flat_type, values)), _declared(annotation))
-    if values and (not is_flat(kind) or "i128" in kind.slots):
+    if values and not is_flat(kind):
         odd = next((value for value in values if not is_flat(_flat_type(value))), None)
-        held = "an integer beyond 64 bits" if odd is None else f"a {type(odd).__name__}"
-        raise Unsupported(f"the field {name} holds {held}", FIELD_ADVICE)
+        raise Unsupported(f"the field {name} holds a {type(odd).__name__}", FIELD_ADVICE)
     return t.Cell(kind, facts.note_change, name)
 
 

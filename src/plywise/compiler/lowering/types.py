@@ -13,6 +13,8 @@ from typing import Any
 
 MAX_INT = (1 << 63) - 1
 MIN_INT = -(1 << 63)
+MAX_BITS = 1024
+"""The widest integer."""
 SHORT_TUPLE = 8
 """Constant tuples up to this length are handled item by item, and longer ones as tables."""
 
@@ -54,16 +56,30 @@ class Int(Type):
         return ("i64",)
 
 
+@dataclass(frozen=True)
+class Wide(Type):
+    """A signed integer of several words."""
+
+    bits: int
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return (f"i{self.bits}",)
+
+
 INT = Int()
 BOOL = Simple("bool", ("i1",))
 NUMPY_BOOL = Simple("bool of NumPy's", ("i1",))
 """A bool that may be NumPy's, for which `+` means `or` and `~` means `not`."""
 BOOLS = (BOOL, NUMPY_BOOL)
 BITS = Simple("Bitboard", ("i64",))
-WIDE = Simple("int beyond 64 bits", ("i128",))
+WIDE = Wide(128)
 FLOAT = Simple("float", ("double",))
 NUMBER = Simple("int or float", ("double",))
 TEXT = Simple("str", ("i64",))
+"""A string that is short, or else one of the program's constants. See `text_codes.py`."""
+STRING = Simple("str", ("i64", "ptr"))
+"""Any string: the word of a `TEXT`, and the address of its characters if it is long and was built."""
 RANGE = Simple("range", ("i64", "i64", "i64"))
 """Its operands are the start, the step and the length."""
 NEVER: Type = Simple("nothing")
@@ -345,10 +361,10 @@ _CLASSES: dict[Type, type] = {
     BOOL: bool,
     NUMPY_BOOL: bool,
     BITS: int,
-    WIDE: int,
     FLOAT: float,
     NUMBER: float,
     TEXT: str,
+    STRING: str,
     RANGE: range,
 }
 
@@ -362,9 +378,16 @@ def python_class(kind: Type) -> type | None:
             return cls
         case Ref(struct):
             return struct.cls
-        case Int():
+        case Int() | Wide():
             return int
     return _CLASSES.get(kind)
+
+
+def is_text(kind: Type) -> bool:
+    """Whether values of a type are plain strings."""
+    if isinstance(kind, Static):
+        return isinstance(kind.obj, str) and not isinstance(kind.obj, enum.Enum)
+    return kind in (TEXT, STRING)
 
 
 def describe(kind: Type) -> str:

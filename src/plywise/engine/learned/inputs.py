@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from plywise.compiler.layout import text_code
 from plywise.compiler.native import READS
+from plywise.compiler.text_codes import stored_code
 from plywise.engine import contract, kinds
 from plywise.engine.learned.reading import CHANGED_SHAPE
 from plywise.engine.learned.records import (
@@ -148,7 +148,7 @@ def word_for(value: Any, scale: float) -> int:
     if isinstance(value, enum.Enum):
         return word_for(value.value, 1) if isinstance(value, enum.Flag) else list(type(value)).index(value)
     if isinstance(value, str):
-        return text_code(value)
+        return stored_code(value)
     if isinstance(value, int | np.integer | np.bool_) and scale == 1:
         return (int(value) - ABSENT) % (1 << 64) + ABSENT
     if isinstance(value, int | float | np.number | np.bool_):

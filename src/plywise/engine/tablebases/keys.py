@@ -6,14 +6,14 @@ They depend on values alone, and not on how the compiler lays them out. `stable_
 
 import dataclasses
 import enum
-import hashlib
 import numbers
 from collections import deque
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from plywise.compiler.library.support import axes, by_type, each, in_order
-from plywise.compiler.native import digest, float_bits, has_hook, inline, is_float
+from plywise.compiler.native import float_bits, has_hook, inline, is_float, word_of
+from plywise.compiler.text_codes import stored_code
 from plywise.game import Bitboard, UnsupportedGameError
 from plywise.game.state import is_array
 
@@ -85,10 +85,12 @@ def _of_items(items: Iterable[Any]) -> Bitboard:
 
 
 def _of_text(text: str) -> Bitboard:
-    if len(text) <= 1:
-        return mixed(Bitboard(ord(text) if text else -1))
-    hashed = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
-    return mixed(Bitboard(-2 - (int.from_bytes(hashed) >> 2)))
+    return mixed(Bitboard(stored_code(text)))
+
+
+@inline
+def _compiled_text(text: str) -> Bitboard:
+    return mixed(Bitboard(word_of(text)))
 
 
 @inline
@@ -110,11 +112,12 @@ def compiled_key(position: Any) -> Bitboard:
 
 @inline
 def _compiled_field(name: str, position: Any) -> Bitboard:
-    return chained(chained(Bitboard(0), digest(name)), by_type(_compiled_code, getattr(position, name)))
+    return chained(
+        chained(Bitboard(0), _compiled_text(name)), by_type(_compiled_code, getattr(position, name))
+    )
 
 
 def _compiled_code(value: Any) -> Bitboard:
-    """The compiler's digest of a string is `_of_text`'s, which a test pins."""
     if value is None:
         return NONE
     if axes(value) or isinstance(value, list | tuple):
@@ -125,5 +128,5 @@ def _compiled_code(value: Any) -> Bitboard:
     if is_float(value):
         return _of_float(float(value))
     if isinstance(value, enum.Enum):
-        return Bitboard(int(value)) if isinstance(value, int) else digest(value.name)
-    return digest(value) if isinstance(value, str) else Bitboard(value)
+        return Bitboard(int(value)) if isinstance(value, int) else _compiled_text(value.name)
+    return _compiled_text(value) if isinstance(value, str) else Bitboard(value)

@@ -6,21 +6,17 @@ import operator
 import typing
 
 from plywise.compiler.library import arithmetic, support
-from plywise.compiler.lowering import arrays, lookup, numbers, operators, sequences
+from plywise.compiler.lowering import arrays, numbers, operators, sequences
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.attributes import BinaryDigits, get_attribute
 from plywise.compiler.lowering.comparison import truth
-from plywise.compiler.lowering.constants import USES_NUMPY
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import boolean, dispatch
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, as_number, integer
+from plywise.compiler.lowering.primitives import texts
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
 from plywise.game import Bitboard
-
-DIGITS = {str(digit): digit for digit in range(100)}
-LAST_CODE_POINT = 0x10FFFF
 
 lowers_each(len)(sequences.length)
 lowers_each(bool)(truth)
@@ -45,14 +41,21 @@ for _symbol, _unary in operators.UNARY.items():
     lowers(_unary)(lambda cx, a, /, *, symbol=_symbol: operators.unary(cx, symbol, a))
 
 
-@lowers_each(int)
-def _int(cx: Context, value: t.Value) -> t.Value:
-    return lookup.value_for(cx, DIGITS, value) if value.type == t.TEXT else numbers.to_int(cx, value)
+@lowers(int)
+def _int(cx: Context, value: t.Value, /, base: t.Value | None = None) -> t.Value:
+    def convert(option: t.Value) -> t.Value:
+        if t.is_text(option.type):
+            return texts.to_int(cx, option, base)
+        if base is not None:
+            cx.fail("int() is given a number and a base", error=TypeError)
+        return numbers.to_int(cx, option)
+
+    return dispatch(cx, value, convert)
 
 
 @lowers_each(float)
 def _float(cx: Context, value: t.Value) -> t.Value:
-    return t.Value(t.FLOAT, (as_float(cx, value),))
+    return texts.to_float(cx, value) if t.is_text(value.type) else t.Value(t.FLOAT, (as_float(cx, value),))
 
 
 @lowers_each(Bitboard)
@@ -70,21 +73,6 @@ def _abs(cx: Context, value: t.Value) -> t.Value:
     return cx.call(arithmetic.absolute, value if value.type == t.WIDE else numbers.positive(cx, value))
 
 
-@lowers_each(ord)
-def _ord(cx: Context, value: t.Value) -> t.Value:
-    if value.type != t.TEXT:
-        cx.fail(f"ord() is given {t.describe(value.type)}")
-    cx.check(f"icmp slt i64 {value.part}, 0", "ord() is given a string that is not one character")
-    return integer(value.part)
-
-
-@lowers_each(chr)
-def _chr(cx: Context, value: t.Value) -> t.Value:
-    code = as_index(cx, value)
-    cx.check(f"icmp ugt i64 {code}, {LAST_CODE_POINT}", "chr() is given a number that is no character")
-    return t.Value(t.TEXT, (code,))
-
-
 @lowers(range)
 def _range(
     cx: Context, first: t.Value, stop: t.Value | None = None, step: t.Value | None = None, /
@@ -96,58 +84,6 @@ def _range(
     )
     size = cx.call(arithmetic.range_length, start, end, stride)
     return t.Value(t.RANGE, tuple(as_index(cx, number) for number in (start, stride, size)))
-
-
-@lowers(isinstance)
-def _isinstance(cx: Context, value: t.Value, classes: t.Value, /) -> t.Value:
-    if not classes.is_static:
-        cx.refuse("isinstance() is given a class that varies", "name the class")
-
-    def answer(option: t.Value) -> t.Value:
-        if option.is_static:
-            return t.constant(isinstance(option.obj, classes.obj))
-        answers = {issubclass(cls, classes.obj) for cls in _possible_classes(cx, option.type)}
-        if len(answers) != 1:
-            cx.refuse(
-                "isinstance() tells apart kinds of number that compiled code merges", "compare the value"
-            )
-        return t.constant(answers.pop())
-
-    return dispatch(cx, value, answer)
-
-
-@lowers(getattr)
-def _getattr(cx: Context, value: t.Value, name: t.Value, /) -> t.Value:
-    """Only for the engine. In the rules it could reach attributes that the fingerprint does not follow."""
-    if not cx.scope.is_ours:
-        cx.refuse("getattr() is not supported", "name the attribute")
-    return dispatch(cx, value, lambda option: get_attribute(cx, option, name.obj))
-
-
-@lowers_each(type)
-def _type(cx: Context, value: t.Value) -> t.Value:
-    classes = {type(value.obj)} if value.is_static else _possible_classes(cx, value.type)
-    if len(classes) != 1:
-        cx.refuse("type() tells apart kinds of number that compiled code merges", "use isinstance()")
-    return t.constant(classes.pop())
-
-
-def _possible_classes(cx: Context, kind: t.Type) -> set[type]:
-    """An int may have been a bool before two paths met, and a number may be NumPy's."""
-    if USES_NUMPY in cx.facts.parameters:
-        import numpy
-
-        if isinstance(kind, t.Array):
-            return {numpy.ndarray}
-        if numbers.is_numpy(kind) or kind == t.NUMBER:
-            return {numpy.int64, numpy.int8, numpy.bool, int, t.python_class(kind) or object}
-    merged: dict[t.Type, set[type]] = {t.INT: {int, bool}, t.NUMBER: {int, float}, t.BITS: {Bitboard}}
-    return merged.get(kind, {t.python_class(kind) or object})
-
-
-@lowers_each(bin)
-def _bin(cx: Context, value: t.Value) -> t.Value:
-    return t.constant(BinaryDigits(value))
 
 
 @lowers(math.copysign)

@@ -5,11 +5,11 @@ import hashlib
 
 from plywise.compiler import native
 from plywise.compiler.library import positions
-from plywise.compiler.lowering import arrays, calls, memory, sequences
+from plywise.compiler.lowering import arrays, calls, memory, sequences, texts
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound, get_attribute
 from plywise.compiler.lowering.constants import USES_NUMPY, as_signed
-from plywise.compiler.lowering.context import Context, Demanded
+from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import dispatch
 from plywise.compiler.lowering.functions import Generator
@@ -43,8 +43,7 @@ def _is_plain_int(cx: Context, value: t.Value) -> t.Value:
 
 @lowers(native.demand)
 def _demand(cx: Context, name: t.Value) -> None:
-    if name.obj not in cx.facts.parameters:
-        raise Demanded(name.obj)
+    cx.demand(name.obj)
 
 
 def _struct(position: t.Value) -> t.Struct:
@@ -146,7 +145,9 @@ def _fields_read(cx: Context, position: t.Value) -> t.Value:
 @lowers_each(native.word_of)
 def _word_of(cx: Context, value: t.Value) -> t.Value:
     kind = runtime(value.type)
-    if kind == t.TEXT or isinstance(kind, t.Member):
+    if t.is_text(kind):
+        return integer(texts.stored_word(cx, value))
+    if isinstance(kind, t.Member):
         return integer(materialise(cx, value).part)
     return integer(as_bits(cx, value))
 
@@ -217,19 +218,23 @@ def _digest(cx: Context, value: t.Value) -> t.Value:
     if isinstance(kind, t.Ref):
         count = _word_count(cx, value).obj
         return _digest_words(cx, [_word_at(cx, value, t.constant(index)).part for index in range(count)])
+    if kind == t.STRING:
+        return _digest_words(cx, [value.part])
     if not is_flat(kind):
         return dispatch(cx, value, functools.partial(_digest_option, cx))
     value, words = materialise(cx, value), []
     for slot, part in zip(kind.slots, value.parts, strict=True):
-        if slot == "i128":
-            words.append(cx.op(f"trunc i128 {cx.op(f'lshr i128 {part}, 64')} to i64"))
-        cast = {"i1": "zext", "double": "bitcast", "i128": "trunc"}.get(slot)
-        words.append(cx.op(f"{cast} {slot} {part} to i64") if cast else part)
+        if (bits := 8 * memory.slot_size(slot)) > 64:
+            shifted = [cx.op(f"lshr {slot} {part}, {at}") for at in reversed(range(0, bits, 64))]
+            words += [cx.op(f"trunc {slot} {each} to i64") for each in shifted]
+        else:
+            cast = {"i1": "zext", "double": "bitcast"}.get(slot)
+            words.append(cx.op(f"{cast} {slot} {part} to i64") if cast else part)
     return _digest_words(cx, words)
 
 
 def _digest_option(cx: Context, value: t.Value) -> t.Value:
-    if is_flat(runtime(value.type)):
+    if is_flat(runtime(value.type)) or value.type == t.STRING:
         return _digest(cx, value)
     if not issubclass(t.python_class(value.type) or object, list | tuple) and not arrays.is_array(value):
         cx.refuse(f"a {t.describe(value.type)} is used as a move or a key", "use ints, enums or tuples")
