@@ -4,9 +4,11 @@ These functions are compiled and never run. They are generic over every type tha
 a type checker cannot express, so they are annotated with `Any`.
 """
 
+import bisect
 import collections
 import copy
 import functools
+import heapq
 import itertools
 import math
 from collections.abc import Callable
@@ -18,6 +20,7 @@ from plywise.compiler.library import (
     array_totals,
     arrays,
     iterables,
+    ordering,
     positions,
     sequences,
     sets,
@@ -69,14 +72,25 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
     pow: arithmetic.pow_,
     reversed: iterables.reversed_,
     set: sets.set_,
-    sorted: sequences.sorted_,
+    sorted: ordering.sorted_,
     sum: iterables.sum_,
     tuple: iterables.tuple_,
     zip: iterables.zip_,
+    bisect.bisect_left: ordering.bisect_left,
+    bisect.bisect_right: ordering.bisect_right,
+    bisect.insort_left: ordering.insort_left,
+    bisect.insort_right: ordering.insort_right,
     collections.deque: sequences.deque_,
     copy.copy: positions.shallow_copy,
     copy.deepcopy: positions.checked_deep_copy,
     functools.reduce: iterables.reduce,
+    heapq.heapify: ordering.heapify,
+    heapq.heappop: ordering.heap_pop,
+    heapq.heappush: ordering.heap_push,
+    heapq.heappushpop: ordering.heap_push_pop,
+    heapq.heapreplace: ordering.heap_replace,
+    heapq.nlargest: ordering.largest,
+    heapq.nsmallest: ordering.smallest,
     itertools.chain: iterables.chain,
     itertools.chain.from_iterable: iterables.flattened,
     itertools.combinations: iterables.combinations,
@@ -121,7 +135,7 @@ METHODS: dict[tuple[Any, str], Callable[..., Any]] = {
     (list, "pop"): sequences.pop,
     (list, "remove"): sequences.remove,
     (list, "reverse"): sequences.reverse,
-    (list, "sort"): sequences.sort,
+    (list, "sort"): ordering.sort,
     **{(cls, "append"): support.append for cls in (list, collections.deque)},
     **{(cls, "extend"): sequences.extend for cls in (list, collections.deque)},
     **{(cls, "clear"): sequences.clear for cls in (list, set, collections.deque)},

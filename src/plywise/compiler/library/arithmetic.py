@@ -4,7 +4,7 @@ import math
 import operator
 from typing import Any
 
-from plywise.compiler.library.support import refuse
+from plywise.compiler.library.support import Limit, refuse
 
 
 def absolute(number: Any) -> Any:
@@ -23,7 +23,7 @@ def pow_(base: Any, exponent: Any, /) -> Any:
 def power(base: Any, exponent: Any) -> Any:
     """An integer to an integer power, by repeated squaring."""
     if exponent < 0:
-        raise ValueError("an integer has a negative exponent")
+        raise Limit("an integer has a negative exponent")
     result = base * (exponent * 0) + 1  # Of the operands' type, in case that is one of NumPy's narrow ones.
     while exponent:
         if exponent & 1:
@@ -61,6 +61,8 @@ def float_absolute(number: float, /) -> float:
 
 def whole_root(number: int, /) -> int:
     number = operator.index(number)
+    if number < 0:
+        raise ValueError("isqrt() is given a negative number")
     root = int(math.sqrt(number))
     return root - 1 if root * root > number else root
 

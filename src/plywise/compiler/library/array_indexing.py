@@ -5,7 +5,16 @@ from typing import Any
 
 from plywise.compiler.library.array_totals import count_nonzero
 from plywise.compiler.library.arrays import as_array, compute, flatten, is_sequence
-from plywise.compiler.library.support import axes, dtype_of, each, empty_array, refuse, shape_of, transposed
+from plywise.compiler.library.support import (
+    Limit,
+    axes,
+    dtype_of,
+    each,
+    empty_array,
+    refuse,
+    shape_of,
+    transposed,
+)
 
 ADVICE = "loop over the array's items"
 
@@ -56,7 +65,7 @@ def _places(array: Any, indexes: Any) -> Any:
     first = as_array(indexes[0])
     if len(indexes) == 1 and dtype_of(first) == "bool" and axes(first) == axes(array):
         if shape_of(first) != shape_of(array):
-            raise IndexError("a mask has another shape than its array")
+            raise Limit("a mask has another shape than its array")
         return nonzero(first)
     if len(indexes) != axes(array):
         refuse("whole rows of an array are picked by a sequence", ADVICE)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from plywise.compiler.library.arrays import as_array, diagonal, flat, flatten
-from plywise.compiler.library.support import as_numpy, axes, dtype_of, empty_array, refuse, transposed
+from plywise.compiler.library.support import Limit, as_numpy, axes, dtype_of, empty_array, refuse, transposed
 
 EXACT_SUMS = float(1 << 16)
 """Multiples of the inverse of this number, up to this number, add up exactly in any order."""
@@ -30,7 +30,7 @@ def _float_total(items: Any) -> float:
     total = 0.0
     for item in items:
         if not abs(item) <= EXACT_SUMS or int(item * EXACT_SUMS) != item * EXACT_SUMS:
-            raise ValueError("NumPy rounds this sum in a way of its own")
+            raise Limit("NumPy rounds this sum in a way of its own")
         total += item
     return total
 
@@ -67,7 +67,7 @@ def all_(array: Any, /, axis: Any = None) -> Any:
 def _ordered(array: Any) -> Any:
     array = as_array(array)
     if dtype_of(array) == "U1" or any(item != item for item in flat(array)):
-        raise ValueError("an array has no order")
+        raise Limit("an array has no order")
     return array
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from plywise.compiler.library.support import (
+    Limit,
     as_numpy,
     axes,
     dtype_for,
@@ -53,7 +54,7 @@ def _part(operand: Any, result: Any, place: int) -> Any:
     if axes(operand) < axes(result):
         return operand
     if axes(operand) > axes(result) or len(operand) != len(result):
-        raise ValueError("arrays of different shapes are combined")
+        raise Limit("arrays of different shapes are combined")
     return operand[place]
 
 
@@ -86,7 +87,11 @@ def as_array(items: Any, /) -> Any:
 
 
 def _shape(items: Any) -> Any:
-    return (len(items), *_shape(items[0])) if is_sequence(items) else ()
+    if not is_sequence(items):
+        return ()
+    if len(items) == 0:
+        raise Limit("an array is made of an empty sequence")
+    return (len(items), *_shape(items[0]))
 
 
 def _fill(result: Any, items: Any) -> None:
@@ -141,13 +146,13 @@ def flatten(array: Any, /) -> Any:
 def reshape(array: Any, /, *shape: Any) -> Any:
     """A view if the array is contiguous. Whether NumPy copies any other depends on its strides."""
     if not is_contiguous(array):
-        raise ValueError("an array that is not contiguous is reshaped")
+        raise Limit("an array that is not contiguous is reshaped")
     sides = fixed_tuple(shape[0]) if is_sequence(shape[0]) else shape
     if sides is None:
         refuse("the number of axes varies", "write the shape as a tuple")
-    sides = each(_side, sides, size(array) // abs(math.prod(sides)))
+    sides = each(_side, sides, size(array) // max(1, abs(math.prod(sides))))
     if min(sides) < 0 or math.prod(sides) != size(array) or sum(side < 0 for side in flat(shape)) > 1:
-        raise ValueError("a new shape has another size")
+        raise Limit("a new shape has another size")
     return reshaped(array, sides)
 
 
@@ -215,7 +220,7 @@ def sign(value: Any, /) -> Any:
         return _sign(value)
     value = as_array(value)
     if dtype_of(value) == "bool":
-        raise TypeError("bools have no sign")
+        raise Limit("bools have no sign")
     result = empty_array(shape_of(value), dtype_of(value))
     compute(result, _sign, value)
     return result

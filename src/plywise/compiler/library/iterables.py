@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from plywise.compiler.library.support import (
+    Limit,
     as_class,
     each,
     fixed_tuple,
@@ -55,7 +56,7 @@ def sum_(items: Any, /, start: Any = 0) -> Any:
         if SUM_COMPENSATES and is_float(total):
             error = _rounding_error(float(before), float(item), float(total))
             if error and not (seen_float and is_python_float(item)):
-                raise ValueError("sum() rounds a mix of ints and floats")
+                raise Limit("sum() rounds a mix of ints and floats")
             lost, seen_float = lost + error, True
     if SUM_COMPENSATES and is_float(total) and lost - lost == 0:
         return total + lost
@@ -102,7 +103,7 @@ def next_(items: Any, default: Any = NO_DEFAULT, /) -> Any:
     for item in items:
         return item
     if default is NO_DEFAULT:
-        raise ValueError("next() finds no item")
+        raise StopIteration("next() finds no item")
     return default
 
 
@@ -207,6 +208,8 @@ def reduce(function: Any, items: Any, initial: Any = NO_DEFAULT, /) -> Any:
     for item in items:
         total = function(total, item) if found else item
         found = True
+    if not found:
+        raise TypeError("reduce() is given no items")
     return total
 
 

@@ -4,21 +4,25 @@ from collections import deque
 from typing import Any
 
 from plywise.compiler.library.support import (
+    Limit,
     append,
     as_class,
+    by_type,
     can_resize,
-    in_any_order,
+    fixed_tuple,
     is_generator,
     is_list,
+    same,
     truncate,
 )
 
 END = (1 << 62) - 1
 ABSENT = -1
+SHORT = 8
 
 
 def contains(items: Any, wanted: Any) -> bool:
-    return any(item == wanted for item in items)
+    return any(same(item, wanted) for item in items)
 
 
 def in_range(numbers: range, wanted: Any) -> bool:
@@ -31,14 +35,14 @@ def in_range(numbers: range, wanted: Any) -> bool:
 def count(items: Any, wanted: Any, /) -> int:
     total = 0
     for item in items:
-        if item == wanted:
+        if same(item, wanted):
             total += 1
     return total
 
 
 def place_of(items: Any, wanted: Any) -> int:
     for place, item in enumerate(items):
-        if item == wanted:
+        if same(item, wanted):
             return place
     return ABSENT
 
@@ -61,20 +65,51 @@ def bisected(pairs: Any, wanted: int) -> Any:
 
 def index(items: Any, wanted: Any, start: Any = None, stop: Any = None, /) -> int:
     for place in slice_indexes(len(items), start, stop, None):
-        if items[place] == wanted:
+        if same(items[place], wanted):
             return place
     raise ValueError("index() does not find the item")
 
 
 def equal(items: Any, others: Any) -> bool:
-    return len(items) == len(others) and all(item == others[place] for place, item in enumerate(items))
+    return len(items) == len(others) and all(same(item, others[place]) for place, item in enumerate(items))
 
 
 def ordered(holds: Any, items: Any, others: Any) -> Any:
-    for item, other in zip(items, others):  # noqa: B905
-        if item != other:
-            return holds(item, other)
-    return holds(len(items), len(others))
+    """One of the four orderings, in one pass however deeply the sequences are nested."""
+    return _compare_sequences(holds, items, others)[1]
+
+
+def _compare_sequences(holds: Any, items: Any, others: Any) -> tuple[bool, Any]:
+    """Whether they differ, and whether the ordering holds."""
+    if _is_short_tuple(items) and _is_short_tuple(others):
+        if items and others:
+            outcome: tuple[bool, Any] = by_type(_compare_item, items[0], others[0], holds)
+            return outcome if outcome[0] else _compare_sequences(holds, items[1:], others[1:])
+    else:
+        for place in range(min(len(items), len(others))):
+            outcome = by_type(_compare_item, items[place], others[place], holds)
+            if outcome[0]:
+                return outcome
+    return len(items) != len(others), holds(len(items), len(others))
+
+
+def _is_short_tuple(items: Any) -> bool:
+    """The items of these may differ in type, and so are compared by code of their own."""
+    return not is_list(items) and fixed_tuple(items) is not None and len(items) <= SHORT
+
+
+def _compare_item(item: Any, other: Any, holds: Any) -> Any:
+    return by_type(_compare_with, other, item, holds)
+
+
+def _compare_with(other: Any, item: Any, holds: Any) -> tuple[bool, Any]:
+    if _is_plain(item) and _is_plain(other) and is_list(item) == is_list(other):
+        return _compare_sequences(holds, item, other)
+    return (False, holds(0, 0)) if same(item, other) else (True, holds(item, other))
+
+
+def _is_plain(value: Any) -> bool:
+    return is_list(value) or (isinstance(value, tuple) and type(value) is tuple)
 
 
 def slice_indexes(size: int, start: Any, stop: Any, step: Any) -> range:
@@ -128,7 +163,7 @@ def assign_slice(items: Any, indexes: range, source: Any) -> None:
         extend(items, values)
         extend(items, tail)
     else:
-        raise ValueError("a slice is replaced by one of another length")
+        raise Limit("a slice is replaced by one of another length")
 
 
 def extend(items: Any, others: Any, /) -> None:
@@ -169,23 +204,6 @@ def clear(items: Any, /) -> None:
 def reverse(items: Any, /) -> None:
     for place in range(len(items) // 2):
         items[place], items[-1 - place] = items[-1 - place], items[place]
-
-
-def sort(items: Any, /, *, key: Any = None, reverse: bool = False) -> None:
-    """Insertion sort, which is stable, and quick on the short lists that rules make."""
-    ranks = [item if key is None else key(item) for item in items]
-    for unsorted in range(1, len(items)):
-        item, rank, place = items[unsorted], ranks[unsorted], unsorted
-        while place > 0 and (ranks[place - 1] < rank if reverse else rank < ranks[place - 1]):
-            items[place], ranks[place] = items[place - 1], ranks[place - 1]
-            place -= 1
-        items[place], ranks[place] = item, rank
-
-
-def sorted_(items: Any, /, *, key: Any = None, reverse: bool = False) -> list[Any]:
-    result = list(in_any_order(items) if key is None else items)
-    sort(result, key=key, reverse=reverse)
-    return result
 
 
 def deque_(items: Any = (), /) -> Any:

@@ -6,11 +6,11 @@ from plywise.compiler.layout import EXACT_FLOATS
 from plywise.compiler.library import arithmetic
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.constants import USES_NUMPY
-from plywise.compiler.lowering.context import UNLIKELY, Context
+from plywise.compiler.lowering.context import UNLIKELY, Context, Error
 from plywise.compiler.lowering.convert import OVERFLOW, convert, exact_float, materialise, narrow
 from plywise.compiler.lowering.flow import boolean, branch, choose, dispatch
 from plywise.compiler.lowering.inference import runtime
-from plywise.compiler.lowering.ir import float_operand
+from plywise.compiler.lowering.ir import float_operand, zero
 
 BY_ZERO = "division by zero"
 NUMERIC = (*t.BOOLS, t.BITS, t.WIDE, t.FLOAT, t.NUMBER)
@@ -96,6 +96,7 @@ def calculate(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Va
         cx.refuse("an enum on the left of a Bitboard gives a plain int", "put the Bitboard first")
     left, right = as_number(cx, left), as_number(cx, right)
     kinds = left.type, right.type
+    _check_right_side(cx, operator, left, right)
     if operator == "/" or left.type in REAL or right.type in REAL:
         return _with_floats(cx, operator, left, right)
     if operator == "**":
@@ -190,6 +191,21 @@ def math_function(cx: Context, name: str, *arguments: t.Value) -> t.Value:
     return t.Value(t.FLOAT, (result,))
 
 
+def _check_right_side(cx: Context, operator: str, left: t.Value, right: t.Value) -> None:
+    """Fault on a divisor of zero or a negative shift count. Python raises on these, and NumPy does not."""
+
+    def unless_numpy(error: Error) -> Error:
+        return None if may_be_numpy(cx, left.type) or may_be_numpy(cx, right.type) else error
+
+    (slot,) = right.type.slots
+    if operator in ("/", "//", "%"):
+        is_zero = f"{'fcmp oeq' if right.type in REAL else 'icmp eq'} {slot} {right.part}, {zero(slot)}"
+        cx.check(is_zero, BY_ZERO, error=unless_numpy(ZeroDivisionError))
+    elif operator in ("<<", ">>") and isinstance(right.type, t.Int | t.Wide) and left.type not in REAL:
+        is_negative = f"icmp slt {slot} {right.part}, 0"
+        cx.check(is_negative, "a shift count is negative", error=unless_numpy(ValueError))
+
+
 def _refuse_numpy_bools(cx: Context, *kinds: t.Type) -> None:
     if t.NUMPY_BOOL in kinds:
         cx.refuse(
@@ -212,8 +228,6 @@ def _result_range(*kinds: t.Type) -> t.Int:
 def _with_floats(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
     first, second = as_float(cx, left), as_float(cx, right)
     kind = t.FLOAT if operator == "/" or t.FLOAT in (left.type, right.type) else t.NUMBER
-    if operator in ("/", "//", "%"):
-        cx.check(f"fcmp oeq double {second}, 0.0", BY_ZERO)
     floats = t.Value(t.FLOAT, (first,)), t.Value(t.FLOAT, (second,))
     if operator == "**":
         result = math_function(cx, "pow", *floats).part
@@ -224,7 +238,7 @@ def _with_floats(cx: Context, operator: str, left: t.Value, right: t.Value) -> t
         result = cx.op(f"f{INSTRUCTIONS.get(operator, 'div')} double {first}, {second}")
     else:
         if t.FLOAT in (left.type, right.type):
-            cx.fail(f"{operator} is used on a float")
+            cx.fail(f"{operator} is used on a float", error=TypeError)
         cx.refuse(f"{operator} is used on a value that can be a float", "wrap the value in int()")
     if kind == t.NUMBER:  # Python may have had two ints here, and would not have rounded.
         size = magnitude(cx, result)
@@ -246,14 +260,9 @@ def _with_bits(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.V
         cx.check(f"icmp sle i128 {as_wide(cx, right)}, 0", "a Bitboard is divided by a number below 1")
         divisor = right.part if right.type == t.BITS else as_index(cx, right)
         return t.Value(t.BITS, (cx.op(f"{'udiv' if operator == '//' else 'urem'} i64 {first}, {divisor}"),))
-    count = _shift_count(cx, as_index(cx, right), 64)
+    count = as_index(cx, right)
     shifted = cx.op(f"{'shl' if operator == '<<' else 'lshr'} i64 {first}, {count}")
     return t.Value(t.BITS, (cx.op(f"select i1 {cx.op(f'icmp ult i64 {count}, 64')}, i64 {shifted}, i64 0"),))
-
-
-def _shift_count(cx: Context, count: str, bits: int) -> str:
-    cx.check(f"icmp slt i{bits} {count}, 0", "a shift count is negative")
-    return count
 
 
 def _with_ints(cx: Context, operator: str, first: str, second: str, bits: int) -> str:
@@ -261,9 +270,9 @@ def _with_ints(cx: Context, operator: str, first: str, second: str, bits: int) -
     if operator in ("//", "%"):
         return _divide(cx, operator, first, second)
     if operator in ("<<", ">>"):
-        return _shift(cx, operator, first, _shift_count(cx, second, bits), bits)
+        return _shift(cx, operator, first, second, bits)
     if operator not in INSTRUCTIONS:
-        cx.fail(f"{operator} is used on numbers")
+        cx.fail(f"{operator} is used on numbers", error=TypeError)
     if operator in "&|^" or not cx.checked:
         return cx.op(f"{INSTRUCTIONS[operator]} {slot} {first}, {second}")
     pair = f"{{{slot}, i1}}"
@@ -286,7 +295,6 @@ def _shift(cx: Context, operator: str, first: str, count: str, bits: int) -> str
 
 def _divide(cx: Context, operator: str, first: str, second: str) -> str:
     """Python rounds towards minus infinity. With no negative operand, that is unsigned division."""
-    cx.check(f"icmp eq i64 {second}, 0", BY_ZERO)
     if second.isdigit() and int(second).bit_count() == 1:
         if operator == "%":
             return cx.op(f"and i64 {first}, {int(second) - 1}")
