@@ -1,20 +1,35 @@
-"""How compiled code holds a string: as one word, and a long one also as a block of its characters."""
+"""How compiled code holds a string: as one word, and a long one also as a block of its characters.
+
+| String | Word |
+|---|---|
+| Empty | -1 |
+| One character | Its code point |
+| Two to eight ASCII characters, none of them NUL | Packed: a byte each, from the top of the word down |
+| Any other | A 62-bit hash, below -1 |
+"""
 
 import hashlib
 import struct
 
 EMPTY_TEXT = -1
+MOST_PACKED = 8
+LEAST_PACKED = 1 << 56
+HASH_KEYS = 0xA3B1_95C7_4D2B_E86D, 0xD1C9_6B53_B4E2_8F17, 0x9B6C_E4A5_72D1_3AC9
 
 
 def text_code(text: str) -> int:
     """The word by which compiled code compares and hashes a string."""
-    return stored_code(text)
+    if len(text) <= 1:
+        return ord(text) if text else EMPTY_TEXT
+    if len(text) <= MOST_PACKED and text.isascii() and "\0" not in text:
+        return int.from_bytes(text.encode().ljust(MOST_PACKED, b"\0"))
+    return EMPTY_TEXT - 1 - (_hash(text) >> 2)
 
 
 def stored_code(text: str) -> int:
     """A string's word in stored models and tables, which never changes: a code point, or a negative hash."""
     if len(text) <= 1:
-        return ord(text) if text else EMPTY_TEXT
+        return text_code(text)
     hashed = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
     return EMPTY_TEXT - 1 - (int.from_bytes(hashed) >> 2)
 
@@ -25,11 +40,27 @@ def is_hashed(code: int) -> bool:
 
 
 def block_of(text: str) -> bytes:
-    """The length as a word, and then 32-bit code points, padded to a word."""
+    """The length as a word, and then 32-bit code points, padded to a word with zeros."""
     points = text.encode("utf-32-le", errors="surrogatepass")
     return struct.pack("q", len(text)) + points + bytes(-len(points) % 8)
 
 
 def text_of(code: int) -> str:
     """The inverse of `text_code`, for a word that is not a hash."""
+    if code >= LEAST_PACKED:
+        return code.to_bytes(MOST_PACKED).rstrip(b"\0").decode()
     return "" if code == EMPTY_TEXT else chr(code)
+
+
+def _hash(text: str) -> int:
+    """A chain of folded multiplications, four characters to each. `library/text_drafts.py` has its twin."""
+    points = block_of(text)[8:]
+    state = HASH_KEYS[0]
+    for first, second in struct.iter_unpack("QQ", points + bytes(len(points) % 16)):
+        state = _folded(first ^ HASH_KEYS[1], second ^ state)
+    return _folded(state ^ HASH_KEYS[2], len(text) ^ HASH_KEYS[1])
+
+
+def _folded(first: int, second: int) -> int:
+    high, low = divmod(first * second, 1 << 64)
+    return high ^ low

@@ -1,75 +1,89 @@
-"""The primitives that strings are built on, and Python's functions that make or read them."""
+"""Python's functions that make or read strings."""
 
-from plywise.compiler.library import sequences as library
-from plywise.compiler.library import texts
-from plywise.compiler.lowering import lookup, memory
+import ast
+import functools
+import sys
+
+from plywise.compiler.library import parsing
+from plywise.compiler.library.texts import METHODS
+from plywise.compiler.lowering import formatting, templates, texts
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import BinaryDigits
-from plywise.compiler.lowering.context import SPELLS_TEXT, Context
+from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
-from plywise.compiler.lowering.flow import boolean, branch
-from plywise.compiler.lowering.numbers import as_index, integer
-from plywise.compiler.lowering.primitives.registry import lowers_each
-from plywise.compiler.lowering.sequences import get_item, remember
-from plywise.compiler.text_codes import EMPTY_TEXT, text_code
+from plywise.compiler.lowering.flow import dispatch, negate
+from plywise.compiler.lowering.numbers import as_index, integer, plain
+from plywise.compiler.lowering.primitives import text_support
+from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
+from plywise.compiler.lowering.text_values import built, checked, is_character
 
-DIGITS = {str(digit): digit for digit in range(100)}
-LAST_CODE_POINT = 0x10FFFF
+__all__ = ["text_support", "to_float", "to_int"]
+
+EMPTY = t.constant("")
 
 
 def to_int(cx: Context, text: t.Value, base: t.Value | None = None) -> t.Value:
     """`int(text)`, or `int(text, base)`."""
-    if base is not None:
-        cx.refuse("int() is given a base", "use its simplest form")
-    return lookup.value_for(cx, DIGITS, text)
+    return cx.call(parsing.to_int, built(cx, text), integer(as_index(cx, base or t.constant(10))))
 
 
 def to_float(cx: Context, text: t.Value) -> t.Value:
     """`float(text)`."""
-    cx.refuse("float() is given a string that varies", "keep the number itself")
+    return cx.call(parsing.to_float, built(cx, text))
 
 
-@lowers_each(ord)
-def _ord(cx: Context, value: t.Value) -> t.Value:
-    if value.type != t.TEXT:
-        cx.fail(f"ord() is given {t.describe(value.type)}")
-    cx.check(f"icmp slt i64 {value.part}, 0", "ord() is given a string that is not one character")
-    return integer(value.part)
+@lowers(ord)
+def _ord(cx: Context, value: t.Value, /) -> t.Value:
+    text = materialise(cx, checked(cx, value))
+    if cx.checked:
+        reason = "ord() is given a string that is not one character"
+        cx.fail_if(negate(cx, is_character(cx, text)).part, reason, error=TypeError)
+    return integer(text.part)
 
 
 @lowers_each(chr)
 def _chr(cx: Context, value: t.Value) -> t.Value:
     code = as_index(cx, value)
-    cx.check(f"icmp ugt i64 {code}, {LAST_CODE_POINT}", "chr() is given a number that is no character")
+    low = cx.op(f"sext i32 {cx.op(f'trunc i64 {code} to i32')} to i64")
+    cx.check(f"icmp ne i64 {low}, {code}", "chr() is given a number beyond 32 bits")
+    cx.check(f"icmp ugt i64 {code}, {sys.maxunicode}", "chr() is given no character's code", error=ValueError)
     return t.Value(t.TEXT, (code,))
 
 
-@lowers_each(bin)
-def _bin(cx: Context, value: t.Value) -> t.Value:
-    return t.constant(BinaryDigits(value))
+@lowers(str)
+def _str(cx: Context, value: t.Value = EMPTY, /) -> t.Value:
+    return formatting.converted(cx, value, str)
 
 
-@lowers_each(texts.characters)
-def _characters(cx: Context, text: t.Value) -> t.Value:
-    """A string that varies, as a sequence. A long one is held as a hash, and is one of the program's own."""
-    cx.facts.turn_on(SPELLS_TEXT)
-    texts = sorted(cx.facts.texts, key=text_code)
+@lowers(format)
+def _format(cx: Context, value: t.Value, spec: t.Value = EMPTY, /) -> t.Value:
+    return templates.field(cx, value, None, [checked(cx, spec)])
 
-    def short() -> t.Value:
-        address = cx.stack_words()
-        memory.write(cx, address, t.TEXT, text)
-        size = cx.op(f"zext i1 {cx.op(f'icmp ne i64 {text.part}, {EMPTY_TEXT}')} to i64")
-        return t.Value(t.View(t.TEXT, None), (address, size))
 
-    def long() -> t.Value:
-        if not texts:
-            cx.fail("a string is not among the rules' constants")
-        pairs = remember(
-            cx, "text codes", len(texts), lambda: [(text_code(s), i) for i, s in enumerate(texts)]
-        )
-        spellings = remember(cx, "spellings", len(texts), lambda: list(map(list, texts)))
-        place = materialise(cx, cx.call(library.bisected, t.constant(pairs), integer(text.part)))
-        cx.fail_if(cx.op(f"icmp slt i64 {place.part}, 0"), "a string is not among the rules' constants")
-        return get_item(cx, t.constant(spellings), place)
+def _with_prefix(cx: Context, number: t.Value, kind: str) -> t.Value:
+    if not issubclass(t.python_class(number.type) or object, int) and number.type != t.NUMBER:
+        cx.fail(f"{t.describe(number.type)} is used as an integer", error=TypeError)
+    return formatting.with_spec(cx, plain(cx, number), f"#{kind}")
 
-    return branch(cx, boolean(cx.op(f"icmp slt i64 {text.part}, {EMPTY_TEXT}")), long, short)
+
+@lowers(bin)
+def _bin(cx: Context, value: t.Value, /) -> t.Value:
+    """`bin(x).count("1")` needs no string."""
+    for node in ast.walk(cx.scope.definition.node):
+        match node:
+            case ast.Call(ast.Attribute(digits, "count"), [ast.Constant("1")], []) if digits is cx.node:
+                return t.constant(BinaryDigits(value))
+    return dispatch(cx, value, lambda option: _with_prefix(cx, option, "b"))
+
+
+def _unbound_method(name: str, cx: Context, text: t.Value, /, *others: t.Value, **named: t.Value) -> t.Value:
+    """As in `map(str.upper, words)`."""
+    return texts.call_method(cx, checked(cx, text), name, list(others), named)
+
+
+lowers_each(oct)(functools.partial(_with_prefix, kind="o"))
+lowers_each(hex)(functools.partial(_with_prefix, kind="x"))
+for _conversion in (repr, ascii):
+    lowers_each(_conversion)(functools.partial(formatting.converted, conversion=_conversion))
+for _name in (*METHODS, "format"):
+    lowers(getattr(str, _name))(functools.partial(_unbound_method, _name))

@@ -1,0 +1,206 @@
+"""The primitives that strings are built on. `library/text_support.py` says what each does."""
+
+from array import array
+
+from plywise.compiler.library import text_drafts
+from plywise.compiler.library import text_support as support
+from plywise.compiler.lowering import memory
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.constants import table
+from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.convert import materialise
+from plywise.compiler.lowering.flow import boolean, branch, count_up
+from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, integer
+from plywise.compiler.lowering.primitives.registry import lowers
+from plywise.compiler.lowering.sequences import remember
+from plywise.compiler.lowering.text_values import built, has_hash, hashed_texts, is_character
+from plywise.compiler.native import WORD
+from plywise.compiler.text_codes import EMPTY_TEXT, LEAST_PACKED, MOST_PACKED, block_of, text_code
+
+BLOCK = t.Pointer(t.INT)
+CODE_BYTES = 4
+
+lowers(support.built)(built)
+lowers(support.word_in)(lambda cx, text: integer(materialise(cx, text).part))
+lowers(support.string_of)(lambda cx, word, block: t.Value(t.STRING, (as_index(cx, word), block.part)))
+lowers(support.character)(lambda cx, code: t.Value(t.TEXT, (as_index(cx, code),)))
+lowers(support.no_block)(lambda cx: _block("null"))
+
+
+def _block(address: str) -> t.Value:
+    return t.Value(BLOCK, (address,))
+
+
+def _select(cx: Context, test: str, then: object, otherwise: object) -> str:
+    return cx.op(f"select i1 {cx.op(test)}, i64 {then}, i64 {otherwise}")
+
+
+@lowers(support.bytes_of)
+def _bytes_of(cx: Context, text: t.Value) -> t.Value:
+    word = materialise(cx, text).part
+    rest = _select(cx, f"icmp eq i64 {word}, {EMPTY_TEXT}", 0, -1)
+    is_ascii = f"icmp ult i64 {cx.op(f'sub i64 {word}, 1')}, {text_drafts.ASCII - 1}"
+    single = _select(cx, is_ascii, cx.op(f"shl i64 {word}, 56"), rest)
+    return integer(_select(cx, f"icmp sge i64 {word}, {LEAST_PACKED}", word, single))
+
+
+@lowers(support.from_bytes)
+def _from_bytes(cx: Context, value: t.Value) -> t.Value:
+    packed = as_index(cx, value)
+    single = _select(cx, f"icmp eq i64 {packed}, 0", EMPTY_TEXT, cx.op(f"lshr i64 {packed}, 56"))
+    word = _select(cx, f"icmp eq i64 {cx.op(f'shl i64 {packed}, 8')}, 0", single, packed)
+    return t.Value(t.STRING, (word, "null"))
+
+
+@lowers(support.byte_count)
+def _byte_count(cx: Context, packed: t.Value) -> t.Value:
+    zeros = cx.intrinsic("i64", "llvm.cttz.i64", f"i64 {as_index(cx, packed)}", "i1 false")
+    return integer(cx.op(f"sub i64 {MOST_PACKED}, {cx.op(f'lshr i64 {zeros}, 3')}"))
+
+
+def _moved(cx: Context, shift: str, packed: t.Value, places: t.Value) -> t.Value:
+    """It goes in two halves, because a shift by the whole word is undefined."""
+    half = cx.op(f"shl i64 {as_index(cx, places)}, 2")
+    return integer(cx.op(f"{shift} i64 {cx.op(f'{shift} i64 {as_bits(cx, packed)}, {half}')}, {half}"))
+
+
+lowers(support.moved_up)(lambda cx, packed, places: _moved(cx, "shl", packed, places))
+lowers(support.moved_down)(lambda cx, packed, places: _moved(cx, "lshr", packed, places))
+
+
+@lowers(support.hashed_block)
+def _hashed_block(cx: Context, text: t.Value) -> t.Value:
+    text = materialise(cx, text)
+
+    def of_constant() -> t.Value:
+        return cx.call(text_drafts.constant_block, integer(text.part))
+
+    if text.type == t.TEXT:
+        return of_constant()
+    is_constant = boolean(cx.op(f"icmp eq ptr {text.parts[1]}, null"))
+    return branch(cx, is_constant, of_constant, lambda: _block(text.parts[1]))
+
+
+@lowers(support.long_constants)
+def _long_constants(cx: Context) -> t.Value:
+    texts = hashed_texts(cx)
+    if not texts:
+        cx.fail("a string is not among the rules' constants")
+    slots, words = remember(cx, "blocks", texts, lambda: _hash_table(texts))
+    return t.make_tuple([t.constant(slots), _block(table(cx, words, t.INT))])
+
+
+def _hash_table(texts: list[str]) -> tuple[list[tuple[int, int]], list[int]]:
+    """The slots are less than half full, and an empty one has the word 0."""
+    slots, words = [(0, 0)] * (2 << len(texts).bit_length()), array("q")
+    for text in texts:
+        place = word = text_code(text)
+        while slots[place % len(slots)][0]:
+            place += 1
+        slots[place % len(slots)] = word, len(words)
+        words.frombytes(block_of(text))
+    return slots, words.tolist()
+
+
+@lowers(support.block_at)
+def _block_at(cx: Context, start: t.Value, place: t.Value) -> t.Value:
+    return _block(memory.item_address(cx, start.part, t.INT, as_index(cx, place)))
+
+
+def _widened(cx: Context, packed: str, slot: str) -> str:
+    """A vector with an item for each byte, with its type in front."""
+    in_order = cx.intrinsic("i64", "llvm.bswap.i64", f"i64 {packed}")
+    narrow, wide = (f"<{MOST_PACKED} x {each}>" for each in ("i8", slot))
+    items = cx.op(f"bitcast i64 {in_order} to {narrow}")
+    return f"{wide} {cx.op(f'zext {narrow} {items} to {wide}')}"
+
+
+@lowers(support.stack_block)
+def _stack_block(cx: Context, packed: t.Value) -> t.Value:
+    block = _block(cx.stack_words(1 + MOST_PACKED * CODE_BYTES // WORD))
+    _set_length(cx, block, _byte_count(cx, packed))
+    codes = _widened(cx, as_index(cx, packed), "i32")
+    cx.do(f"store {codes}, ptr {memory.offset(cx, block.part, WORD)}, align 8")
+    return block
+
+
+def _block_bytes(cx: Context, room: t.Value) -> str:
+    unpadded = cx.op(f"mul i64 {as_index(cx, room)}, {CODE_BYTES}")
+    return cx.op(f"and i64 {cx.op(f'add i64 {unpadded}, {2 * WORD - 1}')}, {-WORD}")
+
+
+@lowers(support.new_block)
+def _new_block(cx: Context, room: t.Value) -> t.Value:
+    return _block(memory.allocate(cx, _block_bytes(cx, room)))
+
+
+@lowers(support.shrink_block)
+def _shrink_block(cx: Context, block: t.Value, room: t.Value, kept: t.Value) -> None:
+    start, top = cx.op(f"ptrtoint ptr {block.part} to i64"), memory.thread_word(cx, memory.HEAP_TOP)
+    end, new_end = (cx.op(f"add i64 {start}, {_block_bytes(cx, size)}") for size in (room, kept))
+    memory.set_heap_top(cx, _select(cx, f"icmp eq i64 {end}, {top}", new_end, top))
+
+
+@lowers(support.set_length)
+def _set_length(cx: Context, block: t.Value, size: t.Value) -> None:
+    memory.write(cx, block.part, t.INT, integer(as_index(cx, size)))
+
+
+def _code_address(cx: Context, block: t.Value, place: t.Value) -> str:
+    codes = memory.offset(cx, block.part, WORD)
+    return cx.op(f"getelementptr inbounds i32, ptr {codes}, i64 {as_index(cx, place)}")
+
+
+@lowers(support.code_in)
+def _code_in(cx: Context, block: t.Value, place: t.Value) -> t.Value:
+    return integer(cx.op(f"zext i32 {cx.op(f'load i32, ptr {_code_address(cx, block, place)}')} to i64"))
+
+
+@lowers(support.put_code)
+def _put_code(cx: Context, block: t.Value, place: t.Value, code: t.Value) -> None:
+    narrow = cx.op(f"trunc i64 {as_index(cx, code)} to i32")
+    cx.do(f"store i32 {narrow}, ptr {_code_address(cx, block, place)}")
+
+
+@lowers(support.copy_codes)
+def _copy_codes(
+    cx: Context, target: t.Value, place: t.Value, source: t.Value, start: t.Value, count: t.Value
+) -> None:
+    addresses = (f"ptr {_code_address(cx, *pair)}" for pair in ((target, place), (source, start)))
+    size = cx.op(f"mul i64 {as_index(cx, count)}, {CODE_BYTES}")
+    cx.intrinsic("void", "llvm.memcpy.p0.p0.i64", *addresses, f"i64 {size}", "i1 false")
+
+
+@lowers(support.characters)
+def _characters(cx: Context, text: t.Value) -> t.Value:
+    """Each character is given a word of its own: on the stack for a short string, and else on the heap."""
+    kind = t.View(t.TEXT, None)
+
+    def short() -> t.Value:
+        address = cx.stack_words(MOST_PACKED)
+        cx.do(f"store {_widened(cx, text.part, 'i64')}, ptr {address}, align 8")
+        is_single = is_character(cx, text).part
+        first = cx.op(f"select i1 {is_single}, i64 {text.part}, i64 {cx.op(f'lshr i64 {text.part}, 56')}")
+        memory.write(cx, address, t.TEXT, t.Value(t.TEXT, (first,)))
+        return t.Value(kind, (address, as_index(cx, cx.call(text_drafts.length, text))))
+
+    def long() -> t.Value:
+        block = _hashed_block(cx, text)
+        size = memory.read(cx, block.part, t.INT).part
+        address = memory.allocate(cx, cx.op(f"mul i64 {size}, {WORD}"))
+
+        def copy(place: str) -> None:
+            code = _code_in(cx, block, integer(place))
+            memory.write(cx, memory.item_address(cx, address, t.INT, place), t.INT, code)
+
+        with cx.using(path=cx.here("characters")):
+            count_up(cx, lambda: size, copy)
+        return t.Value(kind, (address, size))
+
+    return branch(cx, has_hash(cx, text), long, short)
+
+
+@lowers(support.fused)
+def _fused(cx: Context, *numbers: t.Value) -> t.Value:
+    operands = (f"double {as_float(cx, number)}" for number in numbers)
+    return t.Value(t.FLOAT, (cx.intrinsic("double", "llvm.fma.f64", *operands),))
