@@ -4,7 +4,11 @@ import math
 import operator
 from typing import Any
 
-from plywise.compiler.library.support import Limit, refuse
+from plywise.compiler.library.support import Limit, refuse, specialised
+from plywise.compiler.native import is_float, signed
+
+DIGIT_BITS = 31
+"""Long division works on digits of this size, so that two of them fit in a word."""
 
 
 def absolute(number: Any) -> Any:
@@ -16,8 +20,52 @@ def divmod_(number: Any, divisor: Any, /) -> Any:
     return number // divisor, number % divisor
 
 
-def pow_(base: Any, exponent: Any, /) -> Any:
-    return base**exponent
+@specialised
+def wide_divmod(number: Any, divisor: Any) -> tuple[Any, Any]:
+    """`divmod` of two wide integers. Inverting a negative number turns rounding down into rounding up."""
+    is_turned = divisor < 0
+    if is_turned:
+        number, divisor = -number, -divisor
+    quotient, rest = _long_division(~number if number < 0 else number, divisor)
+    if number < 0:
+        quotient, rest = ~quotient, divisor + ~rest
+    return quotient, -rest if is_turned else rest
+
+
+def _long_division(number: Any, divisor: Any) -> tuple[Any, Any]:
+    """A digit at a time if the divisor is a single digit, and else a bit at a time.
+
+    It uses no range, since working out the length of one may itself need this division.
+    """
+    quotient = number ^ number
+    if divisor >> DIGIT_BITS == 0:
+        rest, at = 0, number.bit_length() // DIGIT_BITS * DIGIT_BITS
+        while at >= 0:
+            digits = rest << DIGIT_BITS | signed(number >> at) & (1 << DIGIT_BITS) - 1
+            quotient, rest = quotient << DIGIT_BITS | digits // signed(divisor), digits % signed(divisor)
+            at -= DIGIT_BITS
+        return quotient, rest
+    steps = max(number.bit_length() - divisor.bit_length(), 0)
+    divisor <<= steps
+    while steps >= 0:
+        quotient <<= 1
+        if number >= divisor:
+            number, quotient = number - divisor, quotient | 1
+        divisor, steps = divisor >> 1, steps - 1
+    return quotient, number
+
+
+def pow_(base: Any, exp: Any, mod: Any = None) -> Any:
+    if mod is None:
+        return base**exp
+    if exp < 0 or mod == 0 or is_float(base) or is_float(exp) or is_float(mod):
+        raise Limit("pow() with a modulus is given a float, a negative exponent or a modulus of zero")
+    result, base = 1 % +mod, +base % +mod
+    while exp:
+        if exp & 1:
+            result = result * base % +mod
+        base, exp = base * base % +mod, exp >> 1
+    return result
 
 
 def power(base: Any, exponent: Any) -> Any:

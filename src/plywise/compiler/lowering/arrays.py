@@ -1,5 +1,6 @@
 """NumPy arrays: indexing, views and elements. Whole-array operations are Python, in `library/arrays.py`."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -178,7 +179,7 @@ def _sample(cx: Context, numpy: Any, value: t.Value, with_bools: bool) -> Any:
         return numpy.ones(1, kind.dtype)
     if kind == t.TEXT:
         return "x"
-    if not is_number(kind) or kind in (t.NUMBER, t.BITS, t.WIDE):
+    if not is_number(kind) or kind in (t.NUMBER, t.BITS):
         cx.refuse(f"an array is combined with {t.describe(kind)}", ADVICE)
     if isinstance(kind, t.Int) and (kind.firm or kind.high < t.MAX_INT):
         return numpy.dtype(dtype_holding(kind) or "int8").type(1) if kind.firm or with_bools else 1
@@ -224,10 +225,11 @@ def _set_element(cx: Context, layout: Layout, value: t.Value) -> None:
         fit_range(cx, part, kind)
         part = part if slot == "i64" else cx.op(f"trunc i64 {part} to {slot}")
     elif kind == t.TEXT:
-        if runtime(value.type) != t.TEXT:
+        if not t.is_text(value.type):
             cx.refuse(f"{t.describe(value.type)} is stored in an array of strings", "store one character")
         code = materialise(cx, value).part
-        cx.fail_if(cx.op(f"icmp slt i64 {code}, {EMPTY_TEXT}"), "NumPy cuts a string short")
+        above_empty = cx.op(f"sub i64 {code}, {EMPTY_TEXT}")
+        cx.fail_if(cx.op(f"icmp ugt i64 {above_empty}, {sys.maxunicode + 1}"), "NumPy cuts a string short")
         part = cx.op(f"trunc i64 {cx.intrinsic('i64', 'llvm.smax.i64', f'i64 {code}', 'i64 0')} to i32")
     elif kind == t.NUMPY_BOOL:
         if t.python_class(value.type) in (list, tuple):

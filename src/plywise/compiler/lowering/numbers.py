@@ -5,17 +5,18 @@ import enum
 from plywise.compiler.layout import EXACT_FLOATS
 from plywise.compiler.library import arithmetic
 from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering import widths
 from plywise.compiler.lowering.constants import USES_NUMPY
 from plywise.compiler.lowering.context import UNLIKELY, Context, Error
-from plywise.compiler.lowering.convert import OVERFLOW, convert, exact_float, materialise, narrow
+from plywise.compiler.lowering.convert import OVERFLOW, convert, exact_float, materialise
 from plywise.compiler.lowering.flow import boolean, branch, choose, dispatch
 from plywise.compiler.lowering.inference import runtime
+from plywise.compiler.lowering.integers import INSTRUCTIONS, Integers, literal
 from plywise.compiler.lowering.ir import float_operand, zero
 
 BY_ZERO = "division by zero"
-NUMERIC = (*t.BOOLS, t.BITS, t.WIDE, t.FLOAT, t.NUMBER)
+NUMERIC = (*t.BOOLS, t.BITS, t.FLOAT, t.NUMBER)
 REAL = (t.FLOAT, t.NUMBER)
-INSTRUCTIONS = {"+": "add", "-": "sub", "*": "mul", "&": "and", "|": "or", "^": "xor"}
 SIGNED_TESTS = {"==": "eq", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
 FLOAT_TESTS = {"==": "oeq", "<": "olt", "<=": "ole", ">": "ogt", ">=": "oge"}
 INFINITY = float_operand(float("inf"))
@@ -30,7 +31,7 @@ def is_number(kind: t.Type) -> bool:
     """Whether values of a type take part in arithmetic."""
     kind = runtime(kind)
     return (
-        isinstance(kind, t.Int)
+        isinstance(kind, t.Int | t.Wide)
         or kind in NUMERIC
         or (isinstance(kind, t.Member) and issubclass(kind.cls, int))
     )
@@ -49,7 +50,7 @@ def plain(cx: Context, value: t.Value) -> t.Value:
 def as_number(cx: Context, value: t.Value) -> t.Value:
     """A number as operands."""
     if type(value.obj) is int and not is_number(value.type):
-        cx.refuse("a constant has more than 127 bits", "split it, or use a list of Bitboards")
+        cx.refuse(f"a constant has {t.MAX_BITS} bits or more", "split it into a list of smaller ones")
     if not is_number(value.type):
         cx.fail(f"{t.describe(value.type)} is used as a number")
     return materialise(cx, plain(cx, value))
@@ -71,17 +72,19 @@ def as_index(cx: Context, value: t.Value) -> str:
 def as_bits(cx: Context, value: t.Value) -> str:
     """The low 64 bits of an integer of any kind."""
     value = as_number(cx, value)
-    if value.type == t.WIDE:
-        return cx.op(f"trunc i128 {value.part} to i64")
+    if isinstance(value.type, t.Wide):
+        return Integers(cx, value.type.bits).low_word(value.part)
     return value.part if value.type == t.BITS else as_index(cx, value)
 
 
-def as_wide(cx: Context, value: t.Value) -> str:
-    """The 128-bit operand of an integer of any kind."""
+def as_wide(cx: Context, value: t.Value, bits: int = t.WIDE.bits) -> str:
+    """An integer of any kind as an operand of several words."""
     value = as_number(cx, value)
-    return (
-        cx.op(f"zext i64 {value.part} to i128") if value.type == t.BITS else convert(cx, value, t.WIDE).part
-    )
+    if value.type == t.BITS:
+        return cx.op(f"zext i64 {value.part} to i{bits}")
+    if value.type not in REAL and widths.bits_of(value.type) <= bits and literal(value.part) is not None:
+        return value.part
+    return convert(cx, value, t.Wide(bits)).part
 
 
 def as_float(cx: Context, value: t.Value) -> str:
@@ -94,6 +97,7 @@ def calculate(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Va
     """Apply a binary operator to two numbers."""
     if isinstance(runtime(left.type), t.Member) and runtime(right.type) == t.BITS:
         cx.refuse("an enum on the left of a Bitboard gives a plain int", "put the Bitboard first")
+    site = widths.site_of_shift(cx, right) if operator == "<<" else widths.site_of(cx, operator)
     left, right = as_number(cx, left), as_number(cx, right)
     kinds = left.type, right.type
     _check_right_side(cx, operator, left, right)
@@ -108,10 +112,10 @@ def calculate(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Va
             either = cx.op(f"{INSTRUCTIONS[operator]} i1 {left.part}, {right.part}")
             return t.Value(t.NUMPY_BOOL if t.NUMPY_BOOL in kinds else t.BOOL, (either,))
         _refuse_numpy_bools(cx, *kinds)
-    if t.WIDE in kinds and operator not in ("//", "%") and not (operator == "*" and cx.checked):
-        return t.Value(t.WIDE, (_with_ints(cx, operator, as_wide(cx, left), as_wide(cx, right), 128),))
+    if not any(map(is_numpy, kinds)):
+        return _with_ints(cx, operator, left, right, site)
     kind, parts = _result_range(*kinds), (as_index(cx, left), as_index(cx, right))
-    result = _with_ints(cx, operator, *parts, 64)
+    result = Integers(cx, 64).apply(operator, *parts)
     for part in (*parts, result):
         fit_range(cx, part, kind)
     return t.Value(kind, (result,))
@@ -130,7 +134,7 @@ def positive(cx: Context, value: t.Value) -> t.Value:
     """`+value`, which makes a plain int of a bool or a Bitboard."""
     value = as_number(cx, value)
     _refuse_numpy_bools(cx, value.type)
-    return integer(as_index(cx, value)) if value.type in (t.BOOL, t.BITS) else value
+    return to_int(cx, value) if value.type in (t.BOOL, t.BITS) else value
 
 
 def invert(cx: Context, value: t.Value) -> t.Value:
@@ -166,8 +170,8 @@ def _compared(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Va
         )
     if kinds == {t.BITS}:
         return boolean(cx.op(f"icmp {test.replace('s', 'u')} i64 {left.part}, {right.part}"))
-    if kinds & {t.BITS, t.WIDE}:
-        return boolean(cx.op(f"icmp {test} i128 {as_wide(cx, left)}, {as_wide(cx, right)}"))
+    if (bits := widths.bits_of(*kinds, t.WIDE if t.BITS in kinds else t.INT)) > 64:
+        return boolean(cx.op(f"icmp {test} i{bits} {as_wide(cx, left, bits)}, {as_wide(cx, right, bits)}"))
     return boolean(cx.op(f"icmp {test} i64 {as_index(cx, left)}, {as_index(cx, right)}"))
 
 
@@ -214,7 +218,7 @@ def _refuse_numpy_bools(cx: Context, *kinds: t.Type) -> None:
 
 
 def _own_range(cx: Context, value: t.Value) -> t.Value:
-    return value if isinstance(value.type, t.Int) else integer(as_index(cx, value))
+    return value if isinstance(value.type, t.Int) else to_int(cx, value)
 
 
 def _result_range(*kinds: t.Type) -> t.Int:
@@ -257,63 +261,37 @@ def _with_bits(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.V
     if operator in INSTRUCTIONS:
         return t.Value(t.BITS, (cx.op(f"{INSTRUCTIONS[operator]} i64 {first}, {as_bits(cx, right)}"),))
     if operator in ("//", "%"):
-        cx.check(f"icmp sle i128 {as_wide(cx, right)}, 0", "a Bitboard is divided by a number below 1")
         divisor = right.part if right.type == t.BITS else as_index(cx, right)
+        if right.type != t.BITS:
+            cx.check(f"icmp slt i64 {divisor}, 0", "a Bitboard is divided by a negative number")
         return t.Value(t.BITS, (cx.op(f"{'udiv' if operator == '//' else 'urem'} i64 {first}, {divisor}"),))
     count = as_index(cx, right)
     shifted = cx.op(f"{'shl' if operator == '<<' else 'lshr'} i64 {first}, {count}")
     return t.Value(t.BITS, (cx.op(f"select i1 {cx.op(f'icmp ult i64 {count}, 64')}, i64 {shifted}, i64 0"),))
 
 
-def _with_ints(cx: Context, operator: str, first: str, second: str, bits: int) -> str:
-    slot = f"i{bits}"
-    if operator in ("//", "%"):
-        return _divide(cx, operator, first, second)
-    if operator in ("<<", ">>"):
-        return _shift(cx, operator, first, second, bits)
-    if operator not in INSTRUCTIONS:
-        cx.fail(f"{operator} is used on numbers", error=TypeError)
-    if operator in "&|^" or not cx.checked:
-        return cx.op(f"{INSTRUCTIONS[operator]} {slot} {first}, {second}")
-    pair = f"{{{slot}, i1}}"
-    name = f"llvm.s{INSTRUCTIONS[operator]}.with.overflow.{slot}"
-    result = cx.intrinsic(pair, name, f"{slot} {first}", f"{slot} {second}")
-    cx.check(f"extractvalue {pair} {result}, 1", OVERFLOW)
-    return cx.op(f"extractvalue {pair} {result}, 0")
+def _with_ints(cx: Context, operator: str, left: t.Value, right: t.Value, site: str) -> t.Value:
+    """Python's own integers, in as many bits as they have been found to need."""
+    bits = widths.bits_of(left.type, right.type)
+    if operator in ("&", "|", "^", ">>"):
+        widths.note_bitboard(cx, bits)
+    if operator not in ("&", "|", "^", ">>") or t.BITS in (left.type, right.type):
+        bits = widths.width_at(cx, site, bits)
+    integers = Integers(cx, bits, site)
+    result = integers.apply(operator, *(_in_bits(cx, side, bits, site) for side in (left, right)))
+    is_masked = operator == "&" and any(side.type == t.INT and side.part.isdigit() for side in (left, right))
+    if cx.checked and (is_masked or (operator == "%" and right.type == t.INT)):
+        return integer(integers.low_word(result))
+    return t.Value(integers.kind, (result,))
 
 
-def _shift(cx: Context, operator: str, first: str, count: str, bits: int) -> str:
-    slot = f"i{bits}"
-    capped = cx.intrinsic(slot, f"llvm.umin.{slot}", f"{slot} {count}", f"{slot} {bits - 1}")
-    if operator == ">>":
-        return cx.op(f"ashr {slot} {first}, {capped}")
-    cx.check(f"icmp uge {slot} {count}, {bits}", OVERFLOW)
-    result = cx.op(f"shl {slot} {first}, {cx.op(f'and {slot} {count}, {bits - 1}')}")
-    cx.check(f"icmp ne {slot} {cx.op(f'ashr {slot} {result}, {capped}')}, {first}", OVERFLOW)
-    return result
-
-
-def _divide(cx: Context, operator: str, first: str, second: str) -> str:
-    """Python rounds towards minus infinity. With no negative operand, that is unsigned division."""
-    if second.isdigit() and int(second).bit_count() == 1:
-        if operator == "%":
-            return cx.op(f"and i64 {first}, {int(second) - 1}")
-        return cx.op(f"ashr i64 {first}, {int(second).bit_length() - 1}")
-
-    def with_signs() -> t.Value:
-        lowest = cx.op(f"icmp eq i64 {first}, {t.MIN_INT}")
-        cx.fail_if(cx.op(f"and i1 {lowest}, {cx.op(f'icmp eq i64 {second}, -1')}"), OVERFLOW)
-        rest = cx.op(f"srem i64 {first}, {second}")
-        signs_differ = cx.op(f"icmp slt i64 {cx.op(f'xor i64 {rest}, {second}')}, 0")
-        rounded_up = cx.op(f"and i1 {signs_differ}, {cx.op(f'icmp ne i64 {rest}, 0')}")
-        start, step = (rest, second) if operator == "%" else (cx.op(f"sdiv i64 {first}, {second}"), "-1")
-        return integer(cx.op(f"add i64 {start}, {cx.op(f'select i1 {rounded_up}, i64 {step}, i64 0')}"))
-
-    def without_signs() -> t.Value:
-        return integer(cx.op(f"{'urem' if operator == '%' else 'udiv'} i64 {first}, {second}"))
-
-    any_negative = boolean(cx.op(f"icmp slt i64 {cx.op(f'or i64 {first}, {second}')}, 0"))
-    return branch(cx, any_negative, with_signs, without_signs, UNLIKELY).part
+def _in_bits(cx: Context, value: t.Value, bits: int, site: str) -> str:
+    if bits > 64:
+        return as_wide(cx, value, bits)
+    if value.type == t.BITS:
+        cx.check(f"icmp slt i64 {value.part}, 0", OVERFLOW, remedy=widths.remedy(site, 64))
+        return value.part
+    return as_index(cx, value)
 
 
 def wrap_around(cx: Context, number: t.Value, size: t.Value) -> t.Value:
@@ -336,8 +314,10 @@ def wrap_around(cx: Context, number: t.Value, size: t.Value) -> t.Value:
 def to_int(cx: Context, value: t.Value, rounding: str = "trunc") -> t.Value:
     """`int(value)`, with a float rounded by the named LLVM function."""
     value = as_number(cx, value)
-    if value.type == t.WIDE:
-        return integer(narrow(cx, value.part))
+    if isinstance(value.type, t.Wide) and not widths.is_engine(cx):
+        return value
+    if value.type == t.BITS:
+        return _with_ints(cx, "|", integer("0"), value, widths.site_of(cx, "int"))
     if value.type not in REAL:
         return integer(as_index(cx, value))
     whole = cx.intrinsic("double", f"llvm.{rounding}.f64", f"double {value.part}")

@@ -4,15 +4,16 @@ import functools
 import math
 import operator
 import typing
+from collections.abc import Callable
 
 from plywise.compiler.library import arithmetic, support
-from plywise.compiler.lowering import arrays, numbers, operators, sequences
+from plywise.compiler.lowering import arrays, numbers, operators, sequences, widths
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.comparison import truth
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import boolean, dispatch
-from plywise.compiler.lowering.inference import runtime
+from plywise.compiler.lowering.integers import Integers
 from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, as_number, integer
 from plywise.compiler.lowering.primitives import texts
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
@@ -70,7 +71,7 @@ def _abs(cx: Context, value: t.Value) -> t.Value:
     value = as_number(cx, value)
     if value.type in numbers.REAL:
         return t.Value(value.type, (numbers.magnitude(cx, value.part),))
-    return cx.call(arithmetic.absolute, value if value.type == t.WIDE else numbers.positive(cx, value))
+    return cx.call(arithmetic.absolute, numbers.positive(cx, value))
 
 
 @lowers(range)
@@ -99,23 +100,18 @@ def _isnan(cx: Context, value: t.Value) -> t.Value:
     return boolean(cx.op(f"fcmp uno double {as_float(cx, value)}, 0.0"))
 
 
-def _unsigned(cx: Context, value: t.Value) -> str:
-    return as_bits(cx, value if runtime(value.type) == t.BITS else _abs(cx, value))
+def _of_magnitude(measure: Callable[[Integers, str], str], cx: Context, value: t.Value) -> t.Value:
+    """The magnitude is read as unsigned, so that even the most negative integer has one."""
+    value = as_number(cx, value)
+    bits = widths.bits_of(value.type)
+    part = as_bits(cx, value) if bits == 64 else value.part
+    if value.type != t.BITS:
+        part = cx.intrinsic(f"i{bits}", f"llvm.abs.i{bits}", f"i{bits} {part}", "i1 false")
+    return integer(measure(Integers(cx, bits), part))
 
 
-@lowers_each(support.bit_count)
-def _bit_count(cx: Context, value: t.Value) -> t.Value:
-    if runtime(value.type) == t.WIDE:
-        value = numbers.to_int(cx, value)
-    return integer(cx.intrinsic("i64", "llvm.ctpop.i64", f"i64 {_unsigned(cx, value)}"))
-
-
-@lowers_each(support.bit_length)
-def _bit_length(cx: Context, value: t.Value) -> t.Value:
-    if runtime(value.type) == t.WIDE:
-        value = numbers.to_int(cx, value)
-    zeros = cx.intrinsic("i64", "llvm.ctlz.i64", f"i64 {_unsigned(cx, value)}", "i1 false")
-    return integer(cx.op(f"sub i64 64, {zeros}"))
+lowers_each(support.bit_count)(functools.partial(_of_magnitude, Integers.bit_count))
+lowers_each(support.bit_length)(functools.partial(_of_magnitude, Integers.bit_length))
 
 
 @lowers_each(Bitboard.lowest)
