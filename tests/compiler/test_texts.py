@@ -102,6 +102,17 @@ def test_slices(a: Piece, b: Part, start: Bound, stop: Bound):
 
 
 @agrees
+def test_sums_of_slices(a: Piece, b: Part, start: Bound, stop):
+    text, mark = PIECES[a] + "...", PIECES[b]
+    items = list(text)
+    return (
+        text[:stop] + mark + text[stop + 1 :],
+        text[start:stop] + text[stop:] + "!" + text[::2] + (mark if stop < 8 else None),
+        items[:stop] + [mark] + items[stop + 1 :],  # noqa: RUF005
+    )
+
+
+@agrees
 def test_slices_with_steps(a: Piece, b: Part, start, stop, step):
     text = PIECES[a] + PIECES[b]
     return text[start:stop:step], text[::step], "".join(reversed(text))

@@ -4,9 +4,11 @@ Unicode's tables are too large to compile. These functions know Latin-1 and the 
 with, and give up on other characters.
 """
 
+from collections.abc import Iterator
+
 from plywise.compiler.library.support import Limit, specialised
-from plywise.compiler.library.text_drafts import ASCII, code_at, finished, length, new_draft, with_code
-from plywise.compiler.library.text_support import built, character, word_in
+from plywise.compiler.library.text_drafts import ASCII, block_for, code_at, from_codes, length
+from plywise.compiler.library.text_support import Block, built, character, code_in, word_in
 from plywise.compiler.native import inline, out_of_line
 
 LATIN = 256
@@ -37,10 +39,12 @@ SYMBOLS = [
 WIDE_SPACES = (0x1680, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000)
 
 
-@specialised
 def traits_of(code: int) -> int:
-    if code < LATIN:
-        return TRAITS[code]
+    return TRAITS[code] if code < LATIN else _traits_beyond_latin(code)
+
+
+@out_of_line
+def _traits_beyond_latin(code: int) -> int:
     for first, last in SYMBOLS:
         if first <= code <= last:
             return PRINTABLE
@@ -148,17 +152,21 @@ def _recased(text: str, first: int, after_cased: int, after_others: int) -> str:
 
 
 @out_of_line
-def _recased_each(text: str, changed: int, after_cased: int, after_others: int) -> str:
-    draft = new_draft()
-    for place in range(length(text)):
-        code = code_at(text, place)
+def _recased_each(text: str, first: int, after_cased: int, after_others: int) -> str:
+    block = block_for(text)
+    return from_codes(_recased_codes(block, first, after_cased, after_others), block[0])
+
+
+def _recased_codes(block: Block, changed: int, after_cased: int, after_others: int) -> Iterator[int]:
+    for place in range(block[0]):
+        code = code_in(block, place)
         traits = traits_of(code)
         if traits & changed:
             code = OTHER_CASE[code]
             if code < 0:
                 raise Limit("a character becomes two in the other case")
-        draft, changed = with_code(draft, code), after_cased if traits & CASED else after_others
-    return finished(draft)
+        changed = after_cased if traits & CASED else after_others
+        yield code
 
 
 def upper(text: str, /) -> str:

@@ -4,6 +4,8 @@ A draft is a string under construction: its bytes and no block while it is short
 complement of its room and a block on the heap. Each function here uses up the draft that it is given.
 """
 
+from collections.abc import Iterator
+
 from plywise.compiler.library.support import Limit, specialised
 from plywise.compiler.library.text_support import (
     Block,
@@ -122,7 +124,7 @@ def with_copies(draft: Draft, code: int, count: int) -> Draft:
 def with_part(draft: Draft, text: str, start: int, stop: int) -> Draft:
     """The draft with `text[start:stop]` added, where the start is in range and not after the stop."""
     count = min(stop, length(text)) - start
-    if count <= MOST_PACKED:
+    if count <= MOST_PACKED and (draft[0] >= 0 or word_in(text) >= EMPTY_TEXT):
         place = start
         while place < start + count:
             draft = with_code(draft, code_at(text, place))
@@ -184,6 +186,21 @@ def _hash(block: Block) -> Bitboard:
 
 def _folded(first: Bitboard, second: Bitboard) -> Bitboard:
     return first * second ^ multiply_high(first, second)
+
+
+def from_codes(codes: Iterator[int], size: int) -> str:
+    """The string of `size` code points. A long one is written straight to its block."""
+    draft, place = new_draft(), 0
+    if size > MOST_PACKED:
+        draft = _with_room(draft, size)
+        set_length(draft[1], size)
+    for code in codes:
+        if size > MOST_PACKED:
+            put_code(draft[1], place, code)
+        else:
+            draft = with_code(draft, code)
+        place = signed(Bitboard(place) + 1)
+    return finished(draft)
 
 
 @inline

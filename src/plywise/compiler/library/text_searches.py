@@ -94,10 +94,11 @@ def _scan(text: str, wanted: str, start: int, stop: int, step: int) -> int:
     block, sought = block_for(text), block_for(wanted)
     last = stop - sought[0]
     place = start if step > 0 else last
-    while start <= place <= last:
-        if _matches(block, place, sought):
+    first = code_in(sought, 0)
+    for _ in range(last - start + 1):
+        if not sought[0] or (code_in(block, place) == first and _matches(block, place, sought)):
             return place
-        place += step
+        place = signed(Bitboard(place) + step)
     return ABSENT
 
 

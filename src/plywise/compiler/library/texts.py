@@ -13,10 +13,12 @@ from plywise.compiler.library.text_classes import is_space
 from plywise.compiler.library.text_drafts import (
     LONGEST,
     Draft,
+    block_for,
     code_at,
     cut,
     extended,
     finished,
+    from_codes,
     length,
     new_draft,
     with_code,
@@ -24,7 +26,7 @@ from plywise.compiler.library.text_drafts import (
     with_part,
 )
 from plywise.compiler.library.text_searches import ABSENT, clamped, first_place, last_place, ordered
-from plywise.compiler.library.text_support import built, character, characters, word_in
+from plywise.compiler.library.text_support import built, bytes_of, character, characters, code_in, word_in
 from plywise.compiler.native import inline
 from plywise.compiler.text_codes import LEAST_PACKED
 
@@ -53,12 +55,21 @@ def sliced(text: str, start: Any, stop: Any) -> str:
     return cut(text, *span(text, start, stop))
 
 
+def with_slice(draft: Draft, text: str, start: Any, stop: Any) -> Draft:
+    return _with_span(draft, text, *span(text, start, stop))
+
+
+@inline
+def _with_span(draft: Draft, text: str, start: int, stop: int) -> Draft:
+    if bytes_of(text) >= 0:
+        return extended(draft, cut(text, start, stop))
+    return with_part(draft, text, start, stop)
+
+
 @specialised
 def picked(text: str, places: range) -> str:
-    draft = new_draft()
-    for place in places:
-        draft = with_code(draft, code_at(text, place))
-    return finished(draft)
+    block = block_for(text)
+    return from_codes((code_in(block, place) for place in places), len(places))
 
 
 @specialised
