@@ -126,6 +126,13 @@ def test_integers(a: Edge, b: Seed, c, bits: Bits):
 
 
 @agrees
+def test_wide_integers(a: Edge, b: Count):
+    number = (a ^ 1 << 130) - (b << 126)
+    text = f"{number:081b}"
+    return str(number), str(number >> 125), hex(-number), text, bin(number).count("1"), int(text, 2)
+
+
+@agrees
 def test_other_bases(a: Edge, flag: Flag):
     digits = bin(a)
     return digits, hex(a), oct(a), hex(flag), digits.count("0"), bin(a % 999).count("1"), format(a, "08b")
