@@ -182,7 +182,12 @@ def test_strip(a: Piece, b: Piece, c: Piece):
 @agrees
 def test_replace(a: Piece, b: Piece, old: Part, new: Piece, most):
     text = PIECES[a] + PIECES[b]
-    return text.replace(PIECES[old], PIECES[new]), text.replace(PIECES[old], "_", most), text.translate(ROT)
+    return text.replace(PIECES[old], PIECES[new]), text.replace(PIECES[old], "_", most)
+
+
+@agrees
+def test_translate(a: Piece):
+    return PIECES[a].translate(ROT), PIECES[a].translate(str.maketrans("XO", "OX"))
 
 
 @agrees
@@ -267,6 +272,21 @@ def test_short_strings_leave_the_heap_alone():
         return len(text), native.heap_mark() - before
 
     assert Compiled(subject)(4) == ("tuple", (len("cc5cc74"), 0))
+
+
+def test_loops_over_long_constants_leave_the_heap_alone():
+    def subject(a):
+        before = native.heap_mark()
+        return sum(each == "X" for each in PIECES[a]), native.heap_mark() - before
+
+    assert Compiled(subject)(-1) == ("tuple", (35, 0))
+
+
+@agrees
+def test_loops_where_the_long_constants_are_equally_long(a):
+    row = ("#...#...#", "#.#.#.#.#", "##")[a % 3]
+    first, second = row[:2] if a else row
+    return list(row), list(row + "." * a), first, second, list(zip(row, row[2:], strict=False))
 
 
 @refused("loop")

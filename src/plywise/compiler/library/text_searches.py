@@ -13,8 +13,10 @@ from plywise.compiler.library.text_support import (
     code_in,
     moved_down,
     moved_up,
+    word_in,
 )
 from plywise.compiler.native import inline, out_of_line, signed
+from plywise.compiler.text_codes import LEAST_PACKED
 from plywise.game import Bitboard
 
 ABSENT = -1
@@ -29,6 +31,8 @@ def ordered(holds: Any, text: str, other: str) -> Any:
 @inline
 def _ranks(text: str, other: str) -> tuple[int, int]:
     """Two numbers that are in the same order as the strings."""
+    if 0 <= word_in(text) < LEAST_PACKED and 0 <= word_in(other) < LEAST_PACKED:
+        return word_in(text), word_in(other)
     first, second = bytes_of(text), bytes_of(other)
     return (first, second) if first | second >= 0 else _first_difference(text, other)
 

@@ -1,13 +1,18 @@
 """Strings as operands: checking that a value is one, changing its type, and joining several."""
 
+from typing import Any
+
 from plywise.compiler.library import text_drafts
+from plywise.compiler.lowering import lookup
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import SPELLS_TEXT, Context
 from plywise.compiler.lowering.convert import convert
 from plywise.compiler.lowering.flow import boolean, dispatch
-from plywise.compiler.lowering.numbers import plain
-from plywise.compiler.lowering.sequences import remember
+from plywise.compiler.lowering.numbers import as_index, plain
+from plywise.compiler.lowering.sequences import indexable, item_at, remember
 from plywise.compiler.text_codes import EMPTY_TEXT, LEAST_PACKED, is_hashed, text_code
+
+NO_CONSTANT = "a string is not among the rules' constants"
 
 
 def checked(cx: Context, value: t.Value) -> t.Value:
@@ -49,6 +54,16 @@ def hashed_texts(cx: Context) -> list[str]:
     known = known_texts(cx)
     texts: list[str] = remember(cx, "hashed", known, lambda: [s for s in known if is_hashed(text_code(s))])
     return texts
+
+
+def constant_for(cx: Context, table: dict[str, Any], text: t.Value) -> t.Value:
+    """The entry of a string that should be one of the program's constants."""
+    if not table:
+        cx.fail(NO_CONSTANT)
+    place = as_index(cx, lookup.find(cx, table, text))
+    cx.fail_if(cx.op(f"icmp slt i64 {place}, 0"), NO_CONSTANT)
+    entries = remember(cx, "entries", table, lambda: list(table.values()))
+    return item_at(cx, indexable(cx, t.constant(entries)), place)
 
 
 def concatenated(cx: Context, pieces: list[t.Value]) -> t.Value:

@@ -19,6 +19,7 @@ from plywise.compiler.lowering.text_values import (
     built,
     checked,
     concatenated,
+    constant_for,
     has_hash,
     hashed_texts,
     is_character,
@@ -27,8 +28,6 @@ from plywise.compiler.lowering.text_values import (
 from plywise.compiler.text_codes import EMPTY_TEXT, LEAST_PACKED, MOST_PACKED, stored_code
 
 SPLITTING = ("split", "rsplit", "splitlines")
-UNKNOWN = LEAST_PACKED - 1
-"""A word that no string has."""
 
 
 def get_item(cx: Context, text: t.Value, key: t.Value | list[t.Value]) -> t.Value:
@@ -156,11 +155,6 @@ def _from_constants(
             )
         except TypeError as error:
             cx.fail(str(error), error=TypeError)
-        unknown = t.Value(t.TEXT, (str(UNKNOWN),))
-        result = lookup.value_for(cx, results, text, unknown)
-        cx.fail_if(
-            cx.op(f"icmp eq i64 {result.part}, {UNKNOWN}"), "a string is not among the rules' constants"
-        )
-        return result
+        return constant_for(cx, results, text)
 
     return branch(cx, has_hash(cx, text), of_constant, lambda: _word_alone(cx, general()))

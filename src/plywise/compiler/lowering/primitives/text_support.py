@@ -1,6 +1,7 @@
 """The primitives that strings are built on. `library/text_support.py` says what each does."""
 
 from array import array
+from collections.abc import Callable
 
 from plywise.compiler.library import text_drafts
 from plywise.compiler.library import text_support as support
@@ -13,7 +14,14 @@ from plywise.compiler.lowering.flow import boolean, branch, count_up
 from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, integer
 from plywise.compiler.lowering.primitives.registry import lowers
 from plywise.compiler.lowering.sequences import remember
-from plywise.compiler.lowering.text_values import built, has_hash, hashed_texts, is_character
+from plywise.compiler.lowering.text_values import (
+    NO_CONSTANT,
+    built,
+    constant_for,
+    has_hash,
+    hashed_texts,
+    is_character,
+)
 from plywise.compiler.native import WORD
 from plywise.compiler.text_codes import EMPTY_TEXT, LEAST_PACKED, MOST_PACKED, block_of, text_code
 
@@ -71,21 +79,24 @@ lowers(support.moved_down)(lambda cx, packed, places: _moved(cx, "lshr", packed,
 @lowers(support.hashed_block)
 def _hashed_block(cx: Context, text: t.Value) -> t.Value:
     text = materialise(cx, text)
+    return _by_block(cx, text, lambda: cx.call(text_drafts.constant_block, integer(text.part)), _block)
 
-    def of_constant() -> t.Value:
-        return cx.call(text_drafts.constant_block, integer(text.part))
 
+def _by_block(
+    cx: Context, text: t.Value, of_constant: Callable[[], t.Value], of_block: Callable[[str], t.Value]
+) -> t.Value:
+    """A string whose word is a hash is one of the program's constants, unless it points to a block."""
     if text.type == t.TEXT:
         return of_constant()
     is_constant = boolean(cx.op(f"icmp eq ptr {text.parts[1]}, null"))
-    return branch(cx, is_constant, of_constant, lambda: _block(text.parts[1]))
+    return branch(cx, is_constant, of_constant, lambda: of_block(text.parts[1]))
 
 
 @lowers(support.long_constants)
 def _long_constants(cx: Context) -> t.Value:
     texts = hashed_texts(cx)
     if not texts:
-        cx.fail("a string is not among the rules' constants")
+        cx.fail(NO_CONSTANT)
     slots, words = remember(cx, "blocks", texts, lambda: _hash_table(texts))
     return t.make_tuple([t.constant(slots), _block(table(cx, words, t.INT))])
 
@@ -173,7 +184,7 @@ def _copy_codes(
 
 @lowers(support.characters)
 def _characters(cx: Context, text: t.Value) -> t.Value:
-    """Each character is given a word of its own: on the stack for a short string, and else on the heap."""
+    """Each character is given a word of its own: on the stack, in a table or on the heap."""
     kind = t.View(t.TEXT, None)
 
     def short() -> t.Value:
@@ -184,8 +195,13 @@ def _characters(cx: Context, text: t.Value) -> t.Value:
         memory.write(cx, address, t.TEXT, t.Value(t.TEXT, (first,)))
         return t.Value(kind, (address, as_index(cx, cx.call(text_drafts.length, text))))
 
-    def long() -> t.Value:
-        block = _hashed_block(cx, text)
+    def of_constant() -> t.Value:
+        texts = hashed_texts(cx)
+        spellings = remember(cx, "spellings", texts, lambda: {each: list(each) for each in texts})
+        return constant_for(cx, spellings, text)
+
+    def of_block(start: str) -> t.Value:
+        block = _block(start)
         size = memory.read(cx, block.part, t.INT).part
         address = memory.allocate(cx, cx.op(f"mul i64 {size}, {WORD}"))
 
@@ -197,7 +213,7 @@ def _characters(cx: Context, text: t.Value) -> t.Value:
             count_up(cx, lambda: size, copy)
         return t.Value(kind, (address, size))
 
-    return branch(cx, has_hash(cx, text), long, short)
+    return branch(cx, has_hash(cx, text), lambda: _by_block(cx, text, of_constant, of_block), short)
 
 
 @lowers(support.fused)

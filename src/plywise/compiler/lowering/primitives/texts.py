@@ -15,6 +15,7 @@ from plywise.compiler.lowering.flow import dispatch, negate
 from plywise.compiler.lowering.numbers import as_index, integer, plain
 from plywise.compiler.lowering.primitives import text_support
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
+from plywise.compiler.lowering.sequences import remember
 from plywise.compiler.lowering.text_values import built, checked, is_character
 
 __all__ = ["text_support", "to_float", "to_int"]
@@ -74,6 +75,17 @@ def _bin(cx: Context, value: t.Value, /) -> t.Value:
             case ast.Call(ast.Attribute(digits, "count"), [ast.Constant("1")], []) if digits is cx.node:
                 return t.constant(BinaryDigits(value))
     return dispatch(cx, value, lambda option: _with_prefix(cx, option, "b"))
+
+
+@lowers(str.maketrans)
+def _translation_table(cx: Context, *arguments: t.Value) -> t.Value:
+    given = t.make_tuple(list(arguments))
+    if not given.is_static:
+        cx.refuse("maketrans() is given strings that vary", "use replace()")
+    try:
+        return t.constant(remember(cx, "translation", given.obj, lambda: str.maketrans(*given.obj)))
+    except (TypeError, ValueError) as error:
+        cx.fail(str(error), error=type(error))
 
 
 def _unbound_method(name: str, cx: Context, text: t.Value, /, *others: t.Value, **named: t.Value) -> t.Value:
