@@ -48,6 +48,8 @@ class Anatomy:
     checks: bool
     rank_by_length: bool
     interpreted: bool
+    has_plain_data: bool
+    """Whether a class attribute is neither a field, a setting nor a method, so that it may be state too."""
 
 
 def dissect(game: type, checks: bool, rank_by_length: bool, interpreted: bool) -> Anatomy:
@@ -68,7 +70,13 @@ def dissect(game: type, checks: bool, rank_by_length: bool, interpreted: bool) -
             raise RulesError(
                 f"{game.__name__} has a field named {name}, which is a method of Game: rename it"
             )
-    return Anatomy(fields, tuple(settings), marked_hooks(game), checks, rank_by_length, interpreted)
+    has_plain_data = any(
+        not (name in fields or name in settings or name.startswith("__") or hasattr(member, "__get__"))
+        for base in game.__mro__
+        for name, member in vars(base).items()
+    )
+    hooks = marked_hooks(game)
+    return Anatomy(fields, tuple(settings), hooks, checks, rank_by_length, interpreted, has_plain_data)
 
 
 def mentions(game: type, name: str, but_not: type) -> bool:

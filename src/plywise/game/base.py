@@ -11,6 +11,7 @@ from plywise.game import draws
 from plywise.game.anatomy import MISSING, REQUIRED_METHODS, Anatomy, dissect, mentions
 from plywise.game.bitboard import Bitboard
 from plywise.game.errors import IllegalMoveError, RulesError, SettingError
+from plywise.game.schema import schema_of
 from plywise.game.state import clone, freeze
 from plywise.game.text_files import normalised
 
@@ -45,7 +46,7 @@ class Game:
     - `interpreted=True` leaves the rules uncompiled, with no warning.
     """
 
-    __slots__ = ("__dict__", "__weakref__", "_past", "_played")
+    __slots__ = ("__dict__", "__weakref__", "_past", "_played", "_schema")
     __anatomy__: ClassVar[Anatomy]
 
     players: ClassVar[int] = 2
@@ -86,6 +87,11 @@ class Game:
         for name, field in cls.__anatomy__.fields.items():
             if (value := field.start()) is not MISSING:
                 vars(position)[name] = value
+        if cls.__anatomy__.has_plain_data:
+            for name in schema_of(position).fields:
+                if name not in vars(position) and not hasattr(getattr(cls, name, Game.play), "__get__"):
+                    vars(position)[name] = clone(getattr(cls, name))
+            del position._schema
         return position
 
     def __init__(self, **values: Any) -> None:
@@ -185,6 +191,10 @@ class Game:
         )
         twin._played, twin._past = self._played, self._past
         return twin
+
+    def __getstate__(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """A pickle leaves the schema out."""
+        return vars(self), {"_played": self._played, "_past": self._past}
 
     def __repr__(self) -> str:
         shown = {name: value for name, value in vars(self).items() if name != "turn"} | {"turn": self.turn}

@@ -1,8 +1,11 @@
 """Copying and comparing the values that fields hold."""
 
+import contextlib
 import copy
 import enum
+import functools
 import sys
+import types
 from collections import deque
 from collections.abc import Hashable
 from typing import Any
@@ -59,3 +62,27 @@ class _ByEquality:
 
     def __hash__(self) -> int:
         return hash(type(self.value))
+
+
+def attributes_of(obj: object) -> dict[str, Any]:
+    """An instance's attributes, those in `__slots__` included. Its `__getattr__` is not asked."""
+    try:
+        attributes = dict(object.__getattribute__(obj, "__dict__"))
+    except AttributeError:
+        attributes = {}
+    for name, slot in slots_of(type(obj)).items():
+        with contextlib.suppress(AttributeError):  # The slot is empty.
+            attributes[name] = slot.__get__(obj)
+    return attributes
+
+
+@functools.lru_cache(maxsize=1024)
+def slots_of(cls: type) -> dict[str, types.MemberDescriptorType]:
+    """The descriptors that `__slots__` has made in a class and its bases."""
+    return {
+        name: member
+        for base in reversed(cls.__mro__)
+        if "__slots__" in vars(base)
+        for name, member in vars(base).items()
+        if isinstance(member, types.MemberDescriptorType)
+    }

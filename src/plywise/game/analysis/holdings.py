@@ -1,0 +1,71 @@
+"""What a position holds that bears on the reading of its rules."""
+
+import collections
+import dataclasses
+import enum
+import functools
+import types
+from collections.abc import Hashable
+from typing import Any
+
+from plywise.game.analysis.authorship import Authorship, is_generator_of_chance
+from plywise.game.analysis.parts import Kind, Path, classify, is_constant, parts_of
+
+Spot = tuple[str, int]
+"""The name and the depth of a path."""
+
+
+@dataclasses.dataclass
+class Occupancy:
+    """Where there are objects. Values need not be followed from a path that has only constants."""
+
+    occupied: set[Spot] = dataclasses.field(default_factory=set)
+    opaque: set[Spot] = dataclasses.field(default_factory=set)
+    """The spots of the objects whose parts cannot be listed, so that each stands for its parts too."""
+
+    def note(self, value: Any, kind: Kind, path: Path) -> None:
+        """Add an object."""
+        if kind is not Kind.VALUE or isinstance(value, enum.Enum | int | float | str):
+            self.occupied.add((path.name, path.depth))  # Such a value may have methods of the author's.
+        if isinstance(value, collections.defaultdict) and value.default_factory not in (
+            int,
+            float,
+            str,
+            bool,
+        ):
+            self.occupied.update((path.name, path.depth + more) for more in (1, 2))
+        if kind is Kind.FOREIGN or (kind is Kind.BUFFER and getattr(value, "ndim", 1) > 1):
+            self.opaque.add((path.name, path.depth))
+
+    def covers(self, other: "Occupancy") -> bool:
+        """Whether this has all that `other` has."""
+        return self.occupied >= other.occupied and self.opaque >= other.opaque
+
+    def __or__(self, other: "Occupancy") -> "Occupancy":
+        return Occupancy(self.occupied | other.occupied, self.opaque | other.opaque)
+
+
+def holdings_of(game: Any, attributes: dict[str, Any]) -> tuple[dict[Hashable, tuple[Any, Path]], Occupancy]:
+    """The functions in a position and the classes of its objects, with their paths, and its occupancy."""
+    code: dict[Hashable, tuple[Any, Path]] = {}
+    occupancy, seen = Occupancy(), set()
+    for name, attribute in attributes.items():
+        waiting = [(attribute, Path(game, name))]
+        while waiting:
+            value, path = waiting.pop()
+            if is_constant(value) or (id(value), path) in seen:
+                continue
+            seen.add((id(value), path))
+            occupancy.note(value, kind := _kind_in(game, type(value)), path)
+            is_setting = name in game.__anatomy__.settings
+            if kind in (Kind.CODE, Kind.METHOD) or (is_setting and is_generator_of_chance(value)):
+                code[id(value.__func__ if isinstance(value, types.MethodType) else value), path] = value, path
+            elif type(value).__module__ != "builtins":
+                code[type(value)] = type(value), Path(game, "")
+            waiting += parts_of(value, kind, path)
+    return code, occupancy
+
+
+@functools.lru_cache(maxsize=1024)
+def _kind_in(game: type, cls: type) -> Kind:
+    return classify(cls, Authorship(game))

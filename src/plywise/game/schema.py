@@ -1,0 +1,131 @@
+"""The one definition of a position's state: which attributes it is, and which objects a copy shares."""
+
+import functools
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from plywise.game.analysis.bytecode import ANY_NAME
+from plywise.game.analysis.effects import Effects, Survey
+from plywise.game.analysis.holdings import holdings_of
+from plywise.game.analysis.parts import Kind, Path, is_constant, parts_of
+from plywise.game.analysis.reach import Reach
+from plywise.game.state import ATOMS, slots_of
+
+MOST_KNOWN = 64
+
+_known: dict[Hashable, Effects] = {}
+
+
+class Schema:
+    """What is state in a position, and in all those that follow from it.
+
+    It is inferred from the objects that the position holds and from the bytecode that its rules can reach.
+    """
+
+    def __init__(self, position: Any) -> None:
+        self._game, self._attributes = type(position), dict(vars(position))
+        self._effects = _effects_of(self._game, self._attributes)
+        self.kind_of = self._effects.reach.kind_of
+        self.fields: tuple[str, ...] = (*self._game.__anatomy__.fields, *sorted(self._undeclared_state()))
+        """The attributes that are state, the annotated ones first. A position may lack some of the others."""
+        self._names = {*self.fields, *self._attributes}
+
+    @property
+    def randomness(self) -> tuple[str, int] | None:
+        """The file and line of the first use of `random` or its like that a search cannot allow for."""
+        return self._effects.randomness
+
+    def is_shared(self, obj: object) -> bool:
+        """Whether a copy of a position keeps this very object."""
+        return self._is_shared(obj, frozenset())
+
+    def _is_shared(self, obj: object, above: frozenset[int]) -> bool:
+        kind = self.kind_of(type(obj))
+        if kind in (Kind.VALUE, Kind.RESOURCE) or (
+            kind is Kind.CODE and not getattr(obj, "__closure__", None)
+        ):
+            return True
+        if kind in (Kind.CONTAINER, Kind.BUFFER):
+            return False
+        if kind is not Kind.FROZEN:
+            for survey in (self._survey, self._effects.outside):
+                if id(obj) in survey.objects:
+                    return id(obj) not in survey.changing
+        return kind is Kind.CODE or self._is_immutable(obj, above)
+
+    def describes(self, position: Any) -> bool:
+        """Whether this schema still holds for a position that was copied from its own."""
+        return (
+            type(position) is self._game
+            and self._names.issuperset(vars(position))
+            and self._effects.reach.is_current()
+        )
+
+    def _is_immutable(self, obj: object, above: frozenset[int]) -> bool:
+        """Judges an object that the rules have made by its class and its parts. `above` are its holders."""
+        cls, kind = type(obj), self.kind_of(type(obj))
+        if kind is Kind.FOREIGN or id(obj) in above or isinstance(obj, self._game):
+            return False
+        is_sealed = kind is Kind.METHOD or not (hasattr(obj, "__dict__") or slots_of(cls))
+        if not (is_sealed or self._effects.is_fixed_class(cls)):
+            return False
+        return all(
+            self._is_shared(part, above | {id(obj)}) for part, _ in parts_of(obj, kind, Path(None, ""))
+        )
+
+    @functools.cached_property
+    def _survey(self) -> Survey:
+        values = self._class_attributes() | self._attributes
+        roots = [
+            (value, Path(self._game, name)) for name, value in values.items() if type(value) not in ATOMS
+        ]
+        return self._effects.survey(roots, self._effects.outside)
+
+    def _class_attributes(self) -> dict[str, Any]:
+        """The data in the class, neither annotated nor a setting, that the rules name."""
+        anatomy, declared = self._game.__anatomy__, {*self._game.__anatomy__.settings}
+        found = {
+            name: value
+            for base in reversed(self._game.__mro__)
+            for name, value in vars(base).items()
+            if name in self._effects.reach.names and name not in anatomy.fields and name not in declared
+        }
+        return {
+            name: value
+            for name, value in found.items()
+            if not hasattr(type(value), "__get__") and name[:2] != "__"
+        }
+
+    def _undeclared_state(self) -> Iterator[str]:
+        effects, anatomy = self._effects, self._game.__anatomy__
+        names = set(effects.assigned) - {ANY_NAME}
+        for name, value in (self._class_attributes() | self._attributes).items():
+            if name in anatomy.fields or name in anatomy.settings:
+                continue
+            is_assigned = name in self._attributes and effects.may_assign(name)
+            if is_assigned or (not is_constant(value) and id(value) in self._survey.changing):
+                names.add(name)
+        return iter(names - anatomy.fields.keys())
+
+
+def schema_of(position: Any) -> Schema:
+    """The schema of a position. Its copies inherit it, for as long as the rules are not defined anew."""
+    schema: Schema | None = getattr(position, "_schema", None)
+    if schema is None or not schema.describes(position):
+        schema = position._schema = Schema(position)
+    return schema
+
+
+def _effects_of(game: Any, attributes: dict[str, Any]) -> Effects:
+    """The rules of positions that hold the same classes and functions are read just once."""
+    code, occupancy = holdings_of(game, attributes)
+    key = game, frozenset(code)
+    known = _known.get(key)
+    if known is not None and known.reach.is_current():
+        if known.reach.occupancy.covers(occupancy):
+            return known
+        occupancy |= known.reach.occupancy
+    if len(_known) >= MOST_KNOWN:
+        _known.clear()
+    known = _known[key] = Effects(Reach(game, code.values(), occupancy))
+    return known
