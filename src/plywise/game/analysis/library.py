@@ -26,8 +26,6 @@ MUTATORS = ADD_ONE | ADD_MANY | REARRANGE
 GIVE_AN_ITEM = _words("get pop popleft setdefault __getitem__ __next__ send item")
 COUNT_OR_TEST = _words("index count total join format issubset issuperset isdisjoint any all")
 COUNT_OR_TEST |= frozenset(dir(Bitboard))
-    dir(Bitboard)
-)
 GIVE_PAIRS = _words("items most_common")
 GAME_METHODS = _words("after __copy__ __deepcopy__ __new__")
 KNOWN_METHODS = GAME_METHODS.union(
@@ -43,7 +41,8 @@ CHANGE_THE_FIRST = _words(
     "delitem iadd iconcat ior iand isub ixor imul put place putmask copyto fill_diagonal put_along_axis at"
 )
 GIVE_ATOMS = _words(
-    "len int bool str float abs range any all isinstance hasattr print ord chr hash id repr divmod round pow bin"
+    "len int bool str float abs range any all isinstance hasattr print ord chr hash id repr "
+    "divmod round pow bin"
 )
 PICK_AN_ITEM = _words("min max next choice heappop heapreplace heappushpop getitem")
 KEEP_THE_ITEMS = _words(
