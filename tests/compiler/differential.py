@@ -22,13 +22,16 @@ import pytest
 
 from plywise import Bitboard, Game
 from plywise.compiler import native
-from plywise.compiler.lowering import memory, sequences
+from plywise.compiler.fingerprint import fingerprint
+from plywise.compiler.library import dicts
+from plywise.compiler.lowering import memory
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import dispatch
 from plywise.compiler.lowering.iteration import for_each
 from plywise.compiler.lowering.primitives.registry import lowers
+from plywise.compiler.outline import Census, census_of
 from plywise.compiler.program import Program
 from plywise.compiler.refusal import CompilerBug, Fault, Unsupported
 from plywise.compiler.runtime import Memory, thread_state
@@ -88,7 +91,7 @@ class Bench(Game):
         return True
 
     def utility(self, player: int) -> int:
-        return 0
+        return self.subject is None
 
 
 class Call(native.Record):
@@ -169,7 +172,9 @@ def _lower_report(cx: Context, call: t.Value, value: t.Value) -> None:
         else:
             write(Tag.OPEN, number_of(t.python_class(kind) or numpy.ndarray))
             if (items := t.tuple_items(option)) is None:
-                for_each(cx, sequences.in_any_order(cx, materialise(cx, option)), report_any)
+                whole = materialise(cx, option)
+                is_dict = issubclass(t.python_class(kind) or object, dict)
+                for_each(cx, cx.call(dicts.items, whole) if is_dict else whole, report_any)
             for item in items or []:
                 report_any(item)
             write(Tag.CLOSE)
@@ -183,6 +188,8 @@ def _lower_report(cx: Context, call: t.Value, value: t.Value) -> None:
 
 def _canonical(value: Any) -> Any:
     """A value as `_decode` gives it."""
+    if isinstance(value, dict):
+        return _container(type(value), [_canonical(item) for item in value.items()])
     if isinstance(value, list | tuple | range | set | frozenset | collections.deque | numpy.ndarray):
         return _container(type(value), [_canonical(item) for item in value])
     if type(value) in (str, numpy.str_):
@@ -219,13 +226,21 @@ def _decode(tag: int, words: Iterator[int]) -> Any:
     return ("text", word) if tag == Tag.TEXT else word
 
 
+def compiled(
+    position: Game, entry: Function, parameters: frozenset[str] = frozenset()
+) -> tuple[Program, Census]:
+    """A program that comes from no cache."""
+    census = census_of(position, fingerprint(position))
+    return Program(*translate(position, census, [entry], parameters)), census
+
+
 class Compiled:
     """A function as native code. A call gives its result in canonical form, or the `Fault`."""
 
     def __init__(self, subject: Function) -> None:
         self._inputs = _inputs_of(subject)
         self._position, self._remedies = Bench(subject=subject), frozenset()
-        self._program = Program(*translate(self._position, [_entry], self._remedies))
+        self._program, _ = compiled(self._position, _entry)
         self._heap = Memory(16 << 20)
         self._output = (ctypes.c_int64 * OUTPUT_WORDS)()
 
@@ -237,7 +252,7 @@ class Compiled:
             if not fault.remedy or fault.remedy in self._remedies:
                 return fault
             self._remedies |= {fault.remedy}
-            self._program = Program(*translate(self._position, [_entry], self._remedies))
+            self._program, _ = compiled(self._position, _entry, self._remedies)
             return self(*arguments)
         words = iter(self._output[: call.written])
         return _decode(next(words), words)
@@ -251,19 +266,19 @@ def may_fault(subject: Function) -> Function:
 
 def compare(subject: Function, runs: int = RUNS) -> int:
     """Check a function against CPython, and return the number of inputs for which both gave a value."""
-    compiled, chance, answered = Compiled(subject), random.Random(0), 0
+    native, chance, answered = Compiled(subject), random.Random(0), 0
     for _ in range(runs):
         arguments = [chance.choice(inputs.values) for inputs in _inputs_of(subject)]
         try:
             with warnings.catch_warnings(action="ignore"):
                 expected = _canonical(subject(*arguments))
         except Exception as error:
-            found = compiled(*arguments)
+            found = native(*arguments)
             assert isinstance(found, Fault), (
                 f"{arguments}: Python raises {error!r}, but compiled gives {found}"
             )
             continue
-        found = compiled(*arguments)
+        found = native(*arguments)
         if not (isinstance(found, Fault) and hasattr(subject, "may_fault")):
             assert found == expected, f"{arguments}: Python gives {expected}, but compiled gives {found}"
             answered += 1

@@ -85,10 +85,9 @@ def test_one_program_serves_every_length_of_a_growing_list(tmp_path, monkeypatch
     assert plywise.perft(game(said=[3] * 20), 3) == 1
 
 
-def test_a_list_that_outgrows_its_room_goes_on_interpreted(tmp_path):
+def test_a_list_that_outgrows_its_room_is_given_more(tmp_path):
     game = write_module(tmp_path, COUNTING).Counting
-    with pytest.warns(InterpretedWarning, match="said outgrows 128 items"):
-        assert plywise.perft(game(), 150) == 1
+    assert plywise.perft(game(), 199) == 1
 
 
 def test_a_failure_of_the_compiler_runs_the_game_interpreted(tmp_path, monkeypatch):

@@ -3,12 +3,11 @@
 import collections
 
 import pytest
+from compiler.differential import compiled
 
 from plywise import Game
 from plywise.compiler import native
-from plywise.compiler.program import Program
 from plywise.compiler.runtime import Memory, thread_state
-from plywise.compiler.translation import translate
 from plywise.game.randomness import Random
 
 
@@ -48,8 +47,13 @@ def _draw(call: Call) -> None:
 
 
 def test_compiled_code_draws_what_python_draws():
-    program, deck, random = Program(*translate(Deck(), [_draw], frozenset())), Deck(), Random(5)
-    memory, heap, call, state = Memory(4096), Memory(1 << 16), Call(), program.encode(deck)
+    (program, census), deck, random = compiled(Deck(), _draw), Deck(), Random(5)
+    memory, heap, call, state = (
+        Memory(4096),
+        Memory(16 << 20),
+        Call(),
+        program.image(census).position(deck, program.fields),
+    )
     memory.bytes[: 8 + len(state)] = random._state.to_bytes(8, "little") + state
     call.random, call.position = memory.address, memory.address + 8
     for _ in range(200):

@@ -61,3 +61,8 @@ class Library:
         """Where a function starts."""
         with _lock:
             return int(self._engine.get_function_address(name))
+
+    def address_of_data(self, name: str) -> int:
+        """Where a global variable is."""
+        with _lock:
+            return int(self._engine.get_global_value_address(name))

@@ -21,6 +21,7 @@ from plywise.compiler.witness import Witness
 from plywise.game import Bitboard, Game
 from plywise.game.anatomy import REQUIRED_METHODS, names_in, plain_function
 from plywise.game.hooks import SEARCH_HOOKS
+from plywise.game.schema import schema_of
 from plywise.game.state import ATOMS, is_array
 
 OUR_PACKAGES = ("plywise.game.", "plywise.compiler.", "plywise.engine.")
@@ -29,25 +30,14 @@ LARGE = 64
 """The digests of tuples and sets beyond this length are remembered."""
 LOAD_GLOBAL, SHORT_NAMES = opcode.opmap["LOAD_GLOBAL"], 128
 """With no more names than this, the instruction's argument is a single byte."""
-SPECIAL_METHODS = [
-    "bool",
-    "eq",
-    "ne",
-    "lt",
-    "le",
-    "gt",
-    "ge",
-    "hash",
-    "len",
-    "getitem",
-    "contains",
-    "call",
-    "getattr",
-    "getattribute",
-    "setattr",
-]
 ALWAYS_READ = {*REQUIRED_METHODS, *SEARCH_HOOKS, "evaluate", "probability", "players", "zero_sum", "_fields"}
+OPERATORS = "add sub mul truediv floordiv mod pow lshift rshift and or xor matmul".split()
+SPECIAL_METHODS = """bool eq ne lt le gt ge hash len getitem setitem delitem contains iter next reversed call getattr
+    getattribute setattr str repr format neg pos invert abs int float index deepcopy""".split()
+SPECIAL_METHODS += [side + name for name in OPERATORS for side in ("", "r", "i")]
 ALWAYS_READ |= {f"__{name}__" for name in SPECIAL_METHODS}
+CONSTRUCTORS = ("__new__", "__init__", "__post_init__", "__copy__")
+"""The rules may call these of any class but a game's."""
 FIELD_GETTER = type(vars(collections.namedtuple("Pair", "first"))["first"])
 CONSTANTS = (types.BuiltinFunctionType, types.MethodDescriptorType, types.WrapperDescriptorType, FIELD_GETTER)
 """Objects that are not looked into, but cannot change."""
@@ -61,15 +51,14 @@ _known: dict[tuple[Any, ...], tuple[str, Witness]] = {}
 
 def fingerprint(position: Game) -> str:
     """Equal for two positions only if they are played by the same rules. The fields' values play no part."""
-    settings = {
-        name: value for name, value in vars(position).items() if name not in position.__anatomy__.fields
-    }
+    settings = _settings_of(position)
     if not ATOMS.issuperset(map(type, settings.values())):
-        return _walk(position, settings)[0]
+        return walk_of_rules(position).finish()
     key = type(position), ascii(settings)
     answer, witness = _known.get(key, ("", None))
     if witness is None or not witness.holds():
-        answer, witness = _walk(position, settings)
+        walk = walk_of_rules(position)
+        answer, witness = walk.finish(), walk.watched()
         if len(_known) >= MOST_KNOWN:
             _known.clear()
         if witness.is_complete:
@@ -77,20 +66,23 @@ def fingerprint(position: Game) -> str:
     return answer
 
 
-def _walk(position: Game, settings: dict[str, Any]) -> tuple[str, Witness]:
-    anatomy, walk = position.__anatomy__, _Walk()
-    walk.note([(name, field.annotation) for name, field in anatomy.fields.items()], sorted(anatomy.hooks))
+def _settings_of(position: Game) -> dict[str, Any]:
+    fields = schema_of(position).fields
+    return {name: value for name, value in vars(position).items() if name not in fields}
+
+
+def walk_of_rules(position: Game) -> "Walk":
+    """A walk that has been through the rules, and can go on to more."""
+    anatomy, fields, walk = position.__anatomy__, schema_of(position).fields, Walk()
+    walk.note(fields, [field.annotation for field in anatomy.fields.values()], sorted(anatomy.hooks))
     walk.note(anatomy.checks, anatomy.rank_by_length)
-    walk.hidden = set(anatomy.fields)
-    walk.namespaces.append((settings, set()))
+    walk.hidden = set(fields)
+    walk.namespaces.append((_settings_of(position), set()))
     walk.visit(type(position), fields_too=False)
     walk.finish()
     if id(type(position)) in walk.revisited or walk.names & {"type", "__class__"}:
         walk.visit_class(type(position), fields_too=True)  # The rules may read a field's default from it.
-    answer = walk.finish()
-    for namespace, followed in (*walk.namespaces, *walk.globals.values()):
-        walk.witness.watch_names(namespace, followed)
-    return answer, walk.witness
+    return walk
 
 
 def own_fingerprint(member: object) -> str:
@@ -99,28 +91,14 @@ def own_fingerprint(member: object) -> str:
     return "" if function is None else _code_digest(function.__code__, "")[0].hex()
 
 
-def outline(position: Game) -> str:
-    """A hash of the lengths of a position's lists, and of the classes of its enums and named tuples."""
-    walk, state = _Walk(), vars(position)
-    classes: dict[type, None] = {}
-    walk.note([_shape(state.get(name), classes) for name in position.__anatomy__.fields])
-    for cls in sorted(classes, key=lambda cls: cls.__qualname__):
-        walk.names.update(vars(cls))
-        walk.visit(cls)
-    return walk.finish()
+def set_order(items: set[Any] | frozenset[Any]) -> tuple[Any, ...]:
+    """The members of a set, in an order that is the same in every process unless they show their addresses."""
+    return tuple(sorted(items, key=repr))
 
 
-def _shape(value: Any, classes: dict[type, None]) -> object:
-    if isinstance(value, list | tuple):
-        inner = [] if ATOMS.issuperset(map(type, value)) else [_shape(item, classes) for item in value]
-        if type(value) is list:
-            return len(value), [shape for shape in inner if shape]
-    if isinstance(value, enum.Enum | tuple) and type(value) is not tuple:
-        classes[type(value)] = None
-    return (value.shape, value.dtype.str) if is_array(value) else None
+class Walk:
+    """Hashes objects, and all that the code among them can reach."""
 
-
-class _Walk:
     def __init__(self) -> None:
         self.hash = hashlib.blake2b(digest_size=16)
         self.names = set(ALWAYS_READ)
@@ -147,9 +125,15 @@ class _Walk:
                     progress = True
         return self.hash.hexdigest()
 
+    def watched(self) -> Witness:
+        """What shows whether a finished walk would go the same way again."""
+        for namespace, followed in (*self.namespaces, *self.globals.values()):
+            self.witness.watch_names(namespace, followed)
+        return self.witness
+
     def visit(self, obj: Any, fields_too: bool = True) -> None:
         cls = type(obj)
-        if isinstance(obj, list | set | Mapping):
+        if isinstance(obj, list | set | Mapping | collections.deque):
             self.witness.watch(obj.__iter__)
         if cls in ATOMS or cls is range:
             self.note(hex(obj) if cls is int else obj)
@@ -181,8 +165,12 @@ class _Walk:
     def visit_class(self, cls: type, fields_too: bool) -> None:
         for base in cls.__mro__:
             self.note(base.__qualname__)
-            if not _is_fixed(base.__module__):
+            if not is_fixed(base.__module__):
                 self.namespaces.append((vars(base), set() if fields_too else set(self.hidden)))
+                if not issubclass(cls, Game):
+                    self._visit_all(vars(base).get(name) for name in CONSTRUCTORS)
+        for field in vars(cls).get("__dataclass_fields__", {}).values():
+            self._visit_all([field.default_factory] if callable(field.default_factory) else [])
         if isinstance(cls, enum.EnumType):
             self.visit(list(cls.__members__.items()))
 
@@ -198,6 +186,8 @@ class _Walk:
                 self.visit(obj.__wrapped__)
             case staticmethod() | functools._lru_cache_wrapper():
                 self.visit(obj.__wrapped__)
+            case functools.cached_property():
+                self.visit(obj.func)
             case property():
                 self._visit_all((obj.fget, obj.fset))
             case types.MethodType():
@@ -213,16 +203,16 @@ class _Walk:
 
     def _visit_instance(self, obj: Any) -> None:
         cls = type(obj)
-        if isinstance(obj, list | tuple):
+        if isinstance(obj, list | tuple | collections.deque):
             self._visit_all(obj)
         elif isinstance(obj, Mapping):
             self.witness.watch(obj.values)
-            self._visit_all((list(obj), list(obj.values())))
+            self._visit_all((list(obj), list(obj.values()), getattr(obj, "default_factory", None)))
         elif isinstance(obj, enum.Enum):
-            self._visit_all((obj.name, obj.value))
+            self._visit_all((obj._name_, obj._value_))
         elif isinstance(obj, int | float | str):
             self.note(obj)
-        elif _is_fixed(cls.__module__) and cls not in (object, types.SimpleNamespace):
+        elif is_fixed(cls.__module__) and cls not in (object, types.SimpleNamespace):
             return self._note_opaque(obj)
         elif any(_is_extension(base) for base in cls.__mro__):
             self._note_opaque(obj)
@@ -241,7 +231,7 @@ class _Walk:
         self.note(_opaque(obj))
 
     def _visit_set(self, items: set[Any] | frozenset[Any]) -> None:
-        """The order of strings and enums differs between processes, and the compiler makes no use of it."""
+        """The order of strings and enums differs between processes, so the compiler uses `set_order`."""
         if not {int, float, bool}.issuperset(map(type, items)) and not _holds_only_numbers(items):
             items = frozenset(items)
             self.visit(_in_order(items) if len(items) > LARGE else _in_order.__wrapped__(items))
@@ -251,7 +241,7 @@ class _Walk:
     def _visit_function(self, function: types.FunctionType) -> None:
         self.note(function.__qualname__)
         code = function.__code__
-        if not _is_fixed(str(function.__globals__.get("__name__")), code.co_filename):
+        if not is_fixed(str(function.__globals__.get("__name__")), code.co_filename):
             digest, names = _code_digest(code, code.co_filename)
             self.hash.update(digest)
             self.names.update(names)
@@ -301,11 +291,11 @@ def _holds_only_numbers(items: Iterable[Any]) -> bool:
 
 @functools.lru_cache(maxsize=16)
 def _in_order(items: frozenset[Any]) -> tuple[Any, ...]:
-    return tuple(sorted(items, key=repr))
+    return set_order(items)
 
 
 @functools.cache
-def _is_fixed(module: str, filename: str | None = None) -> bool:
+def is_fixed(module: str, filename: str | None = None) -> bool:
     """Whether a module is Python's, NumPy's or ours. Their versions are part of the cache's key."""
     package = module.partition(".")[0]
     if package in sys.stdlib_module_names and package != "__main__":
@@ -333,13 +323,13 @@ def _flat_digest(items: list[Any] | tuple[Any, ...]) -> bytes | None:
 @functools.lru_cache(maxsize=4096)
 def _code_digest(code: types.CodeType, filename: str) -> tuple[bytes, list[str]]:
     """Code objects compare equal whatever their file. Faults name it, so it is part of the key."""
-    walk = _Walk()
+    walk = Walk()
     walk.note(filename, code.co_firstlineno, code.co_code, code.co_linetable, code.co_exceptiontable)
     walk.note(code.co_names, code.co_varnames, code.co_freevars, code.co_argcount, code.co_flags)
     for constant in code.co_consts:
         walk.visit(_code_digest(constant, filename)[0] if isinstance(constant, types.CodeType) else constant)
     names = set(filter(str.isidentifier, names_in(code)))  # pytest's asserts use others, to reach all of it.
-    if names & {"getattr", "hasattr"}:
+    if names & {"getattr", "hasattr", "setattr"}:
         names.update(_strings_in(code))
     return walk.hash.digest(), sorted(names)
 

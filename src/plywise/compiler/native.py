@@ -19,6 +19,10 @@ WORD = 8
 """Bytes in a word. Every scalar takes one word of memory, and a `Wide` takes two."""
 READS = "reads: "
 """Followed by the name of a field: the parameter that puts it among `fields_read`."""
+ORDER_VARIES = "order varies"
+"""The parameter that is on when compiled code may list the moves in another order than Python does."""
+SHARES_IMAGE = "shares image"
+"""The parameter that is on when positions point to unchanging parts of the root, and are hashed by where."""
 
 
 class Signal(Exception):
@@ -137,6 +141,11 @@ def has_hook(position: Game, name: str) -> bool:
     compiled_only()
 
 
+def has_arena(position: Game) -> bool:
+    """Whether the game's positions hold pointers. Known at compile time."""
+    compiled_only()
+
+
 def is_float(value: Any) -> bool:
     """Whether a value is held as a float."""
     compiled_only()
@@ -177,6 +186,24 @@ def apply_move(position: Game, move: Any) -> None:
     compiled_only()
 
 
+def play_on(position: Game, move: Any) -> None:
+    """Like `apply_move`, for a position that is not used after the next `heap_release`."""
+    compiled_only()
+
+
+def settle(position: Game) -> bool:
+    """Have a position own all that the rules have linked to it, and return whether they have linked anything.
+
+    A call of a method does this itself. After a loop over `stream`, the engine must.
+    """
+    compiled_only()
+
+
+def relocated(move: Any) -> Any:
+    """Straight after `copy_into` or `settle`: a move with the position's objects replaced by their copies."""
+    compiled_only()
+
+
 def apply_sample(position: Game, player: int, random: Any) -> None:
     """Call `position.sample(player, random)` in the same way."""
     compiled_only()
@@ -194,6 +221,11 @@ def stream(method: Callable[[], Any]) -> Iterator[Any]:
 
 def digest(value: Any) -> Bitboard:
     """A well-mixed hash of a position or value. Different one-word values have different digests."""
+    compiled_only()
+
+
+def value_digest(value: Any) -> Bitboard:
+    """A hash on which equal values and positions agree, however they are held."""
     compiled_only()
 
 

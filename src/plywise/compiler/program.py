@@ -1,6 +1,8 @@
 """A game and some of the engine's entry points as loaded native code, from memory, from disk or compiled."""
 
+import array
 import ctypes
+import dataclasses
 import functools
 import hashlib
 import itertools
@@ -11,23 +13,34 @@ from pathlib import Path
 from typing import Any
 
 from plywise.compiler import backend, cache
-from plywise.compiler.fingerprint import outline
-from plywise.compiler.layout import GROWS, Misfit, encode
+from plywise.compiler.layout import BOXED, GROWS, Format, Image, Layout, Misfit
 from plywise.compiler.native import Record, address_of
-from plywise.compiler.refusal import Fault, Unsupported
-from plywise.compiler.runtime import ThreadState
+from plywise.compiler.outline import Census, census_of, lengths_in
+from plywise.compiler.refusal import ERROR_SHIFT, Fault, Unsupported
+from plywise.compiler.runtime import HEAP_IS_FULL, Memory, ThreadState, thread_state
 from plywise.game import Game
-from plywise.game.base import copy_position
 
 Entry = Callable[[Any], None]
 
 MAX_LOADED = 256
+INDEXING_BYTES = 64 << 20
 _SIGNATURE = ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p
 
 _lock = threading.RLock()
 _loaded: dict[str, "Program"] = {}
 _refused: dict[object, Unsupported] = {}
-_growing: dict[object, list[str]] = {}
+_notes: dict[object, list[str]] = {}
+
+
+class Outgrown(Exception):
+    """A position's objects do not fit in its arena."""
+
+
+class Tables(Record):
+    """The `Image.tables` for `library/startup.py` to index: their address as words, and how many words."""
+
+    address: int
+    count: int
 
 
 class Program:
@@ -36,7 +49,17 @@ class Program:
     def __init__(self, description: dict[str, Any], code: bytes) -> None:
         self.parameters = frozenset(description["parameters"])
         self.position_bytes: int = description["position_bytes"]
-        self.fields = description["fields"]
+        """Without the arena."""
+        self.has_arena: bool = description["has_arena"]
+        self.arena_bytes = 0
+        """The most that an arena has been found to need."""
+        self.fields: dict[str, Layout] = description["fields"]
+        self.move: Layout | None = description["move"]
+        """The layout of a move, if the order of the moves may not be Python's."""
+        texts = description["texts"]
+        self._format = Format(
+            description["shapes"], {}, description["is_exact"], None if texts is None else frozenset(texts)
+        )
         self._faults = [Fault(*fault) for fault in description["faults"]]
         self._library = backend.Library(code)
         # Code that calls Python keeps the interpreter's lock. All other code runs beside other threads.
@@ -44,33 +67,60 @@ class Program:
         self._entries = {
             name: kind(*_SIGNATURE)(self._library.address(name)) for name in description["entries"]
         }
+        self._constants_start = start = self._library.address_of_data("plywise_constants")
+        self._constants: list[list[int]] = description["constants"]
+        if tables := description["constant_tables"]:
+            heap = Memory(INDEXING_BYTES)
+            placed = [word + start * (place % 2) for place, word in enumerate(tables)]
+            if fault := self.index(placed, thread_state(heap)):
+                raise Unsupported(fault.reason, "", (fault.file, fault.line))
 
-    def encode(self, position: Game) -> bytes:
-        """A position as compiled code holds it. Raises `Misfit` if this program cannot."""
-        return encode(position, self.fields)
+    def image(self, census: Census, base: int | None = None) -> Image:
+        """What writes values for this program. With no `base` to place them at, it is the same in every process."""
+        start = 1 if base is None else self._constants_start
+        constants = {number: start + offset for number, offset in self._constants}
+        return Image(dataclasses.replace(self._format, numbers=census.numbers), base or 0, constants)
+
+    def index(self, tables: list[int], thread: ThreadState) -> Fault | None:
+        """Finish the dicts and sets of an image that is in its place."""
+        words, record = array.array("q", tables), Tables()
+        record.address, record.count = words.buffer_info()
+        return self._run("index_tables", thread, record) if tables else None
 
     def run(self, entry: Entry, thread: ThreadState, record: Record) -> Fault | None:
-        """Call an entry point, and free what it allocated."""
-        heap_top = thread.heap_top
+        """Call an entry point, and free what it allocated. Raises `Outgrown`."""
+        return self._run(entry.__name__, thread, record)
+
+    def _run(self, entry: str, thread: ThreadState, record: Record) -> Fault | None:
+        heap = thread.heap_top, thread.heap_end
         try:
-            status = self._entries[entry.__name__](address_of(thread), address_of(record))
+            status = self._entries[entry](address_of(thread), address_of(record)) % (1 << ERROR_SHIFT)
+            if status and thread.heap_end != heap[1] and self._faults[status - 1].reason == HEAP_IS_FULL:
+                raise Outgrown
         finally:
-            thread.heap_top = heap_top
+            thread.heap_top, thread.heap_end = heap
         return self._faults[status - 1] if status else None
 
 
-def program_for(position: Game, rules: str, entries: Sequence[Entry], parameters: frozenset[str]) -> Program:
+def program_for(
+    position: Game, rules: str, entries: Sequence[Entry], parameters: frozenset[str]
+) -> tuple[Program, Census]:
     """The program that can start from `position`, whose fingerprint is `rules`. Raises `Unsupported`."""
-    purpose = (
-        rules,
-        tuple(f"{entry.__module__}.{entry.__name__}" for entry in entries),
-        tuple(sorted(parameters)),
-    )
+    census = census_of(position, rules)
     with _lock:
+        parameters |= set(_noted(("remedies", rules)))
+        names = tuple(f"{entry.__module__}.{entry.__name__}" for entry in entries)
+        purpose = rules, census.digest, names, tuple(sorted(parameters))
         if purpose in _refused:
             raise _refused[purpose].with_traceback(None)
-        program, name = _first_that_fits(position, purpose)
-        return program or _compile(name, purpose, position, entries, parameters)
+        program, name = _first_that_fits(position, census, purpose)
+        return program or _compile(name, purpose, position, census, entries, parameters), census
+
+
+def learn_remedy(rules: str, remedy: str) -> None:
+    """Have all programs for these rules compiled with a fault's remedy from now on."""
+    with _lock:
+        _note(("remedies", rules), [remedy])
 
 
 def name_for(*parts: object) -> str:
@@ -78,36 +128,38 @@ def name_for(*parts: object) -> str:
     return hashlib.blake2b(ascii((_toolchain(), *parts)).encode(), digest_size=16).hexdigest()
 
 
-def _first_that_fits(position: Game, purpose: object) -> tuple[Program | None, str]:
+def _noted(subject: object) -> list[str]:
+    """The parameters that earlier runs have found to be needed."""
+    if subject not in _notes:
+        note = cache.load(name_for(subject))
+        _notes[subject] = note[0] if note else []
+    return _notes[subject]
+
+
+def _note(subject: object, parameters: list[str]) -> bool:
+    if set(parameters) <= set(_noted(subject)):
+        return False
+    _notes[subject] = sorted({*parameters, *_notes[subject]})
+    cache.save(name_for(subject), _notes[subject], b"")
+    return True
+
+
+def _first_that_fits(position: Game, census: Census, purpose: object) -> tuple[Program | None, str]:
     """A program that has been compiled before, or else the name to give a new one."""
-    if purpose not in _growing:
-        note = cache.load(name_for(purpose))
-        _growing[purpose] = note[0]["growing"] if note else []
-    key = name_for(purpose, outline(_without_lengths(position, _growing[purpose])))
-    for variant in itertools.count():  # Positions of one outline can still differ in the types they hold.
+    flags = _noted(purpose)
+    boxed, growing = ({flag.removeprefix(kind) for flag in flags} for kind in (BOXED, GROWS))
+    key = name_for(purpose, lengths_in(position, boxed, growing))
+    for variant in itertools.count():  # Positions of one shape can still differ in the types they hold.
         name = f"{key}-{variant}"
         program = _find(name)
-        if program is None or _fits(program, position):
+        if program is None or _fits(program, position, census):
             break
     return program, name
 
 
-def _without_lengths(position: Game, growing: list[str]) -> Game:
-    """One program serves all lengths of a list that grows. An outline leaves out the lengths of tuples."""
-
-    def blurred(value: Any) -> Any:
-        if type(value) is not list:
-            return value
-        return [blurred(row) for row in value] if any(type(row) is list for row in value) else tuple(value)
-
-    twin = copy_position(position) if growing else position
-    vars(twin).update({name: blurred(vars(twin)[name]) for name in growing if name in vars(twin)})
-    return twin
-
-
-def _fits(program: Program, position: Game) -> bool:
+def _fits(program: Program, position: Game, census: Census) -> bool:
     try:
-        program.encode(position)
+        program.image(census).position(position, program.fields)
     except Misfit:
         return False
     return True
@@ -126,22 +178,24 @@ def _remember(name: str, program: Program) -> None:
 
 
 def _compile(
-    name: str, purpose: object, position: Game, entries: Sequence[Entry], parameters: frozenset[str]
+    name: str,
+    purpose: object,
+    position: Game,
+    census: Census,
+    entries: Sequence[Entry],
+    parameters: frozenset[str],
 ) -> Program:
     from plywise.compiler import translation  # A process that finds its code cached never needs this.
 
-    translation.check_fields(position)
+    translation.check_fields(position, census)
     try:
-        description, code = translation.translate(position, entries, parameters)
+        description, code = translation.translate(position, census, entries, parameters)
     except Unsupported as refusal:
         if not isinstance(refusal.__cause__, Misfit):
             _refused[purpose] = refusal
         raise
-    growing = sorted(flag.removeprefix(GROWS) for flag in description["parameters"] if flag.startswith(GROWS))
-    if not set(growing) <= set(_growing[purpose]):
-        _growing[purpose] = sorted({*growing, *_growing[purpose]})
-        cache.save(name_for(purpose), {"growing": _growing[purpose]}, b"")
-        _, name = _first_that_fits(position, purpose)
+    if _note(purpose, [flag for flag in description["parameters"] if flag.startswith((GROWS, BOXED))]):
+        _, name = _first_that_fits(position, census, purpose)
     cache.save(name, description, code)
     _remember(name, Program(description, code))
     return _loaded[name]

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+CHANCE_ADVICE = "make chance a move of its own, with turn = plywise.CHANCE, or use a plywise.Random"
+ERROR_SHIFT = 20
+"""A status is the number of a fault. Above these bits it has the class of the exception, if that is known."""
+
 
 class Unsupported(Exception):
     """The compiler has no native code with exactly the meaning of some Python."""
@@ -12,6 +16,8 @@ class Unsupported(Exception):
         self.advice = advice
         self.place = place
         """The file and line in the user's code."""
+        self.rule: tuple[str, int] | None = None
+        """Where the outermost of the user's functions on the way there starts."""
 
 
 class CompilerBug(Unsupported):
@@ -34,5 +40,5 @@ class Fault:
     """The name of the engine's `Signal`, if it is not the rules that failed."""
     remedy: str = ""
     """A parameter with which the program can be compiled again, so that it gets further."""
-    error: str = ""
-    """The name of the exception that Python surely raises here, if that is known."""
+    advice: str = ""
+    """What the user can do to stay compiled."""

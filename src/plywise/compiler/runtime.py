@@ -8,6 +8,9 @@ from plywise.compiler.native import WORD, Record
 from plywise.game import LimitError
 
 HUGE_PAGE = 2 << 20
+MAX_MET = 1 << 18
+"""The most objects that one position may hold."""
+HEAP_IS_FULL = "the rules build too many lists"
 _TWO_INTS = ctypes.create_string_buffer(b"LL")
 
 
@@ -36,7 +39,7 @@ class Memory:
 
 
 class ThreadState(Record):
-    """What every compiled function is given. `lowering/memory.py` relies on the order of the fields."""
+    """What every compiled function is given."""
 
     heap_top: int
     heap_end: int
@@ -46,11 +49,26 @@ class ThreadState(Record):
     decref: int
     two_ints: int
 
+    # For positions that hold pointers. See `lowering/graphs.py`.
+    position_bytes: int
+    """With the arena."""
+    lowest_write: int
+    """The lowest address at which a pointer has been stored since a position was last settled."""
+    met: int
+    met_count: int
+    """The list of what a walk has met: its address and its length."""
+    target: int
+    """Where the memory starts to which the walk is copying."""
+    image: int
+    image_digest: int
+    """Where Python has written the root's objects, and a hash of them."""
+
 
 def thread_state(heap: Memory) -> ThreadState:
     """The state for a thread that allocates from `heap`."""
     state, api = ThreadState(), ctypes.pythonapi
-    state.heap_top, state.heap_end = heap.address, heap.address + heap.size
+    state.heap_top, state.heap_end = heap.address, heap.address + heap.size - 2 * WORD * MAX_MET
+    state.met, state.lowest_write = state.heap_end, -1
     state.call_function, state.as_long_long, state.decref = (
         ctypes.cast(function, ctypes.c_void_p).value or 0
         for function in (api.PyObject_CallFunction, api.PyLong_AsLongLong, api.Py_DecRef)

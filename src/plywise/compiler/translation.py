@@ -1,52 +1,41 @@
 """From a game and some entry points to an object file, and the description that `Program` needs to run it."""
 
 import contextlib
-import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from plywise.compiler import backend
-from plywise.compiler.layout import Misfit, encode
-from plywise.compiler.lowering import memory, module, structs
-from plywise.compiler.lowering.context import Facts
-from plywise.compiler.lowering.lists import grows
+from plywise.compiler.layout import GROWS, Image, Misfit
+from plywise.compiler.lowering import module, structs
 from plywise.compiler.lowering.stores import MAY_RESIZE
+from plywise.compiler.outline import Census
 from plywise.compiler.refusal import CompilerBug, Unsupported
-from plywise.compiler.resizing import resized_fields
 from plywise.compiler.syntax.source import place_of_member
+from plywise.compiler.trials import resized_fields
 from plywise.game import Game
 
 
-def check_fields(position: Game) -> None:
+def check_fields(position: Game, census: Census) -> None:
     """Refuse a position whose fields hold what compiled code cannot, whatever the rules are."""
-    with _bugs_refused(position):
-        structs.position_struct(Facts(set()), position)
+    with _bugs_refused(position), module.facts_of(position, census, set()):
+        pass
 
 
 def translate(
-    position: Game, entries: Sequence[Callable[..., Any]], parameters: frozenset[str]
+    position: Game, census: Census, entries: Sequence[Callable[..., Any]], parameters: frozenset[str]
 ) -> tuple[dict[str, Any], bytes]:
     """Compile the entry points for positions like this one. Raises nothing but `Unsupported`."""
     with _bugs_refused(position):
-        lowered = module.lower(position, entries, parameters)
-        if MAY_RESIZE in lowered.parameters:
-            growing = set(map(grows, resized_fields(position)))
-            if not growing <= lowered.parameters:
-                lowered = module.lower(position, entries, parameters | growing)
-        fields = {name: structs.layout_of(kind) for name, kind in lowered.position.fields.items()}
+        lowered = module.lower(position, census, entries, parameters)
+        if MAY_RESIZE in (found := set(lowered.description["parameters"])):
+            growing = {GROWS + name for name in resized_fields(position)}
+            if not growing <= found:
+                lowered = module.lower(position, census, entries, parameters | growing)
         try:
-            encode(position, fields)
+            Image(lowered.format).position(position, lowered.description["fields"])
         except Misfit as misfit:
             raise structs.misfit(position) from misfit
-        description = {
-            "entries": [entry.__name__ for entry in entries],
-            "parameters": sorted(lowered.parameters),
-            "calls_python": lowered.calls_python,
-            "faults": [dataclasses.astuple(fault) for fault in lowered.faults],
-            "fields": fields,
-            "position_bytes": memory.size_of(lowered.position),
-        }
-        return description, backend.assemble(lowered.text)
+        return lowered.description, backend.assemble(lowered.text)
 
 
 @contextlib.contextmanager

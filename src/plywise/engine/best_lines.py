@@ -45,8 +45,7 @@ class BestLines:
 
     def __init__(self, runner: Runner, question: Question) -> None:
         self.runner, self.root, self.question = runner, question.position, question
-        legal = contract.moves_of(self.root)
-        self.labels = runner.labels_at_root(legal)
+        legal, self.labels = runner.moves_at_root()
         wanted = question.moves
         self.allowed = {
             label for label, move in zip(self.labels, legal, strict=True) if not wanted or move in wanted

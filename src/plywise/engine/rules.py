@@ -2,7 +2,18 @@
 
 from typing import Any
 
-from plywise.compiler.native import allocate, apply_move, copy_into, digest, has_hook, inline, signed, stream
+from plywise.compiler.native import (
+    allocate,
+    apply_move,
+    copy_into,
+    digest,
+    has_hook,
+    inline,
+    relocated,
+    settle,
+    signed,
+    stream,
+)
 from plywise.engine.score import INTERPRETED, Score, as_score, finished
 from plywise.engine.worker import CEILING, MAX_MOVES, Move, Position, Stopped, TooManyMoves, Worker
 from plywise.game import Bitboard
@@ -33,6 +44,7 @@ def generate(worker: Worker, position: Position, start: int, is_root: bool = Fal
             end = _push(moves, end, limit, move)
     if end == start:
         raise ValueError("an unfinished game has no moves")
+    _keep_links(worker, position, start, end)
     return end
 
 
@@ -43,7 +55,16 @@ def generate_forcing(worker: Worker, position: Position, start: int) -> int:
     if has_hook(position, "forcing"):
         for move in stream(position.forcing):
             end = _push(moves, end, limit, move)
+        _keep_links(worker, position, start, end)
     return end
+
+
+@inline
+def _keep_links(worker: Worker, position: Position, start: int, end: int) -> None:
+    """Listing the moves may have changed the position, as by filling a cache, and the moves may refer to that."""
+    if settle(position):
+        for at in range(start, end):
+            worker.moves[at] = relocated(worker.moves[at])
 
 
 @inline
@@ -75,7 +96,7 @@ def play(worker: Worker, parent: Position, child: Position, move: Move) -> None:
         raise Stopped
     worker.nodes = nodes + 1
     copy_into(child, parent)
-    apply_move(child, move)
+    apply_move(child, relocated(move))
 
 
 @inline

@@ -141,7 +141,7 @@ def _length_target(scale: Scale, low: int, high: int) -> int:
 
 def solve_by_graph(kernel: Kernel, crew: Crew) -> Result | None:
     """The proven result from the graph of all positions. Raises `TooManyPositions`."""
-    size = kernel.program.position_bytes + graph.BYTES_PER_POSITION
+    size = kernel.position_bytes + graph.BYTES_PER_POSITION
     capacity = graph_capacity(kernel)
     runner = Runner(kernel, extra_bytes=size * (capacity + 1))
     runner.aim(by_length=True, uses_candidates=True)
@@ -159,5 +159,5 @@ def solve_by_graph(kernel: Kernel, crew: Crew) -> Result | None:
 
 def graph_capacity(kernel: Kernel) -> int:
     """The most positions that a graph may have."""
-    size = kernel.program.position_bytes + graph.BYTES_PER_POSITION
+    size = kernel.position_bytes + graph.BYTES_PER_POSITION
     return GRAPH_BYTES // size if kernel.compiled else INTERPRETED_POSITIONS

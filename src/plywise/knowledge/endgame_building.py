@@ -149,7 +149,7 @@ class Builder:
         name = f"from {root.notation() or ('the start' if _is_start(root) else repr(root))}"
 
         def job(kernel: Kernel) -> Work:
-            size = kernel.program.position_bytes + graph.BYTES_PER_POSITION + filling.BYTES_PER_ENTRY + WORD
+            size = kernel.position_bytes + graph.BYTES_PER_POSITION + filling.BYTES_PER_ENTRY + WORD
             most = retrograde.MAX_LINKS // graph.MOVES_PER_POSITION
             capacity = min(self._bytes // size, most)
             if not kernel.compiled:

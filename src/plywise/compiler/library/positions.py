@@ -1,9 +1,20 @@
 """Copying and hashing positions and their parts."""
 
+from collections import deque
 from typing import Any
 
 from plywise.compiler.library import arrays
+from plywise.compiler.library.heap_support import (
+    as_table,
+    begin_walk,
+    copied,
+    has_attributes,
+    is_table,
+    known_as,
+    shallow,
+)
 from plywise.compiler.library.support import (
+    Limit,
     axes,
     by_type,
     can_resize,
@@ -14,42 +25,68 @@ from plywise.compiler.library.support import (
     is_flat,
     is_list,
     is_position,
-    refuse,
     shape_of,
     shares_rows,
 )
-from plywise.compiler.native import apply_move, digest
-from plywise.game import Bitboard
+from plywise.compiler.native import compiled_only, play_on, relocated
+from plywise.game import Bitboard, IllegalMoveError
 
 ODD_FACTORS = 0xD6E8FEB86659FD93, 0x9E3779B97F4A7C15
 
 
 def after(position: Any, move: Any, /) -> Any:
     if position.is_over() or move not in position.moves():
-        raise ValueError("a move is not legal")
+        raise IllegalMoveError("a move is not legal")
     child = copied_position(position)
-    apply_move(child, move)
+    play_on(child, relocated(move))
     return child
 
 
 def shallow_copy(value: Any, /) -> Any:
+    return by_type(_shallow_copy_of_option, value)
+
+
+def _shallow_copy_of_option(value: Any) -> Any:
     """A position's copy has its own lists, since `Game` defines it so."""
-    if is_list(value):
-        return list(value)
-    return value if isinstance(value, tuple) else deep_copy(value)
+    if is_position(value) or axes(value):
+        return deep_copy(value)
+    if isinstance(value, list | deque):
+        return value.copy()
+    if has_attributes(value) and hasattr(value, "__copy__"):
+        return value.__copy__()
+    return shallow(as_table(value)) if has_attributes(value) or is_table(as_table(value)) else value
 
 
-def checked_deep_copy(value: Any, /) -> Any:
-    """`copy.deepcopy` keeps the rows of `[[0] * 3] * 3` one list, which `deep_copy` does not."""
+def checked_deep_copy(value: Any, /, memo: Any = None) -> Any:
+    return by_type(_deep_copy_of_option, value)
+
+
+def _deep_copy_of_option(value: Any) -> Any:
+    """Plain lists get new types, for speed. Unlike a walk, that would separate the rows of `[[0] * 3] * 3`."""
+    if not is_position(value) and has_attributes(value) and hasattr(value, "__deepcopy__"):
+        return value.__deepcopy__({})
+    if needs_walk(value):
+        begin_walk()
+        return copied(value, True)
     if shares_rows(value):
         _check_unshared(value, [])
     return deep_copy(value)
 
 
+def needs_walk(value: Any) -> bool:
+    """Whether a value holds more than lists, tuples and arrays of plain values."""
+    compiled_only()
+
+
+def box(field: str, reason: str) -> None:
+    """Fault, and have the program compiled again with this field's lists on the heap."""
+    compiled_only()
+
+
 def _check_unshared(value: Any, met: list[int]) -> None:
     if is_list(value) or axes(value):
         if identity(value) in met:
-            raise ValueError("deepcopy() meets the same list twice")
+            raise Limit("deepcopy() meets the same list twice")
         met.append(identity(value))
     if isinstance(value, list | tuple):
         for item in value:
@@ -66,34 +103,39 @@ def _copy_of_option(value: Any) -> Any:
         return independent_position(value)
     if is_list(value):
         return [deep_copy(item) for item in value]
-    if is_flat(value):
+    if is_flat(value) or isinstance(value, str):
         return value
     if type(value) is tuple:
         return tuple(deep_copy(item) for item in value)
-    if not axes(value):
-        refuse("this value cannot be copied", "copy only positions, lists and arrays")
-    return arrays.copy(value)
+    return arrays.copy(value) if axes(value) else value
 
 
-def refill(field: Any, source: Any) -> None:
+def refill(field: Any, source: Any, name: str) -> None:
     """Put the list or array that `play` left in a field back into the position's own memory."""
+    by_type(_refill_from, source, field, name)
+
+
+def _refill_from(source: Any, field: Any, name: str) -> None:
     if axes(field):
-        if axes(source) != axes(field) or dtype_of(source) != dtype_of(field):
-            refuse("an array field is replaced by another kind of value", "assign to field[:] instead")
-        if shape_of(source) != shape_of(field):
-            raise ValueError("play() changes the shape of an array field")
+        if (
+            axes(source) != axes(field)
+            or dtype_of(source) != dtype_of(field)
+            or shape_of(source) != shape_of(field)
+        ):
+            box(name, "is replaced by another kind of array")
         arrays.assign(field, source)
-        return
-    if can_resize(field) and is_list(source):
+    elif type(source) is not type(field) or (len(source) != len(field) and not can_resize(field)):
+        box(name, "changes its length")
+    elif known_as(source, True) >= 0:
+        box(name, "shares a list")
+    elif can_resize(field):
         field[:] = source
-        return
-    if type(source) is not type(field) or len(source) != len(field):
-        raise ValueError("play() changes the length of a list field")
-    for place, item in enumerate(source):
-        if not is_flat(field[place]):
-            refill(field[place], item)
-        else:
-            field[place] = item
+    else:
+        for place, item in enumerate(source):
+            if not is_flat(field[place]):
+                refill(field[place], item, name)
+            else:
+                field[place] = item
 
 
 def scramble(bits: Bitboard) -> Bitboard:
@@ -105,10 +147,3 @@ def scramble(bits: Bitboard) -> Bitboard:
 
 def blend(first: Bitboard, second: Bitboard) -> Bitboard:
     return scramble(first + (second ^ second >> 32) * ODD_FACTORS[1])
-
-
-def digest_items(items: Any) -> Bitboard:
-    total = Bitboard(len(items) + 1)
-    for item in items:
-        total = scramble(scramble(total) + digest(item))
-    return total

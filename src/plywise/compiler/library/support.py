@@ -62,12 +62,12 @@ def is_position(value: Any) -> bool:
 
 
 def in_order(items: Any) -> Any:
-    """A constant dict, set or enum class as a tuple, and anything else as it is."""
+    """What can only be looped over, such as a dict or a set, as a sequence. A generator stays as it is."""
     compiled_only()
 
 
 def in_any_order(items: Any) -> Any:
-    """A set as a tuple in no particular order, and anything else as it is."""
+    """A dict or a set, for a loop whose order does not matter, and anything else as it is."""
     compiled_only()
 
 
@@ -108,6 +108,11 @@ def fixed_tuple(items: Any) -> Any:
 
 def each(function: Any, items: tuple[Any, ...], *others: Any) -> tuple[Any, ...]:
     """The tuple of `function(item, *others)` for the items of a tuple, which may differ in type."""
+    compiled_only()
+
+
+def replaced(record: Any, /, **changes: Any) -> Any:
+    """A named tuple's `_replace`."""
     compiled_only()
 
 

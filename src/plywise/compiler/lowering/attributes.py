@@ -1,22 +1,23 @@
 """Reading and assigning attributes: fields, settings, methods and properties."""
 
+import enum
 import functools
 import inspect
 from dataclasses import dataclass
-from types import FunctionType, ModuleType
+from types import FunctionType, MemberDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any
 
-from plywise.compiler.library import ATTRIBUTES, arithmetic, support
-from plywise.compiler.lowering import arrays, memory
+from plywise.compiler.library import ATTRIBUTES, arithmetic, containers, deques, support
+from plywise.compiler.lowering import arrays, memory, objects
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
-from plywise.compiler.lowering.flow import choose, dispatch
+from plywise.compiler.lowering.convert import without_unbound
+from plywise.compiler.lowering.flow import branch, choose, dispatch
 from plywise.compiler.lowering.inference import is_transient, runtime
-from plywise.compiler.lowering.numbers import as_bits, is_number, is_numpy
+from plywise.compiler.lowering.numbers import as_bits, is_number, is_numpy, plain
+from plywise.compiler.lowering.objects import ABSENT, member_of
 from plywise.compiler.lowering.stores import store
 from plywise.game import Bitboard, Game
-
-ABSENT: Any = object()
 
 
 @dataclass(eq=False)
@@ -53,12 +54,23 @@ class BinaryDigits(t.Transient):
 
 
 def get_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
-    """`value.name`, for a value that is not a union."""
+    """`value.name`, for a value that `objects.by_member` has given."""
     kind, obj = value.type, value.obj
     if isinstance(obj, Super):
-        order = (t.python_class(obj.receiver.type) or object).__mro__
-        owners = [cls for cls in order[order.index(obj.above) + 1 :] if name in vars(cls)]
-        return _member(cx, obj.receiver, name, vars(owners[0])[name] if owners else ABSENT)
+        cls = (
+            obj.receiver.obj
+            if isinstance(obj.receiver.obj, type)
+            else objects.classes_of(obj.receiver.type)[0]
+        )
+        if isinstance(obj.receiver.obj, type) and issubclass(cls, obj.above):
+            return _of_class(cx, obj.receiver, name, member_of(cls, name, obj.above))
+        return _member(cx, obj.receiver, name, member_of(cls, name, obj.above))
+    if name == "__class__" and not isinstance(obj, t.Transient):
+        return cx.call(type, value)
+    if isinstance(kind, t.Object):
+        return _of_instance(cx, value, name)
+    if t.is_deque(kind) and name == "maxlen":
+        return cx.call(deques.maxlen, value)
     if isinstance(obj, BinaryDigits) and name == "count":
         return t.constant(Bound(arithmetic.count_digit, obj.number))
     if is_numpy(kind) and name == "item":
@@ -67,6 +79,10 @@ def get_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
         return t.constant(Bound(support.as_numpy, value))
     if isinstance(kind, t.Ref):
         return _of_record(cx, value, kind.struct, name)
+    if isinstance(obj, type) and isinstance(member := member_of(obj, name), FunctionType):
+        return t.constant(member)
+    if isinstance(obj, enum.EnumType) and name == "__members__":
+        return t.constant(obj._member_map_)
     if isinstance(obj, ModuleType | type):
         return t.constant(getattr(obj, name)) if hasattr(obj, name) else _member(cx, value, name, ABSENT)
     if arrays.is_array(value):
@@ -78,11 +94,29 @@ def get_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
     cls = t.python_class(kind) or object
     if isinstance(kind, t.Tuple) and name in getattr(cls, "_fields", ()):
         return t.split(kind.items, value.parts)[cls._fields.index(name)]  # type: ignore[attr-defined]
+    if (
+        isinstance(runtime(kind), t.Member)
+        and issubclass(cls, str)
+        and member_of(cls, name) is getattr(str, name, None)
+    ):
+        return t.constant(BuiltinMethod(name, plain(cx, value)))
     cls = Bitboard if runtime(kind) == t.BITS else cls
-    member = inspect.getattr_static(cls, name, ABSENT)
-    if inspect.ismethoddescriptor(member) and hasattr(member, "__objclass__"):
+    member = member_of(cls, name)
+    is_container = (
+        any((base, name) in containers.METHODS for base in cls.__mro__) and cls.__module__ == "collections"
+    )
+    if is_container or (
+        inspect.ismethoddescriptor(member)
+        and hasattr(member, "__objclass__")
+        and not isinstance(member, MemberDescriptorType)
+    ):
         return t.constant(BuiltinMethod(name, value))
-    if isinstance(member, FunctionType | property | staticmethod | classmethod):
+    if name == "_replace" and hasattr(cls, "_fields"):
+        return t.constant(Bound(support.replaced, value))
+    is_own = value.is_static and name in getattr(obj, "__dict__", ())
+    if isinstance(member, property) or (
+        isinstance(member, FunctionType | staticmethod | classmethod) and not is_own
+    ):
         return _member(cx, value, name, member)
     if isinstance(kind, t.Member):
         return choose(
@@ -93,9 +127,41 @@ def get_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
     return _member(cx, value, name, ABSENT)
 
 
+def has_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
+    """`hasattr(value, name)`, for a value that `objects.by_member` has given."""
+    kind = value.type
+    if value.is_static:
+        return t.constant(hasattr(value.obj, name))
+    member = member_of(objects.classes_of(kind)[0], name)
+    if isinstance(member, property) or arrays.is_array(value):
+        cx.refuse(f"hasattr() is asked about the property {name}", "test what the property reads")
+    if isinstance(kind, t.Ref) and name in kind.struct.fields and member is ABSENT:
+        field = memory.read(cx, *memory.field_place(cx, value, name))
+        return dispatch(cx, field, lambda option: t.constant(option.type != t.UNBOUND))
+    if isinstance(kind, t.Object) and (member is ABSENT or isinstance(member, MemberDescriptorType)):
+        return objects.is_set(cx, value, name)
+    return t.constant(member is not ABSENT or (isinstance(kind, t.Ref) and name in kind.struct.settings))
+
+
 def set_attribute(cx: Context, target: t.Value, name: str, value: t.Value) -> None:
     """`target.name = value`."""
+
+    def apply(each: t.Value) -> None:
+        if isinstance(each.type, t.Object) and (method := objects.method_of(each.type, "__setattr__")):
+            cx.call(method, each, t.constant(name), value)
+        else:
+            objects.by_member(cx, each, name, lambda one: set_own_attribute(cx, one, name, value))
+
+    objects.by_member(cx, target, "__setattr__", apply)
+
+
+def set_own_attribute(cx: Context, target: t.Value, name: str, value: t.Value) -> None:
+    """`object.__setattr__(target, name, value)`."""
+    if isinstance(target.type, t.Object):
+        return _set_on_instance(cx, target, name, value)
     if not isinstance(target.type, t.Ref):
+        if not target.is_static or target.obj is None:
+            cx.fail(f"{t.describe(target.type)} has no attribute {name}", error=AttributeError)
         cx.refuse(f"{name} is assigned outside the position", "keep all that changes in the game's fields")
     struct = target.type.struct
     if name not in struct.fields:
@@ -106,9 +172,51 @@ def set_attribute(cx: Context, target: t.Value, name: str, value: t.Value) -> No
         cx.refuse(
             f"{name} is assigned, but it is not a field", f"declare it in the class, as in `{name}: int = 0`"
         )
-    if issubclass(struct.cls, Game) and struct.cls.__anatomy__.fields[name].annotation is Bitboard:
+    declared = struct.cls.__anatomy__.fields.get(name) if issubclass(struct.cls, Game) else None
+    if declared is not None and declared.annotation is Bitboard:
         value = dispatch(cx, value, functools.partial(_as_bitboard, cx))
     store(cx, *memory.field_place(cx, target, name), value)
+
+
+def _set_on_instance(cx: Context, target: t.Value, name: str, value: t.Value) -> None:
+    classes = objects.classes_of(target.type)
+    member = member_of(classes[0], name)
+    if isinstance(member, property):
+        if member.fset is None:
+            cx.fail(f"the property {name} has no setter", error=AttributeError)
+        cx.call(member.fset, target, value)
+    elif isinstance(member, MemberDescriptorType):
+        objects.write(cx, target, name, value)
+    elif hasattr(type(member), "__set__") or name in ("__class__", "__dict__"):
+        cx.refuse(f"{name} is a {type(member).__name__}", "make it a plain attribute or property")
+    elif not all(cls.__dictoffset__ for cls in classes):
+        cx.fail(f"{name} is not among the __slots__")
+    else:
+        objects.write(cx, target, name, value)
+
+
+def _of_instance(cx: Context, instance: t.Value, name: str) -> t.Value:
+    member = member_of(objects.classes_of(instance.type)[0], name)
+    member = ABSENT if isinstance(member, MemberDescriptorType) else member
+    if name == "__dict__":
+        cx.refuse("__dict__ is used", "name each attribute")
+    if hasattr(type(member), "__set__"):
+        return _member(cx, instance, name, member)
+
+    def of_class() -> t.Value:
+        if not isinstance(member, functools.cached_property):
+            return _member(cx, instance, name, member)
+        objects.write(cx, instance, name, cx.call(member.func, instance))
+        return objects.read(cx, instance, name)
+
+    return branch(cx, objects.is_set(cx, instance, name), lambda: objects.read(cx, instance, name), of_class)
+
+
+def _of_class(cx: Context, cls: t.Value, name: str, member: Any) -> t.Value:
+    """What `super()` finds in a class method."""
+    if isinstance(member, classmethod):
+        return t.constant(Bound(member.__func__, cls))
+    return t.constant(member.__func__ if isinstance(member, staticmethod) else member)
 
 
 def _as_bitboard(cx: Context, value: t.Value) -> t.Value:
@@ -118,12 +226,14 @@ def _as_bitboard(cx: Context, value: t.Value) -> t.Value:
 
 def _of_record(cx: Context, record: t.Value, struct: t.Struct, name: str) -> t.Value:
     if name in struct.fields:
-        return memory.read(cx, *memory.field_place(cx, record, name))
+        field = memory.read(cx, *memory.field_place(cx, record, name))
+        is_inherited = member_of(struct.cls, name) is not ABSENT
+        return without_unbound(cx, field, name, None if is_inherited else AttributeError)
     if name in struct.settings:
         return t.constant(struct.settings[name])
-    if name in ("__class__", "chance"):
-        return t.constant(struct.cls if name == "__class__" else getattr(struct.cls, name))
-    return _member(cx, record, name, inspect.getattr_static(struct.cls, name, ABSENT))
+    if name == "chance":
+        return t.constant(getattr(struct.cls, name))
+    return _member(cx, record, name, member_of(struct.cls, name))
 
 
 def _member(cx: Context, receiver: t.Value, name: str, member: Any) -> t.Value:
@@ -132,19 +242,20 @@ def _member(cx: Context, receiver: t.Value, name: str, member: Any) -> t.Value:
         reason = f"{t.describe(receiver.type)} has no attribute {name}"
         if isinstance(receiver.type, t.Ref):
             cx.refuse(reason, f"declare it in the class, as in `{name}: int = 0`")
-        if is_transient(receiver.type) or hasattr(t.python_class(receiver.type), name):
+        is_builtin = not isinstance(receiver.type, t.Object) and hasattr(t.python_class(receiver.type), name)
+        if is_transient(receiver.type) or is_builtin:
             cx.refuse(
                 f"{t.describe(receiver.type)}.{name} is not supported", "keep it in a variable of its own"
             )
-        cx.fail(reason)
+        cx.fail(reason, error=AttributeError)
     if isinstance(member, property):
         return cx.call(member.fget, receiver)
     if isinstance(member, staticmethod):
         return t.constant(member.__func__)
     if isinstance(member, classmethod):
-        return t.constant(Bound(member.__func__, t.constant(t.python_class(receiver.type))))
-    if isinstance(member, FunctionType | functools._lru_cache_wrapper):
-        return t.constant(Bound(member, receiver))
+        return t.constant(Bound(member.__func__, cx.call(type, receiver)))
+    if isinstance(member, FunctionType | functools._lru_cache_wrapper | WrapperDescriptorType):
+        return t.make_tuple([t.constant(member), receiver], t.Method)
     if hasattr(type(member), "__get__"):
         cx.refuse(f"{name} is a {type(member).__name__}", "make it a method or a plain property")
     return t.constant(member)

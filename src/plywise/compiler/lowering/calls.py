@@ -6,50 +6,66 @@ import functools
 import inspect
 import math
 import sys
+import typing
 from collections.abc import Hashable
-from types import FunctionType, MethodType
+from dataclasses import dataclass
+from types import FunctionType, MethodType, SimpleNamespace
 from typing import Any
 
-from plywise.compiler.library import FUNCTIONS, METHODS
-from plywise.compiler.lowering import arrays, lookup, operators, sequences, texts
+from plywise.compiler.fingerprint import is_fixed
+from plywise.compiler.library import FUNCTIONS, METHODS, containers, sets
+from plywise.compiler.lowering import arrays, lookup, objects, operators, sequences, texts
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound, BuiltinMethod
+from plywise.compiler.lowering.comparison import has_own_method
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.flow import NOTHING, dispatch
 from plywise.compiler.lowering.functions import Arguments, Callee, Generator, invoke
 from plywise.compiler.lowering.primitives.registry import PRIMITIVES
-from plywise.game import Bitboard
+from plywise.compiler.lowering.samples import is_instance_class
+from plywise.compiler.refusal import CHANCE_ADVICE
+from plywise.game import Bitboard, Game
 from plywise.game.base import rule_of
 
 PURE = {abs, all, any, bool, chr, divmod, float, int, len, max, min, ord, pow, range, round, str, sum, tuple}
 PURE |= {Bitboard, frozenset} | {item for item in vars(math).values() if inspect.isbuiltin(item)}
+CONVERSIONS: dict[Any, str] = {each: f"__{each.__name__}__" for each in (abs, float, int, reversed)}
 COLLECTORS = {list, tuple, set, sorted}
 """Functions that run none of the user's code before they start to loop over their argument."""
-ADVICE = {
-    "dict": "use a list, indexed by a number",
-    "print": "take it out once the rules work",
-    "str": "compare values, not their text",
-    "random": "make chance a move of its own, with turn = plywise.CHANCE, or use a plywise.Random",
-}
+NO_KEYWORDS: dict[str, Any] = {}
+CHANGING = {*sets.CHANGING, "move_to_end", "popitem", "setdefault", "subtract"}
+"""The methods that change a dict or a set."""
+
+
+@dataclass(eq=False)
+class Keywords(t.Transient):
+    """A `**keywords` parameter that is only passed on."""
+
+    given: Arguments
 
 
 def call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Arguments) -> t.Value:
     """`callee(*arguments, **keywords)`."""
-    return dispatch(cx, callee, lambda option: _call(cx, option, arguments, keywords))
+    return objects.by_member(cx, callee, "__call__", lambda option: _call(cx, option, arguments, keywords))
 
 
 def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Arguments) -> t.Value:
     obj = callee.obj
+    if t.python_class(callee.type) is t.Method:
+        function, receiver = t.tuple_items(callee) or []
+        return dispatch(cx, receiver, lambda each: call(cx, function, [each, *arguments], keywords))
+    if not isinstance(obj, type) and (method := objects.method_of(callee.type, "__call__")):
+        return _call(cx, t.constant(method), [callee, *arguments], keywords)
     match obj:
         case _ if not isinstance(callee.type, t.Static) or not (
             callable(obj) or isinstance(obj, t.Transient)
         ):
             if callee.type == t.POISON:
                 cx.refuse("the function that is called here depends on the path taken", "call each by name")
-            cx.fail(f"{t.describe(callee.type)} is called")
-        case Bound(function, receiver):
-            return _call(cx, t.constant(function), [receiver, *arguments], keywords)
-        case MethodType():
+            cx.fail(f"{t.describe(callee.type)} is called", error=TypeError)
+        case Bound():
+            return _call(cx, t.constant(obj.function), [obj.receiver, *arguments], keywords)
+        case MethodType() if obj not in PRIMITIVES:
             return _call(cx, t.constant(obj.__func__), [t.constant(obj.__self__), *arguments], keywords)
         case functools._lru_cache_wrapper():
             return _call(cx, t.constant(obj.__wrapped__), arguments, keywords)
@@ -60,10 +76,43 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
         case enum.EnumType() if len(arguments) == 1:
             members: list[enum.Enum] = list(obj)
             by_value = sequences.remember(cx, "by value", obj, lambda: {each.value: each for each in members})
-            return lookup.value_for(cx, by_value, arguments[0])
+            return lookup.value_for(
+                cx, by_value, arguments[0], missing=None if _has_own(obj, "_missing_") else ValueError
+            )
         case type() if issubclass(obj, tuple) and hasattr(obj, "_fields"):
             return _named_tuple(cx, obj, arguments, keywords)
+        case FunctionType() if (
+            str(obj.__globals__.get("__name__")).startswith("namedtuple_") and arguments
+        ):  # Its own `__new__`.
+            cls = arguments[0].obj
+            return _new_named_tuple(cx, functools.partial(obj, cls), cls, arguments[1:], keywords)
+        case type() if is_instance_class(obj):
+            return _construct(cx, obj, arguments, keywords)
+        case typing.NewType() if len(arguments) == 1:  # type: ignore[misc]
+            return arguments[0]
+        case _ if isinstance(typing.get_origin(obj), type):
+            return _call(cx, t.constant(typing.get_origin(obj)), arguments, keywords)
     return _call_function(cx, obj, arguments, keywords)
+
+
+def _has_own(cls: type, name: str) -> bool:
+    return any(name in vars(base) for base in cls.__mro__ if not is_fixed(base.__module__))
+
+
+def _construct(cx: Context, cls: type, arguments: list[t.Value], keywords: Arguments) -> t.Value:
+    if _has_own(type(cls), "__call__") or _has_own(cls, "__new__"):
+        cx.refuse(f"{cls.__name__} is made by its own __new__ or metaclass", "set it up in __init__")
+    if inspect.isabstract(cls):
+        cx.fail(f"{cls.__name__} is abstract", error=TypeError)
+    made = objects.new_instance(cx, cls)
+    if initialiser := objects.method_of(made.type, "__init__"):
+        _call(cx, t.constant(initialiser), [made, *arguments], keywords)
+    elif arguments or (keywords and cls is not SimpleNamespace):
+        cx.fail(f"{cls.__name__}() takes no arguments", error=TypeError)
+    else:
+        for name, value in keywords.items():
+            objects.write(cx, made, name, value)
+    return made
 
 
 def _call_function(cx: Context, obj: Any, arguments: list[t.Value], keywords: Arguments) -> t.Value:
@@ -72,6 +121,8 @@ def _call_function(cx: Context, obj: Any, arguments: list[t.Value], keywords: Ar
     key = f"numpy.{name}" if package == "numpy" else obj if isinstance(obj, Hashable) else None
     if key in PURE and (folded := operators.fold(cx, obj, *arguments, **keywords)):
         return folded
+    if key in CONVERSIONS and len(arguments) == 1 and has_own_method(arguments[0], CONVERSIONS[key]):
+        return objects.by_member(cx, arguments[0], CONVERSIONS[key], lambda each: _converted(cx, obj, each))
     if key in PRIMITIVES:
         try:
             inspect.signature(PRIMITIVES[key]).bind(cx, *arguments, **keywords)
@@ -80,18 +131,29 @@ def _call_function(cx: Context, obj: Any, arguments: list[t.Value], keywords: Ar
         return PRIMITIVES[key](cx, *arguments, **keywords) or NOTHING
     if key in COLLECTORS and len(arguments) == 1 and isinstance(arguments[0].obj, Generator):
         arguments[0].obj.start_at(cx.position())
-    if key in FUNCTIONS:
-        return _call(cx, t.constant(FUNCTIONS[key]), arguments, keywords)
+    if stand_in := containers.FUNCTIONS.get(key) or FUNCTIONS.get(key):
+        return _call(cx, t.constant(stand_in), arguments, keywords)
     if not isinstance(obj, FunctionType) or package == "numpy" or _is_standard(obj, package):
-        is_users_class = isinstance(obj, type) and package not in (*sys.stdlib_module_names, "numpy")
-        otherwise = "make the class a typing.NamedTuple" if is_users_class else "write it out as a loop"
-        cx.refuse(f"{name}() is not supported", ADVICE.get(name) or ADVICE.get(package, otherwise))
+        otherwise = "write it out as a loop"
+        if isinstance(obj, type) and not is_fixed(obj.__module__):
+            otherwise = (
+                "copy.copy() a position"
+                if issubclass(obj, Game)
+                else "derive the class from none of Python's own"
+            )
+        cx.refuse(f"{name}() is not supported", CHANCE_ADVICE if package == "random" else otherwise)
     callee = callee_of(cx, obj)
     return invoke(cx, callee, bind(cx, callee, arguments, keywords))
 
 
+def _converted(cx: Context, function: Any, value: t.Value) -> t.Value:
+    return cx.call(objects.method_of(value.type, CONVERSIONS[function]) or function, value)
+
+
 def _is_standard(function: FunctionType, package: str) -> bool:
     """A user's `code.py` or `queue.py` only shares its name with a module of the standard library."""
+    if function.__module__ == "functools" and "_from_" in function.__code__.co_name:  # Of `total_ordering`.
+        return False
     return package in sys.stdlib_module_names and function.__code__.co_filename.startswith(
         (sys.base_prefix, "<frozen")
     )
@@ -113,6 +175,8 @@ def _call_method(
         folded := operators.fold(cx, getattr(obj, name), *arguments, **keywords)
     ):
         return folded
+    if isinstance(obj, dict | set) and name in CHANGING:
+        receiver = operators.changeable(cx, receiver)
     if isinstance(obj, dict) and name == "get" and 1 <= len(arguments) <= 2:
         return lookup.value_for(cx, obj, *[*arguments, NOTHING][:2])
     if isinstance(obj, dict) and name in ("keys", "values", "items"):
@@ -120,18 +184,31 @@ def _call_method(
     if t.is_text(receiver.type):
         return texts.call_method(cx, receiver, name, arguments, keywords)
     for owner in [cls] if isinstance(cls, str) else cls.__mro__:
-        if (owner, name) in METHODS:
-            return _call(cx, t.constant(METHODS[owner, name]), [receiver, *arguments], keywords)
+        if stand_in := containers.METHODS.get((owner, name)) or METHODS.get((owner, name)):
+            return _call(cx, t.constant(stand_in), [receiver, *arguments], keywords)
     return cx.refuse(f"{t.describe(receiver.type)}.{name}() is not supported", "write it out as a loop")
 
 
 def _named_tuple(cx: Context, cls: Any, arguments: list[t.Value], keywords: Arguments) -> t.Value:
-    if "_fields" not in vars(cls):
-        cx.refuse(f"{cls.__name__} is a subclass of a named tuple", "use typing.NamedTuple directly")
+    makers = [base for base in cls.__mro__[:-2] if {"__new__", "__init__"} & vars(base).keys()]
+    if "_fields" not in vars(makers[0]):
+        return _call(cx, t.constant(_own_constructor(cx, cls)), [t.constant(cls), *arguments], keywords)
+    return _new_named_tuple(cx, cls, cls, arguments, keywords)
+
+
+def _own_constructor(cx: Context, cls: type) -> Any:
+    if objects.member_of(cls, "__init__") is not object.__init__:
+        cx.refuse(f"{cls.__name__} is a named tuple with an __init__", "use typing.NamedTuple directly")
+    return cls.__new__
+
+
+def _new_named_tuple(
+    cx: Context, maker: Any, cls: type, arguments: list[t.Value], keywords: Arguments
+) -> t.Value:
     try:
-        items = cls(*arguments, **keywords)
+        items = maker(*arguments, **keywords)
     except TypeError as error:
-        cx.fail(str(error))
+        cx.fail(str(error), error=TypeError)
     return t.make_tuple([item if isinstance(item, t.Value) else t.constant(item) for item in items], cls)
 
 
@@ -143,16 +220,28 @@ def bind(cx: Context, callee: Callee, arguments: list[t.Value], keywords: Argume
     positional = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
     names = positional + [parameter.arg for parameter in spec.kwonlyargs]
     given = dict(zip(positional, arguments, strict=False))
-    if spec.kwarg:
-        cx.refuse(f"{name}() takes **{spec.kwarg.arg}", "name each parameter")
+    by_name = set(names[len(spec.posonlyargs) :])
+    others = {key: value for key, value in keywords.items() if spec.kwarg and key not in by_name}
+    keywords = {key: value for key, value in keywords.items() if key not in others}
     values = callee.defaults | given | keywords
     too_many = len(arguments) > len(positional) and not spec.vararg
-    by_name = set(names[len(spec.posonlyargs) :]) - given.keys()
-    if too_many or not keywords.keys() <= by_name or not values.keys() >= set(names):
+    if too_many or not keywords.keys() <= by_name - given.keys() or not values.keys() >= set(names):
         if is_stand_in:
             cx.refuse(f"{name}() is not supported with these arguments", "use its simplest form")
-        cx.fail(f"{name}() does not take these arguments")
+        cx.fail(f"{name}() does not take these arguments", error=TypeError)
     bound = {parameter: values[parameter] for parameter in names}
     if spec.vararg:
         bound[spec.vararg.arg] = t.make_tuple(arguments[len(positional) :])
+    if spec.kwarg:
+        bound[spec.kwarg.arg] = _gathered(cx, callee, spec.kwarg.arg, others)
     return bound
+
+
+def _gathered(cx: Context, callee: Callee, name: str, keywords: Arguments) -> t.Value:
+    """What a `**keywords` parameter is given. The library takes a tuple of pairs."""
+    pairs = t.make_tuple([t.make_tuple([t.constant(key), value]) for key, value in keywords.items()])
+    nodes = list(ast.walk(callee.definition.node))
+    spread = {node.value for node in nodes if isinstance(node, ast.keyword) and node.arg is None}
+    if all(node in spread for node in nodes if isinstance(node, ast.Name) and node.id == name):
+        return t.constant(Keywords(keywords)) if keywords else t.constant(NO_KEYWORDS)
+    return pairs if callee.belongs_to("compiler") else cx.call(dict, pairs)

@@ -1,18 +1,19 @@
 """Truth, equality, order and identity."""
 
 import operator as python
+from collections import Counter, deque
 from collections.abc import Callable
-from types import FunctionType
+from types import SimpleNamespace
 from typing import Any
 
+from plywise.compiler.library import counters, dicts, sets, texts
 from plywise.compiler.library import sequences as library
-from plywise.compiler.library import sets, texts
-from plywise.compiler.lowering import sequences
+from plywise.compiler.lowering import objects, sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import FALSE, TRUE, boolean, branch, choose, dispatch, negate
-from plywise.compiler.lowering.inference import runtime
+from plywise.compiler.lowering.inference import EXACT_NUMBERS, options_of, runtime
 from plywise.compiler.lowering.numbers import compare_numbers, is_number, may_be_numpy, plain
 from plywise.compiler.text_codes import EMPTY_TEXT
 
@@ -23,6 +24,10 @@ TESTS: dict[str, Callable[[Any, Any], Any]] = {
     ">": python.gt,
     ">=": python.ge,
 }
+MIRRORED = {"==": "eq", "!=": "ne", "<": "gt", "<=": "ge", ">": "lt", ">=": "le"}
+NOT_IMPLEMENTED = t.Static(NotImplemented)
+SMALL_INTS = range(-5, 257)
+"""CPython keeps one object for each of these."""
 
 
 def truth(cx: Context, value: t.Value) -> t.Value:
@@ -32,7 +37,9 @@ def truth(cx: Context, value: t.Value) -> t.Value:
         return boolean(value.part)
     if isinstance(kind, t.Union):
         return dispatch(cx, value, lambda option: truth(cx, option))
-    if isinstance(runtime(kind), t.Array | t.Ref) or kind == t.POISON:
+    if isinstance(kind, t.Object | t.Ref) or objects.method_of(kind, "__bool__"):
+        return objects.by_member(cx, value, "__bool__", lambda each: _own_truth(cx, each))
+    if isinstance(runtime(kind), t.Array) or kind == t.POISON:
         cx.refuse(
             f"the truth of this {t.describe(kind)} is not supported", "compare it, or use any() or all()"
         )
@@ -46,9 +53,52 @@ def truth(cx: Context, value: t.Value) -> t.Value:
     return negate(cx, compare(cx, "==", number, t.constant(0)))
 
 
+def _own_truth(cx: Context, value: t.Value) -> t.Value:
+    def by_length(each: t.Value) -> t.Value:
+        return truth(cx, sequences.length(cx, each)) if objects.method_of(each.type, "__len__") else TRUE
+
+    if method := objects.method_of(value.type, "__bool__"):
+        return truth(cx, cx.call(method, value))
+    return objects.by_member(cx, value, "__len__", by_length)
+
+
 def compare(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
     """`left == right`, or one of the four orderings."""
     return dispatch(cx, left, lambda a: dispatch(cx, right, lambda b: _compare(cx, operator, a, b)))
+
+
+def same(cx: Context, left: t.Value, right: t.Value) -> t.Value:
+    """`left is right or left == right`, which is how containers compare their items."""
+
+    def apply(first: t.Value, second: t.Value) -> t.Value:
+        is_own = isinstance(runtime(first.type), t.Object) and isinstance(runtime(second.type), t.Object)
+        is_one = _identical(cx, first, second) if is_own else FALSE
+        return branch(cx, is_one, lambda: TRUE, lambda: _compare(cx, "==", first, second))
+
+    return dispatch(cx, left, lambda a: dispatch(cx, right, lambda b: apply(a, b)))
+
+
+def by_own_methods(
+    cx: Context, names: tuple[str, str], left: t.Value, right: t.Value, otherwise: Callable[[], t.Value]
+) -> t.Value:
+    """Python's protocol for an operator: the left operand's method, then the right one's, then `otherwise`."""
+
+    def attempt(value: t.Value, name: str, other: t.Value, following: Callable[[], t.Value]) -> t.Value:
+        def call(each: t.Value) -> t.Value:
+            method = objects.method_of(each.type, name)
+            return t.Value(NOT_IMPLEMENTED) if method is None else cx.call(method, each, other)
+
+        answer = objects.by_member(cx, value, name, call)
+        return dispatch(cx, answer, lambda each: following() if each.type == NOT_IMPLEMENTED else each)
+
+    return attempt(left, names[0], right, lambda: attempt(right, names[1], left, otherwise))
+
+
+def has_own_method(value: t.Value, name: str) -> bool:
+    """Whether the user has defined a special method for any class that a value may have."""
+    kinds = options_of(value.type)
+    split = (t.Object(k.family, (cls,)) for k in kinds if isinstance(k, t.Object) for cls in k.classes)
+    return any(objects.method_of(kind, name) for kind in (*kinds, *split))
 
 
 def identical(cx: Context, left: t.Value, right: t.Value) -> t.Value:
@@ -61,23 +111,38 @@ def _family(kind: t.Type) -> object:
     cls = t.python_class(kind)
     if is_number(kind):
         return "number"
-    if cls is frozenset:
+    if cls in (frozenset, dicts.KEYS, dicts.ITEMS):
         return set
-    return next((base for base in (tuple, str) if issubclass(cls or object, base)), cls)
+    return next((base for base in (tuple, str, dict) if issubclass(cls or object, base)), cls)
 
 
 def _compare(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
     kinds = runtime(left.type), runtime(right.type)
-    if any(isinstance(kind, t.Array | t.Ref) or kind == t.POISON for kind in kinds):
-        cx.refuse("this comparison of arrays, positions or functions is not supported", "compare their items")
+    if any(isinstance(kind, t.Array) or kind == t.POISON for kind in kinds):
+        cx.refuse("this comparison of arrays or functions is not supported", "compare their items")
     if left.is_static and right.is_static:
         try:
             return t.constant(bool(TESTS[operator](left.obj, right.obj)))
         except (TypeError, ValueError) as error:
             cx.fail(str(error))
-    for cls in (t.python_class(kind) or object for kind in kinds):
-        if isinstance(getattr(cls, f"__{TESTS[operator].__name__}__"), FunctionType):
-            cx.refuse(f"{cls.__name__} defines its own {operator}", "compare plain values")
+    names = f"__{TESTS[operator].__name__}__", f"__{MIRRORED[operator]}__"
+    if has_own_method(left, names[0]) or has_own_method(right, names[1]):
+        return truth(cx, by_own_methods(cx, names, left, right, lambda: _built_in(cx, operator, left, right)))
+    return _built_in(cx, operator, left, right)
+
+
+def _built_in(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
+    kinds = runtime(left.type), runtime(right.type)
+    if all(isinstance(kind, t.Ref) for kind in kinds):
+        cx.refuse("positions are compared", "compare their fields")
+    if any(isinstance(kind, t.Object | t.Ref) for kind in kinds):
+        if operator != "==":
+            cx.fail(
+                f"{t.describe(left.type)} {operator} {t.describe(right.type)} has no meaning", error=TypeError
+            )
+        if SimpleNamespace in map(t.python_class, kinds):
+            cx.refuse("namespaces are compared", "use a dataclass")
+        return _identical(cx, left, right)
     if operator == "==" and isinstance(kinds[0], t.Member) and kinds[0] == kinds[1]:
         return _same_word(cx, left, right)
     left, right = plain(cx, left), plain(cx, right)
@@ -92,11 +157,15 @@ def _compare(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Val
         return cx.call(texts.ordered, t.constant(TESTS[operator]), left, right)
     if family is set:
         return cx.call(sets.compared, t.constant(TESTS[operator]), left, right)
-    if family not in (list, tuple):
+    if family is dict and operator == "==":
+        return cx.call(dicts.equal, left, right)
+    if t.python_class(left.type) is t.python_class(right.type) is Counter:
+        return cx.call(counters.compared, t.constant(TESTS[operator]), left, right)
+    if family not in (list, tuple, deque):
         cx.refuse(f"{operator} on {t.describe(left.type)} is not supported", "compare plain values")
     items, others = t.tuple_items(left), t.tuple_items(right)
-    if items is not None and others is not None:
-        return _compare_items(cx, operator, items, others)
+    if operator == "==" and items is not None and others is not None:
+        return _equal_items(cx, items, others)
     if operator == "==":
         return cx.call(library.equal, left, right)
     return cx.call(library.ordered, t.constant(TESTS[operator]), left, right)
@@ -104,31 +173,25 @@ def _compare(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Val
 
 def _with_another_family(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
     if operator != "==":
-        cx.fail(f"{t.describe(left.type)} {operator} {t.describe(right.type)} has no meaning")
+        cx.fail(
+            f"{t.describe(left.type)} {operator} {t.describe(right.type)} has no meaning", error=TypeError
+        )
     for side, other in ((left, right), (right, left)):
         if may_be_numpy(cx, runtime(side.type)) and _family(other.type) in (list, tuple, range):
             cx.fail("one of NumPy's numbers is compared with a sequence, which gives an array")
-        if isinstance(runtime(side.type), t.Static) and type(side.obj).__module__ != "builtins":
+        is_foreign = isinstance(runtime(side.type), t.Static) and type(side.obj).__module__ != "builtins"
+        if is_foreign and type(side.obj).__eq__ is not object.__eq__ and not isinstance(side.obj, type):
             cx.refuse(
                 f"a {t.describe(side.type)} is compared with a value that varies", "use an enum or an int"
             )
     return FALSE
 
 
-def _compare_items(cx: Context, operator: str, items: list[t.Value], others: list[t.Value]) -> t.Value:
-    if operator == "==":
-        same = t.constant(len(items) == len(others))
-        for pair in zip(items, others, strict=False):
-            same = branch(cx, same, lambda pair=pair: compare(cx, "==", *pair), lambda: FALSE)  # type: ignore[misc]
-        return same
-    if not items or not others:
-        return t.constant(TESTS[operator](len(items), len(others)))
-    return branch(
-        cx,
-        compare(cx, "==", items[0], others[0]),
-        lambda: _compare_items(cx, operator, items[1:], others[1:]),
-        lambda: compare(cx, operator, items[0], others[0]),
-    )
+def _equal_items(cx: Context, items: list[t.Value], others: list[t.Value]) -> t.Value:
+    equal = t.constant(len(items) == len(others))
+    for pair in zip(items, others, strict=False):
+        equal = branch(cx, equal, lambda pair=pair: same(cx, *pair), lambda: FALSE)  # type: ignore[misc]
+    return equal
 
 
 def _same_word(cx: Context, left: t.Value, right: t.Value) -> t.Value:
@@ -144,6 +207,18 @@ def _identical(cx: Context, left: t.Value, right: t.Value) -> t.Value:
         return _same_word(cx, left, right) if kinds[0] == kinds[1] else FALSE
     if kinds == (t.BOOL, t.BOOL):
         return _same_word(cx, left, right)
+    if isinstance(kinds[0], t.Object) and isinstance(kinds[1], t.Object):
+        return FALSE if set(kinds[0].classes).isdisjoint(kinds[1].classes) else _same_word(cx, left, right)
     if _family(kinds[0]) != _family(kinds[1]):
         return FALSE
+    if all(isinstance(kind, t.List | t.Table | t.Ref) for kind in kinds) and _family(kinds[0]) is not tuple:
+        return _same_word(cx, left, right)
+    if is_number(kinds[0]) and not any(may_be_numpy(cx, kind) for kind in kinds):
+        cx.demand(EXACT_NUMBERS)
+        if t.python_class(kinds[0]) is not t.python_class(kinds[1]):
+            return FALSE
+        if kinds == (t.INT, t.INT) and any(
+            side.obj in SMALL_INTS for side in (left, right) if side.is_static
+        ):
+            return _same_word(cx, left, right)
     return cx.refuse(f"`is` on {t.describe(left.type)} depends on how Python stores it", "use ==")

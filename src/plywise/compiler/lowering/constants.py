@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from plywise.compiler.layout import EXACT_FLOATS
+from plywise.compiler.lowering import heap
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.context import Context
-from plywise.compiler.lowering.inference import are_alike, type_of
+from plywise.compiler.lowering.context import USES_NUMPY, Context
+from plywise.compiler.lowering.inference import option_for, type_of
 from plywise.compiler.lowering.ir import float_operand, typed, zero
 from plywise.compiler.lowering.memory import axes_of
 from plywise.compiler.text_codes import text_code
-
-USES_NUMPY = "uses numpy"
 
 
 def as_signed(number: int) -> int:
@@ -36,6 +35,8 @@ def operands(cx: Context, obj: Any, kind: t.Type) -> list[str]:
             return _union_operands(cx, obj, options)
         case t.View(item, length):
             return [table(cx, obj, item)] + ([str(len(obj))] if length is None else [])
+        case t.List() | t.Table() | t.Object():
+            return [heap.constant_address(cx, obj, kind)]
         case t.Array():
             return [_array_table(cx, obj), *axes_of(obj.shape)]
     if kind == t.RANGE:
@@ -87,8 +88,8 @@ def _words(cx: Context, items: Sequence[Any], item: t.Type) -> list[str]:
 
 
 def _union_operands(cx: Context, obj: Any, options: tuple[t.Type, ...]) -> list[str]:
-    own = type_of(obj)
-    tag = next(tag for tag, option in enumerate(options) if are_alike(option, own))
+    tag = option_for(options, type_of(obj))
+    assert tag is not None
     parts = [str(tag)]
     for option in options:
         parts += operands(cx, obj, option) if option is options[tag] else map(zero, option.slots)

@@ -5,22 +5,27 @@ from __future__ import annotations
 import abc
 import ast
 import contextlib
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.ir import Builder
-from plywise.compiler.refusal import Fault, Unsupported
+from plywise.compiler.refusal import ERROR_SHIFT, Fault, Unsupported
 from plywise.compiler.syntax import Definition
 
 if TYPE_CHECKING:
     from plywise.compiler.lowering.flow import Join
+    from plywise.compiler.lowering.samples import Samples
+    from plywise.game.schema import Schema
 
 UNLIKELY = "!prof !0"
 SPELLS_TEXT = "spells text"
 """The parameter that is on when the rules look at the characters of a string that varies."""
+USES_NUMPY = "uses numpy"
+CATCHES = "catches"
+"""The parameter that is on when the rules have a `try`."""
 Error = type[BaseException] | None
 Variable = tuple[int, str]
 """A scope's number and a name."""
@@ -43,7 +48,22 @@ class Facts:
     """What has been learnt about the program. It only grows, and passes are repeated until it stops."""
 
     parameters: set[str]
+    schema: Schema
+    numbers: Mapping[int, int]
+    """See `layout.Format`."""
+    names: Collection[str]
+    """The attributes that the fingerprint follows."""
     position: t.Struct = field(init=False)
+    samples: Samples = field(init=False)
+    refusal: Unsupported | None = None
+    """One that no further pass can mend."""
+    cold: dict[tuple[str, int], Unsupported] = field(default_factory=dict)
+    """The lines that cannot be compiled but seem never to run. Each becomes a fault."""
+    displays: dict[int, ast.AST] = field(default_factory=dict)
+    """By `id`: the dict displays that are treated as constants, until they are found to be `built`."""
+    built: set[ast.AST] = field(default_factory=set)
+    errors: list[type] = field(default_factory=list)
+    all_cells: list[t.Cell] = field(default_factory=list)
     changed: bool = False
     cells: dict[Hashable, t.Cell] = field(default_factory=dict)
     loop_types: dict[int, dict[Variable, t.Type]] = field(default_factory=dict)
@@ -52,6 +72,17 @@ class Facts:
     paths: dict[Hashable, int] = field(default_factory=dict)
     texts: set[str] = field(default_factory=set)
     memo: dict[Hashable, Any] = field(default_factory=dict)
+
+    def start_pass(self) -> None:
+        """Nothing has been assumed yet."""
+        self.changed = False
+        for cell in self.all_cells:
+            cell.assumed.clear()
+
+    def new_cell(self, field: str = "") -> t.Cell:
+        """A cell that holds nothing so far."""
+        self.all_cells.append(t.Cell(t.NEVER, self.note_change, field))
+        return self.all_cells[-1]
 
     def note_change(self) -> None:
         """Ask for another pass."""
@@ -71,7 +102,7 @@ class Facts:
     def cell(self, key: Hashable) -> t.Cell:
         """The same cell for the same key in every pass."""
         if key not in self.cells:
-            self.cells[key] = t.Cell(t.NEVER, self.note_change)
+            self.cells[key] = self.new_cell()
         return self.cells[key]
 
     def path(self, *steps: Hashable) -> int:
@@ -89,6 +120,10 @@ class Module:
     functions: dict[Hashable, Any] = field(default_factory=dict)
     tables: dict[Hashable, tuple[str, Any]] = field(default_factory=dict)
     faults: dict[Fault, int] = field(default_factory=dict)
+    constants: dict[Hashable, tuple[int, Any, t.Type]] = field(default_factory=dict)
+    """Those that lie on the heap: each one's number, the object and its type."""
+    shapes: list[t.Type] = field(default_factory=list)
+    """The types of what Python may write on the heap, by their numbers."""
     calls_python: bool = False
     alias_tags: dict[int, int] = field(default_factory=dict)
 
@@ -108,6 +143,16 @@ class Scope:
     on_yield: Callable[[t.Value], None] = field(init=False)
     loops: list[tuple[Join, Join]] = field(default_factory=list)
     """Where `break` and `continue` go."""
+    caught: list[t.Value] = field(default_factory=list)
+    """The classes that each enclosing `except` may be handling."""
+
+
+@dataclass(frozen=True)
+class Handler:
+    """Where some classes of exception go."""
+
+    classes: tuple[type, ...]
+    join: Join
 
 
 class Context(Builder, abc.ABC):
@@ -129,6 +174,10 @@ class Context(Builder, abc.ABC):
         self.copies = 1
         """How many times over unrolling is writing the current code."""
         self.exits: dict[int, str] = {}
+        self.handlers: tuple[Handler, ...] = ()
+        """Those of the enclosing `try` statements of this LLVM function, the innermost first."""
+        self.is_watched = True
+        """Whether a store of a pointer is noted, so that a position which is given one can be settled."""
 
     @abc.abstractmethod
     def evaluate(self, node: ast.expr) -> t.Value:
@@ -179,6 +228,13 @@ class Context(Builder, abc.ABC):
         self.do(f"br label %{self._exit(reason, signal, error, remedy)}")
         raise DeadEnd
 
+    def put_off(self, refusal: Unsupported) -> NoReturn:
+        """End this path with a fault that says what a refusal would have."""
+        faults, fault = self.module.faults, Fault(*self.place, refusal.reason, advice=refusal.advice)
+        status = faults.setdefault(fault, len(faults) + 1)
+        self.do(f"br label %{self.exits.setdefault(status, f'fault{status}')}")
+        raise DeadEnd
+
     def fail_if(self, condition: str, reason: str, *, error: Error = None, remedy: str = "") -> None:
         """Fault if `condition` holds."""
         self.leave_if(condition, self._exit(reason, "", error, remedy))
@@ -204,8 +260,33 @@ class Context(Builder, abc.ABC):
         self.do(instruction)
         return ""
 
+    def unwinding(self, status: str) -> str:
+        """The label to go to when a call has failed with `status`."""
+        if not self.handlers:
+            return "unwind"
+        caught = {
+            number: label
+            for number, error in enumerate(self.facts.errors, 1)
+            if (label := self._catch(error))
+        }
+        following, self.block = self.block, self.new_block()
+        cases = " ".join(f"i32 {number}, label %{label}" for number, label in caught.items())
+        self.do(f"switch i32 {self.op(f'lshr i32 {status}, {ERROR_SHIFT}')}, label %unwind [{cases}]")
+        label, self.block = self.block.label, following
+        return label
+
+    def _catch(self, error: type) -> str | None:
+        handler = next((each for each in self.handlers if issubclass(error, each.classes)), None)
+        return handler and handler.join.entrance(t.constant(error))
+
     def _exit(self, reason: str, signal: str, error: Error, remedy: str) -> str:
-        faults = self.module.faults
-        fault = Fault(*self.place, reason, signal, remedy, error.__name__ if error else "")
-        status = faults.setdefault(fault, len(faults) + 1)
+        if error and (label := self._catch(error)):
+            return label
+        faults, errors = self.module.faults, self.facts.errors
+        status = faults.setdefault(Fault(*self.place, reason, signal, remedy), len(faults) + 1)
+        if error and CATCHES in self.facts.parameters:
+            if error not in errors:
+                errors.append(error)
+                self.facts.note_change()
+            status |= errors.index(error) + 1 << ERROR_SHIFT
         return self.exits.setdefault(status, f"fault{status}")

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from plywise.compiler.layout import EXACT_FLOATS
+from plywise.compiler.lowering import heap, memory
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.constants import operands
-from plywise.compiler.lowering.context import Context, DeadEnd
-from plywise.compiler.lowering.inference import are_alike, options_of, runtime
+from plywise.compiler.lowering.context import Context, DeadEnd, Error
+from plywise.compiler.lowering.inference import are_alike, option_for, options_of, runtime
 from plywise.compiler.lowering.ir import zero
 
 OVERFLOW = "an integer outgrows 64 bits"
@@ -31,11 +32,19 @@ def convert(cx: Context, value: t.Value, target: t.Type) -> t.Value:
         return _tagged(cx, value, target)
     if not are_alike(runtime(source), target):
         cx.fail(f"{t.describe(source)} is used where {t.describe(target)} is needed")
+    if isinstance(target, t.Wide) and getattr(runtime(source), "numpy", False):
+        cx.fail("one of NumPy's integers shares a variable with a wide integer")
     if isinstance(source, t.Static):
         return t.Value(target, tuple(operands(cx, source.obj, target)))
     if isinstance(source, t.Tuple) and isinstance(target, t.Tuple):
         items = zip(t.split(source.items, value.parts), target.items, strict=True)
         return t.Value(target, tuple(part for item, kind in items for part in convert(cx, item, kind).parts))
+    if isinstance(source, t.Tuple) and isinstance(target, t.List):
+        made, start = heap.new_list(cx, target, len(source.items), len(source.items))
+        for index, item in enumerate(t.split(source.items, value.parts)):
+            address = memory.item_address(cx, start, target.item, str(index))
+            memory.write(cx, address, target.item, convert(cx, item, target.item.root.content))
+        return made
     if isinstance(source, t.View) and len(source.slots) < len(target.slots):
         return t.Value(target, (value.part, str(source.length)))
     if (source, target) == (t.TEXT, t.STRING):
@@ -51,16 +60,16 @@ def option_values(value: t.Value) -> list[t.Value]:
     return t.split(value.type.options, value.parts[1:])
 
 
-def without_unbound(cx: Context, value: t.Value, name: str) -> t.Value:
-    """The value of a variable that some paths leave unassigned."""
+def without_unbound(cx: Context, value: t.Value, name: str, error: Error = None) -> t.Value:
+    """The value of a variable or a field that some paths leave unassigned."""
     options = options_of(value.type)
     if t.UNBOUND not in options:
         return value
     reason = f"{name} is read before it is assigned"
     if value.type == t.UNBOUND:
-        cx.fail(reason)
+        cx.fail(reason, error=error)
     tag = options.index(t.UNBOUND)
-    cx.fail_if(cx.op(f"icmp eq i64 {value.part}, {tag}"), reason)
+    cx.fail_if(cx.op(f"icmp eq i64 {value.part}, {tag}"), reason, error=error)
     rest = options[:tag] + options[tag + 1 :]
     if len(rest) == 1:
         return t.Value(rest[0], value.parts[1:])
@@ -96,8 +105,7 @@ def _number(cx: Context, value: t.Value, target: t.Type) -> str:
 
 
 def _tagged(cx: Context, value: t.Value, target: t.Union) -> t.Value:
-    own = runtime(value.type)
-    tag = next((tag for tag, option in enumerate(target.options) if are_alike(option, own)), None)
+    tag = option_for(target.options, runtime(value.type))
     if tag is None:
         cx.fail(f"{t.describe(value.type)} is used where {t.describe(target)} is needed")
     parts = [str(tag)]
@@ -110,13 +118,16 @@ def _each_option(
     cx: Context, value: t.Value, target: t.Type, change: Callable[[t.Value], t.Value]
 ) -> t.Value:
     options = option_values(value)
-    blocks, last = cx.switch(value.part, range(len(options) - 1))
+    blocks, last = cx.switch(value.part, [[tag] for tag in range(len(options) - 1)])
     after, results = cx.new_block(), []
     for cx.block, option in zip([*blocks, last], options, strict=True):
         with suppress(DeadEnd):
             results.append((change(option).parts, cx.block))
             cx.jump(after)
     cx.block = after
+    if not results:
+        cx.do("unreachable")
+        raise DeadEnd
     parts = [
         cx.phi(slot, [(parts[i], block) for parts, block in results]) for i, slot in enumerate(target.slots)
     ]

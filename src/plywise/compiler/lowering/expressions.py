@@ -4,16 +4,30 @@ import ast
 import builtins
 import functools
 from collections.abc import Callable
-from typing import Any
+from types import ModuleType
 
-from plywise.compiler.library import iterables
+from plywise.compiler.library import dicts, iterables
 from plywise.compiler.library import sequences as library
-from plywise.compiler.lowering import arrays, calls, lists, numbers, operators, sequences, splices, texts
+from plywise.compiler.lowering import (
+    arrays,
+    calls,
+    graphs,
+    lists,
+    numbers,
+    objects,
+    operators,
+    sequences,
+    silence,
+    splices,
+    text_splices,
+    texts,
+)
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Super, get_attribute
 from plywise.compiler.lowering.comparison import identical, truth
 from plywise.compiler.lowering.context import Context, Scope, Variable
 from plywise.compiler.lowering.convert import without_unbound
+from plywise.compiler.lowering.exceptions import Known
 from plywise.compiler.lowering.flow import FALSE, NOTHING, TRUE, UNASSIGNED, branch, dispatch, negate
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.native import Parameter
@@ -28,8 +42,6 @@ SYMBOLS: dict[type, str] = {
 ONLY_READ = (sum, any, all, min, max, len)
 """Functions that are done with their argument when they return, and so can borrow a slice."""
 UNSUPPORTED: dict[type, tuple[str, str]] = {
-    ast.Dict: ("a dict is built here", calls.ADVICE["dict"]),
-    ast.DictComp: ("a dict is built here", calls.ADVICE["dict"]),
     ast.Lambda: ("this lambda has default values", "write it with def"),
     ast.Yield: ("the result of yield is used", "make yield a statement of its own"),
 }
@@ -40,6 +52,8 @@ def evaluate(cx: Context, node: ast.expr) -> t.Value:
     match node:
         case ast.Constant(obj):
             return t.constant(obj)
+        case Known():
+            return node.known
         case ast.Name(name):
             return _read_name(cx, name)
         case ast.NamedExpr(ast.Name(name), inner):
@@ -47,13 +61,15 @@ def evaluate(cx: Context, node: ast.expr) -> t.Value:
             cx.variables[variable(cx, name)] = value
             return value
         case ast.Attribute(owner, name):
-            return dispatch(cx, cx.evaluate(owner), lambda option: get_attribute(cx, option, name))
+            return attribute(cx, cx.evaluate(owner), name)
         case ast.Subscript(container, index):
             return operators.get_item(cx, cx.evaluate(container), subscript(cx, index))
         case ast.UnaryOp(ast.Not(), operand):
             return negate(cx, test(cx, operand))
         case ast.UnaryOp(operator, operand):
             return operators.unary(cx, SYMBOLS[type(operator)], cx.evaluate(operand))
+        case ast.BinOp() if summed := text_splices.lowered(cx, node):
+            return summed
         case ast.BinOp() | ast.Tuple() if spliced := splices.lowered(cx, node):
             return spliced
         case ast.BinOp(ast.BinOp(_, ast.Add(), ast.Constant()) as left, ast.Mod(), right):
@@ -71,8 +87,8 @@ def evaluate(cx: Context, node: ast.expr) -> t.Value:
             return _display(cx, items, tuple if isinstance(node, ast.Tuple) else list)
         case ast.Set(items):
             return cx.call(set, _display(cx, items, tuple))
-        case ast.Dict() if table := _constant_table(cx, node):
-            return table
+        case ast.Dict():
+            return _dict_display(cx, node)
         case ast.JoinedStr():
             return texts.formatted(cx, node)
         case ast.Call():
@@ -93,6 +109,11 @@ def test(cx: Context, node: ast.expr) -> t.Value:
                 return branch(cx, test(cx, first), rest, lambda: FALSE)
             return branch(cx, test(cx, first), lambda: TRUE, rest)
     return truth(cx, cx.evaluate(node))
+
+
+def attribute(cx: Context, owner: t.Value, name: str) -> t.Value:
+    """`owner.name`."""
+    return objects.by_member(cx, owner, name, lambda each: get_attribute(cx, each, name))
 
 
 def variable(cx: Context, name: str) -> Variable:
@@ -228,17 +249,22 @@ def _display(cx: Context, nodes: list[ast.expr], cls: type) -> t.Value:
     return t.make_tuple(known) if cls is tuple else lists.new_list(cx, known)
 
 
-def _constant_table(cx: Context, node: ast.Dict) -> t.Value | None:
-    """A dict display of constants. Changing it is refused, as for any constant."""
-    nodes: list[Any] = [*node.keys, *node.values]
-    if not nodes or None in nodes or not (parts := t.make_tuple([cx.evaluate(n) for n in nodes])).is_static:
-        return None
-    half = len(nodes) // 2
-    return t.constant(
-        sequences.remember(
-            cx, "dict", parts.obj, lambda: dict(zip(parts.obj[:half], parts.obj[half:], strict=True))
-        )
-    )
+def _dict_display(cx: Context, node: ast.Dict) -> t.Value:
+    """One of constants is a constant itself, until it turns out to be changed or kept."""
+    pairs = [
+        [cx.evaluate(part) for part in pair if part is not None]
+        for pair in zip(node.keys, node.values, strict=True)
+    ]
+    whole = t.make_tuple([t.make_tuple(pair) for pair in pairs])
+    if pairs and whole.is_static and None not in node.keys and node not in cx.facts.built:
+        items = whole.obj
+        table = cx.facts.memo.setdefault((node, *map(t.Static, items)), dict(items))
+        cx.facts.displays[id(table)] = node
+        return t.constant(table)
+    table = cx.call(dict)
+    for pair in pairs:
+        cx.call(dicts.set_item if len(pair) == 2 else dicts.update, table, *pair)
+    return table
 
 
 def _call(cx: Context, node: ast.Call) -> t.Value:
@@ -248,18 +274,51 @@ def _call(cx: Context, node: ast.Call) -> t.Value:
             isinstance(a, ast.Name | ast.Constant) for a in node.args
         )
         receiver = _borrowed(cx, node.func.value) if is_search else cx.evaluate(node.func.value)
-        arguments = _arguments(cx, node)
-        return dispatch(cx, receiver, lambda each: calls.call(cx, get_attribute(cx, each, name), *arguments))
+        if silence.is_output_method(receiver.obj, name) or (
+            isinstance(receiver.obj, ModuleType) and silence.is_output(getattr(receiver.obj, name, None))
+        ):
+            silence.evaluate_arguments(cx, node)
+            return NOTHING
+        return _call_method(cx, receiver, name, *_arguments(cx, node))
     callee = cx.evaluate(node.func)
-    if callee.obj is super and not node.args:
-        own_self = parameter_names(cx.scope.definition.node)[0]
-        return t.constant(Super(_read_name(cx, "__class__").obj, _read_name(cx, own_self)))
+    if silence.is_output(callee.obj):
+        silence.evaluate_arguments(cx, node)
+        return NOTHING
+    if callee.obj is super:
+        own = ("__class__", parameter_names(cx.scope.definition.node)[0])
+        above, receiver = [cx.evaluate(each) for each in node.args] or [_read_name(cx, each) for each in own]
+        return t.constant(Super(above.obj, receiver))
     only_reads = any(callee.obj is function for function in ONLY_READ)
     if only_reads and len(node.args) == 1 and not node.keywords and isinstance(node.args[0], ast.Subscript):
         return calls.call(cx, callee, [_borrowed(cx, node.args[0])], {})
     if callee.obj is zip and not node.keywords and [type(each) for each in node.args] == [ast.Starred]:
         return _transposed(cx, cx.evaluate(node.args[0].value))  # type: ignore[attr-defined]
     return calls.call(cx, callee, *_arguments(cx, node))
+
+
+def _call_method(
+    cx: Context, receiver: t.Value, name: str, arguments: list[t.Value], keywords: dict[str, t.Value]
+) -> t.Value:
+    def call(each: t.Value) -> t.Value:
+        return calls.call(cx, get_attribute(cx, each, name), arguments, keywords)
+
+    if isinstance(parent := receiver.obj, Super):  # Which class is next may depend on the instance's own.
+
+        def following(cls: type) -> object:
+            return objects.member_of(cls, name, parent.above) if issubclass(cls, parent.above) else None
+
+        return dispatch(
+            cx,
+            parent.receiver,
+            lambda option: objects.by_class(
+                cx, option, following, lambda each: call(t.constant(Super(parent.above, each)))
+            ),
+        )
+    result = objects.by_member(cx, receiver, name, call)
+    is_position = isinstance(receiver.type, t.Ref) and receiver.type.struct is cx.facts.position
+    if is_position and cx.scope.function.__module__.startswith(("plywise.engine.", "plywise.knowledge.")):
+        graphs.settle(cx, receiver)
+    return result
 
 
 def _transposed(cx: Context, rows: t.Value) -> t.Value:
@@ -288,6 +347,15 @@ def _arguments(cx: Context, node: ast.Call) -> tuple[list[t.Value], dict[str, t.
             arguments += items
         else:
             cx.refuse("* spreads a sequence whose length varies", "unpack it into names first")
-    if any(keyword.arg is None for keyword in node.keywords):
-        cx.refuse("** spreads a dict", "name each argument")
-    return arguments, {str(keyword.arg): cx.evaluate(keyword.value) for keyword in node.keywords}
+    keywords = {}
+    for keyword in node.keywords:
+        value = cx.evaluate(keyword.value)
+        if keyword.arg is not None:
+            keywords[keyword.arg] = value
+        elif isinstance(value.obj, calls.Keywords):
+            keywords.update(value.obj.given)
+        elif isinstance(value.obj, dict):
+            keywords.update({name: t.constant(each) for name, each in value.obj.items()})
+        else:
+            cx.refuse("** spreads a dict that varies", "name each argument")
+    return arguments, keywords

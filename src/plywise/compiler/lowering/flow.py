@@ -52,10 +52,18 @@ class Join:
 
     def arrive(self, result: t.Value | None = None) -> NoReturn:
         """End the current path here."""
-        variables = {name: value for name, value in self.cx.variables.items() if name[0] in self.scopes}
-        variables[RESULT] = result or NOTHING
-        self._edges.append(Edge(self.cx.block, variables))
+        self._wait(self.cx.block, result or NOTHING)
         raise DeadEnd
+
+    def entrance(self, result: t.Value) -> str:
+        """The label of a new block by which the current path may come here."""
+        block = self.cx.new_block()
+        self._wait(block, result)
+        return block.label
+
+    def _wait(self, block: Block, result: t.Value) -> None:
+        variables = {name: value for name, value in self.cx.variables.items() if name[0] in self.scopes}
+        self._edges.append(Edge(block, variables | {RESULT: result}))
 
     def follow(self, path: Path) -> None:
         """Lower a path, and have it arrive here if it gets to its end."""
@@ -115,8 +123,10 @@ def branch(cx: Context, condition: t.Value, then: Path, otherwise: Path, weights
     return _paths(cx, blocks, (then, otherwise))
 
 
-def select(cx: Context, tag: str, cases: Sequence[int], paths: Sequence[Path], otherwise: Path) -> t.Value:
-    """The result of the path whose case equals `tag`."""
+def select(
+    cx: Context, tag: str, cases: Sequence[Sequence[int]], paths: Sequence[Path], otherwise: Path
+) -> t.Value:
+    """The result of the path among whose cases is `tag`."""
     blocks, last = cx.switch(tag, cases)
     return _paths(cx, [*blocks, last], [*paths, otherwise])
 
@@ -138,7 +148,7 @@ def choose(
             return action(options[number])
 
     *paths, last = [functools.partial(path, number) for number in range(len(options))]
-    return select(cx, tag, range(len(paths)), paths, last)
+    return select(cx, tag, [[number] for number in range(len(paths))], paths, last)
 
 
 def loop(cx: Context, one_round: Callable[[Join], None]) -> NoReturn:

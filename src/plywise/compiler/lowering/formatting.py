@@ -11,8 +11,7 @@ from typing import Any
 from plywise.compiler.library import formatting as library
 from plywise.compiler.library import texts
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.constants import USES_NUMPY
-from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.context import USES_NUMPY, Context
 from plywise.compiler.lowering.flow import boolean, choose, dispatch
 from plywise.compiler.lowering.inference import EXACT_NUMBERS, runtime
 from plywise.compiler.lowering.numbers import as_float, as_index, as_number, integer, is_number, may_be_numpy

@@ -9,7 +9,7 @@ from types import FunctionType
 
 from plywise.compiler.lowering import memory
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.context import Context, DeadEnd, Restart, Scope, Variable
+from plywise.compiler.lowering.context import CATCHES, Context, DeadEnd, Restart, Scope, Variable
 from plywise.compiler.lowering.convert import convert
 from plywise.compiler.lowering.flow import NOTHING, Join
 from plywise.compiler.lowering.inference import is_transient, join, runtime
@@ -20,7 +20,7 @@ from plywise.compiler.syntax.scopes import own_nodes
 
 UNCHECKED = "unchecked"
 """The parameter that is on when the game has opted out of checks."""
-MAX_INLINE_DEPTH = 48
+MAX_INLINE_DEPTH = 64
 MAX_FUNCTIONS = 3000
 
 Arguments = dict[str, t.Value]
@@ -116,7 +116,7 @@ def run_body(
     if callee.enclosing is not None and callee.enclosing.number not in cx.live_scopes:
         cx.refuse("an inner function outlives the call that made it", "define it at the top level")
     is_ours = callee.belongs_to("compiler", "engine", "game")
-    checked = UNCHECKED not in cx.facts.parameters
+    checked = UNCHECKED not in cx.facts.parameters or CATCHES in cx.facts.parameters
     if is_ours:
         checked = not callee.belongs_to("engine") and cx.checked
     scope = Scope(cx.here(callee.definition), callee.definition, callee.function, callee.enclosing, is_ours)
@@ -192,7 +192,7 @@ def _calls_itself(definition: Definition) -> bool:
 
 def _passed(kind: t.Type) -> t.Type:
     """Constant tables and strings select a specialisation. Numbers do not, or recursion would never end."""
-    is_table = isinstance(kind, t.Static) and isinstance(runtime(kind), t.View | t.Array)
+    is_table = isinstance(kind, t.Static) and isinstance(runtime(kind), t.View | t.Array | t.Table | t.Object)
     return kind if is_table or (isinstance(kind, t.Static) and type(kind.obj) is str) else runtime(kind)
 
 
@@ -215,7 +215,7 @@ def _call_native(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
     assert native.result is not None
     if native.is_recursive and not callee.belongs_to("engine"):
         stack = cx.op(f"ptrtoint ptr {cx.stack_words()} to i64")
-        limit = memory.thread_word(cx, memory.STACK_LIMIT)
+        limit = memory.thread_word(cx, "stack_limit")
         cx.fail_if(cx.op(f"icmp ult i64 {stack}, {limit}"), "the recursion is too deep")
     if native.is_recursive and native.result == t.NEVER:
         cx.fail("the recursion never ends")
@@ -227,7 +227,7 @@ def _call_native(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
     returned = cx.op(f"call fastcc {slots} {native.name}({', '.join(operands)})")
     status = cx.op(f"extractvalue {slots} {returned}, 0")
     cx.do(f"store i32 {status}, ptr %status")
-    cx.leave_if(cx.op(f"icmp ne i32 {status}, 0"), "unwind")
+    cx.leave_if(cx.op(f"icmp ne i32 {status}, 0"), cx.unwinding(status))
     if native.result == t.NEVER:
         cx.do("unreachable")
         raise DeadEnd

@@ -3,7 +3,8 @@
 import enum
 import functools
 from collections.abc import Sequence
-from typing import Any
+from contextvars import ContextVar
+from typing import Any, Protocol
 
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.dtypes import scalar_type, supported_dtype
@@ -17,16 +18,28 @@ EXACT_NUMBERS = "exact numbers"
 """The parameter that is on when the rules can tell True from 1, or 1 from 1.0, so that these do not merge."""
 
 
+class Samples(Protocol):
+    """What inference needs to know of the program that is being lowered."""
+
+    is_exact: bool
+
+    def constant(self, obj: Any) -> t.Type: ...
+    def varying_tuple(self, item: t.Type) -> t.List: ...
+
+
+SAMPLES: ContextVar[Samples] = ContextVar("samples")
+
+
 def type_of(obj: Any) -> t.Type:
-    """The run-time type for a constant. It stays `Static` if it has none, as a function or a dict does."""
+    """The run-time type for a constant. It stays `Static` if it has none, as a function does."""
     kind = type(obj)
     if kind in (bool, float, str, range, Bitboard):
         return {bool: t.BOOL, float: t.FLOAT, str: t.TEXT, range: t.RANGE, Bitboard: t.BITS}[kind]
     if kind.__module__ == "numpy" and isinstance(obj, str):
         return t.TEXT
     if kind is int:
-        bits = max(obj, ~obj).bit_length() // 64 * 64 + 64
-        return t.INT if bits == 64 else t.Wide(bits) if bits <= t.MAX_BITS else t.Static(obj)
+        size = max(obj, ~obj).bit_length()  # LLVM pads a width that is no multiple of 128.
+        return t.INT if size < 64 else t.Wide(size // 128 * 128 + 128) if size < t.MAX_BITS else t.Static(obj)
     if isinstance(obj, enum.Enum) and not isinstance(obj, enum.Flag):
         return t.Member(kind)
     if kind is list or (kind is tuple and len(obj) > t.SHORT_TUPLE):
@@ -37,7 +50,7 @@ def type_of(obj: Any) -> t.Type:
         return t.Array(supported_dtype(obj.dtype), obj.ndim, writable=False)
     if kind.__module__ == "numpy" and hasattr(obj, "dtype") and obj.dtype.kind in "biuf":
         return scalar_type(supported_dtype(obj.dtype))
-    return t.Static(obj)
+    return t.NONE if obj is None else SAMPLES.get().constant(obj)
 
 
 def table_item(items: Sequence[Any]) -> t.Type:
@@ -50,7 +63,7 @@ def table_item(items: Sequence[Any]) -> t.Type:
         if cls is list or len(lengths) > 1 or max(lengths) > t.SHORT_TUPLE:
             inner = table_item([item for row in items for item in row])
             return t.Block(inner, lengths.pop(), cls) if len(lengths) == 1 else t.View(inner, None, cls)
-    return functools.reduce(join, dict.fromkeys(map(type_of, items)), t.NEVER)
+    return functools.reduce(join, map(type_of, items), t.NEVER)
 
 
 def runtime(kind: t.Type) -> t.Type:
@@ -82,26 +95,56 @@ def join(first: t.Type, second: t.Type) -> t.Type:
         return second
     if is_transient(first) or is_transient(second):
         return t.POISON
-    options = list(options_of(runtime(first)))
-    for option in options_of(runtime(second)):
-        place = next((place for place, known in enumerate(options) if are_alike(known, option)), None)
-        if place is None:
-            options.append(option)
-        else:
-            options[place] = _merge(options[place], option)
+    options = _gathered([*options_of(runtime(first)), *options_of(runtime(second))])
+    shapes = [option for option in options if isinstance(option, t.Tuple) and option.cls is tuple]
+    if len(shapes) > MAX_TUPLE_SHAPES:
+        item = functools.reduce(join, [item for shape in shapes for item in shape.items])
+        options = _gathered([SAMPLES.get().varying_tuple(item), *options])
     joined = options[0] if len(options) == 1 else t.Union(tuple(options))
-    if len(joined.slots) > MAX_SLOTS or sum(isinstance(o, t.Tuple) for o in options) > MAX_TUPLE_SHAPES:
-        raise Unsupported("a tuple here keeps growing", "build a list with append, or keep its length fixed")
+    if len(joined.slots) > MAX_SLOTS:
+        raise Unsupported("tuples are nested ever more deeply here", "keep the items in one list")
     return joined
 
 
+def _gathered(kinds: list[t.Type]) -> list[t.Type]:
+    """The options of a union that holds all of these."""
+    options: list[t.Type] = []
+    for kind in kinds:
+        places = [place for place, known in enumerate(options) if share_an_option(known, kind)]
+        for place in reversed(places):
+            kind = _merge(options.pop(place), kind)
+        options.insert(places[0] if places else len(options), kind)
+    return options
+
+
+def share_an_option(first: t.Type, second: t.Type) -> bool:
+    """Like `are_alike`, but with `EXACT_NUMBERS` a bool, an int and a float are three things."""
+    if SAMPLES.get().is_exact and t.python_class(first) is not t.python_class(second):
+        return False
+    return are_alike(first, second)
+
+
+def option_for(options: tuple[t.Type, ...], kind: t.Type) -> int | None:
+    """The tag with which a union holds values of a run-time type."""
+    tags = (
+        tag for fits in (share_an_option, are_alike) for tag, each in enumerate(options) if fits(each, kind)
+    )
+    return next(tags, None)
+
+
 def are_alike(first: t.Type, second: t.Type) -> bool:
-    """Whether two run-time types share one representation, and so one option of a union."""
+    """Whether two run-time types can share one representation."""
     match first, second:
         case t.Tuple(), t.Tuple():
             return first.cls is second.cls and len(first.items) == len(second.items)
         case t.List(), t.List():
             return (first.cls, first.capacity) == (second.cls, second.capacity)
+        case (t.List() as varying, t.Tuple(cls=cls)) | (t.Tuple(cls=cls), t.List() as varying):
+            return varying.cls is cls is tuple and varying.item.has(t.ANY_LENGTH)
+        case t.Table(), t.Table():
+            return (first.cls, first.factory) == (second.cls, second.factory)
+        case t.Object(), t.Object():
+            return first.family is second.family
         case t.View(), t.View():
             return first.cls is second.cls and _same_memory(first.item, second.item)
         case _ if first in (t.TEXT, t.STRING):
@@ -111,15 +154,18 @@ def are_alike(first: t.Type, second: t.Type) -> bool:
 
 def widen(cell: t.Cell, kind: t.Type) -> None:
     """Make room in `cell` for values of another type."""
-    cell = cell.root
-    if cell.changed is None:
-        return
-    content = join(cell.content, runtime(kind))
-    if is_transient(content):
-        raise Unsupported("a function or generator is stored here", "store plain values, and call by name")
-    if content != cell.content:
-        cell.content = content
-        cell.changed()
+    while (root := cell.root).changed is not None:
+        before = root.held
+        content = join(before, runtime(kind))
+        if is_transient(content):
+            raise Unsupported(
+                "a function or generator is stored here", "store plain values, and call by name"
+            )
+        if root is cell.root and root.held is before:  # Otherwise it holds itself, and joining changed it.
+            if content != before:
+                root.held = content
+                root.note_change("content")
+            return
 
 
 def _rank(kind: t.Type) -> int:
@@ -152,6 +198,17 @@ def _merge(first: t.Type, second: t.Type) -> t.Type:
         case t.List(), t.List():
             _merge_cells(first.item, second.item)
             return first
+        case (t.List() as varying, t.Tuple(items)) | (t.Tuple(items), t.List() as varying):
+            for item in items:
+                widen(varying.item, item)
+            return varying
+        case t.Table(), t.Table():
+            _merge_cells(first.keys, second.keys)
+            _merge_cells(first.values, second.values)
+            return first
+        case t.Object(family), t.Object():
+            either = {*first.classes, *second.classes}
+            return t.Object(family, tuple(cls for cls in family.classes if cls in either))
         case t.View(), t.View():
             _merge_cells(first.item, second.item)
             return t.View(first.item, first.length if first.length == second.length else None, first.cls)
@@ -176,6 +233,9 @@ def _merge_cells(first: t.Type, second: t.Type) -> None:
     elif isinstance(first, t.Cell) and isinstance(second, t.Cell) and first != second:
         kept, dropped = first.root, second.root
         dropped.merged_into = kept
-        widen(kept, dropped.content)
-        if kept.changed is not None:
-            kept.changed()
+        for flag in dropped.flags:
+            kept.mark(flag)
+        for what in (*(kept.flags - dropped.flags), "content"):
+            dropped.note_change(what)
+        kept.assumed |= dropped.assumed
+        widen(kept, dropped.held)

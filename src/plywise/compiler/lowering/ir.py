@@ -69,11 +69,13 @@ class Builder:
         """End the current block with a jump."""
         self.do(f"br label %{target.label}")
 
-    def switch(self, tag: str, cases: Sequence[int]) -> tuple[list[Block], Block]:
-        """End the current block with a jump to a new block for each case, or to one for any other value."""
+    def switch(self, tag: str, cases: Sequence[Sequence[int]]) -> tuple[list[Block], Block]:
+        """End the current block with a jump to a new block for each group of cases, or to one for any other value."""
         blocks, otherwise = [self.new_block() for _ in cases], self.new_block()
         table = " ".join(
-            f"i64 {case}, label %{block.label}" for case, block in zip(cases, blocks, strict=True)
+            f"i64 {case}, label %{block.label}"
+            for group, block in zip(cases, blocks, strict=True)
+            for case in group
         )
         self.do(f"switch i64 {tag}, label %{otherwise.label} [{table}]")
         return blocks, otherwise

@@ -5,13 +5,15 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-from plywise.compiler.lowering import arrays, sequences
+from plywise.compiler.library import dicts, protocols, sets
+from plywise.compiler.lowering import arrays, objects, sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context, DeadEnd
 from plywise.compiler.lowering.flow import Join, count_up, dispatch
 from plywise.compiler.lowering.functions import Generator, run_body
-from plywise.compiler.lowering.inference import is_transient
+from plywise.compiler.lowering.inference import is_transient, runtime
 from plywise.compiler.lowering.numbers import as_index
+from plywise.compiler.lowering.samples import SETS
 
 MAX_UNROLLED = 4
 """A loop over this few constants or tuple items is written out, so that each copy sees its own constants."""
@@ -22,10 +24,36 @@ Body = Callable[[t.Value], None]
 
 def for_each(cx: Context, items: t.Value, body: Body) -> None:
     """Lower `body` for every item."""
-    dispatch(cx, items, lambda option: _for_each(cx, sequences.in_order(cx, option), body))
+    objects.by_member(cx, items, "__iter__", lambda option: _for_each(cx, _iterator(cx, option), body))
+
+
+def _iterator(cx: Context, items: t.Value) -> t.Value:
+    """A sequence or a generator with the same items."""
+    if isinstance(items.type, t.Table):
+        return cx.call(sets.members if items.type.cls in SETS else dicts.entries, items)
+    if method := objects.method_of(items.type, "__iter__"):
+        return dispatch(cx, cx.call(method, items), lambda iterator: _stepped(cx, iterator))
+    if objects.method_of(items.type, "__getitem__") and not issubclass(
+        objects.classes_of(items.type)[0], tuple
+    ):
+        return cx.call(protocols.by_index, items)
+    if isinstance(runtime(items.type), t.Object | t.Ref):
+        cx.fail(f"{t.describe(items.type)} cannot be looped over", error=TypeError)
+    return sequences.in_order(cx, items)
+
+
+def _in_any_order(cx: Context, items: t.Value) -> t.Value:
+    return cx.call(dicts.entries_in_any_order, items) if isinstance(items.type, t.Table) else items
+
+
+def _stepped(cx: Context, iterator: t.Value) -> t.Value:
+    return cx.call(protocols.by_next, iterator) if objects.method_of(iterator.type, "__next__") else iterator
 
 
 def _for_each(cx: Context, items: t.Value, body: Body) -> None:
+    if isinstance(items.obj, sequences.Unordered):
+        dispatch(cx, items.obj.table, lambda option: for_each(cx, _in_any_order(cx, option), body))
+        return None
     if isinstance(items.obj, Generator):
         return _run(cx, items.obj, body)
     known = [t.constant(item) for item in items.obj] if isinstance(items.obj, list) else t.tuple_items(items)
@@ -58,7 +86,10 @@ def _run(cx: Context, generator: Generator, body: Body) -> None:
     yields = generator.callee.definition.is_generator
     if not yields and not generator.starts_at_once and generator.made_at != cx.position():
         cx.refuse("a returned generator is not used at once", "return a list, or use yield")
-    consumer, done = {"scope": cx.scope, "place": cx.place, "checked": cx.checked}, Join(cx)
+    consumer, done = (
+        {"scope": cx.scope, "place": cx.place, "checked": cx.checked, "handlers": cx.handlers},
+        Join(cx),
+    )
 
     def on_yield(item: t.Value) -> None:
         with cx.using(**consumer, path=cx.here()):

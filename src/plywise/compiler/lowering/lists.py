@@ -1,21 +1,20 @@
 """Lists whose length can change.
 
-On the heap, a list is three words: its length, its capacity and the address of its items. In a position, it
-is its length and then room for a fixed number of items.
+On the heap, a list is a header that points to its items. In a position, it is its length and then room for a
+fixed number of items.
 """
 
-from plywise.compiler.layout import GROWS
-from plywise.compiler.lowering import memory
+from plywise.compiler.layout import BOXED, GROWS
+from plywise.compiler.lowering import heap, memory
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import UNLIKELY, Context, Demanded
-from plywise.compiler.lowering.convert import convert
+from plywise.compiler.lowering.convert import convert, materialise
 from plywise.compiler.lowering.flow import boolean, branch
+from plywise.compiler.lowering.heap import CAPACITY, FRONT, ITEMS, LENGTH
 from plywise.compiler.lowering.inference import widen
 from plywise.compiler.native import WORD
 
 FIRST_CAPACITY = 16
-ADDRESS = t.Pointer(t.INT)
-LENGTH, CAPACITY, ITEMS = HEADER = t.Cell(t.INT), t.Cell(t.INT), t.Cell(ADDRESS)
 
 
 def new_list(cx: Context, values: list[t.Value], cls: type = list) -> t.Value:
@@ -23,19 +22,15 @@ def new_list(cx: Context, values: list[t.Value], cls: type = list) -> t.Value:
     cell = cx.facts.cell(cx.here("list"))
     for value in values:
         widen(cell, value.type)
-    capacity = max(FIRST_CAPACITY, len(values))
-    header = memory.allocate(cx, len(HEADER) * WORD + capacity * memory.size_of(cell))
-    made, start = t.Value(t.List(cell, cls), (header,)), memory.offset(cx, header, len(HEADER) * WORD)
-    for word, part in zip(HEADER, (str(len(values)), str(capacity), start), strict=True):
-        _set(cx, made, word, part)
+    made, start = heap.new_list(cx, t.List(cell, cls), len(values), max(FIRST_CAPACITY, len(values)))
     for index, value in enumerate(values):
-        _put(cx, start, cell, str(index), value)
+        put(cx, memory.item_address(cx, start, cell, str(index)), cell, value)
     return made
 
 
 def length(cx: Context, value: t.Value) -> str:
     """The number of items."""
-    size = _get(cx, value, LENGTH)
+    size = heap.get(cx, value, LENGTH)
     cx.intrinsic("void", "llvm.assume", f"i1 {cx.op(f'icmp ult i64 {size}, {1 << 40}')}")
     return size
 
@@ -43,32 +38,65 @@ def length(cx: Context, value: t.Value) -> str:
 def items(cx: Context, value: t.Value) -> str:
     """The address of the first item."""
     in_place = isinstance(value.type, t.List) and value.type.capacity is not None
-    return memory.offset(cx, value.part, WORD) if in_place else _get(cx, value, ITEMS)
+    return memory.offset(cx, value.part, WORD) if in_place else heap.get(cx, value, ITEMS)
+
+
+def put(cx: Context, address: str, cell: t.Cell, value: t.Value) -> None:
+    """Write a value to memory, which widens to hold it."""
+    widen(cell, value.type)
+    memory.write(cx, address, cell, convert(cx, value, cell.root.content))
 
 
 def append(cx: Context, value: t.Value, item: t.Value) -> None:
-    """Add an item at the end, moving a list on the heap to twice the room if it is full."""
+    """Add an item at the end, moving a list on the heap to more than twice the room if it is full."""
     kind = resizable(cx, value)
-    cell = kind.item
-    widen(cell, item.type)
-    size = _get(cx, value, LENGTH)
-
-    def grow() -> None:
-        used = cx.op(f"mul i64 {size}, {memory.size_of(cell)}")
-        room = memory.allocate(cx, cx.op(f"shl i64 {used}, 1"))
-        memory.copy_bytes(cx, room, items(cx, value), used)
-        _set(cx, value, ITEMS, room)
-        _set(cx, value, CAPACITY, cx.op(f"shl i64 {size}, 1"))
-
+    widen(kind.item, item.type)
+    size = heap.get(cx, value, LENGTH)
     if kind.capacity is None:
-        is_full = boolean(cx.op(f"icmp eq i64 {size}, {_get(cx, value, CAPACITY)}"))
-        branch(cx, is_full, grow, lambda: None, UNLIKELY)
+        is_full = boolean(cx.op(f"icmp eq i64 {size}, {heap.get(cx, value, CAPACITY)}"))
+        branch(cx, is_full, lambda: move_items(cx, value, spare=_ample(cx, size)), lambda: None, UNLIKELY)
     else:
-        cx.fail_if(
-            cx.op(f"icmp eq i64 {size}, {kind.capacity}"), f"{cell.field} outgrows {kind.capacity} items"
-        )
-    _put(cx, items(cx, value), cell, size, item)
-    _set(cx, value, LENGTH, cx.op(f"add nuw nsw i64 {size}, 1"))
+        reason, field = f"{kind.item.field} outgrows {kind.capacity} items", kind.item.field
+        cx.fail_if(cx.op(f"icmp eq i64 {size}, {kind.capacity}"), reason, remedy=BOXED + field)
+    put(cx, memory.item_address(cx, items(cx, value), kind.item, size), kind.item, item)
+    heap.put(cx, value, LENGTH, cx.op(f"add nuw nsw i64 {size}, 1"))
+
+
+def move_items(cx: Context, value: t.Value, spare: str, front: str = "0") -> None:
+    """Give a list a new buffer, with room for `spare` more items after its own, and for `front` before them."""
+    assert isinstance(value.type, t.List)
+    cell, size = value.type.item, length(cx, value)
+    capacity = cx.op(f"add i64 {size}, {spare}")
+    room = memory.allocate(
+        cx, cx.op(f"mul i64 {cx.op(f'add i64 {capacity}, {front}')}, {memory.size_of(cell)}")
+    )
+    start = memory.item_address(cx, room, cell, front)
+    memory.copy_bytes(cx, start, items(cx, value), cx.op(f"mul i64 {size}, {memory.size_of(cell)}"))
+    heap.put(cx, value, ITEMS, start)
+    heap.put(cx, value, CAPACITY, capacity)
+    if t.is_deque(value.type):
+        heap.put(cx, value, FRONT, front)
+
+
+def drop_first(cx: Context, deque: t.Value) -> None:
+    """Remove the first item of a deque that has one."""
+    _move_start(cx, deque, 1)
+
+
+def add_first(cx: Context, deque: t.Value, item: t.Value) -> None:
+    """Put an item at the front of a deque."""
+    cell = resizable(cx, deque).item
+    widen(cell, item.type)
+
+    def make_room() -> None:
+        spare = _ample(cx, length(cx, deque))
+        move_items(cx, deque, spare, front=spare)
+
+    branch(
+        cx, boolean(cx.op(f"icmp eq i64 {heap.get(cx, deque, FRONT)}, 0")), make_room, lambda: None, UNLIKELY
+    )
+    _move_start(cx, deque, -1)
+    put(cx, items(cx, deque), cell, item)
 
 
 def truncate(cx: Context, value: t.Value, size: str) -> None:
@@ -78,38 +106,31 @@ def truncate(cx: Context, value: t.Value, size: str) -> None:
         start = memory.item_address(cx, items(cx, value), kind.item, size)
         dropped = cx.op(f"sub i64 {length(cx, value)}, {size}")
         memory.clear_bytes(cx, start, cx.op(f"mul i64 {dropped}, {memory.size_of(kind.item)}"))
-    _set(cx, value, LENGTH, size)
-
-
-def grows(field: str) -> str:
-    """The parameter that is on when the innermost lists of a field change length."""
-    return f"{GROWS}{field}"
+    heap.put(cx, value, LENGTH, size)
 
 
 def resizable(cx: Context, value: t.Value) -> t.List:
     """The type of a list whose length is about to change."""
-    match kind := value.type:
+    if value.is_static:
+        cx.refuse(heap.CHANGED_CONSTANT, "keep all that changes in the game's fields")
+    match kind := materialise(cx, value).type:
         case t.List():
+            heap.will_change(cx, value)
             return kind
-        case t.View(t.Cell(field=field)) if field and grows(field) not in cx.facts.parameters:
-            raise Demanded(grows(field))
-        case t.View(t.Block() | t.Row() | t.Growing()):
-            cx.refuse("the number of rows in a list of lists changes here", "keep the rows, and empty them")
-    return cx.refuse("a constant is changed here", "keep all that changes in the game's fields")
+        case t.View(t.Cell(field=field)) if field and GROWS + field not in cx.facts.parameters:
+            raise Demanded(GROWS + field)
+        case t.View(item) if field := getattr(t.innermost(item), "field", ""):
+            raise Demanded(BOXED + field)
+    cx.fail(heap.CHANGED_CONSTANT)
 
 
-def _put(cx: Context, start: str, cell: t.Cell, index: str, value: t.Value) -> None:
-    converted = convert(cx, value, cell.root.content)
-    memory.write(cx, memory.item_address(cx, start, cell, index), cell, converted)
+def _ample(cx: Context, size: str) -> str:
+    return cx.op(f"add i64 {size}, {FIRST_CAPACITY}")
 
 
-def _address(cx: Context, value: t.Value, word: t.Cell) -> str:
-    return memory.offset(cx, value.part, WORD * HEADER.index(word))
-
-
-def _get(cx: Context, value: t.Value, word: t.Cell) -> str:
-    return memory.read(cx, _address(cx, value, word), word).part
-
-
-def _set(cx: Context, value: t.Value, word: t.Cell, part: str) -> None:
-    memory.write(cx, _address(cx, value, word), word, t.Value(word.content, (part,)))
+def _move_start(cx: Context, deque: t.Value, step: int) -> None:
+    cell = resizable(cx, deque).item
+    with cx.using(is_watched=False):
+        heap.put(cx, deque, ITEMS, memory.item_address(cx, items(cx, deque), cell, str(step)))
+    for word, change in ((LENGTH, -step), (CAPACITY, -step), (FRONT, step)):
+        heap.put(cx, deque, word, cx.op(f"add i64 {heap.get(cx, deque, word)}, {change}"))

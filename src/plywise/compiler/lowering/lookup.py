@@ -1,22 +1,24 @@
-"""Looking things up in constant dicts, sets and strings."""
+"""Looking things up in constant dicts and sets: by a switch where the keys are words, or else by hashing."""
 
 import functools
+from collections import Counter
 from typing import Any
 
 from plywise.compiler.library import sequences as library
+from plywise.compiler.library import tables
+from plywise.compiler.lowering import objects
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.comparison import compare
 from plywise.compiler.lowering.constants import as_signed, operands
-from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.context import Context, Error
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import boolean, branch, dispatch
 from plywise.compiler.lowering.inference import join, runtime, type_of
-from plywise.compiler.lowering.numbers import integer, plain
+from plywise.compiler.lowering.numbers import integer
 from plywise.compiler.lowering.sequences import get_item, remember
 
 ABSENT = -1
 MAX_SWITCH = 256
-MAX_SEARCHED_TEXT = 100
 MULTIPLIERS = (8, 32, 1024, 0x2545F4914F6CDD1D)
 """A tuple's items are combined by the first that keeps the keys apart. Small ones give jump tables."""
 
@@ -24,62 +26,59 @@ MULTIPLIERS = (8, 32, 1024, 0x2545F4914F6CDD1D)
 def find(cx: Context, container: Any, key: t.Value) -> t.Value:
     """The place of `key` in a constant dict or set, or `ABSENT`."""
     keys = remember(cx, "keys", container, lambda: tuple(container))
-    return dispatch(cx, key, lambda option: _find(cx, keys, option))
+    return dispatch(cx, key, lambda option: _find(cx, container, keys, option))
 
 
 def contains(cx: Context, container: Any, key: t.Value) -> t.Value:
-    """`key in container`, for a constant dict, set or string."""
-    if isinstance(container, str):
-        if len(container) > MAX_SEARCHED_TEXT:
-            cx.refuse("this string is too long to search", "search a set of its characters")
-        text, ends = container, range(len(container) + 1)
-        container = remember(cx, "parts", text, lambda: {text[i:j]: None for i in ends for j in ends})
-        return contains(cx, container, as_text(cx, key))
+    """`key in container`, for a constant dict or set."""
     return compare(cx, ">", find(cx, container, key), t.constant(ABSENT))
 
 
-def value_for(cx: Context, mapping: Any, key: t.Value, default: t.Value | None = None) -> t.Value:
+def value_for(
+    cx: Context, mapping: Any, key: t.Value, default: t.Value | None = None, missing: Error = KeyError
+) -> t.Value:
     """`mapping[key]`, or `mapping.get(key, default)`."""
-    if hasattr(mapping, "__missing__") and default is None:
-        cx.refuse(f"a {type(mapping).__name__} makes up missing keys", "use a plain dict, and get()")
+    if type(mapping) is Counter:
+        default = default or t.constant(0)
+    if default is None and hasattr(mapping, "__missing__"):
+        reason, error = "a missing key is made up, which may change a constant", None
+    else:
+        reason, error = "a key is not in the table", missing
     values, place = remember(cx, "values", mapping, lambda: tuple(mapping.values())), find(cx, mapping, key)
     return branch(
         cx,
         compare(cx, ">", place, t.constant(ABSENT)),
         lambda: get_item(cx, t.constant(values), place),
-        lambda: default or cx.fail("a key is not in the table"),
+        lambda: default or cx.fail(reason, error=error),
     )
 
 
-def as_text(cx: Context, value: t.Value) -> t.Value:
-    """What is looked for in a string, which must be a string too."""
-    if isinstance(value.type, t.Union):
-        return dispatch(cx, value, lambda option: as_text(cx, option))
-    if not issubclass(t.python_class(value.type) or object, str):
-        cx.fail(f"{t.describe(value.type)} is looked for in a string")
-    return plain(cx, value)
+def _find(cx: Context, container: Any, keys: tuple[Any, ...], key: t.Value) -> t.Value:
+    def by_hashing() -> t.Value:
+        table = t.constant(remember(cx, "places", container, lambda: dict.fromkeys(keys)))
+        if not isinstance(runtime(table.type), t.Table):
+            return cx.call(library.place_of, t.constant(keys), key)
+        return cx.call(tables.find, materialise(cx, table), key)
 
-
-def _find(cx: Context, keys: tuple[Any, ...], key: t.Value) -> t.Value:
-    if t.python_class(key.type) is list:
-        cx.fail("a list is used as a key")
+    if t.python_class(key.type) in (list, dict):
+        cx.fail("a list or a dict is used as a key", error=TypeError)
     if key.is_static:
         return t.constant(keys.index(key.obj) if key.obj in keys else ABSENT)
-    kind = functools.reduce(join, dict.fromkeys(map(type_of, keys)), t.NEVER)
-    key = _without_characters(key)
-    if not _same_words(kind, runtime(key.type)):
-        return cx.call(library.place_of, t.constant(keys), key)
+    kind = remember(cx, "type of key", container, lambda: functools.reduce(join, map(type_of, keys), t.NEVER))
+    words = _without_characters(key)
+    if len(keys) > MAX_SWITCH or not _same_words(kind, runtime(words.type)):
+        return by_hashing()
     rows = [[int(part) for part in operands(cx, each, kind)] for each in keys]
     for multiplier in MULTIPLIERS:
         codes = [as_signed(functools.reduce(lambda a, b: a * multiplier + b, row)) for row in rows]
         if len(set(codes)) == len(codes):
             break
     else:
-        return cx.call(library.place_of, t.constant(keys), key)
-    code, *rest = materialise(cx, key).parts
+        return by_hashing()
+    code, *rest = materialise(cx, words).parts
     for part in rest:
         code = cx.op(f"add i64 {cx.op(f'mul i64 {code}, {multiplier}')}, {part}")
-    place = _place_of_code(cx, keys, codes, code)
+    place = _place_of_code(cx, codes, code)
     if not rest:
         return place
     return branch(
@@ -102,16 +101,18 @@ def _without_characters(key: t.Value) -> t.Value:
 def _same_words(keys: t.Type, key: t.Type) -> bool:
     """Whether equal values of the two types have equal operands."""
     if isinstance(keys, t.Tuple) and isinstance(key, t.Tuple):
-        return 0 < len(keys.items) == len(key.items) and all(map(_same_words, keys.items, key.items))
+        is_plain = not any(objects.method_of(kind, "__eq__") for kind in (keys, key))
+        return (
+            is_plain
+            and 0 < len(keys.items) == len(key.items)
+            and all(map(_same_words, keys.items, key.items))
+        )
     both_ints = isinstance(keys, t.Int) and isinstance(key, t.Int)
     return both_ints or (keys == key and keys.slots == ("i64",))
 
 
-def _place_of_code(cx: Context, keys: tuple[Any, ...], codes: list[int], code: str) -> t.Value:
-    if len(codes) > MAX_SWITCH:
-        pairs = remember(cx, "codes", keys, lambda: sorted((each, place) for place, each in enumerate(codes)))
-        return materialise(cx, cx.call(library.bisected, t.constant(pairs), integer(code)))
-    blocks, otherwise = cx.switch(code, codes)
+def _place_of_code(cx: Context, codes: list[int], code: str) -> t.Value:
+    blocks, otherwise = cx.switch(code, [[each] for each in codes])
     after = cx.new_block()
     for cx.block in (*blocks, otherwise):
         cx.jump(after)

@@ -9,15 +9,15 @@ from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.dtypes import item_bytes
 from plywise.compiler.native import WORD
+from plywise.compiler.runtime import HEAP_IS_FULL, ThreadState
 
-HEAP_TOP, HEAP_END, STACK_LIMIT, PYTHON_API = range(4)
 FIRST_ALIAS_TAG = 2
 INLINE_COPY, SHORT_COPY = 256, 512
 """LLVM hands longer copies than the first to the C library. Up to the second, the call costs too much."""
 ALLOCATES = "allocates"
 """The parameter that is on when the rules use the heap."""
 
-_THREAD_WORD = t.Cell(t.INT)
+_THREAD_WORDS = {name: t.Cell(t.INT) for name in ThreadState._places}
 
 
 def size_of(memory: t.Type) -> int:
@@ -34,7 +34,9 @@ def size_of(memory: t.Type) -> int:
         case t.Packed(dtype, shape):
             return -(-math.prod(shape) * item_bytes(dtype) // WORD) * WORD
         case t.Struct():
-            return state_size(memory) + sum(map(size_of, memory.rebound.values()))
+            return (
+                state_size(memory) + sum(map(size_of, memory.rebound.values())) + 2 * WORD * memory.has_arena
+            )
     return sum(map(slot_size, memory.slots))
 
 
@@ -55,7 +57,25 @@ def offset(cx: Context, address: str, distance: int | str) -> str:
 
 def item_address(cx: Context, address: str, item: t.Type, index: str) -> str:
     """The address of an item in consecutive memory."""
+    if isinstance(item, t.Struct) and item.has_arena:
+        return offset(cx, address, cx.op(f"mul i64 {index}, {stride(cx, item)}"))
     return cx.op(f"getelementptr inbounds [{size_of(item)} x i8], ptr {address}, i64 {index}")
+
+
+def stride(cx: Context, item: t.Type) -> int | str:
+    """The distance between items in a buffer. The size of an arena is chosen at run time."""
+    has_arena = isinstance(item, t.Struct) and item.has_arena
+    return thread_word(cx, "position_bytes") if has_arena else size_of(item)
+
+
+def as_word(cx: Context, address: str) -> str:
+    """An address as an integer."""
+    return cx.op(f"ptrtoint ptr {address} to i64")
+
+
+def barrier(cx: Context, address: str = "null") -> None:
+    """No load or store moves across this, and the memory at `address` counts as read."""
+    cx.do(f'call void asm sideeffect "", "r,~{{memory}}"(ptr {address})')
 
 
 def field_place(cx: Context, record: t.Value, name: str) -> tuple[str, t.Type]:
@@ -100,6 +120,16 @@ def write(cx: Context, address: str, memory: t.Type, value: t.Value) -> None:
         if slot == "i1":
             slot, part = "i64", cx.op(f"zext i1 {part} to i64")
         cx.do(f"store {mode}{slot} {part}, ptr {at}{suffix}")
+    if (
+        cx.facts.position.has_arena
+        and cx.is_watched
+        and isinstance(memory, t.Cell)
+        and not t.is_flat(value.type)
+    ):
+        lowest, here = thread_word(cx, "lowest_write"), as_word(cx, address)
+        set_thread_word(
+            cx, "lowest_write", cx.intrinsic("i64", "llvm.umin.i64", f"i64 {lowest}", f"i64 {here}")
+        )
 
 
 def copy_bytes(cx: Context, target: str, source: str, size: int | str) -> None:
@@ -112,29 +142,32 @@ def copy_bytes(cx: Context, target: str, source: str, size: int | str) -> None:
     cx.intrinsic("void", "llvm.memcpy.p0.p0.i64", *arguments)
 
 
-def clear_bytes(cx: Context, target: str, size: str) -> None:
-    """Fill memory with zeros."""
-    cx.intrinsic("void", "llvm.memset.p0.i64", f"ptr align 8 {target}", "i8 0", f"i64 {size}", "i1 false")
+def clear_bytes(cx: Context, target: str, size: str, byte: int = 0) -> None:
+    """Fill memory with one byte."""
+    cx.intrinsic(
+        "void", "llvm.memset.p0.i64", f"ptr align 8 {target}", f"i8 {byte}", f"i64 {size}", "i1 false"
+    )
 
 
-def thread_word(cx: Context, index: int) -> str:
+def thread_word(cx: Context, name: str) -> str:
     """Read a word of the thread's state."""
-    return read(cx, offset(cx, "%thread", WORD * index), _THREAD_WORD).part
+    return read(cx, offset(cx, "%thread", WORD * ThreadState._places[name]), _THREAD_WORDS[name]).part
 
 
-def set_heap_top(cx: Context, top: str) -> None:
-    """Move the boundary between used and free heap."""
-    write(cx, offset(cx, "%thread", WORD * HEAP_TOP), _THREAD_WORD, t.Value(t.INT, (top,)))
+def set_thread_word(cx: Context, name: str, word: str) -> None:
+    """The inverse of `thread_word`."""
+    address = offset(cx, "%thread", WORD * ThreadState._places[name])
+    write(cx, address, _THREAD_WORDS[name], t.Value(t.INT, (word,)))
 
 
 def allocate(cx: Context, size: int | str, temporary: bool = True) -> str:
     """The address of `size` fresh bytes, a multiple of a word. The engine frees temporary ones in bulk."""
     if temporary:
         cx.facts.turn_on(ALLOCATES)
-    start = thread_word(cx, HEAP_TOP)
+    start = thread_word(cx, "heap_top")
     top = cx.op(f"add i64 {start}, {size}")
-    cx.fail_if(cx.op(f"icmp ugt i64 {top}, {thread_word(cx, HEAP_END)}"), "the rules build too many lists")
-    set_heap_top(cx, top)
+    cx.fail_if(cx.op(f"icmp ugt i64 {top}, {thread_word(cx, 'heap_end')}"), HEAP_IS_FULL)
+    set_thread_word(cx, "heap_top", top)
     return cx.op(f"inttoptr i64 {start} to ptr")
 
 
@@ -146,6 +179,7 @@ def axes_of(shape: tuple[int, ...]) -> tuple[str, ...]:
 def alias_tag(cx: Context, cell: t.Cell) -> int:
     """The number of the metadata which tells the optimiser that this cell overlaps no other."""
     tags = cx.module.alias_tags
+    cell.root.assumed.add("content")
     return tags.setdefault(id(cell.root), FIRST_ALIAS_TAG + 2 * len(tags))
 
 

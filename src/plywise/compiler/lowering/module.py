@@ -1,26 +1,37 @@
 """Lowers entry points, and all that they reach, to one LLVM module."""
 
 import ast
+import dataclasses
+import functools
 import sys
 import threading
 import typing
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
+from plywise.compiler.layout import Format
+from plywise.compiler.library.startup import index_tables
 from plywise.compiler.lowering import calls, expressions, statements
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context, DeadEnd, Demanded, Facts, Module, Restart
 from plywise.compiler.lowering.functions import UNCHECKED, result_slots, specialise
-from plywise.compiler.lowering.memory import STACK_LIMIT
-from plywise.compiler.lowering.structs import position_struct, record_struct
-from plywise.compiler.native import WORD
-from plywise.compiler.refusal import CompilerBug, Fault, Unsupported
+from plywise.compiler.lowering.inference import SAMPLES
+from plywise.compiler.lowering.layouts import Constants, Layouts
+from plywise.compiler.lowering.memory import size_of
+from plywise.compiler.lowering.samples import Samples
+from plywise.compiler.lowering.structs import check_arena, lay_out_position, record_struct
+from plywise.compiler.native import ORDER_VARIES, WORD, Move
+from plywise.compiler.outline import Census
+from plywise.compiler.refusal import CompilerBug, Unsupported
+from plywise.compiler.runtime import ThreadState
 from plywise.compiler.syntax.source import place_of_member
+from plywise.compiler.trials import Place, lines_run
 from plywise.game import Game
+from plywise.game.schema import schema_of
 
-MAX_PASSES = 40
+MAX_PASSES = 60
 PYTHON_FRAMES = 6000
 """Lowering recurses through every inlined call, which takes more than Python's default of 1000 frames."""
 STACK_FOR_RULES = 8 << 20
@@ -34,22 +45,24 @@ class Lowered:
     """An LLVM module, and what is needed to use it."""
 
     text: str
-    position: t.Struct
-    faults: list[Fault]
-    """Status n is fault n - 1."""
-    parameters: frozenset[str]
-    calls_python: bool
+    description: dict[str, Any]
+    """See `Program`."""
+    format: Format
 
 
-def lower(position: Game, entries: Sequence[Callable[..., Any]], parameters: Iterable[str]) -> Lowered:
+def lower(
+    position: Game, census: Census, entries: Sequence[Callable[..., Any]], parameters: Iterable[str]
+) -> Lowered:
     """Each entry takes one record, and becomes `i32 name(ptr thread, ptr record)`, which returns a status."""
+    lines = functools.cache(lambda: lines_run(position))
     with _lock:
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + PYTHON_FRAMES)
         try:
             while True:
                 try:
-                    return _lower(position, entries, set(parameters))
+                    with facts_of(position, census, set(parameters)) as facts:
+                        return _lower(position, facts, entries, lines)
                 except Demanded as demand:
                     parameters = {*parameters, *demand.args}
         except RecursionError:
@@ -59,27 +72,85 @@ def lower(position: Game, entries: Sequence[Callable[..., Any]], parameters: Ite
             sys.setrecursionlimit(limit)
 
 
-def _lower(position: Game, entries: Sequence[Callable[..., Any]], parameters: set[str]) -> Lowered:
-    facts = Facts(parameters if position.__anatomy__.checks else parameters | {UNCHECKED})
-    facts.position = position_struct(facts, position)
+@contextmanager
+def facts_of(position: Game, census: Census, parameters: set[str]) -> Iterator[Facts]:
+    """What is known before the rules are looked at: the layout of the root. It lasts for the block."""
+    flags = parameters if position.__anatomy__.checks else parameters | {UNCHECKED}
+    facts = Facts(flags, schema_of(position), census.numbers, census.names)
+    facts.samples = Samples(facts, position)
+    token = SAMPLES.set(facts.samples)
+    try:
+        lay_out_position(facts, position)
+        yield facts
+    finally:
+        SAMPLES.reset(token)
+
+
+def _lower(
+    position: Game, facts: Facts, entries: Sequence[Callable[..., Any]], lines: Callable[[], set[Place]]
+) -> Lowered:
     place = place_of_member(type(position), "play")
     for _ in range(MAX_PASSES):
-        facts.changed = False
+        check_arena(facts)
+        facts.start_pass()
         module = Module(facts)
         try:
             with suppress(Restart):
                 for entry in entries:
                     _export(_Lowering(module, 0, place), entry)
-                if not facts.changed:
-                    faults, flags = list(module.faults), frozenset(facts.parameters)
-                    return Lowered(_text(module), facts.position, faults, flags, module.calls_python)
+                check_arena(facts)
+                if not facts.changed and (lowered := _finished(module, entries, place)):
+                    return lowered
         except CompilerBug:
             raise
         except Unsupported as refusal:
             refusal.place = refusal.place or place
-            if not facts.changed:  # Otherwise it may stem from a type that was still too narrow.
+            if refusal is facts.refusal:
                 raise
+            if not facts.changed:  # Otherwise it may stem from a type that was still too narrow.
+                if refusal.place in facts.cold or refusal.rule not in lines() or refusal.place in lines():
+                    raise
+                facts.cold[refusal.place] = refusal
     raise Unsupported("the types in the rules never settle", "keep one kind of value in each list", place)
+
+
+def _finished(
+    module: Module, entries: Sequence[Callable[..., Any]], place: tuple[str, int]
+) -> Lowered | None:
+    """Add what Python needs to write positions. That can show that there must be another pass."""
+    facts, layouts, names = module.facts, Layouts(module.facts), [entry.__name__ for entry in entries]
+    fields = {name: layouts.of(memory) for name, memory in facts.position.fields.items()}
+    move = layouts.of(facts.cell(Move)) if ORDER_VARIES in facts.parameters else None
+    for _, _, kind in module.constants.values():
+        layouts.of(kind)
+    module.shapes = list(layouts.types)
+    if any(isinstance(kind, t.Table) for kind in module.shapes):
+        _export(_Lowering(module, 0, place), index_tables)
+        names.append(index_tables.__name__)
+    if facts.changed:
+        return None
+    text, constants = _text(module), Constants(module, layouts)
+    if any(isinstance(kind, t.Table) for kind in layouts.types[len(module.shapes) :]):
+        raise Unsupported(
+            "a __hash__ uses a constant dict or set as a value", "hash a tuple of the attributes"
+        )
+    form = layouts.format()
+    description = {
+        "entries": names,
+        "parameters": sorted(facts.parameters),
+        "calls_python": module.calls_python,
+        "faults": [dataclasses.astuple(fault) for fault in module.faults],
+        "fields": fields,
+        "move": move,
+        "shapes": form.shapes,
+        "is_exact": form.is_exact,
+        "texts": None if form.texts is None else sorted(form.texts),
+        "constants": constants.offsets,
+        "constant_tables": constants.tables,
+        "position_bytes": size_of(facts.position),
+        "has_arena": facts.position.has_arena,
+    }
+    return None if facts.changed else Lowered(constants.placed_in(text), description, form)
 
 
 class _Lowering(Context):
@@ -96,9 +167,13 @@ class _Lowering(Context):
             for self.node in body:
                 if not scope.is_ours:
                     self.place = scope.definition.filename, self.node.lineno
+                    if self.place in self.facts.cold:
+                        self.put_off(self.facts.cold[self.place])
                 statements.execute(self, self.node)
         except Unsupported as refusal:
             refusal.place = refusal.place or self.place
+            if not scope.is_ours and not scope.function.__module__.startswith("plywise.knowledge."):
+                refusal.rule = scope.definition.filename, scope.function.__code__.co_firstlineno
             raise
         except (DeadEnd, Restart, Demanded, RecursionError):
             raise
@@ -124,7 +199,7 @@ def _export(cx: Context, entry: Callable[..., Any]) -> None:
   %here = alloca i64
   %stack = ptrtoint ptr %here to i64
   %limit = sub i64 %stack, {STACK_FOR_RULES}
-  %place = getelementptr i8, ptr %thread, i64 {STACK_LIMIT * WORD}
+  %place = getelementptr i8, ptr %thread, i64 {ThreadState._places["stack_limit"] * WORD}
   store i64 %limit, ptr %place
   %result = call fastcc {slots} {native.name}(ptr %thread, ptr %record)
   %status = extractvalue {slots} %result, 0

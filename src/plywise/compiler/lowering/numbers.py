@@ -6,8 +6,7 @@ from plywise.compiler.layout import EXACT_FLOATS
 from plywise.compiler.library import arithmetic
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering import widths
-from plywise.compiler.lowering.constants import USES_NUMPY
-from plywise.compiler.lowering.context import UNLIKELY, Context, Error
+from plywise.compiler.lowering.context import UNLIKELY, USES_NUMPY, Context, Error
 from plywise.compiler.lowering.convert import OVERFLOW, convert, exact_float, materialise
 from plywise.compiler.lowering.flow import boolean, branch, choose, dispatch
 from plywise.compiler.lowering.inference import runtime

@@ -4,42 +4,61 @@ import enum
 import functools
 from collections import deque
 from collections.abc import Iterable, Sized
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NoReturn
 
+from plywise.compiler.fingerprint import set_order
+from plywise.compiler.library import dicts, texts
 from plywise.compiler.library import sequences as library
-from plywise.compiler.library import texts
-from plywise.compiler.lowering import lists, memory
+from plywise.compiler.lowering import heap, lists, memory, objects
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.constants import table
 from plywise.compiler.lowering.context import UNLIKELY, Context
 from plywise.compiler.lowering.convert import convert, materialise
 from plywise.compiler.lowering.flow import boolean, branch
-from plywise.compiler.lowering.inference import is_transient, join, runtime, table_item
+from plywise.compiler.lowering.inference import is_transient, join, options_of, runtime, table_item
 from plywise.compiler.lowering.numbers import as_index, integer
-from plywise.compiler.native import WORD
+from plywise.compiler.native import ORDER_VARIES, WORD
 
 OUT_OF_RANGE = "an index is out of range"
-DICT_VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
-SETS = (set, frozenset)
+
+
+@dataclass(eq=False)
+class Unordered(t.Transient):
+    """A dict or a set, for a loop whose order does not matter."""
+
+    noun = "set"
+
+    table: t.Value
 
 
 def in_order(cx: Context, value: t.Value) -> t.Value:
-    """A constant dict, set or enum class as the tuple of what iterating over it gives."""
+    """What can only be looped over, as a sequence of what that gives. A generator stays as it is."""
     obj: Any = value.obj
-    if not isinstance(value.obj, (dict, set, frozenset, enum.EnumType, *DICT_VIEWS)):
+    is_tuple = issubclass(objects.classes_of(value.type)[0], tuple)
+    if isinstance(value.type, t.Table) or (
+        isinstance(runtime(value.type), t.Object | t.Ref) and not is_tuple
+    ):
+        return cx.call(list, value)
+    if not isinstance(obj, (dict, set, frozenset, enum.EnumType, *dicts.VIEWS)):
         return value
     if isinstance(obj, set | frozenset) and not all(map(has_stable_hash, obj)):
-        cx.refuse("the order of this set changes from run to run", "use a list or a tuple")
-    return t.constant(remember(cx, "in order", obj, lambda: tuple(obj)))
+        cx.facts.turn_on(ORDER_VARIES)
+    return _as_tuple(cx, obj)
 
 
 def in_any_order(cx: Context, value: t.Value) -> t.Value:
-    """A set as a tuple, for a use in which its order does not matter."""
+    """A dict or a set, for a loop whose order does not matter."""
     if isinstance(value.obj, set | frozenset):
-        return t.constant(remember(cx, "in order", value.obj, lambda: tuple(value.obj)))
-    if isinstance(value.type, t.List) and value.type.cls in SETS:
-        return t.Value(t.List(value.type.item, tuple), value.parts)
-    return value
+        return _as_tuple(cx, value.obj)
+    has_table = any(isinstance(option, t.Table) for option in options_of(value.type))
+    return t.constant(Unordered(value)) if has_table else value
+
+
+def _as_tuple(cx: Context, items: Any) -> t.Value:
+    """CPython's order of a set is kept where it is the same in every process."""
+    varies = isinstance(items, set | frozenset) and not all(map(has_stable_hash, items))
+    return t.constant(remember(cx, "in order", items, lambda: set_order(items) if varies else tuple(items)))
 
 
 def has_stable_hash(obj: Any) -> bool:
@@ -57,7 +76,13 @@ def remember(cx: Context, purpose: str, source: Any, derive: Any) -> Any:
 
 def length(cx: Context, value: t.Value) -> t.Value:
     """`len(value)`, a constant where possible."""
+    if isinstance(value.type, t.Object):
+        return objects.by_member(cx, value, "__len__", lambda each: _own_length(cx, each))
+    if objects.method_of(value.type, "__len__"):
+        return _own_length(cx, value)
     match value.type:
+        case t.Table():
+            return integer(heap.get(cx, value, heap.COUNT))
         case t.Static() if value.is_static and isinstance(value.obj, Sized):
             return t.constant(len(value.obj))
         case t.Tuple(items):
@@ -75,6 +100,13 @@ def length(cx: Context, value: t.Value) -> t.Value:
     return _refuse(cx, value, "has no length")
 
 
+def _own_length(cx: Context, value: t.Value) -> t.Value:
+    method = objects.method_of(value.type, "__len__") or _refuse(cx, value, "has no length")
+    size = as_index(cx, cx.call(method, value))
+    cx.fail_if(cx.op(f"icmp slt i64 {size}, 0"), "__len__() gives a negative number", error=ValueError)
+    return integer(size)
+
+
 def indexable(cx: Context, value: t.Value) -> t.Value:
     """A sequence in a form that a run-time index can reach into."""
     if isinstance(value.obj, list | tuple | str):
@@ -90,8 +122,6 @@ def indexable(cx: Context, value: t.Value) -> t.Value:
         return _spill(cx, value)
     if t.is_text(value.type):
         return cx.call(texts.characters, value)
-    if t.python_class(value.type) in SETS:
-        cx.refuse("the order of this set is CPython's own", "loop over sorted() of it, or use a list")
     value = materialise(cx, value)
     if isinstance(value.type, t.View | t.List | t.Pointer | t.Array) or value.type == t.RANGE:
         return value
@@ -205,8 +235,10 @@ def _spill(cx: Context, value: t.Value) -> t.Value:
     return t.Value(t.View(kind, len(items), tuple), (address,))
 
 
-def _refuse(cx: Context, value: t.Value, complaint: str) -> t.Value:
+def _refuse(cx: Context, value: t.Value, complaint: str) -> NoReturn:
     reason = f"{t.describe(value.type)} {complaint}"
-    if isinstance(value.type, t.Ref) or is_transient(value.type) or isinstance(value.obj, Iterable):
+    if is_transient(value.type) or (
+        isinstance(value.obj, Iterable) and not isinstance(value.obj, set | frozenset)
+    ):
         cx.refuse(reason, "make a list of it first")
-    cx.fail(reason)
+    cx.fail(reason, error=TypeError)

@@ -3,14 +3,16 @@
 import ast
 from contextlib import suppress
 
+from plywise.compiler.fingerprint import is_fixed
 from plywise.compiler.library import sequences as library
-from plywise.compiler.lowering import operators, sequences, splices
+from plywise.compiler.lowering import exceptions, operators, sequences, splices
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.attributes import get_attribute, set_attribute
+from plywise.compiler.lowering.attributes import set_attribute
 from plywise.compiler.lowering.comparison import compare
 from plywise.compiler.lowering.context import Context, DeadEnd
 from plywise.compiler.lowering.expressions import (
     SYMBOLS,
+    attribute,
     finish_operands,
     operand_of,
     subscript,
@@ -20,15 +22,9 @@ from plywise.compiler.lowering.expressions import (
 from plywise.compiler.lowering.flow import NOTHING, UNASSIGNED, Join, branch, dispatch, loop
 from plywise.compiler.lowering.functions import Callee, Generator
 from plywise.compiler.lowering.iteration import for_each
-from plywise.compiler.native import Signal
 from plywise.compiler.syntax import define
 
 UNSUPPORTED: dict[type, tuple[str, str]] = {
-    ast.Try: ("try is not supported", "test with if beforehand"),
-    ast.With: ("with is not supported", "keep files and locks out of the rules"),
-    ast.Global: ("a global variable is changed here", "keep all that changes in the game's fields"),
-    ast.Import: ("import is not supported in a function", "move it to the top of the file"),
-    ast.ImportFrom: ("import is not supported in a function", "move it to the top of the file"),
     ast.Match: ("this match has a class, mapping or star pattern", "use if and elif"),
 }
 
@@ -36,7 +32,7 @@ UNSUPPORTED: dict[type, tuple[str, str]] = {
 def execute(cx: Context, node: ast.stmt) -> None:
     """Lower one statement."""
     match node:
-        case ast.Pass() | ast.Nonlocal() | ast.AnnAssign(value=None):
+        case ast.Pass() | ast.Nonlocal() | ast.Global() | ast.AnnAssign(value=None):
             pass
         case ast.Expr(ast.Yield(item)):
             cx.scope.on_yield(NOTHING if item is None else cx.evaluate(item))
@@ -66,7 +62,13 @@ def execute(cx: Context, node: ast.stmt) -> None:
         case ast.Return(expression):
             cx.scope.on_return(expression)
         case ast.Raise(error):
-            _raise(cx, error)
+            exceptions.run_raise(cx, error)
+        case ast.Try():
+            exceptions.run_try(cx, node)
+        case ast.With():
+            exceptions.run_with(cx, node)
+        case ast.Import() | ast.ImportFrom():
+            _import(cx, node)
         case ast.FunctionDef():
             _define(cx, node)
         case _:
@@ -82,7 +84,7 @@ def assign(cx: Context, target: ast.expr, value: t.Value) -> None:
             case ast.Name(name):
                 cx.variables[variable(cx, name)] = value
             case ast.Attribute(owner, name):
-                dispatch(cx, cx.evaluate(owner), lambda option: set_attribute(cx, option, name, value))
+                set_attribute(cx, cx.evaluate(owner), name, value)
             case ast.Subscript(container, index):
                 operators.set_item(cx, cx.evaluate(container), subscript(cx, index), value)
             case ast.Tuple(targets) | ast.List(targets):
@@ -97,7 +99,9 @@ def _unpack(cx: Context, targets: list[ast.expr], value: t.Value) -> t.Value:
     star = next((place for place, target in enumerate(targets) if isinstance(target, ast.Starred)), None)
     relation, count = ("==", len(targets)) if star is None else (">=", len(targets) - 1)
     fits = compare(cx, relation, sequences.length(cx, value), t.constant(count))
-    branch(cx, fits, lambda: None, lambda: cx.fail("the number of values to unpack is wrong"))
+    branch(
+        cx, fits, lambda: None, lambda: cx.fail("the number of values to unpack is wrong", error=ValueError)
+    )
     indexes = [i if star is None or i < star else i - len(targets) for i in range(len(targets))]
     return t.make_tuple(
         [
@@ -120,9 +124,9 @@ def _update(cx: Context, node: ast.AugAssign) -> None:
             cx.variables[variable(cx, name)] = new
         case ast.Attribute(owner, name):
             record = cx.evaluate(owner)
-            old = dispatch(cx, record, lambda option: get_attribute(cx, option, name))
+            old = attribute(cx, record, name)
             if (new := updated(old)) is not old:
-                dispatch(cx, record, lambda option: set_attribute(cx, option, name, new))
+                set_attribute(cx, record, name, new)
         case ast.Subscript(container, index):
             items, key = cx.evaluate(container), subscript(cx, index)
             operators.set_item(cx, items, key, updated(operators.get_item(cx, items, key)))
@@ -133,11 +137,7 @@ def _delete(cx: Context, target: ast.expr) -> None:
         cx.evaluate(target)
         cx.variables[variable(cx, target.id)] = UNASSIGNED
     elif isinstance(target, ast.Subscript):
-        items, key = cx.evaluate(target.value), subscript(cx, target.slice)
-        if isinstance(key[0], list):
-            operators.set_item(cx, items, key, t.constant(()))
-        else:
-            cx.call(library.pop, items, key[0])
+        operators.delete_item(cx, cx.evaluate(target.value), subscript(cx, target.slice))
     else:
         cx.refuse("this del is not supported", "assign None instead")
 
@@ -185,16 +185,16 @@ def _for(cx: Context, node: ast.For) -> None:
     done.land()
 
 
-def _raise(cx: Context, error: ast.expr | None) -> None:
-    """The exception is never built. Python replays the failing call, and raises the real one."""
-    if cx.scope.is_ours and isinstance(error, ast.Name):
-        kind = cx.evaluate(error).obj
-        if isinstance(kind, type) and issubclass(kind, Signal):
-            cx.fail(kind.__doc__ or "", kind.__name__)
-    match error:
-        case ast.Call(args=[ast.Constant(str(message))]):
-            cx.fail(message)
-    cx.fail("an exception is raised")
+def _import(cx: Context, node: ast.Import | ast.ImportFrom) -> None:
+    """The fingerprint does not follow these, so only modules that never change may be imported."""
+    origin = node.module if isinstance(node, ast.ImportFrom) else None
+    modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else [origin or "."]
+    if getattr(node, "level", 0) or not all(map(is_fixed, modules)):
+        cx.refuse("one of your modules is imported in a function", "move the import to the top of the file")
+    bound: dict[str, object] = {}
+    exec(compile(ast.Module([node], []), "<import>", "exec"), {}, bound)
+    for name, obj in bound.items():
+        cx.variables[variable(cx, name)] = t.constant(obj)
 
 
 def _define(cx: Context, node: ast.FunctionDef) -> None:

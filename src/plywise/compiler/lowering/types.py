@@ -7,12 +7,17 @@ the type, so a constant is a `Static` with no operands at all.
 from __future__ import annotations
 
 import enum
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 MAX_INT = (1 << 63) - 1
 MIN_INT = -(1 << 63)
+DEQUE = deque
+WRITTEN, CONSTANT, LOOPED_OVER, ANY_LENGTH = "written", "constant", "looped over", "any length"
+"""What may be known of a cell: that the rules make or change its owner, that a constant is such an owner, that
+the order of a dict with such keys can show, and that it holds the items of tuples that may have any length."""
 MAX_BITS = 1024
 """The widest integer."""
 SHORT_TUPLE = 8
@@ -147,6 +152,13 @@ class Tuple(Type):
         return tuple(slot for item in self.items for slot in item.slots)
 
 
+class Method(NamedTuple):
+    """The class of the `Tuple` that is a bound method, so that one can be stored like any other value."""
+
+    function: Any
+    receiver: Any
+
+
 @dataclass(frozen=True)
 class Union(Type):
     """One of several types: a tag, then the operands of every option, zero for those not in use."""
@@ -161,24 +173,54 @@ class Union(Type):
 class Cell(Type):
     """Writable memory of one kind: a field, or the items of the lists made at one place in the program.
 
-    A cell widens to hold whatever is stored in it, and then calls `changed`, because the code written so
-    far assumed the old type. Cells whose lists meet in one variable are merged. Different cells never
-    overlap, which the optimiser is told.
+    A cell widens to hold whatever is stored in it. If code has been written that assumed the old type, it
+    then calls `changed`. Cells whose lists meet in one variable are merged. Different cells never overlap,
+    which the optimiser is told.
     """
 
     def __init__(self, content: Type, changed: Callable[[], None] | None = None, field: str = "") -> None:
-        self.content = content
+        self.held = content
+        """The content, for inference alone: reading this assumes nothing."""
         self.changed = changed
         """None if the type is fixed."""
         self.field = field
-        """The name of the game's field, if the memory is part of a position."""
+        """The name of the game's field, if the memory lies in place in a position."""
         self.atomic = False
         self.merged_into: Cell | None = None
+        self.flags: set[str] = set()
+        self.assumed: set[str] = set()
+        """What this pass has relied on: flags that are off, and "content"."""
+
+    @property
+    def content(self) -> Type:
+        """The type of the values that it holds."""
+        self.assumed.add("content")
+        return self.held
+
+    def has(self, flag: str) -> bool:
+        """Whether a flag is on."""
+        self.root.assumed.add(flag)
+        return flag in self.root.flags
+
+    def mark(self, flag: str) -> None:
+        """Turn a flag on."""
+        root = self.root
+        if flag not in root.flags:
+            root.flags.add(flag)
+            root.note_change(flag)
+
+    def note_change(self, what: str) -> None:
+        """Ask for another pass, if this one has relied on something that no longer holds."""
+        if what in self.assumed and self.changed is not None:
+            self.changed()
 
     @property
     def root(self) -> Cell:
         """The cell that stands for all those merged with this one."""
-        return self if self.merged_into is None else self.merged_into.root
+        cell = self
+        while cell.merged_into is not None:
+            cell = cell.merged_into
+        return cell
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Cell) and self.root is other.root
@@ -231,7 +273,7 @@ class View(Type):
 
 @dataclass(frozen=True)
 class List(Type):
-    """A list, tuple, set or deque on the heap: a pointer to its length, its capacity and its items' address.
+    """A list, tuple or deque on the heap.
 
     With a `capacity`, it points to a `Growing` instead.
     """
@@ -239,6 +281,50 @@ class List(Type):
     item: Cell
     cls: type = list
     capacity: int | None = None
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return ("ptr",)
+
+
+@dataclass(frozen=True)
+class Table(Type):
+    """A dict or a set on the heap, or a view of a dict. A set's values are `NEVER`."""
+
+    keys: Cell
+    values: Cell
+    cls: type
+    factory: Static = NONE
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return ("ptr",)
+
+
+@dataclass(eq=False)
+class Family:
+    """The classes that derive from one of the user's. Their instances are laid out alike."""
+
+    root: type
+    marker: Cell
+    """It holds nothing, and has the family's flags."""
+    classes: list[type] = field(default_factory=list)
+    cells: dict[str, Cell] = field(default_factory=dict)
+    """The attributes that the rules use."""
+    samples: list[dict[str, Any]] = field(default_factory=list)
+    """The attributes of each instance in the root position and the constants."""
+    names: set[str] = field(default_factory=set)
+    """The attributes that some instance has."""
+    missed: set[str] = field(default_factory=set)
+    """The names that have been looked for, and taken to belong to the class."""
+
+
+@dataclass(frozen=True)
+class Object(Type):
+    """An instance of one of some classes of a family, on the heap."""
+
+    family: Family
+    classes: tuple[type, ...]
 
     @property
     def slots(self) -> tuple[str, ...]:
@@ -287,6 +373,8 @@ class Struct(Type):
     settings: dict[str, Any] = field(default_factory=dict)
     rebound: dict[str, Cell] = field(default_factory=dict)
     """For each field to which `play` assigns a whole list or array: where it lives while `play` runs."""
+    has_arena: bool = False
+    """Whether its fields hold pointers. Its state is then followed by its mark and the top of its arena."""
 
     __hash__ = object.__hash__
 
@@ -374,13 +462,68 @@ def python_class(kind: Type) -> type | None:
     match kind:
         case Static():
             return type(kind.obj)
-        case Tuple(cls=cls) | View(cls=cls) | List(cls=cls) | Member(cls=cls):
+        case Tuple(cls=cls) | View(cls=cls) | List(cls=cls) | Table(cls=cls) | Member(cls=cls):
             return cls
+        case Object(family, classes):
+            return classes[0] if len(classes) == 1 else family.root
         case Ref(struct):
             return struct.cls
         case Int() | Wide():
             return int
     return _CLASSES.get(kind)
+
+
+def is_deque(kind: Type) -> bool:
+    """Whether values of a type are deques."""
+    return isinstance(kind, List) and kind.cls is deque
+
+
+def is_flat(kind: Type) -> bool:
+    """Whether values of a type are plain words, which can be copied and hashed as such."""
+    if isinstance(kind, Tuple | Union):
+        return all(map(is_flat, kind.items if isinstance(kind, Tuple) else kind.options))
+    return "ptr" not in kind.slots
+
+
+def innermost(memory: Type) -> Type:
+    """The memory of the items of a list that lies in place, however deeply it is nested."""
+    while isinstance(memory, Block | Row | Growing):
+        memory = memory.item
+    return memory
+
+
+def holds_pointers(memory: Type) -> bool:
+    """Whether a field is more than plain words."""
+    return isinstance(cell := innermost(memory), Cell) and not is_flat(cell.root.content)
+
+
+def marker_of(kind: Type) -> Cell:
+    """The cell that has the flags of a list, a table or an instance."""
+    if isinstance(kind, Object):
+        return kind.family.marker
+    assert isinstance(kind, List | Table)
+    return kind.item if isinstance(kind, List) else kind.keys
+
+
+def reached_from(start: Type) -> Iterator[Type]:
+    """A type, and those of all the parts of its values. It does not look into a position."""
+    waiting, seen = [start], set[int]()
+    while waiting:
+        match kind := waiting.pop():
+            case Cell():
+                if id(kind.root) not in seen:
+                    seen.add(id(kind.root))
+                    waiting.append(kind.root.content)
+                continue
+            case Tuple(parts) | Union(parts):
+                waiting += parts
+            case List(item) | View(item) | Block(item) | Row(item) | Growing(item):
+                waiting.append(item)
+            case Table(keys, values):
+                waiting += (keys, values)
+            case Object(family):
+                waiting += family.cells.values()
+        yield kind
 
 
 def is_text(kind: Type) -> bool:

@@ -63,6 +63,11 @@ class _Hoister(ast.NodeTransformer):
     def visit_SetComp(self, node: ast.SetComp) -> ast.AST:
         return ast.copy_location(ast.Call(builtin("set"), [self.visit_GeneratorExp(node)], []), node)
 
+    def visit_DictComp(self, node: ast.DictComp) -> ast.AST:
+        pair = ast.copy_location(ast.Tuple([node.key, node.value], ast.Load()), node.key)
+        pairs = self.visit_GeneratorExp(ast.copy_location(ast.GeneratorExp(pair, node.generators), node))
+        return ast.copy_location(ast.Call(builtin("dict"), [pairs], []), node)
+
     def visit_GeneratorExp(self, node: ast.GeneratorExp | ast.ListComp | ast.SetComp) -> ast.expr:
         outermost = self.visit(node.generators[0].iter)
         node.generators[0].iter = load(ITEMS)

@@ -25,8 +25,10 @@ def local_names(function: ast.FunctionDef) -> frozenset[str]:
     for node in own_nodes(function):
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             names.add(node.id)
-        elif isinstance(node, ast.FunctionDef):
+        elif isinstance(node, ast.FunctionDef) or (isinstance(node, ast.ExceptHandler) and node.name):
             names.add(node.name)
+        elif isinstance(node, ast.alias):
+            names.add(node.asname or node.name.partition(".")[0])
         elif isinstance(node, ast.Nonlocal | ast.Global):
             outer.update(node.names)
     return frozenset(names - outer)

@@ -11,15 +11,15 @@ import types
 from typing import Any
 
 from plywise.compiler.fingerprint import fingerprint
-from plywise.compiler.layout import Misfit, encode
-from plywise.compiler.program import Entry
+from plywise.compiler.layout import BOXED, Misfit
+from plywise.compiler.program import Entry, Outgrown
 from plywise.compiler.refusal import Unsupported
 from plywise.engine import contract
 from plywise.engine.checking import probe
 from plywise.engine.checking.facts import Facts
 from plywise.engine.checking.report import Flaw
 from plywise.engine.checking.state import place_of_method
-from plywise.engine.running.fallback import RUN_TIME_ADVICE
+from plywise.engine.running.fallback import advice_for, is_remedied
 from plywise.engine.running.kernel import LONGEST_LINE, Faulted, Kernel, Runner
 from plywise.engine.scale import Relabelled
 from plywise.engine.score import WIDE_SCORES
@@ -27,6 +27,7 @@ from plywise.engine.worker import ALPHA, ANSWER, BETA
 from plywise.game import Game
 from plywise.game.base import copy_position, ends_naturally
 from plywise.game.draws import is_drawn_by_rule
+from plywise.game.state import freeze
 
 
 class Comparison:
@@ -37,7 +38,7 @@ class Comparison:
         self._probes = [_Probe(start)]
         if not self._has_checks:
             with contextlib.suppress(Unsupported):
-                self._probes.insert(0, _Probe(_with_checks(start)))
+                self._probes.insert(0, _Probe(_with_checks(start), is_twin=True))
 
     def check(self, facts: Facts) -> None:
         """Raise a flaw for the first difference. Python must have given all of `facts` without one."""
@@ -48,7 +49,7 @@ class Comparison:
                 each.compare(facts)
         except Faulted as faulted:
             fault = faulted.fault
-            advice = RUN_TIME_ADVICE.get(fault.reason, "")
+            advice = advice_for(fault)
             if self._has_checks:
                 message = f"{fault.reason}, so from here a search goes on interpreted, which is much slower"
                 message += f". To stay compiled, {advice}" if advice else ""
@@ -66,7 +67,13 @@ def _with_checks(position: Game) -> Game:
 
 
 class _Probe:
-    def __init__(self, start: Game) -> None:
+    def __init__(self, start: Game, is_twin: bool = False) -> None:
+        """A twin stands for rules with no checks, which never find that their integers need more bits."""
+        self._start, self._is_twin = start, is_twin
+        self._prepare()
+
+    def _prepare(self) -> None:
+        start = self._start
         self._runner = Runner(
             Kernel(start, fingerprint(start), probe.ENTRIES, frozenset([WIDE_SCORES]), True)
         )
@@ -75,6 +82,17 @@ class _Probe:
         self._position = start
 
     def compare(self, facts: Facts) -> None:
+        while True:
+            try:
+                return self._compare(facts)
+            except Outgrown:
+                self._prepare()
+            except Faulted as faulted:
+                if (self._is_twin and not faulted.fault.remedy.startswith(BOXED)) or not is_remedied(faulted):
+                    raise
+                self._prepare()
+
+    def _compare(self, facts: Facts) -> None:
         try:
             self._runner.set_root(facts.position)
         except Misfit:  # A search from here would compile anew, for these types.
@@ -96,8 +114,9 @@ class _Probe:
             self._ask(probe.ask_bounds, player=player)
             self._compare_number("bounds", player, least, ALPHA)
             self._compare_number("bounds", player, most, BETA)
+        labels = self._labels("moves", facts.moves) if facts.priorities else []
         for index, priority in facts.priorities.items():
-            self._ask(probe.ask_priority, index=index)
+            self._ask(probe.ask_priority, index=labels[index])
             self._compare_number("priority", facts.moves[index], priority)
         if facts.candidates:
             self._worker.uses_candidates = True
@@ -126,17 +145,41 @@ class _Probe:
         self._ask(probe.ask_move_count)
         if self._worker.total != len(moves):
             raise self._disagreement(method, f"the number of {method}() is {self._worker.total}", len(moves))
+        labels = self._labels(method, moves)
         for index, child in children.items():
-            self._ask(probe.ask_child, index=index)
+            self._ask(probe.ask_child, index=labels[index])
             self._compare_child(moves[index], child, self._runner.words("line", self._worker.line_length))
 
+    def _labels(self, method: str, moves: list[Any]) -> list[int]:
+        """Where compiled code has each move."""
+        if self._program.move is None:
+            return list(range(len(moves)))
+        listed = [freeze(move) for move in self._runner.kernel.moves_of(self._position, method)]
+        return [listed.index(freeze(move)) for move in moves]
+
     def _compare_child(self, move: Any, child: Game, words: list[int]) -> None:
-        start = 0
+        try:
+            if self._program.has_arena:
+                self._compare_digest(move, child)
+            else:
+                self._compare_words(move, child, words)
+        except Misfit:
+            return
+
+    def _compare_digest(self, move: Any, child: Game) -> None:
+        digest = self._worker.total
+        try:
+            self._runner.set_root(child)
+            self._ask(probe.ask_digest)
+        finally:
+            self._runner.set_root(self._position)
+        if self._worker.total != digest:
+            raise self._disagreement("play", f"play({move!r}) gives another position", child)
+
+    def _compare_words(self, move: Any, child: Game, words: list[int]) -> None:
+        start, image = 0, self._program.image(self._runner.kernel.census)
         for name, layout in self._program.fields.items():
-            try:
-                expected = memoryview(encode(child, {name: layout})).cast("q").tolist()
-            except Misfit:
-                return
+            expected = memoryview(image.position(child, {name: layout})).cast("q").tolist()
             for offset, (native, word) in enumerate(zip(words[start:], expected, strict=False)):
                 if not _same_word(native, word, layout):
                     part = name if len(expected) == 1 else f"word {offset} of {name}"

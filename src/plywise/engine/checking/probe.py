@@ -5,7 +5,7 @@
 
 from typing import Any
 
-from plywise.compiler.native import digest, has_hook, signed, word_at, word_count
+from plywise.compiler.native import digest, has_arena, has_hook, signed, value_digest, word_at, word_count
 from plywise.engine import rules
 from plywise.engine.score import estimated
 from plywise.engine.worker import ALPHA, ANSWER, BETA, Worker
@@ -31,13 +31,22 @@ def ask_move_count(worker: Worker) -> None:
 
 
 def ask_child(worker: Worker) -> None:
-    """The words of the position after the move go to `worker.line`, as far as `worker.depth` of them."""
+    """The words of the position after the move go to `worker.line`, as far as `worker.depth` of them.
+
+    Its digest goes to `worker.total`.
+    """
     move = _move(worker)
     child = worker.positions[1]
     rules.play(worker, worker.positions[0], child, move)
     worker.line_length = min(word_count(child), worker.depth)
     for index in range(worker.line_length):
         worker.line[index] = word_at(child, index)
+    worker.total = signed(value_digest(child)) if has_arena(child) else 0
+
+
+def ask_digest(worker: Worker) -> None:
+    """The digest that `ask_child` would give for the root."""
+    worker.total = signed(value_digest(worker.root[0])) if has_arena(worker.root[0]) else 0
 
 
 def ask_bounds(worker: Worker) -> None:
@@ -77,4 +86,4 @@ def _move(worker: Worker) -> Any:
     return worker.moves[min(worker.first_move, worker.total - 1)]
 
 
-ENTRIES = (ask_is_over, ask_value, ask_move_count, ask_child, ask_bounds, ask_priority, ask_keys)
+ENTRIES = (ask_is_over, ask_value, ask_move_count, ask_child, ask_digest, ask_bounds, ask_priority, ask_keys)

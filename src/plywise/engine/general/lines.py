@@ -26,8 +26,7 @@ class Lines:
 
     def __init__(self, runner: Runner, entry: Entry, question: Question) -> None:
         self.runner, self.entry, self.question, self.root = runner, entry, question, question.position
-        legal, wanted = contract.moves_of(self.root), question.moves
-        self.labels = runner.labels_at_root(legal)
+        (legal, self.labels), wanted = runner.moves_at_root(), question.moves
         self.allowed = {
             label for label, move in zip(self.labels, legal, strict=True) if not wanted or move in wanted
         }

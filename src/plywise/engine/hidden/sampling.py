@@ -157,7 +157,7 @@ class Poll:
 
     def _job(self, kernel: Kernel) -> Result:
         is_chance = contract.turn_of(self.root) == CHANCE
-        self._moves = [None] if is_chance else contract.moves_of(self.root)
+        self._moves = [None] if is_chance else kernel.moves_of(self.root)
         if len(self._moves) > MAX_MOVES:
             raise TooManyMoves
         chosen = None if is_chance or self.question.moves is None else set(self.question.moves)

@@ -128,7 +128,7 @@ class Solver:
             self._check_constructed(position)
         average = self._work.floats("average")
         shares = [average[each] for each in self._runner.words("line", self._runner.worker.line_length)]
-        return _entry(position, shares, self._work.floats("values")[self._tree.found])
+        return self._entry(position, shares, self._work.floats("values")[self._tree.found])
 
     def _check_constructed(self, position: Game) -> None:
         """A field that was set may make another game of it. Samples show that, whatever is hidden."""
@@ -207,7 +207,9 @@ class Solver:
                     raise RulesError(
                         f"observation() gives {key[1]} in two forms: keep to one type for each part"
                     )
-                choices[key] = _entry(position, shares[starts[number] : starts[number + 1]], values[number])
+                choices[key] = self._entry(
+                    position, shares[starts[number] : starts[number + 1]], values[number]
+                )
         return choices
 
     def _examples(self) -> Iterator[Game]:
@@ -224,11 +226,10 @@ class Solver:
                 line.append((step, position))
             yield line[-1][1]
 
-
-def _entry(position: Game, shares: Any, value: float) -> Entry:
-    names = [str(position.format_move(move)) for move in contract.moves_of(position)]
-    if len(set(names)) < len(names):
-        raise RulesError(
-            f"two moves have one name in {position!r}, and a strategy knows moves by their names"
-        )
-    return Entry(dict(zip(names, shares, strict=True)), value)
+    def _entry(self, position: Game, shares: Any, value: float) -> Entry:
+        names = [str(position.format_move(move)) for move in self._runner.kernel.moves_of(position)]
+        if len(set(names)) < len(names):
+            raise RulesError(
+                f"two moves have one name in {position!r}, and a strategy knows moves by their names"
+            )
+        return Entry(dict(zip(names, shares, strict=True)), value)

@@ -15,12 +15,13 @@ from plywise.game.randomness import Random
 RESTART, TURN, MOVES, NUMBER, PRIOR, PROBABILITY, PLAY, PLAYOUT = range(8)
 UTILITY, IS_EXACT, ESTIMATE, LEAST, MOST = range(8, 13)
 NO_HOOK = -1
+Lister = Callable[[Game, str], list[Any]]
 
 
-def listed_moves(position: Game, uses_candidates: bool) -> list[Any]:
+def listed_moves(position: Game, uses_candidates: bool, moves_of: Lister = contract.moves_of) -> list[Any]:
     """The moves that the search chooses among."""
     has_hook = uses_candidates and position.turn != CHANCE and "candidates" in position.__anatomy__.hooks
-    return contract.moves_of(position, "candidates" if has_hook else "moves")
+    return moves_of(position, "candidates" if has_hook else "moves")
 
 
 def as_float(value: Any) -> float:
@@ -111,12 +112,12 @@ class PythonRules:
         return float(bound) if as_float(bound) == bound else otherwise
 
 
-def replay(root: Any, uses_candidates: bool, labels: list[int], draws: list[int]) -> Any:
+def replay(root: Any, uses_candidates: bool, moves_of: Lister, labels: list[int], draws: list[int]) -> Any:
     """The position that a compiled simulation had reached."""
     position, random = root, Random()
     for label, state in zip(labels, draws, strict=True):
         position, random._state = copy_position(position), Bitboard(state)
-        moves = listed_moves(position, uses_candidates and label != HOOKED)
+        moves = listed_moves(position, uses_candidates and label != HOOKED, moves_of)
         move = position.playout(random) if label == HOOKED else moves[label]
         if move not in moves:
             raise RulesError(f"playout() returned {move!r}, which is not a legal move in {position!r}")

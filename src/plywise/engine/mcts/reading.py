@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from plywise.compiler.runtime import Memory
 from plywise.engine import contract
 from plywise.engine.mcts.expansion import TIE_BREAK
-from plywise.engine.mcts.python_rules import as_float, listed_moves
+from plywise.engine.mcts.python_rules import Lister, as_float, listed_moves
 from plywise.engine.mcts.records import EXCLUDED, ROOT, UNSOLVED, Node
 from plywise.game import CHANCE, Game
 from plywise.game.base import copy_position
@@ -42,10 +42,16 @@ class Reader:
     """`numbered` has the moves of interpreted rules. Those of compiled ones go by their index."""
 
     def __init__(
-        self, memory: Memory, root: Game, viewer: int, uses_candidates: bool, numbered: list[Any] | None
+        self,
+        memory: Memory,
+        root: Game,
+        viewer: int,
+        uses_candidates: bool,
+        numbered: list[Any] | None,
+        lister: Lister,
     ) -> None:
         self._memory, self._root, self._viewer = memory, root, viewer
-        self._uses_candidates, self._numbered = uses_candidates, numbered
+        self._uses_candidates, self._numbered, self._lister = uses_candidates, numbered, lister
         self._is_duel = root.players == 2 and root.zero_sum
 
     def node(self, place: int = ROOT, label: int = 0) -> Seen:
@@ -62,7 +68,7 @@ class Reader:
         """The moves that lead from a position to some of its children."""
         if self._numbered is not None:
             return [self._numbered[child.move] for child in children]
-        listed = listed_moves(position, self._uses_candidates)
+        listed = listed_moves(position, self._uses_candidates, self._lister)
         return [listed[child.label] for child in children]
 
     def side_of(self, player: int) -> int:

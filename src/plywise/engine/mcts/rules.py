@@ -3,7 +3,6 @@
 import math
 
 from plywise.compiler.native import (
-    apply_move,
     bits_float,
     call_python,
     copy_into,
@@ -13,6 +12,7 @@ from plywise.compiler.native import (
     is_float,
     is_plain_int,
     parameter,
+    play_on,
     signed,
 )
 from plywise.engine import amounts, repetition, rules
@@ -123,7 +123,7 @@ def play_listed(walk: Walk, player: int, index: int) -> None:
     else:
         move = walk.worker[0].moves[index]
         number = _number(move)
-        apply_move(walk.position[0], move)
+        play_on(walk.position[0], move)
     walk.moves[walk.ply - 1] = number
 
 
@@ -139,7 +139,7 @@ def play_known(walk: Walk, player: int, index: int, number: int) -> None:
     if INTERPRETED:
         _ask(walk, ask.PLAY, number)
     else:
-        apply_move(walk.position[0], number)
+        play_on(walk.position[0], number)
 
 
 @inline
@@ -160,7 +160,7 @@ def play_hooked(walk: Walk, player: int) -> bool:
     walk.worker[0].moves[0] = position.playout(walk.random[0])
     move = walk.worker[0].moves[0]
     walk.moves[walk.ply - 1] = _number(move)
-    apply_move(position, move)
+    play_on(position, move)
     return True
 
 

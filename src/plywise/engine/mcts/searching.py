@@ -17,7 +17,6 @@ from plywise.engine.running.kernel import NO_LIMIT, Kernel, Runner
 from plywise.engine.worker import MAX_MOVES, TooManyMoves
 from plywise.engine.workshop import Workshop
 from plywise.game import CHANCE, Game, RulesError
-from plywise.game.base import copy_position
 from plywise.game.monte_carlo import MonteCarlo
 
 FIRST_REPORT, REPORT_GROWTH = 64, 1.3
@@ -93,7 +92,7 @@ class _Search:
         return result
 
     def _restrict(self, runner: Runner) -> None:
-        moves, allowed = contract.moves_of(copy_position(self.root)), self.question.moves or []
+        moves, allowed = runner.kernel.moves_of(self.root), self.question.moves or []
         if len(moves) > MAX_MOVES:
             raise TooManyMoves
         runner.worker.is_restricted = True

@@ -60,8 +60,8 @@ class Walker:
 
     def in_hand(self) -> Any:
         """The position that compiled rules had reached."""
-        path = self._words("labels"), self._words("draws")
-        return python_rules.replay(self.runner.kernel.root, self.runner.worker.uses_candidates, *path)
+        kernel, path = self.runner.kernel, (self._words("labels"), self._words("draws"))
+        return python_rules.replay(kernel.root, self.runner.worker.uses_candidates, kernel.moves_of, *path)
 
     def _words(self, name: str) -> list[int]:
         return self._memory.words[self._starts[name] : self._starts[name] + self.walk.ply].tolist()
@@ -105,7 +105,7 @@ class KeptTree:
         """
         root, tree, seeds = kernel.root, self.record, Random(seed)
         place = self._find(root) if is_plain else None
-        self._root, self._uses_candidates = None, is_plain
+        self._root, self._uses_candidates, self._kernel = None, is_plain, kernel
         tree.capacity, tree.viewer = self._capacity, 0 if tree.is_strict else max(root.turn, 0)
         tree.new_root, tree.used = place or ROOT, 0 if place is None else tree.used
         tree.is_full = False
@@ -129,7 +129,9 @@ class KeptTree:
     def reader(self, root: Game) -> Reader:
         """A reader of the tree as it is now."""
         numbered = None if self.python is None else self.python.numbered
-        return Reader(self._memory, root, self.record.viewer, self._uses_candidates, numbered)
+        return Reader(
+            self._memory, root, self.record.viewer, self._uses_candidates, numbered, self._kernel.moves_of
+        )
 
     def at_rest(self) -> threading.Condition:
         """A lock under which no node moves, so that the tree can be read while it grows."""

@@ -1,7 +1,7 @@
 """Runs a job compiled if it can, and makes sure that its outcome is Python's either way.
 
-When compiled code faults, Python replays the failing call. If Python raises, that is the user's own error.
-If not, the rules are right and only 64 bits were too few, so the job is run again interpreted.
+When compiled code faults for want of room or of bits, it is given more. Otherwise Python replays the failing
+call. If Python raises, that is the user's own error. If not, the job is run again interpreted.
 """
 
 import warnings
@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from plywise.compiler.fingerprint import fingerprint
-from plywise.compiler.program import Entry
-from plywise.compiler.refusal import Unsupported
+from plywise.compiler.program import Entry, Outgrown, learn_remedy
+from plywise.compiler.refusal import Fault, Unsupported
 from plywise.engine import contract
 from plywise.engine.running.kernel import MAX_ROOM, Faulted, Kernel
 from plywise.engine.scale import Relabelled
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer")
 
-RUN_TIME_ADVICE = {"an integer outgrows 64 bits": "keep integers within 64 bits, or use a plywise.Bitboard"}
+RUN_TIME_ADVICE = {"an integer outgrows 1024 bits": "keep integers smaller, as by taking a remainder"}
 
 _tried: weakref.WeakSet[type] = weakref.WeakSet()
 _warned: weakref.WeakSet[type] = weakref.WeakSet()
@@ -63,9 +63,14 @@ def run_job(
                     failure = faulted
                 else:
                     return answer
+                if is_remedied(failure):
+                    kernel = None
+                    continue
                 raise _explain(failure, calls)
         except Relabelled:
             continue
+        except Outgrown:
+            kernel = None
         except NeedsWideScores:
             kernel, wide = None, True
         except Unsupported as refusal:
@@ -78,6 +83,20 @@ def run_job(
             raise LimitError(f"{type(root).__name__} has too many moves: there is room for {most}") from None
 
 
+def advice_for(fault: Fault) -> str:
+    """What to write so that compiled code need not give up there."""
+    return fault.advice or RUN_TIME_ADVICE.get(fault.reason, "")
+
+
+def is_remedied(faulted: Faulted) -> bool:
+    """Whether a new kernel would get past a fault."""
+    kernel, remedy = faulted.runner.kernel, faulted.fault.remedy
+    if not remedy or remedy in kernel.program.parameters or not kernel.compiled:
+        return False
+    learn_remedy(kernel.rules, remedy)
+    return True
+
+
 def _explain(faulted: Faulted, calls: Sequence[str]) -> Exception:
     """Raises the error that Python has for a fault, if it has one."""
     runner, fault = faulted.runner, faulted.fault
@@ -88,7 +107,7 @@ def _explain(faulted: Faulted, calls: Sequence[str]) -> Exception:
             inputs.words(position, view)
     if not runner.kernel.compiled or fault.reason == contract.CONTRADICTION:
         return RulesError(f"{fault.reason} in {position!r}. `plywise check` may find the cause")
-    return Unsupported(fault.reason, RUN_TIME_ADVICE.get(fault.reason, ""), (fault.file, fault.line))
+    return Unsupported(fault.reason, advice_for(fault), (fault.file, fault.line))
 
 
 def _warn(game: type, refusal: Unsupported) -> None:

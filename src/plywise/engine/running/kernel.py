@@ -3,19 +3,24 @@
 import array
 import ctypes
 import functools
+import hashlib
 import math
+import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.fingerprint import fingerprint
-from plywise.compiler.native import READS, WORD, Record, Signal
-from plywise.compiler.program import Entry, program_for
-from plywise.compiler.refusal import Fault
+from plywise.compiler.layout import Image, Misfit
+from plywise.compiler.native import READS, SHARES_IMAGE, WORD, Record, Signal, address_of
+from plywise.compiler.program import Entry, Outgrown, program_for
+from plywise.compiler.refusal import Fault, Unsupported
 from plywise.compiler.runtime import Memory, thread_state
+from plywise.compiler.syntax.source import place_of_member
 from plywise.engine import contract
 from plywise.engine.ordering import KILLERS_PER_PLY
 from plywise.engine.pruning import PROBCUT_WORDS
 from plywise.engine.running.interpreter import Interpreter, StandIn
+from plywise.engine.running.listing import Listing, list_root
 from plywise.engine.scale import Scale
 from plywise.engine.score import INTERPRETED_RULES, WIDE_SCORES
 from plywise.engine.utility_range import best_utility
@@ -32,6 +37,12 @@ MAX_ROOM = 1 << 20
 STACK_BYTES = 256 << 20
 LIST_BYTES = 256 << 20
 """Room for the stack of moves, and for the lists that the rules build."""
+ARENAS_BYTES = 2 << 30
+"""In place of `STACK_BYTES` where positions have arenas, of which little is ever touched."""
+LEAST_ARENA, FIRST_ARENA, MOST_ARENA = 1 << 10, 16 << 10, 1 << 20
+CACHE_LINE = 64
+IMAGE_BYTES = 256 << 20
+"""Room for the objects of the root."""
 NO_LIMIT = (1 << 63) - 1
 LONGEST_LINE = 1 << 16
 MAX_PAST = 1 << 16
@@ -63,11 +74,50 @@ class Kernel:
         if inputs is not None:
             parameters |= {each for each in inputs.parameters if compiled or not each.startswith(READS)}
         if compiled:
-            self.program = program_for(root, rules, entries, parameters)
+            self.program, self.census = program_for(root, rules, [*entries, list_root], parameters)
         else:
             parameters |= {WIDE_SCORES, INTERPRETED_RULES}
-            self.program = program_for(StandIn(), _stand_in_rules(), entries, parameters)
+            self.program, self.census = program_for(StandIn(), _stand_in_rules(), entries, parameters)
         self.scale = Scale(WIDE_SCORES in self.program.parameters)
+        self._lister: Runner | None = None
+        self._listing_lock = threading.Lock()
+        self.position_bytes = self.program.position_bytes
+        if self.program.has_arena:
+            image = self.program.image(self.census)
+            image.position(root, self.program.fields)
+            self._arena = max(self.program.arena_bytes, min(LEAST_ARENA + 3 * len(image.data), FIRST_ARENA))
+            lines = (
+                self.position_bytes + self._arena
+            ) // CACHE_LINE | 1  # Odd, to use all of the cache's sets.
+            self.position_bytes = lines * CACHE_LINE
+
+    def enlarge_arena(self) -> None:
+        """Give the next kernel of this program more room for a position's objects."""
+        if self._arena >= MOST_ARENA:
+            raise self.refusal(f"the objects that change in a position take over {MOST_ARENA >> 20} MB")
+        self.program.arena_bytes = min(4 * self._arena, MOST_ARENA)
+
+    def refusal(self, reason: str, method: str = "play") -> Unsupported:
+        """What has the job run again interpreted."""
+        return Unsupported(reason, "", place_of_member(type(self.root), method))
+
+    def moves_of(self, position: Game, method: str = "moves") -> list[Any]:
+        """A position's moves, in the order in which compiled code lists them."""
+        moves = list(position.forcing()) if method == "forcing" else contract.moves_of(position, method)  # type: ignore[attr-defined]
+        if self.program.move is None or len(moves) < 2 or len(moves) > MAX_MOVES:
+            return moves
+        with self._listing_lock:
+            self._lister = self._lister or Runner(self)
+            try:
+                ours, theirs = self._lister.digests_of_moves(position, method, moves)
+            except (Misfit, Faulted):
+                ours, theirs = [], [0]
+        if sorted(ours) != sorted(theirs):
+            raise self.refusal(f"what {method}() gives depends on the order of a set", method)
+        by_digest: dict[int, list[Any]] = {}
+        for digest, move in zip(ours, moves, strict=True):
+            by_digest.setdefault(digest, []).append(move)
+        return [by_digest[digest].pop(0) for digest in theirs]
 
     @functools.cached_property
     def best_utility(self) -> float:
@@ -95,12 +145,15 @@ class Runner:
         self.has_root_candidates = True
         self.loan: Any = None
         """The endgame tables that it may use, if any. Their lines go through moves that are no candidates."""
-        size = max(kernel.program.position_bytes, WORD)
-        room = max(min(MAX_ROOM, STACK_BYTES // size), 2 * MAX_PLY)
-        needed = room * size + LIST_BYTES + extra_bytes
+        size, has_arena = max(kernel.position_bytes, WORD), kernel.program.has_arena
+        room = max(min(MAX_ROOM, (ARENAS_BYTES if has_arena else STACK_BYTES) // size), 2 * MAX_PLY)
+        image_bytes = IMAGE_BYTES if has_arena or kernel.program.move is not None else 0
+        needed = image_bytes + room * size + LIST_BYTES + extra_bytes
         is_reused = after is not None and after._heap.size == needed
         self._heap: Memory = after._heap if after is not None and is_reused else Memory(needed)
         self._thread = thread_state(self._heap)
+        self._thread.image, self._thread.position_bytes = self._heap.address, size
+        self._thread.heap_top += image_bytes
         self._score_bytes = 2 * WORD if kernel.scale.wide else WORD
         self._starts: dict[str, int] = {}
         self._sizes: dict[str, int] = {}
@@ -132,8 +185,39 @@ class Runner:
         """Start the next call from another position of the same layout."""
         if self._interpreter is not None:
             position = self._interpreter.stand_in(position)
-        state, start = self.kernel.program.encode(position), self._starts["root"]
+        self._place(self._image_of_root(position))
+
+    def _image_of_root(self, position: Game) -> Image:
+        program, start = self.kernel.program, self._starts["root"]
+        image, address = program.image(self.kernel.census, self._heap.address), self._heap.address + start
+        state = image.position(position, program.fields, address)
+        if program.has_arena:
+            state += array.array("q", [0, address + program.position_bytes]).tobytes()
         self._heap.bytes[start : start + len(state)] = state
+        if SHARES_IMAGE in program.parameters:
+            anywhere = program.image(self.kernel.census)
+            anywhere.position(position, program.fields)
+            self._thread.image_digest = int.from_bytes(hashlib.blake2b(anywhere.data, digest_size=7).digest())
+        return image
+
+    def _place(self, image: Image) -> None:
+        if len(image.data) > IMAGE_BYTES:
+            raise self.kernel.refusal(f"the objects of a position take over {IMAGE_BYTES >> 20} MB")
+        self._heap.bytes[: len(image.data)] = image.data
+        if fault := self.kernel.program.index(image.tables, self._thread):
+            raise Faulted(fault, self)
+
+    def digests_of_moves(self, position: Game, method: str, moves: list[Any]) -> tuple[list[int], list[int]]:
+        """Those of Python's moves, and those of compiled code's. The position becomes the root."""
+        image, listing, layout = self._image_of_root(position), Listing(), self.kernel.program.move
+        assert layout is not None
+        digests = array.array("q", bytes(WORD * (len(moves) + MAX_MOVES)))
+        listing.given, listing.given_count = image.add(image.items(moves, layout)), len(moves)  # type: ignore[assignment]
+        listing.worker, listing.digests = address_of(self.worker), digests.buffer_info()[0]  # type: ignore[assignment]
+        listing.is_forcing, self.worker.uses_candidates = method == "forcing", method == "candidates"
+        self._place(image)
+        self.call(list_root, listing)
+        return digests[: len(moves)].tolist(), digests[len(moves) : len(moves) + listing.count].tolist()
 
     def position_at(self, handle: int) -> Any:
         """Under interpreted rules: the position that a stand-in stands for."""
@@ -162,7 +246,11 @@ class Runner:
 
     def call(self, entry: Entry, record: Record | None = None) -> None:
         """Run an entry point on the worker, or on another record. Raises its `Signal`, or `Faulted`."""
-        fault = self.kernel.program.run(entry, self._thread, self.worker if record is None else record)
+        try:
+            fault = self.kernel.program.run(entry, self._thread, self.worker if record is None else record)
+        except Outgrown:
+            self.kernel.enlarge_arena()
+            raise
         if fault is not None:
             signals = {signal.__name__: signal for signal in Signal.__subclasses__()}
             raise signals[fault.signal]() if fault.signal else Faulted(fault, self)
@@ -177,10 +265,13 @@ class Runner:
         start = self._starts[buffer] // WORD
         self._heap.words[start : start + len(words)] = array.array("q", words)
 
-    def labels_at_root(self, moves: list[Any]) -> list[int]:
-        """The labels of the root's moves, for a search that lists them all and not just the candidates."""
+    def moves_at_root(self) -> tuple[list[Any], list[int]]:
+        """The root's moves and their labels, for a search that lists them all and not just the candidates."""
         self.has_root_candidates = False
-        return list(range(len(moves))) if self._interpreter is None else self._interpreter.numbers_of(moves)
+        moves = self.kernel.moves_of(self.kernel.root)
+        return moves, list(range(len(moves))) if self._interpreter is None else self._interpreter.numbers_of(
+            moves
+        )
 
     def replay(self, labels: list[int]) -> tuple[list[Any], Any]:
         """The moves that compiled code means by `labels`, and the position that they lead to."""
@@ -200,8 +291,8 @@ class Runner:
         if self._interpreter is not None:
             return self._interpreter.move_numbered(label)
         if label >= FORCING:
-            return list(position.forcing())[label - FORCING]
+            return self.kernel.moves_of(position, "forcing")[label - FORCING]
         has_hook = self.worker.uses_candidates and "candidates" in position.__anatomy__.hooks
-        return contract.moves_of(
+        return self.kernel.moves_of(
             position, "candidates" if has_hook and (ply or self.has_root_candidates) else "moves"
         )[label]

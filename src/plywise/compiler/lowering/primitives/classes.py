@@ -1,47 +1,54 @@
 """Python's functions that ask about a value's class and attributes."""
 
-from plywise.compiler.lowering import numbers
+import dataclasses
+
+from plywise.compiler.lowering import numbers, objects
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.attributes import get_attribute
-from plywise.compiler.lowering.constants import USES_NUMPY
-from plywise.compiler.lowering.context import Context
-from plywise.compiler.lowering.flow import dispatch
+from plywise.compiler.lowering.attributes import (
+    get_attribute,
+    has_attribute,
+    set_attribute,
+    set_own_attribute,
+)
+from plywise.compiler.lowering.context import USES_NUMPY, Context
+from plywise.compiler.lowering.flow import branch, dispatch
+from plywise.compiler.lowering.inference import EXACT_NUMBERS
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
 from plywise.game import Bitboard
 
 
 @lowers(isinstance)
 def _isinstance(cx: Context, value: t.Value, classes: t.Value, /) -> t.Value:
-    if not classes.is_static:
-        cx.refuse("isinstance() is given a class that varies", "name the class")
-
-    def answer(option: t.Value) -> t.Value:
+    def answer(option: t.Value, wanted: t.Value) -> t.Value:
+        if not wanted.is_static:
+            cx.refuse("isinstance() is given a class that varies", "name the class")
         if option.is_static:
-            return t.constant(isinstance(option.obj, classes.obj))
-        answers = {issubclass(cls, classes.obj) for cls in _possible_classes(cx, option.type)}
-        if len(answers) != 1:
-            cx.refuse(
-                "isinstance() tells apart kinds of number that compiled code merges", "compare the value"
-            )
-        return t.constant(answers.pop())
+            return t.constant(isinstance(option.obj, wanted.obj))
 
-    return dispatch(cx, value, answer)
+        def of_class(each: t.Value) -> t.Value:
+            answers = {issubclass(cls, wanted.obj) for cls in _possible_classes(cx, each.type)}
+            return t.constant(_only(cx, answers, "isinstance"))
 
+        return objects.by_class(cx, option, lambda cls: issubclass(cls, wanted.obj), of_class)
 
-@lowers(getattr)
-def _getattr(cx: Context, value: t.Value, name: t.Value, /) -> t.Value:
-    """Only for the engine. In the rules it could reach attributes that the fingerprint does not follow."""
-    if not cx.scope.is_ours:
-        cx.refuse("getattr() is not supported", "name the attribute")
-    return dispatch(cx, value, lambda option: get_attribute(cx, option, name.obj))
+    return dispatch(cx, value, lambda option: dispatch(cx, classes, lambda wanted: answer(option, wanted)))
 
 
 @lowers_each(type)
 def _type(cx: Context, value: t.Value) -> t.Value:
-    classes = {type(value.obj)} if value.is_static else _possible_classes(cx, value.type)
-    if len(classes) != 1:
-        cx.refuse("type() tells apart kinds of number that compiled code merges", "use isinstance()")
-    return t.constant(classes.pop())
+    def of_class(each: t.Value) -> t.Value:
+        return t.constant(
+            _only(cx, {type(each.obj)} if each.is_static else _possible_classes(cx, each.type), "type")
+        )
+
+    return objects.by_class(cx, value, lambda cls: cls, of_class)
+
+
+def _only(cx: Context, answers: set[bool] | set[type], function: str) -> bool | type:
+    if len(answers) != 1:
+        cx.demand(EXACT_NUMBERS)
+        cx.refuse(f"{function}() tells NumPy's numbers from Python's, which compiled code merges", "use ==")
+    return answers.pop()
 
 
 def _possible_classes(cx: Context, kind: t.Type) -> set[type]:
@@ -53,5 +60,65 @@ def _possible_classes(cx: Context, kind: t.Type) -> set[type]:
             return {numpy.ndarray}
         if numbers.is_numpy(kind) or kind == t.NUMBER:
             return {numpy.int64, numpy.int8, numpy.bool, int, t.python_class(kind) or object}
-    merged: dict[t.Type, set[type]] = {t.INT: {int, bool}, t.NUMBER: {int, float}, t.BITS: {Bitboard}}
-    return merged.get(kind, {t.python_class(kind) or object})
+    merged: dict[t.Type, set[type]] = {t.NUMBER: {int, float}, t.BITS: {Bitboard}}
+    if EXACT_NUMBERS not in cx.facts.parameters:
+        merged[t.INT] = {int, bool}
+    return merged.get(kind) or set(objects.classes_of(kind))
+
+
+def _name(cx: Context, name: t.Value) -> str:
+    """The fingerprint follows the attributes that are spelt out beside `getattr` and its like."""
+    if not isinstance(name.obj, str) or not (cx.scope.is_ours or name.obj in cx.facts.names):
+        cx.refuse("the name of an attribute varies", "write the name out, or use a dict")
+    return name.obj
+
+
+@lowers(getattr)
+def _getattr(cx: Context, value: t.Value, name: t.Value, default: t.Value | None = None, /) -> t.Value:
+    def read(each: t.Value) -> t.Value:
+        if default is None:
+            return get_attribute(cx, each, text)
+        return branch(
+            cx, has_attribute(cx, each, text), lambda: get_attribute(cx, each, text), lambda: default
+        )
+
+    text = _name(cx, name)
+    return objects.by_member(cx, value, text, read)
+
+
+@lowers(hasattr)
+def _hasattr(cx: Context, value: t.Value, name: t.Value, /) -> t.Value:
+    text = _name(cx, name)
+    return objects.by_member(cx, value, text, lambda each: has_attribute(cx, each, text))
+
+
+@lowers(setattr)
+def _setattr(cx: Context, target: t.Value, name: t.Value, value: t.Value, /) -> None:
+    set_attribute(cx, target, _name(cx, name), value)
+
+
+@lowers(object.__setattr__)
+def _object_setattr(cx: Context, target: t.Value, name: t.Value, value: t.Value, /) -> None:
+    if not isinstance(name.obj, str):
+        cx.refuse("the name of an attribute varies", "write the name out, or use a dict")
+    objects.by_member(cx, target, name.obj, lambda each: set_own_attribute(cx, each, name.obj, value))
+
+
+lowers(object.__init__)(lambda cx, instance, /: None)
+
+
+@lowers(object.__new__)
+def _object_new(cx: Context, cls: t.Value, /) -> t.Value:
+    return dispatch(cx, cls, lambda each: objects.new_instance(cx, each.obj))
+
+
+@lowers(dataclasses.replace)
+def _replace(cx: Context, instance: t.Value, /, **changes: t.Value) -> t.Value:
+    def of_class(each: t.Value) -> t.Value:
+        (cls,) = objects.classes_of(each.type)
+        if not dataclasses.is_dataclass(cls):
+            cx.fail("replace() is given something that is no dataclass", error=TypeError)
+        kept = [field.name for field in dataclasses.fields(cls) if field.init and field.name not in changes]
+        return cx.call(cls, **{name: get_attribute(cx, each, name) for name in kept}, **changes)
+
+    return dispatch(cx, instance, lambda option: objects.by_class(cx, option, lambda cls: cls, of_class))

@@ -1,33 +1,28 @@
 """The primitives that the engine is built on. `native.py` says what each does."""
 
-import functools
-import hashlib
-
 from plywise.compiler import native
+from plywise.compiler.layout import BOXED
 from plywise.compiler.library import positions
-from plywise.compiler.lowering import arrays, calls, memory, sequences, texts
+from plywise.compiler.lowering import calls, graphs, memory, sequences, texts
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.attributes import Bound, get_attribute
-from plywise.compiler.lowering.constants import USES_NUMPY, as_signed
-from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.attributes import get_attribute
+from plywise.compiler.lowering.context import USES_NUMPY, Context, Demanded
 from plywise.compiler.lowering.convert import materialise
-from plywise.compiler.lowering.flow import dispatch
 from plywise.compiler.lowering.functions import Generator
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, as_wide, integer
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
-from plywise.compiler.lowering.stores import is_flat, store
+from plywise.compiler.lowering.stores import store
 from plywise.compiler.lowering.structs import buffer_item, record_struct
 from plywise.compiler.refusal import Unsupported
 from plywise.game.randomness import Random
-
-CALL_FUNCTION, AS_LONG_LONG, DECREF, TWO_INTS = range(memory.PYTHON_API, memory.PYTHON_API + 4)
 
 lowers_each(native.Wide)(lambda cx, value: t.Value(t.WIDE, (as_wide(cx, value),)))
 lowers_each(native.signed)(lambda cx, value: integer(as_bits(cx, value)))
 lowers_each(native.float_bits)(
     lambda cx, value: integer(cx.op(f"bitcast double {as_float(cx, value)} to i64"))
 )
+lowers(native.has_arena)(lambda cx, position: t.constant(cx.facts.position.has_arena))
 lowers_each(native.location)(lambda cx, value: integer(cx.op(f"ptrtoint ptr {value.part} to i64")))
 
 
@@ -55,11 +50,6 @@ def _struct(position: t.Value) -> t.Struct:
     return position.type.struct
 
 
-def _barrier(cx: Context, address: str = "null") -> None:
-    """No load or store moves across this, and the memory at `address` counts as read."""
-    cx.do(f'call void asm sideeffect "", "r,~{{memory}}"(ptr {address})')
-
-
 @lowers(native.has_hook)
 def _has_hook(cx: Context, position: t.Value, name: t.Value) -> t.Value:
     return t.constant(name.obj in _struct(position).cls.__anatomy__.hooks)  # type: ignore[attr-defined]
@@ -68,35 +58,39 @@ def _has_hook(cx: Context, position: t.Value, name: t.Value) -> t.Value:
 @lowers(native.allocate)
 def _allocate(cx: Context, kind: t.Value, count: t.Value) -> t.Value:
     item = buffer_item(cx.facts, kind.obj)
-    size = cx.op(f"mul i64 {as_index(cx, count)}, {memory.size_of(item)}")
+    size = cx.op(f"mul i64 {as_index(cx, count)}, {memory.stride(cx, item)}")
     return t.Value(t.Pointer(item), (memory.allocate(cx, size, temporary=False),))
 
 
 @lowers(native.heap_mark)
 def _heap_mark(cx: Context) -> t.Value:
-    return integer(memory.thread_word(cx, memory.HEAP_TOP))
+    return integer(memory.thread_word(cx, "heap_top"))
 
 
 @lowers(native.heap_release)
 def _heap_release(cx: Context, mark: t.Value) -> None:
     if memory.ALLOCATES in cx.facts.parameters:
-        _barrier(cx)  # The same bytes are about to belong to other cells.
-        memory.set_heap_top(cx, as_index(cx, mark))
-
-
-@lowers(native.copy_into)
-def _copy_into(cx: Context, target: t.Value, source: t.Value) -> None:
-    memory.copy_bytes(cx, target.part, source.part, memory.state_size(_struct(source)))
+        memory.barrier(cx)  # The same bytes are about to belong to other cells.
+        memory.set_thread_word(cx, "heap_top", as_index(cx, mark))
 
 
 @lowers(native.apply_move)
 def _apply_move(cx: Context, position: t.Value, move: t.Value) -> None:
     _call_opened(cx, position, "play", [move])
+    graphs.settle(cx, position)
+
+
+@lowers(native.play_on)
+def _play_on(cx: Context, position: t.Value, move: t.Value) -> None:
+    _call_opened(cx, position, "play", [move])
+    if not cx.scope.function.__module__.startswith("plywise.compiler."):
+        graphs.forget_writes(cx)
 
 
 @lowers(native.apply_sample)
 def _apply_sample(cx: Context, position: t.Value, player: t.Value, random: t.Value) -> None:
     _call_opened(cx, position, "sample", [player, random])
+    graphs.settle(cx, position)
 
 
 def _call_opened(cx: Context, position: t.Value, method: str, arguments: list[t.Value]) -> None:
@@ -107,22 +101,39 @@ def _call_opened(cx: Context, position: t.Value, method: str, arguments: list[t.
             copy = cx.call(positions.deep_copy, get_attribute(cx, position, name))
             store(cx, *memory.field_place(cx, opened, name), copy)
     calls.call(cx, get_attribute(cx, opened, method), arguments, {})
+    if struct.rebound:
+        graphs.begin(cx)
     for name in struct.rebound:
+        new = get_attribute(cx, opened, name)
+        if any(
+            getattr(t.innermost(getattr(part, "item", part)), "field", "")
+            for part in t.reached_from(new.type)
+        ):
+            raise Demanded(*(BOXED + each for each in struct.fields))
         with cx.using(path=cx.here(name), checked=True):
-            cx.call(positions.refill, get_attribute(cx, position, name), get_attribute(cx, opened, name))
+            cx.call(positions.refill, get_attribute(cx, position, name), new, t.constant(name))
+
+
+@lowers(positions.box)
+def _box(cx: Context, field: t.Value, reason: t.Value) -> None:
+    cx.fail(f"{field.obj} {reason.obj}", remedy=BOXED + field.obj)
 
 
 @lowers(native.keep)
 def _keep(cx: Context, position: t.Value) -> None:
-    _barrier(cx, position.part)
+    memory.barrier(cx, position.part)
 
 
 @lowers(native.stream)
 def _stream(cx: Context, method: t.Value) -> t.Value:
-    if not isinstance(method.obj, Bound) or not hasattr(method.obj.function, "__code__"):
+    function, receiver = (t.python_class(method.type) is t.Method and t.tuple_items(method)) or (
+        method,
+        method,
+    )
+    if function is method or not hasattr(function.obj, "__code__"):
         return calls.call(cx, method, [], {})
-    callee = calls.callee_of(cx, method.obj.function)
-    arguments = calls.bind(cx, callee, [method.obj.receiver], {})
+    callee = calls.callee_of(cx, function.obj)
+    arguments = calls.bind(cx, callee, [receiver], {})
     return t.constant(Generator(callee, arguments, cx.loop_depth, cx.position(), may_skip_lists=True))
 
 
@@ -199,65 +210,14 @@ def _new_random(cx: Context, *seed: t.Value) -> t.Value:
 
 @lowers(native.call_python)
 def _call_python(cx: Context, function: t.Value, first: t.Value, second: t.Value) -> t.Value:
-    def api(index: int) -> str:
-        return cx.op(f"inttoptr i64 {memory.thread_word(cx, index)} to ptr")
+    def api(name: str) -> str:
+        return cx.op(f"inttoptr i64 {memory.thread_word(cx, name)} to ptr")
 
     cx.module.calls_python = True
     target = cx.op(f"inttoptr i64 {as_index(cx, function)} to ptr")
-    arguments = f"ptr {target}, ptr {api(TWO_INTS)}, i64 {as_index(cx, first)}, i64 {as_index(cx, second)}"
-    result = cx.op(f"call ptr (ptr, ptr, ...) {api(CALL_FUNCTION)}({arguments})")
+    arguments = f"ptr {target}, ptr {api('two_ints')}, i64 {as_index(cx, first)}, i64 {as_index(cx, second)}"
+    result = cx.op(f"call ptr (ptr, ptr, ...) {api('call_function')}({arguments})")
     cx.fail_if(cx.op(f"icmp eq ptr {result}, null"), "Python raised an exception")
-    number = cx.op(f"call i64 {api(AS_LONG_LONG)}(ptr {result})")
-    cx.do(f"call void {api(DECREF)}(ptr {result})")
+    number = cx.op(f"call i64 {api('as_long_long')}(ptr {result})")
+    cx.do(f"call void {api('decref')}(ptr {result})")
     return integer(number)
-
-
-@lowers(native.digest)
-def _digest(cx: Context, value: t.Value) -> t.Value:
-    kind = runtime(value.type)
-    if isinstance(kind, t.Ref):
-        count = _word_count(cx, value).obj
-        return _digest_words(cx, [_word_at(cx, value, t.constant(index)).part for index in range(count)])
-    if kind == t.STRING:
-        return _digest_words(cx, [value.part])
-    if not is_flat(kind):
-        return dispatch(cx, value, functools.partial(_digest_option, cx))
-    value, words = materialise(cx, value), []
-    for slot, part in zip(kind.slots, value.parts, strict=True):
-        if (bits := 8 * memory.slot_size(slot)) > 64:
-            shifted = [cx.op(f"lshr {slot} {part}, {at}") for at in reversed(range(0, bits, 64))]
-            words += [cx.op(f"trunc {slot} {each} to i64") for each in shifted]
-        else:
-            cast = {"i1": "zext", "double": "bitcast"}.get(slot)
-            words.append(cx.op(f"{cast} {slot} {part} to i64") if cast else part)
-    return _digest_words(cx, words)
-
-
-def _digest_option(cx: Context, value: t.Value) -> t.Value:
-    if is_flat(runtime(value.type)) or value.type == t.STRING:
-        return _digest(cx, value)
-    if not issubclass(t.python_class(value.type) or object, list | tuple) and not arrays.is_array(value):
-        cx.refuse(f"a {t.describe(value.type)} is used as a move or a key", "use ints, enums or tuples")
-    return cx.call(positions.digest_items, value)
-
-
-def _digest_words(cx: Context, words: list[str]) -> t.Value:
-    """NH, the hash inside UMAC: add a key to each word, multiply in pairs, and sum in 128 bits.
-
-    The products do not wait for each other, and two inputs collide for one choice of keys in 2**64.
-    """
-    if len(words) == 1:
-        return cx.call(positions.scramble, t.Value(t.BITS, (words[0],)))
-    total = "0"
-    keyed = [
-        cx.op(f"add i64 {word}, {_hash_key(i)}") for i, word in enumerate(words + ["0"] * (len(words) % 2))
-    ]
-    wide = [cx.op(f"zext i64 {word} to i128") for word in keyed]
-    for first, second in zip(wide[::2], wide[1::2], strict=True):
-        total = cx.op(f"add i128 {total}, {cx.op(f'mul nuw i128 {first}, {second}')}")
-    halves = [cx.op(f"trunc i128 {half} to i64") for half in (total, cx.op(f"lshr i128 {total}, 64"))]
-    return cx.call(positions.blend, *(t.Value(t.BITS, (half,)) for half in halves))
-
-
-def _hash_key(index: int) -> int:
-    return as_signed(int.from_bytes(hashlib.blake2b(index.to_bytes(8), digest_size=8).digest()))

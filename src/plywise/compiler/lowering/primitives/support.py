@@ -1,12 +1,15 @@
 """The primitives that `library/` is built on. `library/support.py` says what each does."""
 
+import random
+from typing import Any
+
 from plywise.compiler import native
 from plywise.compiler.library import positions, support
-from plywise.compiler.lowering import arrays, lists, memory, operators, sequences
+from plywise.compiler.lowering import arrays, graphs, lists, memory, objects, operators, sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import get_attribute
-from plywise.compiler.lowering.constants import USES_NUMPY
-from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.comparison import same
+from plywise.compiler.lowering.context import USES_NUMPY, Context
 from plywise.compiler.lowering.convert import convert, materialise
 from plywise.compiler.lowering.dtypes import dtype_holding, scalar_type, supported_dtype
 from plywise.compiler.lowering.flow import dispatch
@@ -14,16 +17,17 @@ from plywise.compiler.lowering.functions import Generator
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_index, integer
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
-from plywise.compiler.lowering.stores import fitted, is_flat, store
+from plywise.compiler.lowering.stores import fitted, store
+from plywise.compiler.refusal import CHANCE_ADVICE
 
 MAX_ARRAY_SIDE = 1 << 15
 
 lowers_each(support.in_order)(sequences.in_order)
-lowers_each(support.in_any_order)(sequences.in_any_order)
+lowers(support.in_any_order)(sequences.in_any_order)
 lowers_each(support.can_resize)(lambda cx, value: t.constant(isinstance(value.type, t.List)))
-lowers_each(support.is_flat)(lambda cx, value: t.constant(is_flat(runtime(value.type))))
+lowers_each(support.is_flat)(lambda cx, value: t.constant(t.is_flat(runtime(value.type))))
 lowers_each(support.is_contiguous)(arrays.is_contiguous)
-lowers(support.same)(lambda cx, first, second: operators.relation(cx, "==", first, second))
+lowers(support.same)(same)
 lowers(support.reshaped)(arrays.reshaped)
 lowers_each(support.transposed)(arrays.transposed)
 lowers_each(support.main_diagonal)(arrays.main_diagonal)
@@ -89,18 +93,32 @@ def _truncate(cx: Context, items: t.Value, size: t.Value) -> None:
 
 @lowers(support.as_class)
 def _as_class(cx: Context, items: t.Value, cls: t.Value) -> t.Value:
-    return dispatch(
-        cx, items, lambda each: t.Value(t.List(lists.resizable(cx, each).item, cls.obj), each.parts)
-    )
+    return dispatch(cx, items, lambda each: t.Value(t.List(t.marker_of(each.type), cls.obj), each.parts))
 
 
 @lowers_each(support.fixed_tuple)
 def _fixed_tuple(cx: Context, value: t.Value) -> t.Value:
-    if isinstance(value.obj, list | tuple | range | str):
+    if isinstance(value.obj, list | tuple | range | str) and not objects.method_of(value.type, "__iter__"):
         return t.constant(sequences.remember(cx, "as tuple", value.obj, lambda: tuple(value.obj)))
     if isinstance(value.type, t.Tuple | t.View | t.Array) and (size := sequences.length(cx, value)).is_static:
         return t.make_tuple([operators.get_item(cx, value, [t.constant(index)]) for index in range(size.obj)])
     return t.constant(None)
+
+
+@lowers(support.replaced)
+def _replaced(cx: Context, record: t.Value, /, **changes: t.Value) -> t.Value:
+    cls: Any = t.python_class(record.type)
+    if not changes.keys() <= set(cls._fields):
+        cx.fail("_replace() is given a field that does not exist")
+    return t.make_tuple(list(map(changes.get, cls._fields, t.tuple_items(record) or [])), cls)
+
+
+@lowers(random.shuffle)
+def _shuffle(cx: Context, moves: t.Value) -> None:
+    """The schema has made sure that it only reorders the moves."""
+    if cx.facts.schema.randomness is not None:
+        cx.refuse("shuffle() is chance that the search cannot see", CHANCE_ADVICE)
+    cx.facts.turn_on(native.ORDER_VARIES)
 
 
 @lowers(support.each)
@@ -161,6 +179,9 @@ def _copied_position(cx: Context, position: t.Value) -> t.Value:
         cx.refuse(
             "after() is called on a position whose lists may have been replaced", "copy it, and call play()"
         )
+    if struct.has_arena:
+        graphs.begin(cx)
+        return graphs.copied(cx, position, t.constant(False))
     address = memory.allocate(cx, memory.size_of(struct))
     memory.copy_bytes(cx, address, position.part, memory.state_size(struct))
     return t.Value(t.Ref(struct), (address,))

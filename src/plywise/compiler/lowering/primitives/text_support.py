@@ -147,9 +147,9 @@ def _new_block(cx: Context, room: t.Value) -> t.Value:
 
 @lowers(support.shrink_block)
 def _shrink_block(cx: Context, block: t.Value, room: t.Value, kept: t.Value) -> None:
-    start, top = cx.op(f"ptrtoint ptr {block.part} to i64"), memory.thread_word(cx, memory.HEAP_TOP)
+    start, top = cx.op(f"ptrtoint ptr {block.part} to i64"), memory.thread_word(cx, "heap_top")
     end, new_end = (cx.op(f"add i64 {start}, {_block_bytes(cx, size)}") for size in (room, kept))
-    memory.set_heap_top(cx, _select(cx, f"icmp eq i64 {end}, {top}", new_end, top))
+    memory.set_thread_word(cx, "heap_top", _select(cx, f"icmp eq i64 {end}, {top}", new_end, top))
 
 
 @lowers(support.set_length)

@@ -1,0 +1,266 @@
+"""The primitives that hash and copy values. `library/heap_support.py` and `native.py` say what each does."""
+
+import enum
+import hashlib
+from collections.abc import Callable
+
+from plywise.compiler import native
+from plywise.compiler.library import digests, positions, tables
+from plywise.compiler.library import heap_support as support
+from plywise.compiler.lowering import graphs, heap, memory, objects
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.constants import as_signed
+from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.convert import materialise
+from plywise.compiler.lowering.flow import FALSE, NOTHING, TRUE, boolean, branch
+from plywise.compiler.lowering.inference import EXACT_NUMBERS, runtime
+from plywise.compiler.lowering.ir import float_operand
+from plywise.compiler.lowering.numbers import as_bits, as_index, integer, is_number, magnitude, plain
+from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
+from plywise.compiler.text_codes import LEAST_PACKED
+
+NOT_KNOWN = t.constant(-1)
+
+lowers(support.begin_walk)(graphs.begin)
+lowers(support.copied)(lambda cx, value, is_deep: graphs.copied(cx, materialise(cx, value), is_deep))
+lowers(support.copy_header)(graphs.copy_header)
+lowers(support.move_into_arena)(graphs.fill_arena)
+lowers(support.met_so_far)(lambda cx: integer(memory.thread_word(cx, "met_count")))
+lowers(support.forget_since)(lambda cx, count: memory.set_thread_word(cx, "met_count", as_index(cx, count)))
+lowers_each(support.has_attributes)(
+    lambda cx, value: t.constant(isinstance(runtime(value.type), t.Object | t.Ref))
+)
+lowers(native.copy_into)(graphs.copy_into)
+lowers(native.settle)(graphs.settle)
+
+
+def _bits(part: str) -> t.Value:
+    return t.Value(t.BITS, (part,))
+
+
+def _tag(name: object) -> int:
+    """A word that looks random, and is the same in every process."""
+    data = name.to_bytes(8) if isinstance(name, int) else str(name).encode()
+    return as_signed(int.from_bytes(hashlib.blake2b(data, digest_size=8).digest()))
+
+
+@lowers(native.relocated)
+def _relocated(cx: Context, move: t.Value) -> t.Value:
+    is_needed = cx.facts.position.has_arena and graphs.has_identity(runtime(move.type))
+    return graphs.copied(cx, materialise(cx, move), FALSE) if is_needed else move
+
+
+@lowers(support.holds_instances)
+def _holds_instances(cx: Context, value: t.Value) -> t.Value:
+    return t.constant(any(isinstance(part, t.Object | t.Ref) for part in t.reached_from(runtime(value.type))))
+
+
+@lowers(positions.needs_walk)
+def _needs_walk(cx: Context, value: t.Value) -> t.Value:
+    def is_more(part: t.Type) -> bool:
+        return (
+            isinstance(part, t.Table | t.Object)
+            or t.is_deque(part)
+            or (isinstance(part, t.Ref) and part.struct.has_arena)
+        )
+
+    return t.constant(any(map(is_more, t.reached_from(runtime(value.type)))))
+
+
+@lowers(hash)
+def _hash(cx: Context, value: t.Value, /) -> t.Value:
+    if cx.scope.function.__name__ != "__hash__":
+        cx.refuse("hash() is used outside __hash__", "use the value itself, as a tuple")
+    return integer(as_bits(cx, cx.call(tables.hash_of, value)))
+
+
+@lowers_each(support.own_hash)
+def _own_hash(cx: Context, value: t.Value) -> t.Value:
+    return objects.by_member(cx, value, "__hash__", lambda each: _hash_of_class(cx, each))
+
+
+def _hash_of_class(cx: Context, value: t.Value) -> t.Value:
+    if isinstance(value.type, t.Ref):
+        cx.refuse("a position is used as a key", "use a tuple of its fields")
+    if objects.member_of(objects.classes_of(value.type)[0], "__hash__") is None:
+        cx.fail(f"{t.describe(value.type)} is used as a key, but cannot be hashed", error=TypeError)
+    if method := objects.method_of(value.type, "__hash__"):
+        return _bits(as_bits(cx, cx.call(method, value)))
+    if isinstance(runtime(value.type), t.Object):
+        return _bits(objects.default_hash(cx, materialise(cx, value)))
+    value = plain(cx, value)
+    if t.is_text(value.type):  # Packed characters lie in the high bits, which a tuple's code would lose.
+        word = materialise(cx, value).part
+        spread = as_bits(cx, cx.call(positions.scramble, _bits(word)))
+        return _bits(
+            cx.op(f"select i1 {cx.op(f'icmp slt i64 {word}, {LEAST_PACKED}')}, i64 {word}, i64 {spread}")
+        )
+    if isinstance(runtime(value.type), t.Member):
+        return _bits(materialise(cx, value).part)
+    return _scalar_digest(cx, value, FALSE)
+
+
+@lowers(support.scalar_digest)
+def _scalar_digest(cx: Context, value: t.Value, is_exact: t.Value) -> t.Value:
+    value = value if is_exact.obj else plain(cx, value)
+    kind = runtime(value.type)
+    if isinstance(kind, t.Static):
+        name = kind.obj.name if isinstance(kind.obj, enum.Enum) else cx.facts.numbers.get(id(kind.obj))
+        return _bits(str(_tag(f"constant {name}")))
+    if t.is_text(kind) or isinstance(kind, t.Member):
+        word, name = materialise(cx, value).part, t.describe(kind)
+    elif is_number(kind):
+        tells_kinds_apart = is_exact.obj and EXACT_NUMBERS in cx.facts.parameters
+        word, name = _number_word(cx, materialise(cx, value)), t.describe(kind) if tells_kinds_apart else ""
+    else:
+        return NOTHING
+    return _bits(cx.op(f"xor i64 {word}, {_tag(name)}") if name else word)
+
+
+def _number_word(cx: Context, number: t.Value) -> str:
+    """Equal numbers have one word, which for an int of 64 bits is itself."""
+    if isinstance(number.type, t.Wide):
+        slot, low = number.type.slots[0], cx.op(f"trunc {number.type.slots[0]} {number.part} to i64")
+        rest = cx.op(
+            f"ashr {slot} {cx.op(f'sub {slot} {number.part}, ' + cx.op(f'sext i64 {low} to {slot}'))}, 64"
+        )
+        for at in range(0, number.type.bits - 64, 64):
+            word = _bits(cx.op(f"trunc {slot} {cx.op(f'lshr {slot} {rest}, {at}')} to i64"))
+            spread = as_bits(cx, cx.call(positions.scramble, word))
+            low = cx.op(f"add i64 {low}, {cx.op(f'mul i64 {spread}, {_tag(at) | 1}')}")
+        return low
+    if number.type not in (t.FLOAT, t.NUMBER):
+        return as_bits(cx, number)
+    whole = cx.intrinsic("i64", "llvm.fptosi.sat.i64.f64", f"double {number.part}")
+    is_whole = cx.op(f"fcmp oeq double {cx.op(f'sitofp i64 {whole} to double')}, {number.part}")
+    is_small = cx.op(f"fcmp olt double {magnitude(cx, number.part)}, {float_operand(2.0**63)}")
+    bits = as_bits(cx, cx.call(positions.scramble, _bits(cx.op(f"bitcast double {number.part} to i64"))))
+    return cx.op(f"select i1 {cx.op(f'and i1 {is_whole}, {is_small}')}, i64 {whole}, i64 {bits}")
+
+
+@lowers(support.known_as)
+def _known_as(cx: Context, value: t.Value, is_state: t.Value) -> t.Value:
+    value = materialise(cx, value) if isinstance(runtime(value.type), t.Table | t.Object) else value
+    kind = value.type
+    if not isinstance(kind, t.List | t.Table | t.Object | t.Ref) or getattr(kind, "capacity", None):
+        return NOT_KNOWN
+    classes = objects.classes_of(kind)
+    is_value = any(objects.member_of(cls, "__eq__") is not object.__eq__ for cls in classes)
+    if is_state.obj and not isinstance(kind, t.Ref):
+        is_value = classes[0] in (tuple, frozenset) or all(map(objects.is_frozen, classes))
+        if graphs.is_fixed(kind) and not is_value:
+            cx.facts.turn_on(native.SHARES_IMAGE)
+            image = cx.op(f"sub i64 {memory.as_word(cx, value.part)}, {memory.thread_word(cx, 'image')}")
+            return _unless_constant(cx, value, lambda: _numbered(cx, image, 1))
+    if is_value and not isinstance(kind, t.Ref):
+        return NOT_KNOWN
+
+    def first_meeting() -> t.Value:
+        heap.put(cx, value, heap.MARK, graphs.remember(cx, memory.as_word(cx, value.part), "0"))
+        return NOT_KNOWN
+
+    def by_mark() -> t.Value:
+        place = graphs.place_among_met(cx, value).part
+        is_met = boolean(cx.op(f"icmp sge i64 {place}, 0"))
+        return branch(cx, is_met, lambda: _numbered(cx, place, 0), first_meeting)
+
+    return _unless_constant(cx, value, by_mark)
+
+
+def _unless_constant(cx: Context, value: t.Value, otherwise: Callable[[], t.Value]) -> t.Value:
+    def by_address() -> t.Value:
+        return _numbered(cx, heap.offset_in_constants(cx, value.part), 2)
+
+    return branch(cx, heap.is_constant(cx, value), by_address, otherwise)
+
+
+def _numbered(cx: Context, number: str, series: int) -> t.Value:
+    return integer(cx.op(f"or i64 {cx.op(f'shl i64 {number}, 2')}, {series}"))
+
+
+@lowers(support.fold_attributes)
+def _fold_attributes(
+    cx: Context, function: t.Value, value: t.Value, total: t.Value, *others: t.Value
+) -> t.Value:
+    value = materialise(cx, value)
+    if isinstance(value.type, t.Ref):
+        for name in value.type.struct.fields:
+            with cx.using(path=cx.here(name)):
+                total = cx.call(
+                    function.obj, total, memory.read(cx, *memory.field_place(cx, value, name)), *others
+                )
+        return total
+    assert isinstance(value.type, t.Object)
+    for word in (objects.class_tag(cx, value), heap.get(cx, value, heap.PRESENT)):
+        total = cx.call(function.obj, total, integer(word), *others)
+    for name in list(value.type.family.cells):
+
+        def with_it(name: str = name, total: t.Value = total) -> t.Value:
+            return cx.call(function.obj, total, objects.read(cx, value, name), *others)
+
+        with cx.using(path=cx.here(name)):
+            total = branch(cx, objects.is_set(cx, value, name), with_it, lambda total=total: total)  # type: ignore[misc]
+    return total
+
+
+@lowers(native.digest)
+def _digest(cx: Context, value: t.Value) -> t.Value:
+    kind = runtime(value.type)
+    if isinstance(kind, t.Ref):
+        return _digest_of_state(cx, value, kind.struct)
+    if kind == t.STRING:
+        return _digest_words(cx, [value.part])
+    if not t.is_flat(kind):
+        return cx.call(digests.of_value, value)
+    value, words = materialise(cx, value), []
+    for slot, part in zip(kind.slots, value.parts, strict=True):
+        if (bits := 8 * memory.slot_size(slot)) > 64:
+            shifted = [cx.op(f"lshr {slot} {part}, {at}") for at in reversed(range(0, bits, 64))]
+            words += [cx.op(f"trunc {slot} {each} to i64") for each in shifted]
+        else:
+            cast = {"i1": "zext", "double": "bitcast"}.get(slot)
+            words.append(cx.op(f"{cast} {slot} {part} to i64") if cast else part)
+    return _digest_words(cx, words)
+
+
+lowers(native.value_digest)(lambda cx, value: cx.call(digests.of_value, value))
+
+
+def _digest_of_state(cx: Context, position: t.Value, struct: t.Struct) -> t.Value:
+    """The flat fields are hashed as words, and the others are walked."""
+    words, walked, start = [], [], 0
+    for name, field in struct.fields.items():
+        end = start + memory.size_of(field)
+        if t.holds_pointers(field):
+            walked.append(name)
+        else:
+            words += range(start, end, native.WORD)
+        start = end
+    parts = [memory.read(cx, memory.offset(cx, position.part, at), t.INT).part for at in words]
+    if not walked:
+        return _digest_words(cx, parts)
+    graphs.begin(cx)
+    _known_as(cx, position, TRUE)
+    total = _bits(memory.thread_word(cx, "image_digest"))
+    for name in walked:
+        with cx.using(path=cx.here(name)):
+            total = cx.call(
+                digests.with_part, total, memory.read(cx, *memory.field_place(cx, position, name)), TRUE
+            )
+    return _digest_words(cx, [*parts, total.part])
+
+
+def _digest_words(cx: Context, words: list[str]) -> t.Value:
+    """NH, the hash inside UMAC: add a key to each word, multiply in pairs, and sum in 128 bits.
+
+    The products do not wait for each other, and two inputs collide for one choice of keys in 2**64.
+    """
+    if len(words) == 1:
+        return cx.call(positions.scramble, _bits(words[0]))
+    total = "0"
+    keyed = [cx.op(f"add i64 {word}, {_tag(i)}") for i, word in enumerate(words + ["0"] * (len(words) % 2))]
+    wide = [cx.op(f"zext i64 {word} to i128") for word in keyed]
+    for first, second in zip(wide[::2], wide[1::2], strict=True):
+        total = cx.op(f"add i128 {total}, {cx.op(f'mul nuw i128 {first}, {second}')}")
+    halves = [cx.op(f"trunc i128 {half} to i64") for half in (total, cx.op(f"lshr i128 {total}, 64"))]
+    return cx.call(positions.blend, *map(_bits, halves))

@@ -1,0 +1,127 @@
+"""What a program depends on beyond the rules: the shape of the root position, and the classes in it."""
+
+import enum
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from types import MethodType, SimpleNamespace
+from typing import Any
+
+from plywise.compiler.fingerprint import MOST_KNOWN, is_fixed, walk_of_rules
+from plywise.compiler.witness import Witness
+from plywise.game import Game
+from plywise.game.schema import Schema, schema_of
+from plywise.game.state import ATOMS, attributes_of, is_array
+
+BUILT_IN = (list, tuple, deque, set, frozenset, dict, defaultdict, Counter, OrderedDict, SimpleNamespace)
+
+
+@dataclass(frozen=True)
+class Census:
+    """The code that a position's rules and its objects can reach."""
+
+    digest: str
+    numbers: Mapping[int, int]
+    """See `layout.Format`."""
+    names: Collection[str]
+    """The attributes that were followed."""
+    kept: Collection[Any]
+    """The numbered objects, so that their ids stay theirs."""
+    witness: Witness
+
+
+_known: dict[tuple[Any, ...], Census] = {}
+
+
+def lengths_in(position: Game, boxed: Collection[str], growing: Collection[str]) -> list[object]:
+    """The lengths of the lists that lie in place. One program serves all lengths of a list that grows."""
+    state, fields = vars(position), schema_of(position).fields
+    return [_lengths(state.get(name), name in growing) for name in fields if name not in boxed]
+
+
+def _lengths(value: Any, is_varying: bool) -> object:
+    if is_array(value):
+        return value.shape, value.dtype.str
+    if type(value) is not list:
+        return None
+    rows = [] if ATOMS.issuperset(map(type, value)) else [_lengths(item, is_varying) for item in value]
+    rows = [row for row in rows if row is not None]
+    return () if is_varying and not rows else (len(value), rows)
+
+
+def census_of(position: Game, rules: str) -> Census:
+    """The census of a position whose fingerprint is `rules`."""
+    code = tuple({id(each): each for each in _code_in(position)}.values())
+    key = type(position), rules, frozenset(map(id, code))
+    census = _known.get(key)
+    if census is None or not census.witness.holds() or not census.witness.is_complete:
+        walk = walk_of_rules(position)
+        if code:  # The classes that the game starts with count too, so that losing a piece changes nothing.
+            walk.visit(type(position).__init__)
+            starts = [field.default for field in position.__anatomy__.fields.values()]
+            code += tuple(_code_among(_reached(starts, schema_of(position))))
+        walk.finish()
+        for each in sorted(code, key=_name_of):
+            if id(each) not in walk.seen:
+                walk.visit(each)
+        digest = walk.finish()
+        numbers = {key: number for key, (number, _) in walk.seen.items()}
+        numbers |= {id(cls): len(walk.seen) + place for place, cls in enumerate(BUILT_IN)}
+        census = Census(digest, numbers, walk.names, (code, walk.seen), walk.watched())
+        if len(_known) >= MOST_KNOWN:
+            _known.clear()
+        _known[key] = census
+    return census
+
+
+def parts_of(position: Game, schema: Schema) -> Iterator[Any]:
+    """All but the atoms that a position's state holds, once for each reference to it."""
+    state = vars(position)
+    return _reached([state[name] for name in schema.fields if name in state], schema)
+
+
+def _reached(waiting: list[Any], schema: Schema) -> Iterator[Any]:
+    seen = set()
+    while waiting:
+        value = waiting.pop()
+        if type(value) in ATOMS:
+            continue
+        yield value
+        if isinstance(value, tuple) or id(value) not in seen:
+            seen.add(id(value))
+            inner = _inside(value)
+            waiting += [] if ATOMS.issuperset(map(type, inner)) else inner
+
+
+def _inside(value: Any) -> Collection[Any]:
+    if isinstance(value, dict):
+        return [*value, *value.values(), getattr(value, "default_factory", None)]
+    if isinstance(value, MethodType):
+        return value.__func__, value.__self__
+    if isinstance(value, list | tuple | set | frozenset | deque):
+        return value
+    is_opaque = isinstance(value, Game | enum.Enum | type) or is_fixed(type(value).__module__)
+    return () if is_opaque and type(value) is not SimpleNamespace else attributes_of(value).values()
+
+
+def _code_in(position: Game) -> Iterator[Any]:
+    return _code_among(parts_of(position, schema_of(position)))
+
+
+def _code_among(values: Iterator[Any]) -> Iterator[Any]:
+    for value in values:
+        if isinstance(value, MethodType):
+            continue
+        if (
+            (callable(value) and is_fixed(type(value).__module__))
+            or isinstance(value, type)
+            or type(value) is object
+        ):
+            yield value
+        elif not is_fixed(type(value).__module__) and not isinstance(value, Game):
+            yield type(value)
+
+
+def _name_of(code: Any) -> str:
+    line = getattr(getattr(code, "__code__", None), "co_firstlineno", 0)
+    return f"{getattr(code, '__module__', '')}.{getattr(code, '__qualname__', '')} {line}"

@@ -1,0 +1,86 @@
+"""Plays a few random games in Python, to learn what the types cannot show.
+
+Nothing that is learnt here is relied on: where a search finds otherwise, compiled code faults.
+"""
+
+import contextlib
+import itertools
+import random
+import sys
+import warnings
+from collections.abc import Iterator
+from types import FrameType
+from typing import Any
+
+from plywise.game import Game
+from plywise.game.base import copy_position
+from plywise.game.schema import schema_of
+
+GAMES, PLIES, MOVES_CONSIDERED = 4, 60, 1000
+MOST_STEPS = 300_000
+"""The lines that are traced, in all."""
+
+Place = tuple[str, int]
+
+
+class _Enough(BaseException):
+    """No `except Exception` in the rules catches this."""
+
+
+def resized_fields(start: Game) -> set[str]:
+    """The fields in which some list is seen to change length, as in `self.hand = [c for c in self.hand if ...]`."""
+    lengths = {name: _lengths(vars(start).get(name)) for name in schema_of(start).fields}
+    return {
+        name
+        for position in _positions(start)
+        for name in lengths
+        if _lengths(vars(position).get(name)) != lengths[name]
+    }
+
+
+def lines_run(start: Game) -> set[Place]:
+    """The lines that the rules are seen to run, and the first line of each function that they enter."""
+    places, steps = set[Place](), itertools.count()
+
+    def trace(frame: FrameType, event: str, _: Any) -> Any:
+        if str(frame.f_globals.get("__name__")).startswith(("plywise.game.", "plywise.compiler.")):
+            return None
+        code = frame.f_code
+        places.add((code.co_filename, code.co_firstlineno if event == "call" else frame.f_lineno))
+        if next(steps) > MOST_STEPS:
+            raise _Enough
+        return trace
+
+    debugger = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        for position in _positions(start):
+            with contextlib.suppress(Exception):
+                (position.utility if position.is_over() else position.evaluate)(0)
+    except _Enough:
+        pass
+    finally:
+        sys.settrace(debugger)
+    return places
+
+
+def _positions(start: Game) -> Iterator[Game]:
+    chance = random.Random(0)
+    for _ in range(GAMES):
+        position = copy_position(start)
+        # An error in the rules is for the search to report, if it gets that far.
+        with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+            for _ in range(PLIES):
+                if position.is_over():
+                    break
+                position = copy_position(position)
+                position.play(chance.choice(list(itertools.islice(position.moves(), MOVES_CONSIDERED))))
+                yield position
+
+
+def _lengths(value: Any) -> object:
+    return [_lengths(item) for item in value] if type(value) is list or _holds_lists(value) else None
+
+
+def _holds_lists(value: Any) -> bool:
+    return type(value) is tuple and any(type(item) is list for item in value)
