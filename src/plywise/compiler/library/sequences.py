@@ -79,12 +79,14 @@ def ordered(holds: Any, items: Any, others: Any) -> Any:
     return _compare_sequences(holds, items, others)[1]
 
 
-def _compare_sequences(holds: Any, items: Any, others: Any) -> tuple[bool, Any]:
+def _compare_sequences(holds: Any, items: Any, others: Any) -> Any:
     """Whether they differ, and whether the ordering holds."""
     if _is_short_tuple(items) and _is_short_tuple(others):
         if items and others:
-            outcome: tuple[bool, Any] = by_type(_compare_item, items[0], others[0], holds)
-            return outcome if outcome[0] else _compare_sequences(holds, items[1:], others[1:])
+            outcome = by_type(_compare_item, items[0], others[0], holds)
+            if outcome[0]:
+                return outcome
+            return _compare_sequences(holds, items[1:], others[1:])
     else:
         for place in range(min(len(items), len(others))):
             outcome = by_type(_compare_item, items[place], others[place], holds)

@@ -177,7 +177,7 @@ def _sample(cx: Context, numpy: Any, value: t.Value, with_bools: bool) -> Any:
     kind = runtime(value.type)
     if isinstance(kind, t.Array):
         return numpy.ones(1, kind.dtype)
-    if kind == t.TEXT:
+    if t.is_text(kind):
         return "x"
     if not is_number(kind) or kind in (t.NUMBER, t.BITS):
         cx.refuse(f"an array is combined with {t.describe(kind)}", ADVICE)

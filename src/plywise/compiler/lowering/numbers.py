@@ -10,7 +10,8 @@ from plywise.compiler.lowering.context import UNLIKELY, USES_NUMPY, Context, Err
 from plywise.compiler.lowering.convert import OVERFLOW, convert, exact_float, materialise
 from plywise.compiler.lowering.flow import boolean, branch, choose, dispatch
 from plywise.compiler.lowering.inference import runtime
-from plywise.compiler.lowering.integers import INSTRUCTIONS, Integers, literal
+from plywise.compiler.lowering.integers import INSTRUCTIONS as INSTRUCTIONS
+from plywise.compiler.lowering.integers import Integers, literal
 from plywise.compiler.lowering.ir import float_operand, zero
 
 BY_ZERO = "division by zero"

@@ -1,10 +1,7 @@
 """Finds a function's syntax tree, and makes sure that it is the code that Python is running."""
 
-import __future__
-
 import ast
 import copy
-import dis
 import functools
 import inspect
 import linecache
@@ -15,45 +12,57 @@ from collections.abc import Iterator
 from types import CodeType
 
 from plywise.compiler.refusal import Unsupported
+from plywise.compiler.syntax.bytecode import does_the_same
 from plywise.compiler.syntax.closures import lambda_as_def
 from plywise.game.anatomy import plain_function
 
+Where = tuple[int, str]
+"""The first line and the name of a function."""
+
 
 def find_definition(code: CodeType) -> ast.FunctionDef:
-    """A fresh syntax tree for `code`."""
+    """A fresh syntax tree for `code`: from its source if that can be found, and else from its bytecode."""
+    for definition in _candidates(code):
+        if does_the_same(definition, code):
+            return definition
     place = code.co_filename, code.co_firstlineno
-    linecache.checkcache(code.co_filename)
-    text = "".join(linecache.getlines(code.co_filename))
-    if not text:
-        raise Unsupported(
-            f"the source of {code.co_qualname} is not available", "save the game in a file", place
-        )
-    nodes, codes = _read(text, code.co_flags & __future__.annotations.compiler_flag)
-    where = code.co_firstlineno, code.co_name
-    if _meaning(code) not in map(_meaning, codes.get(where, [])):
+    if code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
+        raise Unsupported(f"{code.co_qualname} is a coroutine", "write it without async", place)
+    if linecache.getlines(code.co_filename):
         reason = f"the file no longer holds the code of {code.co_qualname} that Python loaded"
         raise Unsupported(reason, "load the game again", place)
-    if len(nodes.get(where, [])) != 1:
-        raise Unsupported("this line holds several lambdas or a coroutine", "write each with def", place)
-    node = copy.deepcopy(nodes[where][0])
-    definition = lambda_as_def(node, "<lambda>") if isinstance(node, ast.Lambda) else node
-    _mangle(definition, code.co_qualname)
-    return definition
+    reason = f"the source of {code.co_qualname} is not available, and cannot be rebuilt from its bytecode"
+    raise Unsupported(reason, "save the game in a file", place)
 
 
-Where = tuple[int, str]
+def _candidates(code: CodeType) -> Iterator[ast.FunctionDef]:
+    for text in _texts(code):
+        for found in _functions_in(text).get((code.co_firstlineno, code.co_name), []):
+            node = copy.deepcopy(found)
+            definition = lambda_as_def(node, "<lambda>") if isinstance(node, ast.Lambda) else node
+            _mangle(definition, code.co_qualname)
+            yield definition
+    from plywise.compiler.syntax.rebuilding.functions import rebuilt  # Rules in a file never need this.
+
+    if (guess := rebuilt(code)) is not None:
+        yield guess
+
+
+def _texts(code: CodeType) -> Iterator[str]:
+    """A file or a notebook's cell, what the prompt has kept since Python 3.13, and the argument of `-c`."""
+    linecache.checkcache(code.co_filename)
+    yield "".join(linecache.getlines(code.co_filename))
+    yield "".join(getattr(linecache, "_getlines_from_code", lambda _: [])(code))
+    yield from sys.orig_argv if code.co_filename == "<string>" else ()
 
 
 @functools.lru_cache(maxsize=64)
-def _read(
-    text: str, flags: int
-) -> tuple[dict[Where, list[ast.FunctionDef | ast.Lambda]], dict[Where, list[CodeType]]]:
+def _functions_in(text: str) -> dict[Where, list[ast.FunctionDef | ast.Lambda]]:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)
-            module = compile(tree, "<source>", "exec", flags, dont_inherit=True)
     except (SyntaxError, ValueError):
-        return {}, {}
+        return {}
     nodes: dict[Where, list[ast.FunctionDef | ast.Lambda]] = {}
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
@@ -61,44 +70,7 @@ def _read(
             nodes.setdefault((first, node.name), []).append(node)
         elif isinstance(node, ast.Lambda):
             nodes.setdefault((node.lineno, "<lambda>"), []).append(node)
-    codes: dict[Where, list[CodeType]] = {}
-    for code in _nested(module):
-        codes.setdefault((code.co_firstlineno, code.co_name), []).append(code)
-    return nodes, codes
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
-
-
-def _meaning(code: CodeType) -> object:
-    """What a function does. A notebook compiles statement by statement, which alters how calls are spelt."""
-    constants = [
-        _meaning(item) if isinstance(item, CodeType) else (type(item), item) for item in code.co_consts
-    ]
-    return code.co_names, code.co_varnames, constants, _operations(code), _layout(code)
-
-
-def _operations(code: CodeType) -> list[tuple[str, object]]:
-    return [
-        (step.opname.replace("LOAD_METHOD", "LOAD_ATTR"), _operand(step))
-        for step in dis.get_instructions(code)
-        if step.opname not in ("PUSH_NULL", "EXTENDED_ARG", "NOP")
-    ]
-
-
-def _layout(code: CodeType) -> set[tuple[int | None, int | None]]:
-    """Where the expressions start. It tells apart bodies that differ only in indentation."""
-    return {(line, column) for line, _, column, _ in code.co_positions()}
-
-
-def _operand(step: dis.Instruction) -> object:
-    if step.opcode in dis.hasjrel:
-        return None
-    return step.arg if step.opcode in dis.hasconst else step.argval
+    return nodes
 
 
 def _mangle(definition: ast.FunctionDef, qualified_name: str) -> None:
