@@ -1,0 +1,77 @@
+"""Can't Stop for two: the first to claim three columns wins. A roll is four sorted dice."""
+
+from collections import Counter
+from itertools import product
+
+import plywise
+
+HEIGHT = {column: 13 - 2 * abs(7 - column) for column in range(2, 13)}
+ROLLS = Counter(tuple(sorted(dice)) for dice in product(range(1, 7), repeat=4))
+
+
+class CantStop(plywise.Game):
+    progress: list[Counter] = [Counter(), Counter()]
+    runners: dict[int, int] = {}
+    claimed: dict[int, int] = {}
+    dice: tuple[int, ...] = ()
+    active: int = 0
+
+    def can_climb(self, column, runners):
+        if column in self.claimed:
+            return False
+        return runners[column] < HEIGHT[column] if column in runners else len(runners) < 3
+
+    def climb(self, column, runners):
+        runners[column] = runners.get(column, self.progress[self.active][column]) + 1
+
+    def options(self):
+        a, b, c, d = self.dice
+        found = set()
+        for pair in [(a + b, c + d), (a + c, b + d), (a + d, b + c)]:
+            for order in (pair, pair[::-1]):
+                runners, used = dict(self.runners), []
+                for column in order:
+                    if self.can_climb(column, runners):
+                        self.climb(column, runners)
+                        used.append(column)
+                if used:
+                    found.add(tuple(sorted(used)))
+        return sorted(found)
+
+    def moves(self):
+        if self.turn == plywise.CHANCE:
+            return list(ROLLS)
+        if self.dice:
+            return self.options()
+        return ["roll", "stop"] if self.runners else ["roll"]
+
+    def probability(self, move):
+        return ROLLS[move] / 6**4
+
+    def end_turn(self):
+        self.runners, self.dice = {}, ()
+        self.turn = self.active = 1 - self.active
+
+    def play(self, move):
+        if self.turn == plywise.CHANCE:
+            self.dice, self.turn = move, self.active
+            if not self.options():
+                self.end_turn()
+        elif move == "roll":
+            self.turn = plywise.CHANCE
+        elif move == "stop":
+            for column, height in self.runners.items():
+                self.progress[self.active][column] = height
+                if height == HEIGHT[column]:
+                    self.claimed[column] = self.active
+            self.end_turn()
+        else:
+            for column in move:
+                self.climb(column, self.runners)
+            self.dice = ()
+
+    def is_over(self):
+        return any(count >= 3 for count in Counter(self.claimed.values()).values())
+
+    def utility(self, player):
+        return 1 if Counter(self.claimed.values())[player] >= 3 else -1
