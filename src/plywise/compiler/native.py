@@ -186,11 +186,6 @@ def apply_move(position: Game, move: Any) -> None:
     compiled_only()
 
 
-def play_on(position: Game, move: Any) -> None:
-    """Like `apply_move`, for a position that is not used after the next `heap_release`."""
-    compiled_only()
-
-
 def settle(position: Game) -> bool:
     """Have a position own all that the rules have linked to it, and return whether they have linked anything.
 

@@ -17,7 +17,7 @@ from plywise.compiler.layout import BOXED, GROWS, Format, Image, Layout, Misfit
 from plywise.compiler.native import Record, address_of
 from plywise.compiler.outline import Census, census_of, lengths_in
 from plywise.compiler.refusal import ERROR_SHIFT, Fault, Unsupported
-from plywise.compiler.runtime import HEAP_IS_FULL, Memory, ThreadState, thread_state
+from plywise.compiler.runtime import ARENA_IS_FULL, HEAP_IS_FULL, Memory, ThreadState, thread_state
 from plywise.game import Game
 
 Entry = Callable[[Any], None]
@@ -95,7 +95,11 @@ class Program:
         heap = thread.heap_top, thread.heap_end
         try:
             status = self._entries[entry](address_of(thread), address_of(record)) % (1 << ERROR_SHIFT)
-            if status and thread.heap_end != heap[1] and self._faults[status - 1].reason == HEAP_IS_FULL:
+            reason, is_in_arena = (
+                self._faults[status - 1].reason if status else "",
+                thread.heap_end != heap[1],
+            )
+            if reason == ARENA_IS_FULL or (reason == HEAP_IS_FULL and is_in_arena):
                 raise Outgrown
         finally:
             thread.heap_top, thread.heap_end = heap

@@ -10,6 +10,7 @@ from plywise.game import LimitError
 HUGE_PAGE = 2 << 20
 MAX_MET = 1 << 18
 """The most objects that one position may hold."""
+ARENA_IS_FULL = "the objects of a position outgrow its arena"
 HEAP_IS_FULL = "the rules build too many lists"
 _TWO_INTS = ctypes.create_string_buffer(b"LL")
 

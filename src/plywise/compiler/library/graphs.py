@@ -3,7 +3,7 @@
 from typing import Any
 
 from plywise.compiler.library import arrays, digests
-from plywise.compiler.library.heap_support import copied, copy_header, move_into_arena
+from plywise.compiler.library.heap_support import compact_arena, copied, copy_header, move_into_arena
 from plywise.compiler.library.support import is_contiguous, is_list, specialised
 from plywise.compiler.native import out_of_line
 from plywise.game import Bitboard
@@ -12,6 +12,11 @@ from plywise.game import Bitboard
 @out_of_line
 def fill_arena(position: Any, source: Any, top: int) -> None:
     move_into_arena(position, source, top)
+
+
+@out_of_line
+def compact(position: Any) -> None:
+    compact_arena(position)
 
 
 @specialised

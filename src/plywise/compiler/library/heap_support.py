@@ -182,6 +182,11 @@ def move_into_arena(position: Any, source: Any, top: int) -> None:
     compiled_only()
 
 
+def compact_arena(position: Any) -> None:
+    """Drop the garbage in a position's arena, and move in what is new."""
+    compiled_only()
+
+
 def drop_first(items: Any) -> None:
     """Remove a deque's first item, in constant time."""
     compiled_only()

@@ -28,7 +28,7 @@ from plywise.compiler.library.support import (
     shape_of,
     shares_rows,
 )
-from plywise.compiler.native import compiled_only, play_on, relocated
+from plywise.compiler.native import compiled_only, relocated
 from plywise.game import Bitboard, IllegalMoveError
 
 ODD_FACTORS = 0xD6E8FEB86659FD93, 0x9E3779B97F4A7C15
@@ -75,6 +75,11 @@ def _deep_copy_of_option(value: Any) -> Any:
 
 def needs_walk(value: Any) -> bool:
     """Whether a value holds more than lists, tuples and arrays of plain values."""
+    compiled_only()
+
+
+def play_on(position: Any, move: Any) -> None:
+    """`native.apply_move`, for a copy that the rules have made. It has no arena."""
     compiled_only()
 
 

@@ -19,7 +19,7 @@ from plywise.compiler.lowering.convert import convert
 from plywise.compiler.lowering.flow import FALSE, Join, boolean, branch, count_up, dispatch
 from plywise.compiler.lowering.numbers import as_bits, integer
 from plywise.compiler.native import WORD
-from plywise.compiler.runtime import MAX_MET
+from plywise.compiler.runtime import ARENA_IS_FULL, MAX_MET
 
 SPARE_ITEMS = 2
 """A list in an arena has room to grow by this much where it is."""
@@ -53,24 +53,42 @@ def copy_into(cx: Context, target: t.Value, source: t.Value) -> None:
         cx.call(graphs.fill_arena, target, source, integer(top))
 
 
-def settle(cx: Context, position: t.Value) -> t.Value:
-    """Move what the rules have linked to a position into its arena, and return whether there was any."""
+def settle(cx: Context, position: t.Value, may_compact: bool = False) -> t.Value:
+    """Move what the rules have linked to a position into its arena, and return whether there was any.
+
+    What it replaces stays there as garbage. Compacting drops that, but moves all the rest.
+    """
     if not cx.facts.position.has_arena:
         return FALSE
     end = cx.op(f"add i64 {memory.as_word(cx, position.part)}, {memory.thread_word(cx, 'position_bytes')}")
     is_written = boolean(cx.op(f"icmp ult i64 {memory.thread_word(cx, 'lowest_write')}, {end}"))
 
     def move_in() -> None:
-        cx.call(graphs.fill_arena, position, position, memory.read(cx, _arena_top(cx, position), _MET))
+        top = memory.read(cx, _arena_top(cx, position), _MET)
+        branch(
+            cx,
+            _is_crowded(cx, position) if may_compact else FALSE,
+            lambda: cx.call(graphs.compact, position),
+            lambda: cx.call(graphs.fill_arena, position, position, top),
+            UNLIKELY,
+        )
 
     branch(cx, is_written, move_in, lambda: None)
     return is_written
 
 
-def forget_writes(cx: Context) -> None:
-    """Have the next `settle` look only at what is stored from now on."""
-    if cx.facts.position.has_arena:
-        memory.set_thread_word(cx, "lowest_write", "-1")
+def compact_arena(cx: Context, position: t.Value) -> None:
+    """Copy a position to the heap and back. One that still fills half of its arena needs a larger one."""
+    begin(cx)
+    copy_into(cx, position, copied(cx, position, FALSE))
+    branch(cx, _is_crowded(cx, position), lambda: cx.fail(ARENA_IS_FULL), lambda: None)
+
+
+def _is_crowded(cx: Context, position: t.Value) -> t.Value:
+    top = memory.read(cx, _arena_top(cx, position), _MET).part
+    used = cx.op(f"sub i64 {top}, {memory.as_word(cx, _arena_top(cx, position))}")
+    room = cx.op(f"sub i64 {memory.thread_word(cx, 'position_bytes')}, {memory.size_of(cx.facts.position)}")
+    return boolean(cx.op(f"icmp ugt i64 {cx.op(f'shl i64 {used}, 1')}, {room}"))
 
 
 def fill_arena(cx: Context, position: t.Value, source: t.Value, top: t.Value) -> None:
@@ -89,7 +107,7 @@ def fill_arena(cx: Context, position: t.Value, source: t.Value, top: t.Value) ->
     memory.write(cx, _arena_top(cx, position), _MET, integer(memory.thread_word(cx, "heap_top")))
     for name, word in usual.items():
         memory.set_thread_word(cx, name, word)
-    forget_writes(cx)
+    memory.set_thread_word(cx, "lowest_write", "-1")
     memory.barrier(cx)
 
 

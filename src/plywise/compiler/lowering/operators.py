@@ -238,7 +238,9 @@ def _is_inert(value: t.Value) -> bool:
     """Whether using a constant now has no effect, and gives what it would give later."""
     is_users = is_instance_class(type(value.obj)) or bool(objects.method_of(value.type, "__iter__"))
     return (
-        value.is_static and not is_users and not isinstance(value.obj, FunctionType | MethodType | t.Method | Iterator)
+        value.is_static
+        and not is_users
+        and not isinstance(value.obj, FunctionType | MethodType | t.Method | Iterator)
     )
 
 

@@ -3,6 +3,7 @@
 import math
 
 from plywise.compiler.native import (
+    apply_move,
     bits_float,
     call_python,
     copy_into,
@@ -12,7 +13,6 @@ from plywise.compiler.native import (
     is_float,
     is_plain_int,
     parameter,
-    play_on,
     signed,
 )
 from plywise.engine import amounts, repetition, rules
@@ -123,7 +123,7 @@ def play_listed(walk: Walk, player: int, index: int) -> None:
     else:
         move = walk.worker[0].moves[index]
         number = _number(move)
-        play_on(walk.position[0], move)
+        apply_move(walk.position[0], move)
     walk.moves[walk.ply - 1] = number
 
 
@@ -139,7 +139,7 @@ def play_known(walk: Walk, player: int, index: int, number: int) -> None:
     if INTERPRETED:
         _ask(walk, ask.PLAY, number)
     else:
-        play_on(walk.position[0], number)
+        apply_move(walk.position[0], number)
 
 
 @inline
@@ -160,7 +160,7 @@ def play_hooked(walk: Walk, player: int) -> bool:
     walk.worker[0].moves[0] = position.playout(walk.random[0])
     move = walk.worker[0].moves[0]
     walk.moves[walk.ply - 1] = _number(move)
-    play_on(position, move)
+    apply_move(position, move)
     return True
 
 

@@ -83,7 +83,11 @@ class Reach:
         self._tables: list[tuple[Any, tuple[Any, ...]]] = []
         self._waiting: list[tuple[Any, Path]] = [*held, (game, Path(OUTSIDE, ""))]
         self._close()
-        self._spaces, self._keys, self._values = list(zip(*self._watched.values(), strict=True)) or ((), (), ())
+        self._spaces, self._keys, self._values = list(zip(*self._watched.values(), strict=True)) or (
+            (),
+            (),
+            (),
+        )
         self._sizes = [(vars(cls), len(vars(cls))) for cls, _ in self._namespaces if isinstance(cls, type)]
         self._codes = [function.__code__ for function in self.owners]
 

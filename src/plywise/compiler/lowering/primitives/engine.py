@@ -77,20 +77,18 @@ def _heap_release(cx: Context, mark: t.Value) -> None:
 @lowers(native.apply_move)
 def _apply_move(cx: Context, position: t.Value, move: t.Value) -> None:
     _call_opened(cx, position, "play", [move])
-    graphs.settle(cx, position)
+    graphs.settle(cx, position, may_compact=True)
 
 
-@lowers(native.play_on)
+@lowers(positions.play_on)
 def _play_on(cx: Context, position: t.Value, move: t.Value) -> None:
     _call_opened(cx, position, "play", [move])
-    if not cx.scope.function.__module__.startswith("plywise.compiler."):
-        graphs.forget_writes(cx)
 
 
 @lowers(native.apply_sample)
 def _apply_sample(cx: Context, position: t.Value, player: t.Value, random: t.Value) -> None:
     _call_opened(cx, position, "sample", [player, random])
-    graphs.settle(cx, position)
+    graphs.settle(cx, position, may_compact=True)
 
 
 def _call_opened(cx: Context, position: t.Value, method: str, arguments: list[t.Value]) -> None:
