@@ -3,10 +3,13 @@
 
 import enum
 import math
+from collections import deque
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from compiler.differential import (
     Bits,
+    Compiled,
     Count,
     Edge,
     Flag,
@@ -108,6 +111,84 @@ class Square(NamedTuple):
 
     def __str__(self):
         return "abcdefgh"[self.file % 8] + str(self.rank + 1)
+
+
+class Bare:
+    pass
+
+
+class Piece:
+    def __init__(self, size):
+        self.size = size
+
+    def __repr__(self):
+        return f"<{self.size}>"
+
+
+class King(Piece):
+    def __str__(self):
+        return "K" * self.size
+
+
+class Pawn(Piece):
+    def __format__(self, spec):
+        return f"pawn{spec}"
+
+
+@dataclass
+class Stack:
+    top: Piece
+    label: str | None
+    hidden: int = field(default=0, repr=False)
+
+
+@agrees
+def test_instances(a, letter: Letter):
+    piece = King(a) if a > 3 else Pawn(a) if a > 0 else Piece(a)
+    return str(piece), repr(piece), f"{piece} {Pawn(a):x}", "%s" % piece, str([Stack(piece, letter or None)])
+
+
+@agrees
+def test_dicts_and_deques(a, letter: Letter):
+    return str({letter: [a], a: None}), str(deque(range(a))), str(deque([letter], maxlen=3))
+
+
+@refused("sorted")
+def test_set_whose_order_is_cpythons_own(a):
+    return str({a, 5})  # here
+
+
+@agrees
+def test_bools_ints_and_floats_keep_their_kinds(a):
+    return str([a > 0, a, a / 2]), str(a if a > 0 else a < -3), f"{a if a > 0 else 0.5}"
+
+
+@agrees
+def test_errors_can_be_caught(a: Numeral, b: Numeral):
+    text = NUMERALS[a] + NUMERALS[b]
+    try:
+        return text[1], text.index("1"), int(text)
+    except IndexError:
+        return "short"
+    except ValueError:
+        return "no number"
+
+
+def test_the_text_of_an_exception_faults_only_where_it_is_needed():
+    def subject(a):
+        try:
+            return 6 // a
+        except ZeroDivisionError as error:
+            return f"{error}"
+
+    compiled = Compiled(subject)
+    assert compiled(2) == 3
+    assert compiled(0).reason == "the text of a caught exception is needed"
+
+
+@refused("__str__")
+def test_instance_that_shows_its_address(a):
+    return str(Bare())  # here
 
 
 @agrees

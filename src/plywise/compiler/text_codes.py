@@ -14,7 +14,8 @@ import struct
 EMPTY_TEXT = -1
 MOST_PACKED = 8
 LEAST_PACKED = 1 << 56
-HASH_KEYS = 0xA3B1_95C7_4D2B_E86D, 0xD1C9_6B53_B4E2_8F17, 0x9B6C_E4A5_72D1_3AC9
+HASH_KEYS = 0xD1C9_6B53_B4E2_8F17, 0x9B6C_E4A5_72D1_3AC9
+HASH_SEEDS = 0xA3B1_95C7_4D2B_E86D, 0xC6E1_5A39_8B74_D2A5, 0x8D36_B2E9_E1A7_4C5B, 0xB4D8_27CB_965C_71E3
 
 
 def text_code(text: str) -> int:
@@ -53,12 +54,12 @@ def text_of(code: int) -> str:
 
 
 def _hash(text: str) -> int:
-    """A chain of folded multiplications, four characters to each. `library/text_drafts.py` has its twin."""
+    """Four chains of folded multiplications take turns. `library/text_drafts.py` has the native twin."""
     points = block_of(text)[8:]
-    state = HASH_KEYS[0]
+    a, b, c, d = HASH_SEEDS
     for first, second in struct.iter_unpack("QQ", points + bytes(len(points) % 16)):
-        state = _folded(first ^ HASH_KEYS[1], second ^ state)
-    return _folded(state ^ HASH_KEYS[2], len(text) ^ HASH_KEYS[1])
+        a, b, c, d = b, c, d, _folded(first ^ HASH_KEYS[0], second ^ a)
+    return _folded(_folded(a, b) ^ HASH_KEYS[1], _folded(c, d) ^ len(text))
 
 
 def _folded(first: int, second: int) -> int:

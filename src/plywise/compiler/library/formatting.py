@@ -144,8 +144,8 @@ def of_dict(table: Any, show: Any) -> str:
     return "{" + ", ".join(f"{show(key)}: {show(value)}" for key, value in table.items()) + "}"
 
 
-def attribute(instance: Any, name: str) -> Any:
-    return getattr(instance, name)
+def of_deque(items: Any, show: Any) -> str:
+    return f"deque({of_list(items, show)}{'' if items.maxlen is None else f', maxlen={items.maxlen}'})"
 
 
 def from_code(code: int) -> str:

@@ -4,11 +4,18 @@ Unicode's tables are too large to compile. These functions know Latin-1 and the 
 with, and give up on other characters.
 """
 
-from collections.abc import Iterator
-
 from plywise.compiler.library.support import Limit, specialised
-from plywise.compiler.library.text_drafts import ASCII, block_for, code_at, from_codes, length
-from plywise.compiler.library.text_support import Block, built, character, code_in, word_in
+from plywise.compiler.library.text_drafts import (
+    ASCII,
+    block_for,
+    code_at,
+    finished,
+    from_codes,
+    length,
+    new_draft,
+    with_code,
+)
+from plywise.compiler.library.text_support import built, character, code_in, word_in
 from plywise.compiler.native import inline, out_of_line
 
 LATIN = 256
@@ -116,7 +123,10 @@ def isupper(text: str, /) -> bool:
 
 @specialised
 def isascii(text: str, /) -> bool:
-    return all(code_at(text, place) < ASCII for place in range(length(text)))
+    block, bits = block_for(text), 0
+    for place in range(block[0]):
+        bits |= code_in(block, place)
+    return bits < ASCII
 
 
 @specialised
@@ -154,10 +164,9 @@ def _recased(text: str, first: int, after_cased: int, after_others: int) -> str:
 @out_of_line
 def _recased_each(text: str, first: int, after_cased: int, after_others: int) -> str:
     block = block_for(text)
-    return from_codes(_recased_codes(block, first, after_cased, after_others), block[0])
-
-
-def _recased_codes(block: Block, changed: int, after_cased: int, after_others: int) -> Iterator[int]:
+    if first == after_cased == after_others and isascii(text):
+        return from_codes(lambda place: _recased_ascii(code_in(block, place), first), block[0])
+    draft, changed = new_draft(), first
     for place in range(block[0]):
         code = code_in(block, place)
         traits = traits_of(code)
@@ -165,8 +174,15 @@ def _recased_codes(block: Block, changed: int, after_cased: int, after_others: i
             code = OTHER_CASE[code]
             if code < 0:
                 raise Limit("a character becomes two in the other case")
-        changed = after_cased if traits & CASED else after_others
-        yield code
+        draft, changed = with_code(draft, code), after_cased if traits & CASED else after_others
+    return finished(draft)
+
+
+def _recased_ascii(code: int, changed: int) -> int:
+    """An ASCII letter differs from its other case in one bit."""
+    is_lower = (changed & LOWER != 0) & (code >= ord("a")) & (code <= ord("z"))
+    is_upper = (changed & UPPER != 0) & (code >= ord("A")) & (code <= ord("Z"))
+    return code ^ (ord("a") ^ ord("A")) if is_lower | is_upper else code
 
 
 def upper(text: str, /) -> str:

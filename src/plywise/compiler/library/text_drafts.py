@@ -4,7 +4,7 @@ A draft is a string under construction: its bytes and no block while it is short
 complement of its room and a block on the heap. Each function here uses up the draft that it is given.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from plywise.compiler.library.support import Limit, specialised
 from plywise.compiler.library.text_support import (
@@ -29,7 +29,7 @@ from plywise.compiler.library.text_support import (
     word_in,
 )
 from plywise.compiler.native import inline, multiply_high, out_of_line, signed
-from plywise.compiler.text_codes import EMPTY_TEXT, HASH_KEYS, LEAST_PACKED, MOST_PACKED
+from plywise.compiler.text_codes import EMPTY_TEXT, HASH_KEYS, HASH_SEEDS, LEAST_PACKED, MOST_PACKED
 from plywise.game import Bitboard
 
 Draft = tuple[int, Block]
@@ -37,7 +37,7 @@ Draft = tuple[int, Block]
 ASCII = 128
 LONGEST = 1 << 30
 SPARE_ROOM = 128
-KEYS = tuple(map(Bitboard, HASH_KEYS))
+KEYS, SEEDS = (tuple(map(Bitboard, numbers)) for numbers in (HASH_KEYS, HASH_SEEDS))
 
 
 @out_of_line
@@ -175,31 +175,32 @@ def _finished_block(block: Block, room: int) -> str:
 
 
 def _hash(block: Block) -> Bitboard:
-    words, state, place = block[0] + 1 >> 1, KEYS[0], 1
+    words, place = block[0] + 1 >> 1, 1
+    a, b, c, d = SEEDS
     while place < words:
-        state = _folded(KEYS[1] ^ block[place], state ^ block[place + 1])
+        a, b, c, d = b, c, d, _folded(KEYS[0] ^ block[place], a ^ block[place + 1])
         place += 2
     if place == words:
-        state = _folded(KEYS[1] ^ block[place], state)
-    return _folded(state ^ KEYS[2], KEYS[1] ^ block[0])
+        a, b, c, d = b, c, d, _folded(KEYS[0] ^ block[place], a)
+    return _folded(_folded(a, b) ^ KEYS[1], _folded(c, d) ^ block[0])
 
 
 def _folded(first: Bitboard, second: Bitboard) -> Bitboard:
     return first * second ^ multiply_high(first, second)
 
 
-def from_codes(codes: Iterator[int], size: int) -> str:
-    """The string of `size` code points. A long one is written straight to its block."""
+def from_codes(code_for: Callable[[int], int], size: int) -> str:
+    """The string with a code point for each place. A long one is written in a loop that can be vectorised."""
     draft, place = new_draft(), 0
     if size > MOST_PACKED:
         draft = _with_room(draft, size)
         set_length(draft[1], size)
-    for code in codes:
-        if size > MOST_PACKED:
-            put_code(draft[1], place, code)
-        else:
-            draft = with_code(draft, code)
-        place = signed(Bitboard(place) + 1)
+        while place < size:
+            put_code(draft[1], place, code_for(place))
+            place += 1
+    while place < size:
+        draft = with_code(draft, code_for(place))
+        place += 1
     return finished(draft)
 
 

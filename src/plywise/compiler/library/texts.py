@@ -27,8 +27,9 @@ from plywise.compiler.library.text_drafts import (
 )
 from plywise.compiler.library.text_searches import ABSENT, clamped, first_place, last_place, ordered
 from plywise.compiler.library.text_support import built, bytes_of, character, characters, code_in, word_in
-from plywise.compiler.native import inline
+from plywise.compiler.native import inline, signed
 from plywise.compiler.text_codes import LEAST_PACKED
+from plywise.game import Bitboard
 
 __all__ = ["METHODS", "characters", "length", "ordered"]
 
@@ -69,7 +70,10 @@ def _with_span(draft: Draft, text: str, start: int, stop: int) -> Draft:
 @specialised
 def picked(text: str, places: range) -> str:
     block = block_for(text)
-    return from_codes((code_in(block, place) for place in places), len(places))
+    first = Bitboard(places.start)  # Its sums need no check for overflow.
+    if places.step == -1:
+        return from_codes(lambda place: code_in(block, signed(first - place)), len(places))
+    return from_codes(lambda place: code_in(block, places.start + place * places.step), len(places))
 
 
 @specialised

@@ -1,15 +1,14 @@
 """`str()`, `repr()`, `ascii()` and `format()` of one value."""
 
-import dataclasses
 import enum
-import inspect
 import re
+from collections import deque
 from collections.abc import Callable
-from types import FunctionType
 from typing import Any
 
 from plywise.compiler.library import formatting as library
 from plywise.compiler.library import texts
+from plywise.compiler.lowering import objects
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import USES_NUMPY, Context
 from plywise.compiler.lowering.flow import boolean, choose, dispatch
@@ -26,9 +25,14 @@ SPEC = re.compile(
     re.DOTALL,
 )
 BASES = {"": 10, "d": 10, "b": 2, "o": 8, "x": 16, "X": 16}
-CONTAINERS = {list: library.of_list, tuple: library.of_tuple, dict: library.of_dict}
+CONTAINERS = {
+    deque: library.of_deque,
+    dict: library.of_dict,
+    list: library.of_list,
+    tuple: library.of_tuple,
+}
 DEFAULT_PRECISION = 6
-ADVICE = "format its parts: ints, floats, strings, enums, lists, tuples, or a class with __str__"
+ADVICE = "format its parts: ints, floats, strings, enums, lists, tuples, dicts, or a class with __str__"
 
 
 def converted(cx: Context, value: t.Value, conversion: Conversion) -> t.Value:
@@ -50,14 +54,20 @@ def _each_case(cx: Context, value: t.Value, action: Callable[[t.Value], t.Value]
         if option.type == t.BOOL:
             tag = cx.op(f"zext i1 {option.part} to i64")
             return choose(cx, tag, [t.constant(False), t.constant(True)], action)
-        return action(option)
+        if isinstance(option.obj, t.Transient):
+            cx.fail(f"the text of {t.describe(option.type)} is needed")
+        return objects.by_class(cx, option, _methods_for_text, action)
 
     return dispatch(cx, value, apply)
 
 
+def _methods_for_text(cls: type) -> tuple[Any, ...]:
+    return tuple(objects.member_of(cls, name) for name in ("__format__", "__str__", "__repr__"))
+
+
 def _is_plain(obj: Any) -> bool:
     """Whether a constant has the same text in every process, made by Python's own code."""
-    if type(obj) in CONTAINERS:
+    if type(obj) in (list, tuple, dict):
         return all(map(_is_plain, obj.items() if isinstance(obj, dict) else obj))
     if isinstance(obj, enum.Enum):
         return _is_plain(obj.value)
@@ -69,12 +79,6 @@ def _folded(cx: Context, function: Callable[..., str], *arguments: Any) -> t.Val
         return t.constant(function(*arguments))
     except (ArithmeticError, TypeError, ValueError) as error:
         cx.fail(str(error), error=type(error))
-
-
-def _own_method(value: t.Value, name: str) -> Any:
-    """A special method that is written in Python."""
-    method = inspect.getattr_static(t.python_class(value.type), name, None)
-    return method if isinstance(method, FunctionType) else None
 
 
 def _converted(cx: Context, value: t.Value, conversion: Conversion) -> t.Value:
@@ -95,7 +99,7 @@ def _converted(cx: Context, value: t.Value, conversion: Conversion) -> t.Value:
         return converted(cx, boolean(value.part), conversion)
     if is_number(kind):
         return _of_number(cx, value)
-    if conversion is str and (method := _own_method(value, "__str__")):
+    if conversion is str and (method := objects.method_of(value.type, "__str__")):
         return checked(cx, cx.call(method, value))
     return _represented(cx, value, cls, ascii if conversion is ascii else repr)
 
@@ -121,18 +125,14 @@ def _represented(cx: Context, value: t.Value, cls: type, show: Conversion) -> t.
         return _enclosed(cx, "(", [("", item) for item in items], ",)" if len(items) == 1 else ")", show)
     if cls in CONTAINERS:
         return cx.call(CONTAINERS[cls], value, t.constant(show))
-    method = _own_method(value, "__repr__")
-    if method and items is not None and method.__module__ == "collections":
-        labels = [f"{name}=" for name in cls._fields]  # type: ignore[attr-defined]
+    if method := objects.method_of(value.type, "__repr__"):
+        if show is repr:
+            return checked(cx, cx.call(method, value))
+    elif items is not None and hasattr(cls, "_fields") and cls is not t.Method:
+        labels = [f"{name}=" for name in cls._fields]
         return _enclosed(cx, f"{cls.__name__}(", list(zip(labels, items, strict=True)), ")", show)
-    if method and dataclasses.is_dataclass(cls) and inspect.unwrap(method).__code__.co_filename == "<string>":
-        owner: Any = next(base for base in cls.__mro__ if "__repr__" in vars(base))
-        names = [field.name for field in dataclasses.fields(owner) if field.repr]
-        fields = [(f"{name}=", cx.call(library.attribute, value, t.constant(name))) for name in names]
-        return _enclosed(cx, f"{cls.__qualname__}(", fields, ")", show)
-    if method and show is repr:
-        return checked(cx, cx.call(method, value))
-    return cx.refuse(f"the text of this {t.describe(value.type)} is not supported", ADVICE)
+    advice = "format sorted() of it" if cls in (set, frozenset) else ADVICE
+    return cx.refuse(f"the text of this {t.describe(value.type)} is not supported", advice)
 
 
 def _enclosed(
@@ -149,7 +149,7 @@ def _with_spec(cx: Context, value: t.Value, spec: str, width: t.Value | None) ->
     kind = runtime(value.type)
     if value.is_static and _is_plain(value.obj) and width is None:
         return _folded(cx, format, value.obj, spec)
-    if method := _own_method(value, "__format__"):
+    if method := objects.method_of(value.type, "__format__"):
         if width is not None:
             cx.refuse(f"{t.describe(kind)} is formatted to a width that varies", "format str() of it")
         return checked(cx, cx.call(method, value, t.constant(spec)))
