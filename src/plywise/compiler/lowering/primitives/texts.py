@@ -13,12 +13,12 @@ from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import dispatch, negate
 from plywise.compiler.lowering.numbers import as_index, integer, plain
-from plywise.compiler.lowering.primitives import text_support
+from plywise.compiler.lowering.primitives import regex, text_support
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
 from plywise.compiler.lowering.sequences import remember
 from plywise.compiler.lowering.text_values import built, checked, is_character
 
-__all__ = ["text_support", "to_float", "to_int"]
+__all__ = ["regex", "text_support", "to_float", "to_int"]
 
 EMPTY = t.constant("")
 
