@@ -1,7 +1,6 @@
 """Arithmetic that takes more than an instruction or two."""
 
 import math
-import operator
 from typing import Any
 
 from plywise.compiler.library.support import Limit, refuse, specialised
@@ -95,37 +94,10 @@ def float_divmod(number: float, divisor: float) -> tuple[float, float]:
     return whole if quotient else math.copysign(0.0, number / divisor), math.copysign(remainder, divisor)
 
 
-def is_infinite(number: float, /) -> bool:
-    return bool(abs(float(number)) == math.inf)
-
-
-def is_finite(number: float, /) -> bool:
-    return bool(abs(float(number)) < math.inf)
-
-
-def float_absolute(number: float, /) -> float:
-    return abs(float(number))
-
-
-def whole_root(number: int, /) -> int:
-    number = operator.index(number)
-    if number < 0:
-        raise ValueError("isqrt() is given a negative number")
-    root = int(math.sqrt(number))
-    return root - 1 if root * root > number else root
-
-
 def count_digit(number: int, digit: str, /) -> int:
     if digit != "1":
         refuse("bin() is only supported for counting ones", "test the bits with & and >>")
     return number.bit_count()
-
-
-def gcd(first: int, second: int, /) -> int:
-    first, second = operator.index(first), operator.index(second)
-    while second:
-        first, second = second, first % second
-    return abs(first)
 
 
 def range_length(start: int, stop: int, step: int) -> int:

@@ -45,12 +45,6 @@ def flatnonzero(array: Any, /) -> Any:
     return nonzero(flatten(as_array(array)))[0]
 
 
-def where(condition: Any, /, *choices: Any) -> Any:
-    if choices:
-        refuse("where() is supported with one argument only", "assign through a mask, as in a[a == 0] = 1")
-    return nonzero(condition)
-
-
 def _as_places(index: Any) -> Any:
     index = as_array(index) if is_sequence(index) else index
     if axes(index) and "int" not in dtype_of(index):

@@ -25,7 +25,7 @@ def _total(items: Any) -> int:
     return sum(int(item) for item in items)
 
 
-def _float_total(items: Any) -> float:
+def float_total(items: Any) -> float:
     """NumPy adds floats in an order of its own, so this only takes sums that involve no rounding."""
     total = 0.0
     for item in items:
@@ -39,13 +39,16 @@ def _how_many(items: Any) -> int:
     return sum(1 for item in items if item)
 
 
-def sum_(array: Any, /, axis: Any = None) -> Any:
-    array = as_array(array)
+def dtype_of_sum(array: Any) -> str:
     if dtype_of(array) == "U1" or dtype_of(array).startswith("u"):
         refuse("NumPy sums unsigned integers to a uint64", "use a signed dtype, or add the items in a loop")
-    if dtype_of(array) == "float64":
-        return _reduced(_float_total, array, axis, "float64")
-    return _reduced(_total, array, axis, "int64")
+    return "float64" if dtype_of(array) == "float64" else "int64"
+
+
+def sum_(array: Any, /, axis: Any = None) -> Any:
+    array = as_array(array)
+    dtype = dtype_of_sum(array)
+    return _reduced(float_total if dtype == "float64" else _total, array, axis, dtype)
 
 
 def trace(array: Any, /, offset: int = 0) -> Any:

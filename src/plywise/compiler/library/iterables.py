@@ -14,7 +14,6 @@ from plywise.compiler.library.support import (
     in_order,
     is_generator,
     is_python_float,
-    refuse,
 )
 from plywise.compiler.native import is_float
 
@@ -35,14 +34,14 @@ def tuple_(items: Any = (), /) -> Any:
 
 
 def any_(items: Any, /) -> bool:
-    for item in items:  # noqa: SIM110
+    for item in in_any_order(items):  # noqa: SIM110
         if item:
             return True
     return False
 
 
 def all_(items: Any, /) -> bool:
-    for item in items:  # noqa: SIM110
+    for item in in_any_order(items):  # noqa: SIM110
         if not item:
             return False
     return True
@@ -123,24 +122,15 @@ def reversed_(items: Any, /) -> Iterator[Any]:
         yield items[index]
 
 
-def map_(function: Any, *iterables: Any) -> Iterator[Any]:
-    for arguments in zip(*iterables):  # noqa: B905
-        yield function(*arguments)
-
-
 def filter_(function: Any, items: Any, /) -> Iterator[Any]:
     for item in items:
         if item if function is None else function(item):
             yield item
 
 
-def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
-    """One iterable drives the loop and the others are indexed, so only one can be a generator."""
-    if len(others) == 1 and is_generator(others[0]) and not is_generator(first):
-        for second, item in zip_(others[0], first, strict=strict):
-            yield item, second
-        return
-    others = each(_indexable, others)
+def zip_sequences(first: Any, others: Any, strict: bool) -> Iterator[Any]:
+    """`zip`, where the first iterable drives the loop and the others are indexed."""
+    others = each(in_order, others)
     each(len, others)  # What is no sequence is an error, even if `first` is empty.
     index = 0
     for item in first:
@@ -164,12 +154,6 @@ def _columns(rows: Any) -> Iterator[Any]:
     while rows and all(index < len(row) for row in rows):
         yield tuple(row[index] for row in rows)
         index += 1
-
-
-def _indexable(items: Any) -> Any:
-    if is_generator(items):
-        refuse("zip() is given several generators", "make lists of all but the first")
-    return in_order(items)
 
 
 def _ends_at(items: Any, index: int) -> bool:
@@ -219,35 +203,3 @@ def pairwise(items: Any, /) -> Iterator[Any]:
         if index:
             yield previous, item  # noqa: F821
         previous = item
-
-
-def product(*iterables: Any, repeat: int = 1) -> Iterator[Any]:
-    pools = fixed_tuple(each(tuple, iterables) * repeat)
-    if pools is None:
-        refuse("product() has a repeat that varies", "write nested loops")
-    return _product(pools)
-
-
-def _product(pools: Any) -> Iterator[Any]:
-    if pools:
-        for item in pools[0]:
-            for rest in _product(pools[1:]):
-                yield (item, *rest)
-    else:
-        yield ()
-
-
-def combinations(items: Any, size: int, /) -> Iterator[Any]:
-    places = fixed_tuple((None,) * size)
-    if places is None:
-        refuse("combinations() has a size that varies", "write nested loops")
-    return _combinations(tuple(items), 0, places)
-
-
-def _combinations(pool: Any, start: int, places: Any) -> Iterator[Any]:
-    if places:
-        for index in range(start, len(pool)):
-            for rest in _combinations(pool, index + 1, places[1:]):
-                yield (pool[index], *rest)
-    else:
-        yield ()

@@ -1,6 +1,5 @@
 """The methods and operators of lists and tuples."""
 
-from collections import deque
 from typing import Any
 
 from plywise.compiler.library.support import (
@@ -51,18 +50,6 @@ def confirmed(items: Any, place: int, wanted: Any) -> int:
     return place if items[place] == wanted else ABSENT
 
 
-def bisected(pairs: Any, wanted: int) -> Any:
-    """The second half of the pair whose first half is `wanted`. The pairs are sorted."""
-    low, high = 0, len(pairs) - 1
-    while low < high:
-        half_way = (low + high) // 2
-        if pairs[half_way][0] < wanted:
-            low = half_way + 1
-        else:
-            high = half_way
-    return pairs[low][1] if pairs[low][0] == wanted else ABSENT
-
-
 def index(items: Any, wanted: Any, start: Any = None, stop: Any = None, /) -> int:
     for place in slice_indexes(len(items), start, stop, None):
         if same(items[place], wanted):
@@ -104,7 +91,7 @@ def _compare_item(item: Any, other: Any, holds: Any) -> Any:
     return by_type(_compare_with, other, item, holds)
 
 
-def _compare_with(other: Any, item: Any, holds: Any) -> tuple[bool, Any]:
+def _compare_with(other: Any, item: Any, holds: Any) -> Any:
     if _is_plain(item) and _is_plain(other) and is_list(item) == is_list(other):
         return _compare_sequences(holds, item, other)
     return (False, holds(0, 0)) if same(item, other) else (True, holds(item, other))
@@ -206,19 +193,3 @@ def clear(items: Any, /) -> None:
 def reverse(items: Any, /) -> None:
     for place in range(len(items) // 2):
         items[place], items[-1 - place] = items[-1 - place], items[place]
-
-
-def deque_(items: Any = (), /) -> Any:
-    return as_class(list(items), deque)
-
-
-def pop_left(items: Any, /) -> Any:
-    return pop(as_class(items, list), 0)
-
-
-def pop_right(items: Any, /) -> Any:
-    return pop(as_class(items, list))
-
-
-def append_left(items: Any, item: Any, /) -> None:
-    insert(as_class(items, list), 0, item)

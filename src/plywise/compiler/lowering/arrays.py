@@ -100,8 +100,13 @@ def set_item(cx: Context, array: t.Value, indexes: list[Index], value: t.Value) 
         dispatch(cx, value, lambda option: _set_element(cx, layout, option))
 
 
-def elementwise(cx: Context, operation: Callable[..., Any], *operands: t.Value) -> t.Value:
-    """An operator applied to arrays, or to an array and a number. NumPy itself says what the dtype is."""
+def elementwise(
+    cx: Context, operation: Callable[..., Any], *operands: t.Value, on_items: t.Value | None = None
+) -> t.Value:
+    """An operation on arrays, or on arrays and numbers. NumPy itself says what the dtype is.
+
+    `on_items` is the function to compile for each item, if that is not the operation itself.
+    """
     import numpy
 
     with_bools = any(getattr(runtime(operand.type), "dtype", "") == "bool" for operand in operands)
@@ -115,7 +120,7 @@ def elementwise(cx: Context, operation: Callable[..., Any], *operands: t.Value) 
     result = empty(cx, widest.sizes, dtype)
     if dtype == "bool":
         operation = library.ON_BOOLS.get(operation, operation)
-    cx.call(library.compute, result, t.constant(operation), *operands)
+    cx.call(library.compute, result, on_items or t.constant(operation), *operands)
     return result
 
 
@@ -211,6 +216,8 @@ def _narrowed(cx: Context, array: t.Value, indexes: list[Index]) -> Layout:
             layout.advance(axis, start)
             layout.strides[axis] = cx.op(f"mul i64 {layout.strides[axis]}, {step}")
             axis += 1
+        elif index.type == t.NONE:  # Most often it is the result of a helper that never falls off its end.
+            cx.fail("an array is indexed by None")
         elif runtime(index.type) in t.BOOLS or not (is_number(index.type) or isinstance(index.type, t.Union)):
             cx.refuse(f"an array is indexed by {t.describe(index.type)}", ADVICE)
         else:

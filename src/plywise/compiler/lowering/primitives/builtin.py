@@ -6,40 +6,65 @@ import operator
 import typing
 from collections.abc import Callable
 
-from plywise.compiler.library import arithmetic, support
+from plywise.compiler.library import arithmetic, maths, support
 from plywise.compiler.lowering import arrays, numbers, operators, sequences, widths
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.comparison import truth
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
-from plywise.compiler.lowering.flow import boolean, dispatch
+from plywise.compiler.lowering.flow import NOTHING, boolean, dispatch
 from plywise.compiler.lowering.integers import Integers
 from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, as_number, integer
-from plywise.compiler.lowering.primitives import texts
+from plywise.compiler.lowering.primitives import callables, numpy_functions, texts
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
 from plywise.game import Bitboard
+
+__all__ = ["callables", "numpy_functions"]
 
 lowers_each(len)(sequences.length)
 lowers_each(bool)(truth)
 lowers(operator.getitem)(lambda cx, items, index: operators.get_item(cx, items, [index]))
 lowers_each(operator.index)(lambda cx, value: integer(as_index(cx, value)))
 lowers(typing.cast)(lambda cx, kind, value: value)
-for _function, _rounding in {
-    math.floor: "floor",
-    math.ceil: "ceil",
-    math.trunc: "trunc",
-    round: "roundeven",
-}.items():
-    lowers_each(_function)(functools.partial(numbers.to_int, rounding=_rounding))
-for _name in ("sqrt", "exp", "log", "log2", "log10", "tanh", "sin", "cos", "atan"):
+for _name in ("floor", "ceil", "trunc"):
+    lowers_each(getattr(math, _name))(functools.partial(numbers.to_int, rounding=_name))
+for (
+    _name
+) in "sqrt cbrt exp exp2 expm1 log1p log2 log10 erf sin cos tan asin acos atan sinh cosh tanh".split():
     lowers_each(getattr(math, _name))(lambda cx, value, name=_name: numbers.math_function(cx, name, value))
-for _name in ("pow", "fmod"):
+for _name in ("pow", "fmod", "atan2"):
     lowers(getattr(math, _name))(lambda cx, a, b, /, *, name=_name: numbers.math_function(cx, name, a, b))
 for _table, _apply in ((operators.BINARY, operators.binary), (operators.COMPARISONS, operators.relation)):
     for _symbol, _operation in _table.items():
         lowers(_operation)(lambda cx, a, b, /, *, apply=_apply, symbol=_symbol: apply(cx, symbol, a, b))
 for _symbol, _unary in operators.UNARY.items():
     lowers(_unary)(lambda cx, a, /, *, symbol=_symbol: operators.unary(cx, symbol, a))
+
+
+@lowers(math.log)
+def _log(cx: Context, value: t.Value, base: t.Value | None = None, /) -> t.Value:
+    if base is not None:
+        return operators.binary(cx, "/", _log(cx, value), _log(cx, base))
+    return dispatch(cx, value, lambda option: numbers.math_function(cx, "log", option))
+
+
+@lowers(round)
+def _round(cx: Context, number: t.Value, ndigits: t.Value = NOTHING) -> t.Value:
+    def to_digits(value: t.Value, digits: t.Value) -> t.Value:
+        if digits.type == t.NONE:
+            return numbers.to_int(cx, value, "roundeven")
+        return cx.call(maths.rounded, as_number(cx, value), digits)
+
+    return dispatch(cx, number, lambda value: dispatch(cx, ndigits, lambda digits: to_digits(value, digits)))
+
+
+@lowers(issubclass)
+def _issubclass(cx: Context, cls: t.Value, bases: t.Value, /) -> t.Value:
+    def answer(option: t.Value) -> t.Value:
+        folded = operators.fold(cx, issubclass, option, bases)
+        return folded or cx.refuse("issubclass() is given a class that varies", "name the class")
+
+    return dispatch(cx, cls, answer)
 
 
 @lowers(int)

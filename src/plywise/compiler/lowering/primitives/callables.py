@@ -1,0 +1,49 @@
+"""Functions that make functions, and the one that takes a generator apart."""
+
+import ast
+import functools
+import operator
+
+from plywise.compiler.library import callables, streams
+from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.attributes import Bound
+from plywise.compiler.lowering.calls import Keywords
+from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.flow import NOTHING
+from plywise.compiler.lowering.primitives.registry import lowers
+from plywise.compiler.syntax.closures import ITEMS
+from plywise.compiler.syntax.scopes import own_nodes
+
+
+@lowers(functools.partial)
+def _partial(cx: Context, function: t.Value, /, *arguments: t.Value, **keywords: t.Value) -> t.Value:
+    parts = [function, t.make_tuple(list(arguments)), t.constant(Keywords(keywords))]
+    return t.constant(Bound(callables.call_partial, t.make_tuple(parts)))
+
+
+@lowers(operator.itemgetter)
+def _item_getter(cx: Context, key: t.Value, /, *others: t.Value) -> t.Value:
+    return t.constant(Bound(callables.get_items, t.make_tuple([key, *others])))
+
+
+@lowers(operator.attrgetter)
+def _attribute_getter(cx: Context, name: t.Value, /, *others: t.Value) -> t.Value:
+    """The fingerprint only follows the attributes whose names it has seen."""
+    paths = tuple(tuple(str(each.obj).split(".")) for each in (name, *others))
+    if not all(part in cx.facts.names for path in paths for part in path):
+        cx.refuse("attrgetter() is given a name that the rules do not spell out", "use a lambda")
+    return t.constant(Bound(callables.get_attributes, t.constant(paths)))
+
+
+@lowers(streams.taken_apart)
+def _taken_apart(cx: Context, value: t.Value) -> t.Value:
+    generator = value.obj
+    if generator.used or generator.loop_depth != cx.loop_depth:
+        cx.refuse("a generator may be used more than once", "make a list of it")
+    generator.used = True
+    callee, arguments = generator.callee, list(generator.arguments.values())
+    loops = sum(isinstance(node, ast.For) for node in own_nodes(callee.definition.node))
+    if ITEMS in generator.arguments and loops == 1 and not generator.captured:
+        return t.make_tuple([NOTHING, t.constant(callee), *arguments])
+    is_known = callee.belongs_to("compiler") and callee.enclosing is None
+    return t.make_tuple([t.constant(callee.function if is_known else False), *arguments, NOTHING])
