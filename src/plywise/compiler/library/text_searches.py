@@ -31,14 +31,16 @@ def ordered(holds: Any, text: str, other: str) -> Any:
 @inline
 def _ranks(text: str, other: str) -> tuple[int, int]:
     """Two numbers that are in the same order as the strings."""
-    if 0 <= word_in(text) < LEAST_PACKED and 0 <= word_in(other) < LEAST_PACKED:
-        return word_in(text), word_in(other)
-    first, second = bytes_of(text), bytes_of(other)
-    return (first, second) if first | second >= 0 else _first_difference(text, other)
+    first, second = word_in(text), word_in(other)
+    if (first | second >= 0) & ((first < LEAST_PACKED) == (second < LEAST_PACKED)):
+        return first, second
+    return _first_difference(text, other)
 
 
 @out_of_line
 def _first_difference(text: str, other: str) -> tuple[int, int]:
+    if bytes_of(text) | bytes_of(other) >= 0:
+        return bytes_of(text), bytes_of(other)
     first, second = block_for(text), block_for(other)
     for place in range(min(first[0], second[0])):
         if code_in(first, place) != code_in(second, place):
