@@ -11,13 +11,13 @@ from plywise.compiler.lowering.stores import MAY_RESIZE
 from plywise.compiler.outline import Census
 from plywise.compiler.refusal import CompilerBug, Unsupported
 from plywise.compiler.syntax.source import place_of_member
-from plywise.compiler.trials import resized_fields
+from plywise.compiler.trials import Trials, resized_fields
 from plywise.game import Game
 
 
 def check_fields(position: Game, census: Census) -> None:
     """Refuse a position whose fields hold what compiled code cannot, whatever the rules are."""
-    with _bugs_refused(position), module.facts_of(position, census, set()):
+    with _bugs_refused(position), module.facts_of(position, census, set(), Trials(position)):
         pass
 
 

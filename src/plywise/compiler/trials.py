@@ -3,13 +3,15 @@
 Nothing that is learnt here is relied on: where a search finds otherwise, compiled code faults.
 """
 
+import collections
 import contextlib
+import functools
 import itertools
 import random
 import sys
 import warnings
-from collections.abc import Iterator
-from types import FrameType
+from collections.abc import Callable, Iterator
+from types import CodeType, FrameType
 from typing import Any
 
 from plywise.game import Game
@@ -17,8 +19,8 @@ from plywise.game.base import copy_position
 from plywise.game.schema import schema_of
 
 GAMES, PLIES, MOVES_CONSIDERED = 4, 60, 1000
-MOST_STEPS = 300_000
-"""The lines that are traced, in all."""
+MOST_STEPS = 200_000
+"""The calls and lines that one trace follows."""
 
 Place = tuple[str, int]
 
@@ -38,30 +40,61 @@ def resized_fields(start: Game) -> set[str]:
     }
 
 
-def lines_run(start: Game) -> set[Place]:
-    """The lines that the rules are seen to run, and the first line of each function that they enter."""
-    places, steps = set[Place](), itertools.count()
+class Trials:
+    """What the rules are seen to do. The games are played only when something is asked."""
 
-    def trace(frame: FrameType, event: str, _: Any) -> Any:
-        if str(frame.f_globals.get("__name__")).startswith(("plywise.game.", "plywise.compiler.")):
-            return None
-        code = frame.f_code
-        places.add((code.co_filename, code.co_firstlineno if event == "call" else frame.f_lineno))
-        if next(steps) > MOST_STEPS:
-            raise _Enough
-        return trace
+    def __init__(self, start: Game) -> None:
+        self._start = start
+        self._classes: dict[CodeType, dict[tuple[int, str], set[type]]] = {}
 
-    debugger = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        for position in _positions(start):
-            with contextlib.suppress(Exception):
-                (position.utility if position.is_over() else position.evaluate)(0)
-    except _Enough:
-        pass
-    finally:
-        sys.settrace(debugger)
-    return places
+    @functools.cached_property
+    def lines(self) -> set[Place]:
+        """The lines that are run, and the first line of each function that is entered."""
+        places = set[Place]()
+
+        def note(frame: FrameType, event: str) -> None:
+            code = frame.f_code
+            places.add((code.co_filename, code.co_firstlineno if event == "call" else frame.f_lineno))
+
+        self._trace(lambda _: True, note)
+        return places
+
+    def classes_of(self, function: CodeType, line: int, name: str) -> set[type]:
+        """The classes of what a variable holds at the start of a line."""
+        if function not in self._classes:
+            self._classes[function] = seen = collections.defaultdict(set)
+
+            def note(frame: FrameType, _: str) -> None:
+                for variable, value in frame.f_locals.items():
+                    seen[frame.f_lineno, variable].add(type(value))
+
+            self._trace(lambda code: code is function, note)
+        return self._classes[function][line, name]
+
+    def _trace(self, is_wanted: Callable[[CodeType], bool], note: Callable[[FrameType, str], None]) -> None:
+        steps = itertools.count()
+
+        def trace(frame: FrameType, event: str, _: Any) -> Any:
+            if str(frame.f_globals.get("__name__")).startswith(("plywise.game.", "plywise.compiler.")):
+                return None
+            if next(steps) > MOST_STEPS:
+                raise _Enough
+            if not is_wanted(frame.f_code):
+                return None
+            if event in ("call", "line"):
+                note(frame, event)
+            return trace
+
+        debugger = sys.gettrace()
+        sys.settrace(trace)
+        try:
+            for position in _positions(self._start):
+                with contextlib.suppress(Exception):
+                    (position.utility if position.is_over() else position.evaluate)(0)
+        except _Enough:
+            pass
+        finally:
+            sys.settrace(debugger)
 
 
 def _positions(start: Game) -> Iterator[Game]:

@@ -5,8 +5,8 @@ from typing import Any
 
 from plywise.compiler.library.sequences import insert, pop
 from plywise.compiler.library.sequences import reverse as turn_round
-from plywise.compiler.library.support import Limit, append, in_any_order, is_list, specialised
-from plywise.compiler.native import is_float
+from plywise.compiler.library.support import Limit, append, in_any_order, is_list
+from plywise.compiler.native import is_float, out_of_line
 
 RUN = 8
 """Up to this many items are sorted by insertion."""
@@ -55,7 +55,7 @@ def _check_rank(rank: Any) -> None:
         raise Limit("where a NaN is sorted to depends on the method")
 
 
-@specialised
+@out_of_line
 def _merge_runs(items: Any, spare: Any, precedes: Any) -> None:
     size, width = len(items), RUN
     while width < size:

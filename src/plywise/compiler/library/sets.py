@@ -19,8 +19,8 @@ from plywise.compiler.library.heap_support import (
     shallow,
     used,
 )
-from plywise.compiler.library.support import Limit, each, in_any_order, specialised
-from plywise.compiler.native import signed
+from plywise.compiler.library.support import Limit, each, in_any_order
+from plywise.compiler.native import out_of_line, signed
 
 
 def set_(items: Any = (), /) -> Any:
@@ -43,7 +43,7 @@ def members(table: Any) -> Iterator[Any]:
         tables.check_unchanged(table, length, end)
 
 
-@specialised
+@out_of_line
 def _ranked(table: Any) -> list[tuple[int, int]]:
     ranked = [(_rank(key_at(table, place)), place) for place in tables.places(table)]
     ranked.sort()

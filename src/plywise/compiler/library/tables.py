@@ -68,7 +68,9 @@ def _hash_items(items: Any, total: Bitboard) -> Bitboard:
 
 
 def _hash_item(item: Any) -> Any:
-    return _scattered(hash_of(item)) if isinstance(item, tuple) else hash_of(item)
+    """Nested items must not add up alike, and a short string's characters lie in the high bits."""
+    code = hash_of(item)
+    return _scattered(code ^ code >> 32) if isinstance(item, tuple | str) else code
 
 
 def _scattered(code: Bitboard) -> Bitboard:

@@ -33,6 +33,7 @@ CONVERSIONS: dict[Any, str] = {each: f"__{each.__name__}__" for each in (abs, fl
 COLLECTORS = {list, tuple, set, sorted}
 """Functions that run none of the user's code before they start to loop over their argument."""
 NO_KEYWORDS: dict[str, Any] = {}
+_signature = functools.cache(inspect.signature)
 CHANGING = {*sets.CHANGING, "move_to_end", "popitem", "setdefault", "subtract"}
 """The methods that change a dict or a set."""
 
@@ -125,7 +126,7 @@ def _call_function(cx: Context, obj: Any, arguments: list[t.Value], keywords: Ar
         return objects.by_member(cx, arguments[0], CONVERSIONS[key], lambda each: _converted(cx, obj, each))
     if key in PRIMITIVES:
         try:
-            inspect.signature(PRIMITIVES[key]).bind(cx, *arguments, **keywords)
+            _signature(PRIMITIVES[key]).bind(cx, *arguments, **keywords)
         except TypeError:
             cx.refuse(f"{name}() is not supported with these arguments", "use its simplest form")
         return PRIMITIVES[key](cx, *arguments, **keywords) or NOTHING

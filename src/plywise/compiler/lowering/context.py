@@ -18,6 +18,7 @@ from plywise.compiler.syntax import Definition
 if TYPE_CHECKING:
     from plywise.compiler.lowering.flow import Join
     from plywise.compiler.lowering.samples import Samples
+    from plywise.compiler.trials import Trials
     from plywise.game.schema import Schema
 
 UNLIKELY = "!prof !0"
@@ -53,6 +54,7 @@ class Facts:
     """See `layout.Format`."""
     names: Collection[str]
     """The attributes that the fingerprint follows."""
+    trials: Trials
     position: t.Struct = field(init=False)
     samples: Samples = field(init=False)
     refusal: Unsupported | None = None
@@ -173,6 +175,8 @@ class Context(Builder, abc.ABC):
         self.loop_depth = 0
         self.copies = 1
         """How many times over unrolling is writing the current code."""
+        self.allocations = 0
+        """How many have been written in this function."""
         self.exits: dict[int, str] = {}
         self.handlers: tuple[Handler, ...] = ()
         """Those of the enclosing `try` statements of this LLVM function, the innermost first."""

@@ -12,6 +12,7 @@ from plywise.compiler.lowering import (
     arrays,
     calls,
     graphs,
+    guesses,
     lists,
     numbers,
     objects,
@@ -178,7 +179,8 @@ def _owner(scope: Scope | None, name: str) -> Scope | None:
 
 def _read_name(cx: Context, name: str) -> t.Value:
     if (scope := _owner(cx.scope, name)) is not None:
-        return without_unbound(cx, cx.variables.get((scope.number, name), UNASSIGNED), name)
+        value = without_unbound(cx, cx.variables.get((scope.number, name), UNASSIGNED), name)
+        return guesses.narrowed(cx, value, name) if scope is cx.scope else value
     function = cx.scope.function
     cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
     try:

@@ -12,7 +12,7 @@ from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import CATCHES, Context, DeadEnd, Restart, Scope, Variable
 from plywise.compiler.lowering.convert import convert
 from plywise.compiler.lowering.flow import NOTHING, Join
-from plywise.compiler.lowering.inference import is_transient, join, runtime
+from plywise.compiler.lowering.inference import is_transient, join, runtime, widen
 from plywise.compiler.lowering.ir import Block, phi_text, typed
 from plywise.compiler.syntax import Definition, definition_of
 from plywise.compiler.syntax.closures import ITEMS
@@ -22,6 +22,8 @@ UNCHECKED = "unchecked"
 """The parameter that is on when the game has opted out of checks."""
 MAX_INLINE_DEPTH = 64
 MAX_FUNCTIONS = 3000
+MAX_INLINED = 1500
+"""In rules that use the heap, a call costs little beside a function of more instructions than this."""
 
 Arguments = dict[str, t.Value]
 Name = str | Variable
@@ -196,6 +198,25 @@ def _passed(kind: t.Type) -> t.Type:
     return kind if is_table or (isinstance(kind, t.Static) and type(kind.obj) is str) else runtime(kind)
 
 
+def _with_shared_cells(cx: Context, value: t.Value) -> t.Value:
+    """A library function that is never inlined gains nothing from knowing where a list or a table was made.
+
+    So one copy of it serves all that hold the same types. Its caller has noted any change that it makes.
+    """
+
+    def shared(cell: t.Cell, role: str) -> t.Cell:
+        twin = cx.facts.cell((role, cell.root.content))
+        widen(twin, cell.root.content)
+        return twin
+
+    match value.type:
+        case t.List(item, cls, None):
+            return t.Value(t.List(shared(item, "items"), cls), value.parts)
+        case t.Table(keys, values):
+            return t.Value(t.Table(shared(keys, "keys"), shared(values, "values"), dict), value.parts)
+    return value
+
+
 def _visible(cx: Context, callee: Callee) -> dict[Variable, t.Value]:
     """The variables of the enclosing functions, which a recursive inner function gets as extra arguments."""
     numbers, scope = set(), callee.enclosing
@@ -211,6 +232,8 @@ def _call_native(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
     values: dict[Name, t.Value] = {**arguments, **_visible(cx, callee)}  # type: ignore[dict-item]
     functions = {name: value for name, value in values.items() if isinstance(value.obj, Callee)}
     values = {name: value for name, value in values.items() if not is_transient(value.type)}
+    if callee.belongs_to("compiler") and callee.function.__dict__.get("linkage") == "noinline":
+        values = {name: _with_shared_cells(cx, value) for name, value in values.items()}
     native = specialise(cx, callee, {name: _passed(value.type) for name, value in values.items()}, functions)
     assert native.result is not None
     if native.is_recursive and not callee.belongs_to("engine"):
@@ -259,6 +282,8 @@ def _define(
         *(p for value in values.values() for p in typed(value.type.slots, value.parts)),
     ]
     linkage = callee.function.__dict__.get("linkage", "inlinehint")
+    if memory.ALLOCATES in cx.facts.parameters and cx.size() > MAX_INLINED:
+        linkage = "noinline"
     slots = result_slots(native.result)
     cx.module.texts.append(
         f"define internal fastcc {slots} {native.name}({', '.join(parameters)}) {linkage} #0 {{\n"

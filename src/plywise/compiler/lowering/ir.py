@@ -104,6 +104,10 @@ class Builder:
         """Equal at two moments only if nothing was written between them."""
         return self.block, len(self.block.lines)
 
+    def size(self) -> int:
+        """The instructions written so far."""
+        return sum(len(block.lines) for block in self._blocks)
+
     def body(self) -> str:
         """The text between the function's braces."""
         self._blocks[0].lines[:0] = self._stack_slots

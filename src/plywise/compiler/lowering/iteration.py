@@ -18,6 +18,7 @@ from plywise.compiler.lowering.samples import SETS
 MAX_UNROLLED = 4
 """A loop over this few constants or tuple items is written out, so that each copy sees its own constants."""
 MAX_COPIES = 8
+LONG_BODY = 400
 
 Body = Callable[[t.Value], None]
 
@@ -57,10 +58,8 @@ def _for_each(cx: Context, items: t.Value, body: Body) -> None:
     if isinstance(items.obj, Generator):
         return _run(cx, items.obj, body)
     known = [t.constant(item) for item in items.obj] if isinstance(items.obj, list) else t.tuple_items(items)
-    if known is not None and (is_transient(items.type) or _is_worth_unrolling(cx, len(known))):
-        with cx.using(copies=cx.copies * len(known)):
-            for item in known:
-                body(item)
+    is_written_out = known is not None and (is_transient(items.type) or _is_worth_unrolling(cx, len(known)))
+    if is_written_out and _unrolled(cx, known or [], body):
         return None
     sequence = sequences.indexable(cx, items)
     item_at = arrays.item_at if isinstance(sequence.type, t.Array) else sequences.item_at
@@ -73,6 +72,24 @@ def _for_each(cx: Context, items: t.Value, body: Body) -> None:
         return size
 
     return count_up(cx, length, lambda index: body(item_at(cx, sequence, index)))
+
+
+def _unrolled(cx: Context, items: list[t.Value], body: Body) -> bool:
+    """Write out a loop, unless its body turns out to be long and to use the heap, where that gains little."""
+    kinds = [runtime(item.type) for item in items]
+    may_roll = (
+        len(items) > 1 and t.is_flat(kinds[0]) and kinds[0].slots and kinds.count(kinds[0]) == len(items)
+    )
+    before, variables, size, allocations = cx.checkpoint(), dict(cx.variables), cx.size(), cx.allocations
+    with cx.using(copies=cx.copies * len(items)):
+        for number, item in enumerate(items):
+            body(item)
+            is_heavy = cx.allocations > allocations and cx.size() - size > LONG_BODY
+            if number == 0 and may_roll and is_heavy and not t.is_text(kinds[0]):
+                cx.withdraw(before)
+                cx.variables = variables
+                return False
+    return True
 
 
 def _is_worth_unrolling(cx: Context, count: int) -> bool:

@@ -164,6 +164,7 @@ def allocate(cx: Context, size: int | str, temporary: bool = True) -> str:
     """The address of `size` fresh bytes, a multiple of a word. The engine frees temporary ones in bulk."""
     if temporary:
         cx.facts.turn_on(ALLOCATES)
+        cx.allocations += 1
     start = thread_word(cx, "heap_top")
     top = cx.op(f"add i64 {start}, {size}")
     cx.fail_if(cx.op(f"icmp ugt i64 {top}, {thread_word(cx, 'heap_end')}"), HEAP_IS_FULL)

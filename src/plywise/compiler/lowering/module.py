@@ -2,7 +2,7 @@
 
 import ast
 import dataclasses
-import functools
+import gc
 import sys
 import threading
 import typing
@@ -27,7 +27,7 @@ from plywise.compiler.outline import Census
 from plywise.compiler.refusal import CompilerBug, Unsupported
 from plywise.compiler.runtime import ThreadState
 from plywise.compiler.syntax.source import place_of_member
-from plywise.compiler.trials import Place, lines_run
+from plywise.compiler.trials import Trials
 from plywise.game import Game
 from plywise.game.schema import schema_of
 
@@ -54,15 +54,16 @@ def lower(
     position: Game, census: Census, entries: Sequence[Callable[..., Any]], parameters: Iterable[str]
 ) -> Lowered:
     """Each entry takes one record, and becomes `i32 name(ptr thread, ptr record)`, which returns a status."""
-    lines = functools.cache(lambda: lines_run(position))
+    trials = Trials(position)
     with _lock:
-        limit = sys.getrecursionlimit()
+        limit, collects = sys.getrecursionlimit(), gc.isenabled()
+        gc.disable()  # Collecting takes a fifth of the time, and finds little.
         sys.setrecursionlimit(limit + PYTHON_FRAMES)
         try:
             while True:
                 try:
-                    with facts_of(position, census, set(parameters)) as facts:
-                        return _lower(position, facts, entries, lines)
+                    with facts_of(position, census, set(parameters), trials) as facts:
+                        return _lower(position, facts, entries)
                 except Demanded as demand:
                     parameters = {*parameters, *demand.args}
         except RecursionError:
@@ -70,13 +71,15 @@ def lower(
             raise Unsupported("the rules are nested too deeply", "split them into functions", place) from None
         finally:
             sys.setrecursionlimit(limit)
+            if collects:
+                gc.enable()
 
 
 @contextmanager
-def facts_of(position: Game, census: Census, parameters: set[str]) -> Iterator[Facts]:
+def facts_of(position: Game, census: Census, parameters: set[str], trials: Trials) -> Iterator[Facts]:
     """What is known before the rules are looked at: the layout of the root. It lasts for the block."""
     flags = parameters if position.__anatomy__.checks else parameters | {UNCHECKED}
-    facts = Facts(flags, schema_of(position), census.numbers, census.names)
+    facts = Facts(flags, schema_of(position), census.numbers, census.names, trials)
     facts.samples = Samples(facts, position)
     token = SAMPLES.set(facts.samples)
     try:
@@ -86,9 +89,7 @@ def facts_of(position: Game, census: Census, parameters: set[str]) -> Iterator[F
         SAMPLES.reset(token)
 
 
-def _lower(
-    position: Game, facts: Facts, entries: Sequence[Callable[..., Any]], lines: Callable[[], set[Place]]
-) -> Lowered:
+def _lower(position: Game, facts: Facts, entries: Sequence[Callable[..., Any]]) -> Lowered:
     place = place_of_member(type(position), "play")
     for _ in range(MAX_PASSES):
         check_arena(facts)
@@ -108,7 +109,8 @@ def _lower(
             if refusal is facts.refusal:
                 raise
             if not facts.changed:  # Otherwise it may stem from a type that was still too narrow.
-                if refusal.place in facts.cold or refusal.rule not in lines() or refusal.place in lines():
+                lines = facts.trials.lines if refusal.rule else ()
+                if refusal.place in facts.cold or refusal.rule not in lines or refusal.place in lines:
                     raise
                 facts.cold[refusal.place] = refusal
     raise Unsupported("the types in the rules never settle", "keep one kind of value in each list", place)

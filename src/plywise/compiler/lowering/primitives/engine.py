@@ -1,5 +1,7 @@
 """The primitives that the engine is built on. `native.py` says what each does."""
 
+import ast
+
 from plywise.compiler import native
 from plywise.compiler.layout import BOXED
 from plywise.compiler.library import positions
@@ -15,6 +17,7 @@ from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
 from plywise.compiler.lowering.stores import store
 from plywise.compiler.lowering.structs import buffer_item, record_struct
 from plywise.compiler.refusal import Unsupported
+from plywise.compiler.syntax.scopes import own_nodes
 from plywise.game.randomness import Random
 
 lowers_each(native.Wide)(lambda cx, value: t.Value(t.WIDE, (as_wide(cx, value),)))
@@ -131,6 +134,13 @@ def _stream(cx: Context, method: t.Value) -> t.Value:
     if function is method or not hasattr(function.obj, "__code__"):
         return calls.call(cx, method, [], {})
     callee = calls.callee_of(cx, function.obj)
+    returned = [node.value for node in own_nodes(callee.definition.node) if isinstance(node, ast.Return)]
+    if (
+        memory.ALLOCATES in cx.facts.parameters
+        and not callee.definition.is_generator
+        and all(isinstance(each, ast.Name) for each in returned)
+    ):
+        return calls.call(cx, method, [], {})  # It builds its list anyway, and other rules may call it too.
     arguments = calls.bind(cx, callee, [receiver], {})
     return t.constant(Generator(callee, arguments, cx.loop_depth, cx.position(), may_skip_lists=True))
 

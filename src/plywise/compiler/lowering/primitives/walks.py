@@ -17,7 +17,6 @@ from plywise.compiler.lowering.inference import EXACT_NUMBERS, runtime
 from plywise.compiler.lowering.ir import float_operand
 from plywise.compiler.lowering.numbers import as_bits, as_index, integer, is_number, magnitude, plain
 from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
-from plywise.compiler.text_codes import LEAST_PACKED
 
 NOT_KNOWN = t.constant(-1)
 
@@ -90,13 +89,7 @@ def _hash_of_class(cx: Context, value: t.Value) -> t.Value:
     if isinstance(runtime(value.type), t.Object):
         return _bits(objects.default_hash(cx, materialise(cx, value)))
     value = plain(cx, value)
-    if t.is_text(value.type):  # Packed characters lie in the high bits, which a tuple's code would lose.
-        word = materialise(cx, value).part
-        spread = as_bits(cx, cx.call(positions.scramble, _bits(word)))
-        return _bits(
-            cx.op(f"select i1 {cx.op(f'icmp slt i64 {word}, {LEAST_PACKED}')}, i64 {word}, i64 {spread}")
-        )
-    if isinstance(runtime(value.type), t.Member):
+    if isinstance(runtime(value.type), t.Member) or t.is_text(value.type):
         return _bits(materialise(cx, value).part)
     return _scalar_digest(cx, value, FALSE)
 
