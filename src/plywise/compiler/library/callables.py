@@ -3,6 +3,12 @@
 from typing import Any
 
 from plywise.compiler.library.support import each
+from plywise.compiler.native import compiled_only
+
+
+def with_defaults(function: Any, /, **defaults: Any) -> Any:
+    """An inner function with default values for some parameters."""
+    compiled_only()
 
 
 def call_partial(parts: Any, /, *arguments: Any, **keywords: Any) -> Any:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from plywise.compiler.library import dicts, protocols, sets
-from plywise.compiler.lowering import arrays, objects, sequences
+from plywise.compiler.lowering import arrays, coroutines, objects, sequences
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.context import Context, DeadEnd
+from plywise.compiler.lowering.context import Context, DeadEnd, Restart
 from plywise.compiler.lowering.flow import Join, count_up, dispatch
 from plywise.compiler.lowering.functions import Generator, run_body
 from plywise.compiler.lowering.inference import is_transient, runtime
@@ -19,6 +19,8 @@ MAX_UNROLLED = 4
 """A loop over this few constants or tuple items is written out, so that each copy sees its own constants."""
 MAX_COPIES = 8
 LONG_BODY = 400
+MAX_UNROLLED_DEPTH = 32
+"""A generator that still calls itself with this many calls inlined becomes a coroutine."""
 
 Body = Callable[[t.Value], None]
 
@@ -103,13 +105,34 @@ def _run(cx: Context, generator: Generator, body: Body) -> None:
     yields = generator.callee.definition.is_generator
     if not yields and not generator.starts_at_once and generator.made_at != cx.position():
         cx.refuse("a returned generator is not used at once", "return a list, or use yield")
-    consumer, done = (
-        {"scope": cx.scope, "place": cx.place, "checked": cx.checked, "handlers": cx.handlers},
+    callee = generator.callee
+    running = getattr(cx, "running", None) or ()
+    if callee.definition in running and len(cx.live_scopes) > MAX_UNROLLED_DEPTH and _is_users_def(generator):
+        cx.facts.memo["recursive", callee.definition] = True
+        cx.facts.note_change()
+        raise Restart
+    if ("recursive", callee.definition) in cx.facts.memo:
+        return coroutines.run(cx, generator, body, _inline)
+    return _inline(cx, generator, body)
+
+
+def _is_users_def(generator: Generator) -> bool:
+    return not generator.callee.belongs_to(
+        "compiler"
+    ) and not generator.callee.definition.node.name.startswith("<")
+
+
+def _inline(cx: Context, generator: Generator, body: Body) -> None:
+    """`running` holds the generators whose own code this is part of, which a consumer's code is not."""
+    yields, running, done = (
+        generator.callee.definition.is_generator,
+        getattr(cx, "running", None) or (),
         Join(cx),
     )
+    consumer = {name: getattr(cx, name) for name in ("scope", "place", "checked", "handlers")}
 
     def on_yield(item: t.Value) -> None:
-        with cx.using(**consumer, path=cx.here()):
+        with cx.using(**consumer, running=running, path=cx.here()):
             body(item)
 
     def on_return(node: ast.expr | None) -> None:
@@ -123,7 +146,10 @@ def _run(cx: Context, generator: Generator, body: Body) -> None:
 
     cx.variables.update(generator.captured)
     revived = dict.fromkeys(number for number, _ in generator.captured)
-    with suppress(DeadEnd), cx.using(live_scopes=(*cx.live_scopes, *revived)):
+    with (
+        suppress(DeadEnd),
+        cx.using(live_scopes=(*cx.live_scopes, *revived), running=(*running, generator.callee.definition)),
+    ):
         run_body(cx, generator.callee, generator.arguments, on_return, on_yield)
     done.land()
 

@@ -12,6 +12,7 @@ Defining a function has no effect of its own, so the definitions go to the top o
 import ast
 import copy
 
+from plywise.compiler.library.callables import with_defaults
 from plywise.compiler.syntax.scopes import builtin, load, store
 
 ITEMS = "<items>"
@@ -53,9 +54,19 @@ class _Hoister(ast.NodeTransformer):
         return rewrite(node)
 
     def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
-        if node.args.defaults or node.args.kwonlyargs:
-            return node  # Defaults are evaluated where the lambda stands, so it cannot move.
-        return ast.copy_location(self.hoist(lambda_as_def(node, "")), node)
+        """Defaults are worked out where the lambda stands, so they stay there when its code moves."""
+        spec = node.args
+        positional = [*spec.posonlyargs, *spec.args][::-1]
+        pairs = [*zip(positional, spec.defaults[::-1], strict=False)][::-1]
+        pairs += [
+            (name, value) for name, value in zip(spec.kwonlyargs, spec.kw_defaults, strict=True) if value
+        ]
+        defaults = [ast.keyword(name.arg, self.visit(value)) for name, value in pairs]
+        spec.defaults, spec.kw_defaults = [], [None] * len(spec.kwonlyargs)
+        function: ast.expr = self.hoist(lambda_as_def(node, ""))
+        if defaults:
+            function = ast.Call(ast.Constant(with_defaults), [function], defaults)
+        return ast.copy_location(function, node)
 
     def visit_ListComp(self, node: ast.ListComp) -> ast.AST:
         return ast.copy_location(ast.Call(builtin("list"), [self.visit_GeneratorExp(node)], []), node)

@@ -1,13 +1,14 @@
 """Functions that make functions, and the one that takes a generator apart."""
 
 import ast
+import dataclasses
 import functools
 import operator
 
 from plywise.compiler.library import callables, streams
+from plywise.compiler.lowering import calls
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound
-from plywise.compiler.lowering.calls import Keywords
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.flow import NOTHING
 from plywise.compiler.lowering.primitives.registry import lowers
@@ -15,9 +16,14 @@ from plywise.compiler.syntax.closures import ITEMS
 from plywise.compiler.syntax.scopes import own_nodes
 
 
+@lowers(callables.with_defaults)
+def _with_defaults(cx: Context, function: t.Value, /, **defaults: t.Value) -> t.Value:
+    return t.constant(dataclasses.replace(function.obj, defaults=defaults))
+
+
 @lowers(functools.partial)
 def _partial(cx: Context, function: t.Value, /, *arguments: t.Value, **keywords: t.Value) -> t.Value:
-    parts = [function, t.make_tuple(list(arguments)), t.constant(Keywords(keywords))]
+    parts = [function, t.make_tuple(list(arguments)), t.constant(calls.Keywords(keywords))]
     return t.constant(Bound(callables.call_partial, t.make_tuple(parts)))
 
 
