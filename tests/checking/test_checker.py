@@ -207,11 +207,17 @@ OVERFLOW = """
     """
 
 
-def test_an_overflow_is_a_note_with_checks_and_a_problem_without(variant):
+def test_an_overflow_is_no_problem_with_checks_and_a_problem_without(variant):
     report = check(variant(OVERFLOW))
-    assert report.problems == {} and "outgrows 64 bits" in report.notes["falls back"].message
-    problem = check(variant(OVERFLOW, ", checks=False")).problems["unchecked fault"]
-    assert "outgrows 64 bits" in problem.message and problem.place == report.notes["falls back"].place
+    assert report.problems == {} and "falls back" not in report.notes
+    assert (
+        "outgrows 64 bits" in check(variant(OVERFLOW, ", checks=False")).problems["unchecked fault"].message
+    )
+
+
+def test_an_overflow_of_the_widest_integer_is_a_note(variant):
+    report = check(variant(OVERFLOW.replace("10**14", "10**305")))
+    assert report.problems == {} and "outgrows 1024 bits" in report.notes["falls back"].message
 
 
 def test_unchecked_code_never_runs_where_python_raised(variant):

@@ -104,14 +104,19 @@ def test_a_breach_of_the_contract_is_named(tmp_path, interpreted, lines, message
 @pytest.mark.parametrize(
     ("file", "name", "depth"), [("overflow", "Overflow", 8), ("wide_integers", "WideIntegers", 11)]
 )
-def test_integers_beyond_64_bits_get_pythons_answer_and_one_warning(file, name, depth):
+def test_integers_beyond_64_bits_stay_compiled(file, name, depth):
     root = getattr(load_module(FAULTY / f"{file}.py"), name)()
-    with pytest.warns(InterpretedWarning, match=rf"{file}\.py:\d+: an integer outgrows 64 bits") as caught:
-        results = [
-            plywise.search(root, depth=depth, exact=True),
-            plywise.search(root, time=60),
-            plywise.solve(root),
-        ]
+    result = plywise.search(root, depth=depth, exact=True)
+    assert (result.value, result.compiled) == (minimax(root)[0][1], True)
+
+
+def test_integers_beyond_1024_bits_get_pythons_answer_and_one_warning():
+    class Huge(load_module(FAULTY / "overflow.py").Overflow):
+        number: int = 1 << 970
+
+    root = Huge()
+    with pytest.warns(InterpretedWarning, match=r"overflow\.py:\d+: an integer outgrows 1024 bits") as caught:
+        results = [plywise.search(root, depth=8, exact=True), plywise.solve(root)]
         assert plywise.perft(root, 7) == plain_perft(root, 7)
     assert [warning.filename for warning in caught] == [__file__]
     assert {(result.value, result.compiled) for result in results} == {(minimax(root)[0][1], False)}
