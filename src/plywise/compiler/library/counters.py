@@ -70,6 +70,11 @@ def combined(operation: Any, counts: Any, others: Any) -> Any:
     return result
 
 
+def signed_part(sign: str, counts: Any) -> Any:
+    """`+counts` or `-counts`."""
+    return combined(OPERATIONS[sign], new_table(Counter), counts)
+
+
 def combine(operation: Any, counts: Any, others: Any) -> None:
     """The same operators, in place."""
     result = combined(operation, counts, others)

@@ -1,5 +1,6 @@
 """The methods of `collections.deque`. It is a list that also has room in front of its items."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -43,13 +44,18 @@ def popleft(items: Any, /) -> Any:
 
 
 def extend(items: Any, others: Any, /) -> None:
-    for item in list(others):
+    for item in _apart(others):
         append(items, item)
 
 
 def extendleft(items: Any, others: Any, /) -> None:
-    for item in list(others):
+    for item in _apart(others):
         appendleft(items, item)
+
+
+def _apart(others: Any) -> Any:
+    """A deque may be extended by itself. A generator has to see each item that has been added."""
+    return list(others) if isinstance(others, deque) else others
 
 
 def insert(items: Any, place: int, item: Any, /) -> None:

@@ -18,7 +18,7 @@ from plywise.compiler.library.heap_support import (
     value_at,
 )
 from plywise.compiler.library.iterables import NO_DEFAULT
-from plywise.compiler.library.support import in_any_order, refuse, same
+from plywise.compiler.library.support import in_any_order, same
 
 KEYS, VALUES, ITEMS = VIEWS = type({}.keys()), type({}.values()), type({}.items())
 
@@ -127,12 +127,16 @@ def popitem(table: Any, /, last: bool = True) -> Any:
 
 
 def move_to_end(table: Any, /, key: Any, last: bool = True) -> None:
-    if not last:
-        refuse("move_to_end() moves a key to the front", "build a new dict")
     place = tables.remove(table, key)
     if place < 0:
         raise KeyError("a key is not in the dict")
-    set_item(table, key_at(table, place), value_at(table, place))
+    moved = key_at(table, place), value_at(table, place)
+    if last:
+        set_item(table, *moved)
+    else:
+        ordered = [moved, *items(table)]
+        tables.clear(table)
+        _filled(table, ordered, ())
 
 
 def update(table: Any, items: Any = (), /, **named: Any) -> None:

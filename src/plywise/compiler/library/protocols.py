@@ -23,3 +23,9 @@ def by_index(sequence: Any) -> Iterator[Any]:
         except (IndexError, StopIteration):
             return
         yield item
+
+
+def exhaust(items: Any) -> None:
+    """Run a generator for its effects."""
+    for _ in items:
+        pass

@@ -10,7 +10,9 @@ import sys
 import traceback
 from typing import Any
 
+from plywise.compiler.library import protocols
 from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.functions import Generator
 
 LEVELS = ("debug", "info", "warning", "error", "exception", "critical", "log")
 FUNCTIONS = (print, pprint.pprint, traceback.print_exc, *(getattr(logging, name) for name in LEVELS))
@@ -40,8 +42,12 @@ def _evaluate(cx: Context, node: ast.expr) -> None:
         case ast.JoinedStr(parts) | ast.Tuple(parts):
             for part in parts:
                 _evaluate(cx, part)
-        case ast.FormattedValue(inner) | ast.Starred(inner):
-            _evaluate(cx, inner)
+        case ast.FormattedValue(inner, _, specification):
+            for part in filter(None, (inner, specification)):
+                _evaluate(cx, part)
+        case ast.Starred(inner):
+            if isinstance((items := cx.evaluate(inner)).obj, Generator):
+                cx.call(protocols.exhaust, items)
         case ast.BinOp(left, ast.Add() | ast.Mod(), right) if _is_text(left) or _is_text(right):
             _evaluate(cx, left)
             _evaluate(cx, right)

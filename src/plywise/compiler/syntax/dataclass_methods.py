@@ -79,6 +79,8 @@ def _initialiser(cls: type, original: FunctionType, scope: dict[str, Any]) -> li
             lines.append(f"{own}.{name} = {value}")
     scope["__set"] = object.__setattr__
     if hasattr(cls, "__post_init__"):
-        only_given = [name for name in list(given)[1:] if name not in scope["__fields"]]
+        only_given = [
+            name for name in vars(cls)["__dataclass_fields__"] if name in given.keys() - scope["__fields"]
+        ]
         lines.append(f"{own}.__post_init__({', '.join(only_given)})")
     return lines
