@@ -30,7 +30,7 @@ from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import dispatch
 from plywise.compiler.lowering.iteration import for_each
-from plywise.compiler.lowering.primitives.registry import lowers
+from plywise.compiler.lowering.registry import lowers
 from plywise.compiler.outline import Census, census_of
 from plywise.compiler.program import Program
 from plywise.compiler.refusal import CompilerBug, Fault, Unsupported

@@ -69,8 +69,7 @@ class Image:
     def position(self, position: Game, fields: dict[str, Layout], address: int = 0) -> bytes:
         """The state of a position that is to lie at `address`."""
         self.written[id(position)] = position, None, address
-        state = vars(position)
-        return b"".join([self.value(state.get(name, UNSET), layout) for name, layout in fields.items()])
+        return b"".join([self.value(field_of(position, name), layout) for name, layout in fields.items()])
 
     def value(self, value: Any, layout: Layout) -> bytes:
         """The words of a value. What it points to is added to `data`."""
@@ -138,6 +137,9 @@ class Image:
                 return _words(self.written[id(value)][2])
             case ["method", function, receiver] if cls is MethodType:
                 return self.value(value.__func__, function) + self.value(value.__self__, receiver)
+            case ["owned", number] if self._number(cls) == number:
+                self._claim(value)
+                return b""
             case ["range"] if cls is range:
                 return _words(value.start, value.step, len(value))
             case ["unset"] if value is UNSET:
@@ -220,13 +222,23 @@ class Image:
         buffer = self.add(bytes(capacity * WORD) + entries.ljust(capacity * size, b"\0"))
         return _words(len(value), len(value), capacity, buffer)
 
-    def _instance(self, value: Any, address: int, classes: list[int], attributes: list[Any]) -> bytes:
+    def _instance(
+        self, value: Any, address: int, classes: list[int], attributes: list[Any], absent: list[str]
+    ) -> bytes:
         held, present, body = attributes_of(value), 0, b""
+        if not held.keys().isdisjoint(absent):
+            raise Misfit
         for place, (name, layout, size) in enumerate(attributes):
             present |= (name in held) << place
             body += self.value(held[name], layout) if name in held else bytes(size)
         kind = (address - self._base) << CLASS_BITS | classes.index(self._form.numbers[id(type(value))])
         return struct.pack("qQ", kind, present) + body
+
+
+def field_of(position: Game, name: str) -> Any:
+    """A field, or an attribute of a field's instance if the name has dots. `UNSET` if there is none."""
+    owner, _, attribute = name.rpartition(".")
+    return (attributes_of(field_of(position, owner)) if owner else vars(position)).get(attribute, UNSET)
 
 
 def _words(*numbers: int) -> bytes:

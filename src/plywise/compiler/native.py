@@ -21,6 +21,8 @@ READS = "reads: "
 """Followed by the name of a field: the parameter that puts it among `fields_read`."""
 ORDER_VARIES = "order varies"
 """The parameter that is on when compiled code may list the moves in another order than Python does."""
+BRANCHES = "branches"
+"""The parameter that is on when a program copies a position for each move."""
 SHARES_IMAGE = "shares image"
 """The parameter that is on when positions point to unchanging parts of the root, and are hashed by where."""
 
@@ -110,6 +112,12 @@ def inline(function: Function) -> Function:
     return function
 
 
+def rehearsal(function: Function) -> Function:
+    """Mark an entry point that is never run. It is lowered first, to learn the rules' types cheaply."""
+    function.__dict__["is_rehearsal"] = True
+    return function
+
+
 def out_of_line(function: Function) -> Function:
     """Keep a rarely run function's code out of its callers."""
     function.__dict__["linkage"] = "noinline"
@@ -133,6 +141,11 @@ def compiled_only() -> NoReturn:
 
 def demand(name: str) -> None:
     """Turn a parameter on. It takes effect if the call is compiled, whether or not it ever runs."""
+    compiled_only()
+
+
+def note(name: str) -> None:
+    """Like `demand`, for a parameter under which all that has been learnt about the program still holds."""
     compiled_only()
 
 

@@ -29,6 +29,7 @@ _SIGNATURE = ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p
 _lock = threading.RLock()
 _loaded: dict[str, "Program"] = {}
 _refused: dict[object, Unsupported] = {}
+_calls = itertools.count(0x5DEE_CE66_D1CE_4E5B)  # Far from any number that memory is likely to hold.
 _notes: dict[object, list[str]] = {}
 
 
@@ -50,6 +51,7 @@ class Program:
         self.parameters = frozenset(description["parameters"])
         self.position_bytes: int = description["position_bytes"]
         """Without the arena."""
+        self.state_bytes: int = description["state_bytes"]
         self.has_arena: bool = description["has_arena"]
         self.arena_bytes = 0
         """The most that an arena has been found to need."""
@@ -92,7 +94,7 @@ class Program:
         return self._run(entry.__name__, thread, record)
 
     def _run(self, entry: str, thread: ThreadState, record: Record) -> Fault | None:
-        heap = thread.heap_top, thread.heap_end
+        heap, thread.call = (thread.heap_top, thread.heap_end), next(_calls)
         try:
             status = self._entries[entry](address_of(thread), address_of(record)) % (1 << ERROR_SHIFT)
             reason, is_in_arena = (

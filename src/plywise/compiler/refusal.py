@@ -29,6 +29,10 @@ class CompilerBug(Unsupported):
         super().__init__(reason, "write this line another way, and please report the bug", place)
 
 
+class Demanded(Exception):
+    """A parameter that changes the memory layout is needed, so that nothing learnt so far holds."""
+
+
 @dataclass(frozen=True)
 class Fault:
     """A place where compiled code gives up."""

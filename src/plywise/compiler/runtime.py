@@ -64,6 +64,12 @@ class ThreadState(Record):
     image_digest: int
     """Where Python has written the root's objects, and a hash of them."""
 
+    # For large positions. See `lowering/chunks.py`.
+    call: int
+    """A number that no other call of an entry point has."""
+    chunks: int
+    """Where the chunks of the position in hand start."""
+
 
 def thread_state(heap: Memory) -> ThreadState:
     """The state for a thread that allocates from `heap`."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from plywise.compiler import backend
-from plywise.compiler.layout import GROWS, Image, Misfit
+from plywise.compiler.layout import BOXED, GROWS, Image, Misfit
 from plywise.compiler.lowering import module, structs
 from plywise.compiler.lowering.stores import MAY_RESIZE
 from plywise.compiler.outline import Census
@@ -28,9 +28,14 @@ def translate(
     with _bugs_refused(position):
         lowered = module.lower(position, census, entries, parameters)
         if MAY_RESIZE in (found := set(lowered.description["parameters"])):
-            growing = {GROWS + name for name in resized_fields(position)}
+            growing = {GROWS + name for name in resized_fields(position, lowered.description["fields"])}
             if not growing <= found:
-                lowered = module.lower(position, census, entries, parameters | growing)
+                lowered = module.lower(
+                    position,
+                    census,
+                    entries,
+                    parameters | growing | {each for each in found if each.startswith((GROWS, BOXED))},
+                )
         try:
             Image(lowered.format).position(position, lowered.description["fields"])
         except Misfit as misfit:

@@ -10,13 +10,13 @@ import itertools
 import random
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import CodeType, FrameType
 from typing import Any
 
+from plywise.compiler.layout import field_of
 from plywise.game import Game
 from plywise.game.base import copy_position
-from plywise.game.schema import schema_of
 
 GAMES, PLIES, MOVES_CONSIDERED = 4, 60, 1000
 MOST_STEPS = 200_000
@@ -29,14 +29,14 @@ class _Enough(BaseException):
     """No `except Exception` in the rules catches this."""
 
 
-def resized_fields(start: Game) -> set[str]:
+def resized_fields(start: Game, names: Iterable[str]) -> set[str]:
     """The fields in which some list is seen to change length, as in `self.hand = [c for c in self.hand if ...]`."""
-    lengths = {name: _lengths(vars(start).get(name)) for name in schema_of(start).fields}
+    lengths = {name: _lengths(field_of(start, name)) for name in names}
     return {
         name
         for position in _positions(start)
         for name in lengths
-        if _lengths(vars(position).get(name)) != lengths[name]
+        if _lengths(field_of(position, name)) != lengths[name]
     }
 
 

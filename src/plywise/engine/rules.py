@@ -3,12 +3,15 @@
 from typing import Any
 
 from plywise.compiler.native import (
+    BRANCHES,
     allocate,
     apply_move,
     copy_into,
     digest,
     has_hook,
     inline,
+    note,
+    rehearsal,
     relocated,
     settle,
     signed,
@@ -30,6 +33,15 @@ def prepare(worker: Worker, positions: int) -> None:
     worker.keys = allocate(int, worker.room)
     worker.path_length = worker.line_length = 0
     copy_into(worker.positions[0], worker.root[0])
+
+
+@rehearsal
+def rehearse(worker: Worker) -> None:
+    """What every search does with the rules."""
+    position = worker.positions[0]
+    generate(worker, position, 0)
+    apply_move(position, worker.moves[0])
+    has_ended(position)
 
 
 @inline
@@ -95,6 +107,7 @@ def play(worker: Worker, parent: Position, child: Position, move: Move) -> None:
     if nodes >= worker.node_limit:
         raise Stopped
     worker.nodes = nodes + 1
+    note(BRANCHES)
     copy_into(child, parent)
     apply_move(child, relocated(move))
 

@@ -245,3 +245,4 @@ def _set_element(cx: Context, layout: Layout, value: t.Value) -> None:
     else:
         part = as_float(cx, value)
     cx.do(f"store {slot} {part}, ptr {layout.address}")
+    memory.note_store(cx, layout.address)

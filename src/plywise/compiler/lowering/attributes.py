@@ -3,17 +3,19 @@
 import enum
 import functools
 import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
 from types import FunctionType, MemberDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any
 
+from plywise.compiler.layout import UNSET
 from plywise.compiler.library import ATTRIBUTES, arithmetic, containers, deques, support
 from plywise.compiler.lowering import arrays, memory, objects
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import without_unbound
-from plywise.compiler.lowering.flow import branch, choose, dispatch
-from plywise.compiler.lowering.inference import is_transient, runtime
+from plywise.compiler.lowering.flow import FALSE, TRUE, branch, choose, dispatch
+from plywise.compiler.lowering.inference import is_transient, options_of, runtime
 from plywise.compiler.lowering.numbers import as_bits, is_number, is_numpy, plain
 from plywise.compiler.lowering.objects import ABSENT, member_of
 from plywise.compiler.lowering.stores import store
@@ -67,7 +69,7 @@ def get_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
         return _member(cx, obj.receiver, name, member_of(cls, name, obj.above))
     if name == "__class__" and not isinstance(obj, t.Transient):
         return cx.call(type, value)
-    if isinstance(kind, t.Object):
+    if isinstance(kind, t.Object | t.Part):
         return _of_instance(cx, value, name)
     if t.is_deque(kind) and name == "maxlen":
         return cx.call(deques.maxlen, value)
@@ -136,10 +138,12 @@ def has_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
     if isinstance(member, property) or arrays.is_array(value):
         cx.refuse(f"hasattr() is asked about the property {name}", "test what the property reads")
     if isinstance(kind, t.Ref) and name in kind.struct.fields and member is ABSENT:
-        field = memory.read(cx, *memory.field_place(cx, value, name))
+        field = _field(cx, value, name)
         return dispatch(cx, field, lambda option: t.constant(option.type != t.UNBOUND))
-    if isinstance(kind, t.Object) and (member is ABSENT or isinstance(member, MemberDescriptorType)):
-        return objects.is_set(cx, value, name)
+    if isinstance(kind, t.Object | t.Part) and (member is ABSENT or isinstance(member, MemberDescriptorType)):
+        if objects.method_of(kind, "__getattr__"):
+            cx.refuse("hasattr() is asked about a class with __getattr__", "test what that reads")
+        return _own_attribute(cx, value, name, lambda _: TRUE, lambda: FALSE)
     return t.constant(member is not ABSENT or (isinstance(kind, t.Ref) and name in kind.struct.settings))
 
 
@@ -147,7 +151,9 @@ def set_attribute(cx: Context, target: t.Value, name: str, value: t.Value) -> No
     """`target.name = value`."""
 
     def apply(each: t.Value) -> None:
-        if isinstance(each.type, t.Object) and (method := objects.method_of(each.type, "__setattr__")):
+        if isinstance(each.type, t.Object | t.Part) and (
+            method := objects.method_of(each.type, "__setattr__")
+        ):
             cx.call(method, each, t.constant(name), value)
         else:
             objects.by_member(cx, each, name, lambda one: set_own_attribute(cx, one, name, value))
@@ -157,7 +163,7 @@ def set_attribute(cx: Context, target: t.Value, name: str, value: t.Value) -> No
 
 def set_own_attribute(cx: Context, target: t.Value, name: str, value: t.Value) -> None:
     """`object.__setattr__(target, name, value)`."""
-    if isinstance(target.type, t.Object):
+    if isinstance(target.type, t.Object | t.Part):
         return _set_on_instance(cx, target, name, value)
     if not isinstance(target.type, t.Ref):
         if not target.is_static or target.obj is None:
@@ -186,13 +192,52 @@ def _set_on_instance(cx: Context, target: t.Value, name: str, value: t.Value) ->
             cx.fail(f"the property {name} has no setter", error=AttributeError)
         cx.call(member.fset, target, value)
     elif isinstance(member, MemberDescriptorType):
-        objects.write(cx, target, name, value)
+        _write(cx, target, name, value)
     elif hasattr(type(member), "__set__") or name in ("__class__", "__dict__"):
         cx.refuse(f"{name} is a {type(member).__name__}", "make it a plain attribute or property")
     elif not all(cls.__dictoffset__ for cls in classes):
         cx.fail(f"{name} is not among the __slots__")
     else:
-        objects.write(cx, target, name, value)
+        _write(cx, target, name, value)
+
+
+def _as_field(part: t.Value, name: str) -> tuple[t.Value, str]:
+    """The position of an `Owned` instance, and the field that is one of its attributes."""
+    assert isinstance(part.type, t.Part)
+    owned, struct = part.type.owned, part.type.position.struct
+    if (field := f"{owned.name}.{name}") not in struct.fields:
+        struct.add_field(field, owned.attributes.get(name, UNSET))
+    return t.Value(part.type.position, part.parts), field
+
+
+def _field(cx: Context, position: t.Value, name: str) -> t.Value:
+    assert isinstance(position.type, t.Ref)
+    if isinstance(owned := position.type.struct.fields[name], t.Owned):
+        return t.Value(t.Part(position.type, owned), position.parts)
+    return memory.read(cx, *memory.field_place(cx, position, name))
+
+
+def _write(cx: Context, instance: t.Value, name: str, value: t.Value) -> None:
+    if isinstance(instance.type, t.Part):
+        store(cx, *memory.field_place(cx, *_as_field(instance, name)), value)
+    else:
+        objects.write(cx, instance, name, value)
+
+
+def _own_attribute(
+    cx: Context,
+    instance: t.Value,
+    name: str,
+    if_set: Callable[[t.Value], t.Value],
+    otherwise: Callable[[], t.Value],
+) -> t.Value:
+    if isinstance(instance.type, t.Object):
+        is_set = objects.is_set(cx, instance, name)
+        return branch(cx, is_set, lambda: if_set(objects.read(cx, instance, name)), otherwise)
+    value = _field(cx, *_as_field(instance, name))
+    if t.UNBOUND not in options_of(value.type):
+        return if_set(value)
+    return dispatch(cx, value, lambda option: otherwise() if option.type == t.UNBOUND else if_set(option))
 
 
 def _of_instance(cx: Context, instance: t.Value, name: str) -> t.Value:
@@ -204,12 +249,14 @@ def _of_instance(cx: Context, instance: t.Value, name: str) -> t.Value:
         return _member(cx, instance, name, member)
 
     def of_class() -> t.Value:
+        if member is ABSENT and (fallback := objects.method_of(instance.type, "__getattr__")):
+            return cx.call(fallback, instance, t.constant(name))
         if not isinstance(member, functools.cached_property):
             return _member(cx, instance, name, member)
-        objects.write(cx, instance, name, cx.call(member.func, instance))
-        return objects.read(cx, instance, name)
+        _write(cx, instance, name, value := cx.call(member.func, instance))
+        return value
 
-    return branch(cx, objects.is_set(cx, instance, name), lambda: objects.read(cx, instance, name), of_class)
+    return _own_attribute(cx, instance, name, lambda value: value, of_class)
 
 
 def _of_class(cx: Context, cls: t.Value, name: str, member: Any) -> t.Value:
@@ -226,7 +273,7 @@ def _as_bitboard(cx: Context, value: t.Value) -> t.Value:
 
 def _of_record(cx: Context, record: t.Value, struct: t.Struct, name: str) -> t.Value:
     if name in struct.fields:
-        field = memory.read(cx, *memory.field_place(cx, record, name))
+        field = _field(cx, record, name)
         is_inherited = member_of(struct.cls, name) is not ABSENT
         return without_unbound(cx, field, name, None if is_inherited else AttributeError)
     if name in struct.settings:
@@ -242,7 +289,9 @@ def _member(cx: Context, receiver: t.Value, name: str, member: Any) -> t.Value:
         reason = f"{t.describe(receiver.type)} has no attribute {name}"
         if isinstance(receiver.type, t.Ref):
             cx.refuse(reason, f"declare it in the class, as in `{name}: int = 0`")
-        is_builtin = not isinstance(receiver.type, t.Object) and hasattr(t.python_class(receiver.type), name)
+        is_builtin = not isinstance(receiver.type, t.Object | t.Part) and hasattr(
+            t.python_class(receiver.type), name
+        )
         if is_transient(receiver.type) or is_builtin:
             cx.refuse(
                 f"{t.describe(receiver.type)}.{name} is not supported", "keep it in a variable of its own"

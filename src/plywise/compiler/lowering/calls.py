@@ -21,7 +21,7 @@ from plywise.compiler.lowering.comparison import has_own_method
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.flow import NOTHING, dispatch
 from plywise.compiler.lowering.functions import Arguments, Callee, Generator, invoke
-from plywise.compiler.lowering.primitives.registry import PRIMITIVES
+from plywise.compiler.lowering.registry import PRIMITIVES
 from plywise.compiler.lowering.samples import is_instance_class
 from plywise.compiler.refusal import CHANCE_ADVICE
 from plywise.game import Bitboard, Game
@@ -187,6 +187,8 @@ def _call_method(
     for owner in [cls] if isinstance(cls, str) else cls.__mro__:
         if stand_in := containers.METHODS.get((owner, name)) or METHODS.get((owner, name)):
             return _call(cx, t.constant(stand_in), [receiver, *arguments], keywords)
+    if (unbound := getattr(cls, name, None)) in PRIMITIVES:
+        return _call(cx, t.constant(unbound), [receiver, *arguments], keywords)
     return cx.refuse(f"{t.describe(receiver.type)}.{name}() is not supported", "write it out as a loop")
 
 

@@ -37,7 +37,7 @@ def truth(cx: Context, value: t.Value) -> t.Value:
         return boolean(value.part)
     if isinstance(kind, t.Union):
         return dispatch(cx, value, lambda option: truth(cx, option))
-    if isinstance(kind, t.Object | t.Ref) or objects.method_of(kind, "__bool__"):
+    if isinstance(kind, t.INSTANCE) or objects.method_of(kind, "__bool__"):
         return objects.by_member(cx, value, "__bool__", lambda each: _own_truth(cx, each))
     if isinstance(runtime(kind), t.Array) or kind == t.POISON:
         cx.refuse(
@@ -71,7 +71,7 @@ def same(cx: Context, left: t.Value, right: t.Value) -> t.Value:
     """`left is right or left == right`, which is how containers compare their items."""
 
     def apply(first: t.Value, second: t.Value) -> t.Value:
-        is_own = isinstance(runtime(first.type), t.Object) and isinstance(runtime(second.type), t.Object)
+        is_own = all(isinstance(runtime(each.type), t.Object | t.Part) for each in (first, second))
         is_one = _identical(cx, first, second) if is_own else FALSE
         return branch(cx, is_one, lambda: TRUE, lambda: _compare(cx, "==", first, second))
 
@@ -135,7 +135,7 @@ def _built_in(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Va
     kinds = runtime(left.type), runtime(right.type)
     if all(isinstance(kind, t.Ref) for kind in kinds):
         cx.refuse("positions are compared", "compare their fields")
-    if any(isinstance(kind, t.Object | t.Ref) for kind in kinds):
+    if any(isinstance(kind, t.INSTANCE) for kind in kinds):
         if operator != "==":
             cx.fail(
                 f"{t.describe(left.type)} {operator} {t.describe(right.type)} has no meaning", error=TypeError
@@ -205,6 +205,9 @@ def _identical(cx: Context, left: t.Value, right: t.Value) -> t.Value:
         return TRUE if left.obj is right.obj else FALSE
     if any(isinstance(kind, t.Member | t.Static) for kind in kinds):
         return _same_word(cx, left, right) if kinds[0] == kinds[1] else FALSE
+    if any(isinstance(kind, t.Part) for kind in kinds):
+        owners = {getattr(kind, "owned", None) for kind in kinds}
+        return _same_word(cx, left, right) if len(owners) == 1 else FALSE
     if kinds == (t.BOOL, t.BOOL):
         return _same_word(cx, left, right)
     if isinstance(kinds[0], t.Object) and isinstance(kinds[1], t.Object):

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.ir import Builder
 from plywise.compiler.refusal import ERROR_SHIFT, Fault, Unsupported
+from plywise.compiler.refusal import Demanded as Demanded
 from plywise.compiler.syntax import Definition
 
 if TYPE_CHECKING:
@@ -38,10 +39,6 @@ class DeadEnd(Exception):
 
 class Restart(Exception):
     """The pass cannot go on, but the next one knows better."""
-
-
-class Demanded(Exception):
-    """A parameter that changes the memory layout is needed, so that nothing learnt so far holds."""
 
 
 @dataclass

@@ -11,6 +11,7 @@ from plywise.compiler.library import sequences as library
 from plywise.compiler.lowering import (
     arrays,
     calls,
+    chunks,
     graphs,
     guesses,
     lists,
@@ -316,10 +317,14 @@ def _call_method(
                 cx, option, following, lambda each: call(t.constant(Super(parent.above, each)))
             ),
         )
-    result = objects.by_member(cx, receiver, name, call)
     is_position = isinstance(receiver.type, t.Ref) and receiver.type.struct is cx.facts.position
-    if is_position and cx.scope.function.__module__.startswith(("plywise.engine.", "plywise.knowledge.")):
-        graphs.settle(cx, receiver)
+    if not is_position or not cx.scope.function.__module__.startswith(
+        ("plywise.engine.", "plywise.knowledge.")
+    ):
+        return objects.by_member(cx, receiver, name, call)
+    chunks.enter(cx, receiver)
+    result = call(receiver)
+    graphs.settle(cx, receiver)
     return result
 
 

@@ -11,12 +11,13 @@ believed only if the list agrees, so marks are never cleared (Briggs and Torczon
 from collections.abc import Callable
 
 from plywise.compiler.layout import BOXED, UNSHARED
-from plywise.compiler.library import arrays, graphs, tables
+from plywise.compiler.library import arrays, chunks, graphs, tables
 from plywise.compiler.lowering import heap, lists, memory, objects
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import UNLIKELY, Context, Demanded
 from plywise.compiler.lowering.convert import convert
 from plywise.compiler.lowering.flow import FALSE, Join, boolean, branch, count_up, dispatch
+from plywise.compiler.lowering.inference import need_address
 from plywise.compiler.lowering.numbers import as_bits, integer
 from plywise.compiler.native import WORD
 from plywise.compiler.runtime import ARENA_IS_FULL, MAX_MET
@@ -47,7 +48,9 @@ def copy_into(cx: Context, target: t.Value, source: t.Value) -> None:
     """Overwrite one of the engine's positions with another."""
     assert isinstance(source.type, t.Ref)
     struct = source.type.struct
-    memory.copy_bytes(cx, target.part, source.part, memory.state_size(struct))
+    memory.copy_bytes(cx, target.part, source.part, memory.unchunked_size(struct))
+    if struct.chunks is not None:
+        cx.call(chunks.copy_changes, target, source)
     if struct.has_arena:
         top = memory.as_word(cx, memory.offset(cx, target.part, memory.size_of(struct)))
         cx.call(graphs.fill_arena, target, source, integer(top))
@@ -86,7 +89,8 @@ def compact_arena(cx: Context, position: t.Value) -> None:
 
 def _is_crowded(cx: Context, position: t.Value) -> t.Value:
     top = memory.read(cx, _arena_top(cx, position), _MET).part
-    used = cx.op(f"sub i64 {top}, {memory.as_word(cx, _arena_top(cx, position))}")
+    start = memory.as_word(cx, memory.offset(cx, position.part, memory.size_of(cx.facts.position)))
+    used = cx.op(f"sub i64 {top}, {start}")
     room = cx.op(f"sub i64 {memory.thread_word(cx, 'position_bytes')}, {memory.size_of(cx.facts.position)}")
     return boolean(cx.op(f"icmp ugt i64 {cx.op(f'shl i64 {used}, 1')}, {room}"))
 
@@ -229,6 +233,7 @@ def own_buffer(cx: Context, table: t.Value) -> None:
 
 def shallow_copy(cx: Context, value: t.Value) -> t.Value:
     """A new table or instance that holds the same values."""
+    need_address(value.type)
     if not isinstance(value.type, t.Table | t.Object):
         cx.fail(f"{t.describe(value.type)} is used as a dict or a set")
     t.marker_of(value.type).mark(t.WRITTEN)
@@ -243,7 +248,7 @@ def _times(cx: Context, count: str, size: int) -> str:
 
 
 def _arena_top(cx: Context, position: t.Value) -> str:
-    return memory.offset(cx, position.part, memory.size_of(cx.facts.position) - WORD)
+    return memory.offset(cx, position.part, memory.state_size(cx.facts.position) + WORD)
 
 
 def _met_address(cx: Context, place: str, half: int) -> str:
@@ -326,6 +331,7 @@ def _for_each_in_place(cx: Context, address: str, place: t.Type, visit: Visit) -
 def _copy_of(cx: Context, value: t.Value, is_deep: t.Value) -> t.Value:
     """With `is_deep` it is `copy.deepcopy`, which does not spare the constants."""
     kind = value.type
+    need_address(kind)
     if t.is_flat(kind):
         return value
     match kind:

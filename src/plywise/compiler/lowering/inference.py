@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from contextvars import ContextVar
 from typing import Any, Protocol
 
+from plywise.compiler.layout import BOXED
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.dtypes import scalar_type, supported_dtype
-from plywise.compiler.refusal import Unsupported
+from plywise.compiler.refusal import Demanded, Unsupported
 from plywise.game import Bitboard
 from plywise.game.state import is_array
 
@@ -154,6 +155,7 @@ def are_alike(first: t.Type, second: t.Type) -> bool:
 
 def widen(cell: t.Cell, kind: t.Type) -> None:
     """Make room in `cell` for values of another type."""
+    need_address(kind)
     while (root := cell.root).changed is not None:
         before = root.held
         content = join(before, runtime(kind))
@@ -166,6 +168,16 @@ def widen(cell: t.Cell, kind: t.Type) -> None:
                 root.held = content
                 root.note_change("content")
             return
+
+
+def need_address(kind: t.Type) -> None:
+    """Have any `Owned` instance in a value put on the heap instead, as it is about to be used as an object."""
+    if isinstance(kind, t.Part):
+        raise Demanded(BOXED + kind.owned.name)
+    for inner in (
+        kind.items if isinstance(kind, t.Tuple) else kind.options if isinstance(kind, t.Union) else ()
+    ):
+        need_address(inner)
 
 
 def _rank(kind: t.Type) -> int:

@@ -40,7 +40,7 @@ def _iterator(cx: Context, items: t.Value) -> t.Value:
         objects.classes_of(items.type)[0], tuple
     ):
         return cx.call(protocols.by_index, items)
-    if isinstance(runtime(items.type), t.Object | t.Ref):
+    if isinstance(runtime(items.type), t.INSTANCE):
         cx.fail(f"{t.describe(items.type)} cannot be looped over", error=TypeError)
     return sequences.in_order(cx, items)
 

@@ -69,6 +69,8 @@ class Layouts:
                 return ["view", self.of(item), length, cls.__name__]
             case t.Array(dtype, axes, True):
                 return ["heap array", dtype, axes]
+            case t.Owned(cls):
+                return ["owned", self._number(cls)]
             case t.Ref():
                 return ["position"]
             case t.Static() if isinstance(memory.obj, IGNORED):
@@ -98,11 +100,13 @@ class Layouts:
                 shape.append(self.of(factory))
             case t.Object(family):
                 attributes = [[name, self.of(cell), size_of(cell)] for name, cell in family.cells.items()]
+                classes = list(map(self._number, family.classes))
                 shape += [
                     "instance",
                     heap.header_size(kind),
-                    list(map(self._number, family.classes)),
+                    classes,
                     attributes,
+                    sorted(family.missed - family.names),
                 ]
         return self._keys.index(key)
 

@@ -9,7 +9,7 @@ from plywise.compiler.lowering import heap, memory
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import UNLIKELY, Context, Demanded
 from plywise.compiler.lowering.convert import convert, materialise
-from plywise.compiler.lowering.flow import boolean, branch
+from plywise.compiler.lowering.flow import boolean, branch, count_up
 from plywise.compiler.lowering.heap import CAPACITY, FRONT, ITEMS, LENGTH
 from plywise.compiler.lowering.inference import widen
 from plywise.compiler.native import WORD
@@ -59,7 +59,7 @@ def append(cx: Context, value: t.Value, item: t.Value) -> None:
         reason, field = f"{kind.item.field} outgrows {kind.capacity} items", kind.item.field
         cx.fail_if(cx.op(f"icmp eq i64 {size}, {kind.capacity}"), reason, remedy=BOXED + field)
     put(cx, memory.item_address(cx, items(cx, value), kind.item, size), kind.item, item)
-    heap.put(cx, value, LENGTH, cx.op(f"add nuw nsw i64 {size}, 1"))
+    _set_length(cx, value, cx.op(f"add nuw nsw i64 {size}, 1"))
 
 
 def move_items(cx: Context, value: t.Value, spare: str, front: str = "0") -> None:
@@ -104,9 +104,22 @@ def truncate(cx: Context, value: t.Value, size: str) -> None:
     kind = resizable(cx, value)
     if kind.capacity is not None:  # Equal positions must have equal words.
         start = memory.item_address(cx, items(cx, value), kind.item, size)
-        dropped = cx.op(f"sub i64 {length(cx, value)}, {size}")
-        memory.clear_bytes(cx, start, cx.op(f"mul i64 {dropped}, {memory.size_of(kind.item)}"))
+        dropped = cx.op(
+            f"mul i64 {cx.op(f'sub i64 {length(cx, value)}, {size}')}, {memory.size_of(kind.item)}"
+        )
+        memory.clear_bytes(cx, start, dropped)
+        if kind.item.has(t.IN_CHUNKS):
+            words = cx.op(f"udiv i64 {dropped}, {WORD}")
+            count_up(
+                cx, lambda: words, lambda at: memory.note_store(cx, memory.item_address(cx, start, t.INT, at))
+            )
+    _set_length(cx, value, size)
+
+
+def _set_length(cx: Context, value: t.Value, size: str) -> None:
     heap.put(cx, value, LENGTH, size)
+    if t.marker_of(value.type).has(t.IN_CHUNKS):
+        memory.note_store(cx, value.part)
 
 
 def resizable(cx: Context, value: t.Value) -> t.List:

@@ -5,6 +5,7 @@ Every function gets `%thread`, which points to the words of `runtime.ThreadState
 
 import math
 
+from plywise.compiler.library.chunks import CHANGED
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.dtypes import item_bytes
@@ -14,9 +15,11 @@ from plywise.compiler.runtime import HEAP_IS_FULL, ThreadState
 FIRST_ALIAS_TAG = 2
 INLINE_COPY, SHORT_COPY = 256, 512
 """LLVM hands longer copies than the first to the C library. Up to the second, the call costs too much."""
+LEAST_CHUNK = 16 * WORD
 ALLOCATES = "allocates"
 """The parameter that is on when the rules use the heap."""
 
+CHUNK_HASH = t.Cell(t.INT)
 _THREAD_WORDS = {name: t.Cell(t.INT) for name in ThreadState._places}
 
 
@@ -34,9 +37,7 @@ def size_of(memory: t.Type) -> int:
         case t.Packed(dtype, shape):
             return -(-math.prod(shape) * item_bytes(dtype) // WORD) * WORD
         case t.Struct():
-            return (
-                state_size(memory) + sum(map(size_of, memory.rebound.values())) + 2 * WORD * memory.has_arena
-            )
+            return hashes_offset(memory) + WORD * (-1 if memory.chunks is None else memory.chunks.count + 1)
     return sum(map(slot_size, memory.slots))
 
 
@@ -47,7 +48,33 @@ def slot_size(slot: str) -> int:
 
 def state_size(struct: t.Struct) -> int:
     """The bytes of a position that are its state."""
-    return sum(map(size_of, struct.fields.values()))
+    return unchunked_size(struct) + (struct.chunks.size * struct.chunks.count if struct.chunks else 0)
+
+
+def unchunked_size(struct: t.Struct) -> int:
+    """The bytes of state that come before any chunks."""
+    chunked = struct.chunks.fields if struct.chunks else ()
+    return sum(size_of(field) for name, field in struct.fields.items() if name not in chunked)
+
+
+def hashes_offset(struct: t.Struct) -> int:
+    """Where the hash of the first chunk is, if there are chunks."""
+    return (
+        state_size(struct) + sum(map(size_of, struct.rebound.values())) + 2 * WORD * struct.has_arena + WORD
+    )
+
+
+def note_store(cx: Context, address: str) -> None:
+    """Mark the chunk that an address lies in as changed, if it lies in one of the position in hand."""
+    struct = cx.facts.position
+    if struct.chunks is not None:
+        start = thread_word(cx, "chunks")
+        chunk = cx.op(f"udiv i64 {cx.op(f'sub i64 {as_word(cx, address)}, {start}')}, {struct.chunks.size}")
+        chunk = cx.intrinsic("i64", "llvm.umin.i64", f"i64 {chunk}", f"i64 {struct.chunks.count}")
+        hashes = offset(
+            cx, cx.op(f"inttoptr i64 {start} to ptr"), hashes_offset(struct) - unchunked_size(struct)
+        )
+        write(cx, item_address(cx, hashes, t.INT, chunk), CHUNK_HASH, t.Value(t.INT, (str(CHANGED),)))
 
 
 def offset(cx: Context, address: str, distance: int | str) -> str:
@@ -120,6 +147,14 @@ def write(cx: Context, address: str, memory: t.Type, value: t.Value) -> None:
         if slot == "i1":
             slot, part = "i64", cx.op(f"zext i1 {part} to i64")
         cx.do(f"store {mode}{slot} {part}, ptr {at}{suffix}")
+    if (
+        isinstance(memory, t.Cell)
+        and memory.changed
+        and memory.has(t.IN_CHUNKS)
+        and (size := size_of(value.type))
+    ):
+        for distance in sorted({*range(0, size, LEAST_CHUNK), size - WORD}):
+            note_store(cx, offset(cx, address, distance))
     if (
         cx.facts.position.has_arena
         and cx.is_watched

@@ -14,14 +14,15 @@ from typing import Any
 from plywise.compiler.layout import Format
 from plywise.compiler.library.startup import index_tables
 from plywise.compiler.lowering import calls, expressions, statements
+from plywise.compiler.lowering import primitives as primitives  # Importing it fills the registry.
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context, DeadEnd, Demanded, Facts, Module, Restart
 from plywise.compiler.lowering.functions import UNCHECKED, result_slots, specialise
 from plywise.compiler.lowering.inference import SAMPLES
 from plywise.compiler.lowering.layouts import Constants, Layouts
-from plywise.compiler.lowering.memory import size_of
+from plywise.compiler.lowering.memory import size_of, state_size
 from plywise.compiler.lowering.samples import Samples
-from plywise.compiler.lowering.structs import check_arena, lay_out_position, record_struct
+from plywise.compiler.lowering.structs import lay_out_position, record_struct, settle_layout
 from plywise.compiler.native import ORDER_VARIES, WORD, Move
 from plywise.compiler.outline import Census
 from plywise.compiler.refusal import CompilerBug, Unsupported
@@ -91,15 +92,18 @@ def facts_of(position: Game, census: Census, parameters: set[str], trials: Trial
 
 def _lower(position: Game, facts: Facts, entries: Sequence[Callable[..., Any]]) -> Lowered:
     place = place_of_member(type(position), "play")
+    rehearsals = [entry for entry in entries if hasattr(entry, "is_rehearsal")]
+    entries = [entry for entry in entries if entry not in rehearsals]
+    _rehearse(facts, rehearsals, place)
     for _ in range(MAX_PASSES):
-        check_arena(facts)
+        settle_layout(facts)
         facts.start_pass()
         module = Module(facts)
         try:
             with suppress(Restart):
                 for entry in entries:
                     _export(_Lowering(module, 0, place), entry)
-                check_arena(facts)
+                settle_layout(facts)
                 if not facts.changed and (lowered := _finished(module, entries, place)):
                     return lowered
         except CompilerBug:
@@ -114,6 +118,20 @@ def _lower(position: Game, facts: Facts, entries: Sequence[Callable[..., Any]]) 
                     raise
                 facts.cold[refusal.place] = refusal
     raise Unsupported("the types in the rules never settle", "keep one kind of value in each list", place)
+
+
+def _rehearse(facts: Facts, entries: Sequence[Callable[..., Any]], place: tuple[str, int]) -> None:
+    """Widen the types of the fields and the moves, until a pass adds no more. Refusals are left for later."""
+    for _ in range(MAX_PASSES if entries else 0):
+        settle_layout(facts)
+        facts.start_pass()
+        with suppress(Restart, Unsupported):
+            for entry in entries:
+                _export(_Lowering(Module(facts), 0, place), entry)
+        if facts.refusal:
+            raise facts.refusal
+        if not facts.changed:
+            return
 
 
 def _finished(
@@ -150,6 +168,7 @@ def _finished(
         "constants": constants.offsets,
         "constant_tables": constants.tables,
         "position_bytes": size_of(facts.position),
+        "state_bytes": state_size(facts.position),
         "has_arena": facts.position.has_arena,
     }
     return None if facts.changed else Lowered(constants.placed_in(text), description, form)

@@ -71,6 +71,11 @@ def method_of(kind: t.Type, name: str) -> FunctionType | None:
     )
 
 
+def is_plain(cls: type) -> bool:
+    """Whether Python reads and frees the instances of a class in the usual way."""
+    return not any(isinstance(member_of(cls, name), FunctionType) for name in ("__getattribute__", "__del__"))
+
+
 def is_frozen(cls: type) -> bool:
     """Whether a class is a dataclass whose instances are values, as tuples are."""
     settings = getattr(cls, "__dataclass_params__", None)
@@ -89,9 +94,10 @@ def default_hash(cx: Context, instance: t.Value) -> str:
 
 def new_instance(cx: Context, cls: type) -> t.Value:
     """An instance with no attribute set."""
-    for name in ("__getattribute__", "__getattr__", "__del__"):
-        if isinstance(member_of(cls, name), FunctionType):
-            cx.refuse(f"{cls.__name__} defines {name}", "use plain attributes and properties")
+    if not is_plain(cls):
+        cx.refuse(
+            f"{cls.__name__} defines __getattribute__ or __del__", "use plain attributes and properties"
+        )
     kind = cx.facts.samples.instance(cls)
     kind.family.marker.mark(t.WRITTEN)
     made = heap.allocate(cx, kind)

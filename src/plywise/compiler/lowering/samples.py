@@ -14,6 +14,7 @@ from plywise.compiler.fingerprint import is_fixed
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import USES_NUMPY, Facts
 from plywise.compiler.lowering.inference import EXACT_NUMBERS, join, type_of, widen
+from plywise.compiler.lowering.objects import is_plain
 from plywise.compiler.refusal import Unsupported
 from plywise.game import Game
 from plywise.game.state import attributes_of, is_array
@@ -157,6 +158,8 @@ class Samples:
         return functools.reduce(join, known)
 
     def _of_instances(self, cls: type, values: list[Any]) -> t.Type:
+        if not is_plain(cls):
+            raise Unsupported(f"{cls.__name__} defines __getattribute__ or __del__", "use plain attributes")
         kind, new = self.instance(cls), []
         for value in values:
             if id(value) not in self._types:

@@ -36,9 +36,7 @@ def in_order(cx: Context, value: t.Value) -> t.Value:
     """What can only be looped over, as a sequence of what that gives. A generator stays as it is."""
     obj: Any = value.obj
     is_tuple = issubclass(objects.classes_of(value.type)[0], tuple)
-    if isinstance(value.type, t.Table) or (
-        isinstance(runtime(value.type), t.Object | t.Ref) and not is_tuple
-    ):
+    if isinstance(value.type, t.Table) or (isinstance(runtime(value.type), t.INSTANCE) and not is_tuple):
         return cx.call(list, value)
     if not isinstance(obj, (dict, set, frozenset, enum.EnumType, *dicts.VIEWS)):
         return value

@@ -16,6 +16,8 @@ MAY_RESIZE = "may resize"
 
 def store(cx: Context, address: str, place: t.Type, value: t.Value) -> None:
     """Assign to memory, widening its type if need be."""
+    if isinstance(place, t.Owned):
+        raise Demanded(BOXED + place.name)
     if not isinstance(place, t.Cell):
         _rebind(cx, place)
     lists.put(cx, address, place, fitted(cx, place, value))

@@ -11,15 +11,19 @@ from typing import Any
 from plywise.compiler import native
 from plywise.compiler.layout import BOXED, GROWS, UNSET
 from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.chunks import choose_chunks
 from plywise.compiler.lowering.context import USES_NUMPY, Demanded, Facts
 from plywise.compiler.lowering.dtypes import supported_dtype
 from plywise.compiler.lowering.inference import join, widen
+from plywise.compiler.lowering.memory import size_of
+from plywise.compiler.lowering.objects import is_plain
+from plywise.compiler.lowering.samples import is_instance_class
 from plywise.compiler.outline import parts_of
 from plywise.compiler.refusal import Unsupported
 from plywise.compiler.syntax.source import place_of_member
 from plywise.game import Bitboard, Game
 from plywise.game.base import set_with_bitboards
-from plywise.game.state import is_array
+from plywise.game.state import attributes_of, is_array
 
 SCALARS: dict[Any, t.Type] = {int: t.INT, bool: t.BOOL, float: t.FLOAT, Bitboard: t.BITS, native.Wide: t.WIDE}
 MAX_FIELD_ITEMS = 1 << 16
@@ -40,30 +44,33 @@ def lay_out_position(facts: Facts, position: Game) -> None:
     struct.settings = {name: value for name, value in state.items() if name not in names}
     meetings = Counter(map(id, parts_of(position, facts.schema)))
     shared = {key for key, count in meetings.items() if count > 1}
-    for name in sorted(names, key=[*state, *names].index):
+
+    def add_field(name: str, value: Any) -> None:
         declared = position.__anatomy__.fields.get(name)
         try:
-            if state.get(name, UNSET) is UNSET:
-                struct.fields[name] = facts.new_cell(name)
-                widen(struct.fields[name], t.UNBOUND)  # type: ignore[arg-type]
-            else:
-                struct.fields[name] = _field(
-                    facts, name, [state[name]], declared and declared.annotation, shared
-                )
+            struct.fields[name] = _whole_field(facts, name, value, declared and declared.annotation, shared)
         except Unsupported as refusal:
             refusal.reason = f"in the field {name}, {refusal.reason}"
-            refusal.place = place_of_member(game, name)
+            refusal.place = place_of_member(game, name.partition(".")[0])
             raise
+        if struct.chunks is not None:
+            struct.fields |= {chunked: struct.fields.pop(chunked) for chunked in struct.chunks.fields}
+        facts.changed |= size_of(struct.fields[name]) > 0
+
+    struct.add_field = add_field
+    for name in sorted(names, key=[*state, *names].index):
+        add_field(name, state.get(name, UNSET))
 
 
-def check_arena(facts: Facts) -> None:
-    """Give the position an arena once it holds pointers. Lists that `play` replaces then lie there too."""
+def settle_layout(facts: Facts) -> None:
+    """Give the position an arena once it holds pointers, and chunks once it is large."""
     struct = facts.position
     if any(map(t.holds_pointers, struct.fields.values())):
-        if struct.rebound:
+        if struct.rebound:  # They can lie in the arena at no further cost.
             raise Demanded(*(BOXED + name for name in struct.rebound))
         facts.changed |= not struct.has_arena
         struct.has_arena = True
+    choose_chunks(facts)
 
 
 def misfit(position: Game) -> Unsupported:
@@ -108,6 +115,22 @@ def record_struct(facts: Facts, record: type) -> t.Struct:
         fields = inspect.get_annotations(record)
         facts.memo[key] = t.Struct(record, {name: memory_for(facts, each) for name, each in fields.items()})
     return typing.cast(t.Struct, facts.memo[key])
+
+
+def _whole_field(facts: Facts, name: str, value: Any, annotation: Any, shared: set[int]) -> t.Type:
+    if value is UNSET:
+        cell = facts.new_cell(name)
+        widen(cell, t.UNBOUND)
+        return cell
+    is_alone = BOXED + name not in facts.parameters and id(value) not in shared
+    if (
+        is_alone
+        and is_instance_class(type(value))
+        and is_plain(type(value))
+        and not facts.schema.is_shared(value)
+    ):
+        return t.Owned(type(value), name, attributes_of(value))
+    return _field(facts, name, [value], annotation, shared)
 
 
 def _field(facts: Facts, name: str, values: list[Any], annotation: Any, shared: set[int]) -> t.Type:

@@ -18,6 +18,8 @@ DEQUE = deque
 WRITTEN, CONSTANT, LOOPED_OVER, ANY_LENGTH = "written", "constant", "looped over", "any length"
 """What may be known of a cell: that the rules make or change its owner, that a constant is such an owner, that
 the order of a dict with such keys can show, and that it holds the items of tuples that may have any length."""
+IN_CHUNKS = "in chunks"
+"""The flag of a cell whose stores have to be noted. See `chunks.py`."""
 MAX_BITS = 1024
 """The widest integer."""
 SHORT_TUPLE = 8
@@ -364,6 +366,28 @@ class Array(Type):
         return ("ptr",) + ("i64",) * (2 * self.axes)
 
 
+@dataclass(frozen=True)
+class Chunks:
+    """How the large fields of a position are cut up. See `chunks.py`."""
+
+    fields: tuple[str, ...]
+    size: int
+    count: int
+
+
+@dataclass(eq=False)
+class Owned(Type):
+    """A field's instance that nothing else refers to. Reading it gives a `Part`.
+
+    It takes no memory. Those of its attributes that the rules use are fields too, named as in "board.cells".
+    """
+
+    cls: type
+    name: str
+    attributes: dict[str, Any]
+    """As they are in the root."""
+
+
 @dataclass(eq=False)
 class Struct(Type):
     """Memory that holds a position or one of the engine's records. Reading it gives a `Ref`."""
@@ -375,6 +399,9 @@ class Struct(Type):
     """For each field to which `play` assigns a whole list or array: where it lives while `play` runs."""
     has_arena: bool = False
     """Whether its fields hold pointers. Its state is then followed by its mark and the top of its arena."""
+    chunks: Chunks | None = None
+    add_field: Callable[[str, Any], None] = field(init=False)
+    """Takes a name, and the value in the root."""
 
     __hash__ = object.__hash__
 
@@ -389,6 +416,21 @@ class Ref(Type):
     @property
     def slots(self) -> tuple[str, ...]:
         return ("ptr",)
+
+
+@dataclass(frozen=True)
+class Part(Type):
+    """An `Owned` instance, as a pointer to its position. It has no address of its own, so it cannot be stored."""
+
+    position: Ref
+    owned: Owned
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return ("ptr",)
+
+
+INSTANCE = Object | Part | Ref
 
 
 @dataclass(frozen=True)
@@ -468,6 +510,8 @@ def python_class(kind: Type) -> type | None:
             return classes[0] if len(classes) == 1 else family.root
         case Ref(struct):
             return struct.cls
+        case Part(_, owned):
+            return owned.cls
         case Int() | Wide():
             return int
     return _CLASSES.get(kind)

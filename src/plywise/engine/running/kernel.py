@@ -19,6 +19,7 @@ from plywise.compiler.syntax.source import place_of_member
 from plywise.engine import contract
 from plywise.engine.ordering import KILLERS_PER_PLY
 from plywise.engine.pruning import PROBCUT_WORDS
+from plywise.engine.rules import rehearse
 from plywise.engine.running.interpreter import Interpreter, StandIn
 from plywise.engine.running.listing import Listing, list_root
 from plywise.engine.scale import Scale
@@ -38,9 +39,9 @@ STACK_BYTES = 256 << 20
 LIST_BYTES = 256 << 20
 """Room for the stack of moves, and for the lists that the rules build."""
 ARENAS_BYTES = 2 << 30
-"""In place of `STACK_BYTES` where positions have arenas, of which little is ever touched."""
+"""In place of `STACK_BYTES` where positions are large or have arenas. Little of it is ever touched."""
 LEAST_ARENA, FIRST_ARENA, MOST_ARENA = 1 << 10, 16 << 10, 1 << 20
-CACHE_LINE = 64
+CACHE_LINE, PAGE = 64, 4096
 IMAGE_BYTES = 256 << 20
 """Room for the objects of the root."""
 NO_LIMIT = (1 << 63) - 1
@@ -74,7 +75,7 @@ class Kernel:
         if inputs is not None:
             parameters |= {each for each in inputs.parameters if compiled or not each.startswith(READS)}
         if compiled:
-            self.program, self.census = program_for(root, rules, [*entries, list_root], parameters)
+            self.program, self.census = program_for(root, rules, [*entries, list_root, rehearse], parameters)
         else:
             parameters |= {WIDE_SCORES, INTERPRETED_RULES}
             self.program, self.census = program_for(StandIn(), _stand_in_rules(), entries, parameters)
@@ -146,7 +147,9 @@ class Runner:
         self.loan: Any = None
         """The endgame tables that it may use, if any. Their lines go through moves that are no candidates."""
         size, has_arena = max(kernel.position_bytes, WORD), kernel.program.has_arena
-        room = max(min(MAX_ROOM, (ARENAS_BYTES if has_arena else STACK_BYTES) // size), 2 * MAX_PLY)
+        room = max(
+            min(MAX_ROOM, (ARENAS_BYTES if has_arena or size > PAGE else STACK_BYTES) // size), 2 * MAX_PLY
+        )
         image_bytes = IMAGE_BYTES if has_arena or kernel.program.move is not None else 0
         needed = image_bytes + room * size + LIST_BYTES + extra_bytes
         is_reused = after is not None and after._heap.size == needed
@@ -190,7 +193,7 @@ class Runner:
     def _image_of_root(self, position: Game) -> Image:
         program, start = self.kernel.program, self._starts["root"]
         image, address = program.image(self.kernel.census, self._heap.address), self._heap.address + start
-        state = image.position(position, program.fields, address)
+        state = image.position(position, program.fields, address).ljust(program.state_bytes, b"\0")
         if program.has_arena:
             state += array.array("q", [0, address + program.position_bytes]).tobytes()
         self._heap.bytes[start : start + len(state)] = state

@@ -2,6 +2,7 @@
 
 from plywise.compiler.lowering.primitives import (
     builtin,
+    chunks,
     classes,
     engine,
     support,
@@ -10,6 +11,15 @@ from plywise.compiler.lowering.primitives import (
     vectors,
     walks,
 )
-from plywise.compiler.lowering.primitives.registry import PRIMITIVES
 
-__all__ = ["PRIMITIVES", "builtin", "classes", "engine", "support", "tables", "texts", "vectors", "walks"]
+__all__ = [
+    "builtin",
+    "chunks",
+    "classes",
+    "engine",
+    "support",
+    "tables",
+    "texts",
+    "vectors",
+    "walks",
+]

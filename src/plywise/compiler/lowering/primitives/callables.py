@@ -11,7 +11,7 @@ from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.flow import NOTHING
-from plywise.compiler.lowering.primitives.registry import lowers
+from plywise.compiler.lowering.registry import lowers
 from plywise.compiler.syntax.closures import ITEMS
 from plywise.compiler.syntax.scopes import own_nodes
 

@@ -1,7 +1,10 @@
 """Python's functions that ask about a value's class and attributes."""
 
 import dataclasses
+import re
+from types import MethodType
 
+from plywise.compiler.library import regex
 from plywise.compiler.lowering import numbers, objects
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import (
@@ -13,7 +16,7 @@ from plywise.compiler.lowering.attributes import (
 from plywise.compiler.lowering.context import USES_NUMPY, Context
 from plywise.compiler.lowering.flow import branch, dispatch
 from plywise.compiler.lowering.inference import EXACT_NUMBERS
-from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
+from plywise.compiler.lowering.registry import lowers, lowers_each
 from plywise.game import Bitboard
 
 
@@ -53,6 +56,10 @@ def _only(cx: Context, answers: set[bool] | set[type], function: str) -> bool | 
 
 def _possible_classes(cx: Context, kind: t.Type) -> set[type]:
     """An int may have been a bool before two paths met, and a number may be NumPy's."""
+    if t.python_class(kind) is regex.Match:
+        return {re.Match}
+    if t.python_class(kind) is t.Method:
+        return {MethodType}
     if USES_NUMPY in cx.facts.parameters:
         import numpy
 

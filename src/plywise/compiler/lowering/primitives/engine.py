@@ -5,7 +5,7 @@ import ast
 from plywise.compiler import native
 from plywise.compiler.layout import BOXED
 from plywise.compiler.library import positions
-from plywise.compiler.lowering import calls, graphs, memory, sequences, texts
+from plywise.compiler.lowering import calls, chunks, graphs, memory, sequences, texts
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import get_attribute
 from plywise.compiler.lowering.context import USES_NUMPY, Context, Demanded
@@ -13,7 +13,7 @@ from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.functions import Generator
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, as_wide, integer
-from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
+from plywise.compiler.lowering.registry import lowers, lowers_each
 from plywise.compiler.lowering.stores import store
 from plywise.compiler.lowering.structs import buffer_item, record_struct
 from plywise.compiler.refusal import Unsupported
@@ -37,6 +37,9 @@ def _bits_float(cx: Context, bits: t.Value) -> t.Value:
 @lowers(native.is_plain_int)
 def _is_plain_int(cx: Context, value: t.Value) -> t.Value:
     return t.constant(runtime(value.type) == t.INT and USES_NUMPY not in cx.facts.parameters)
+
+
+lowers(native.note)(lambda cx, name: cx.facts.turn_on(name.obj))
 
 
 @lowers(native.demand)
@@ -79,6 +82,7 @@ def _heap_release(cx: Context, mark: t.Value) -> None:
 
 @lowers(native.apply_move)
 def _apply_move(cx: Context, position: t.Value, move: t.Value) -> None:
+    chunks.enter(cx, position)
     _call_opened(cx, position, "play", [move])
     graphs.settle(cx, position, may_compact=True)
 
@@ -90,6 +94,7 @@ def _play_on(cx: Context, position: t.Value, move: t.Value) -> None:
 
 @lowers(native.apply_sample)
 def _apply_sample(cx: Context, position: t.Value, player: t.Value, random: t.Value) -> None:
+    chunks.enter(cx, position)
     _call_opened(cx, position, "sample", [player, random])
     graphs.settle(cx, position, may_compact=True)
 
@@ -110,7 +115,7 @@ def _call_opened(cx: Context, position: t.Value, method: str, arguments: list[t.
             getattr(t.innermost(getattr(part, "item", part)), "field", "")
             for part in t.reached_from(new.type)
         ):
-            raise Demanded(*(BOXED + each for each in struct.fields))
+            raise Demanded(BOXED + name)
         with cx.using(path=cx.here(name), checked=True):
             cx.call(positions.refill, get_attribute(cx, position, name), new, t.constant(name))
 
@@ -127,6 +132,7 @@ def _keep(cx: Context, position: t.Value) -> None:
 
 @lowers(native.stream)
 def _stream(cx: Context, method: t.Value) -> t.Value:
+    chunks.enter(cx, t.Value(t.Pointer(t.INT), method.parts))
     function, receiver = (t.python_class(method.type) is t.Method and t.tuple_items(method)) or (
         method,
         method,

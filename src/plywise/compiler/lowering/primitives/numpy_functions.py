@@ -7,7 +7,7 @@ from plywise.compiler.lowering import arrays
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.dtypes import STORAGE, supported_dtype
-from plywise.compiler.lowering.primitives.registry import lowers
+from plywise.compiler.lowering.registry import lowers
 
 
 @lowers(array_functions.elementwise)

@@ -12,7 +12,7 @@ from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import convert
 from plywise.compiler.lowering.flow import dispatch
 from plywise.compiler.lowering.inference import table_item
-from plywise.compiler.lowering.primitives.registry import lowers
+from plywise.compiler.lowering.registry import lowers
 from plywise.compiler.lowering.sequences import remember
 from plywise.compiler.lowering.text_values import built, checked
 

@@ -16,7 +16,7 @@ from plywise.compiler.lowering.flow import dispatch
 from plywise.compiler.lowering.functions import Generator
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_index, integer
-from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
+from plywise.compiler.lowering.registry import lowers, lowers_each
 from plywise.compiler.lowering.stores import fitted, store
 from plywise.compiler.refusal import CHANCE_ADVICE
 

@@ -15,7 +15,7 @@ from plywise.compiler.lowering.flow import boolean, branch, count_up, dispatch, 
 from plywise.compiler.lowering.functions import Callee
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_bits, as_index, integer
-from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
+from plywise.compiler.lowering.registry import lowers, lowers_each
 from plywise.compiler.lowering.samples import SETS
 from plywise.compiler.native import ORDER_VARIES, WORD
 

@@ -12,7 +12,7 @@ from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import boolean, branch, count_up
 from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, integer
-from plywise.compiler.lowering.primitives.registry import lowers
+from plywise.compiler.lowering.registry import lowers
 from plywise.compiler.lowering.sequences import remember
 from plywise.compiler.lowering.text_values import (
     NO_CONSTANT,

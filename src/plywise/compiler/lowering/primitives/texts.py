@@ -14,7 +14,7 @@ from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import dispatch, negate
 from plywise.compiler.lowering.numbers import as_index, integer, plain
 from plywise.compiler.lowering.primitives import regex, text_support
-from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
+from plywise.compiler.lowering.registry import lowers, lowers_each
 from plywise.compiler.lowering.sequences import remember
 from plywise.compiler.lowering.text_values import built, checked, is_character
 

@@ -5,7 +5,7 @@ from plywise.compiler.lowering import memory
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.numbers import as_index, integer
-from plywise.compiler.lowering.primitives.registry import lowers
+from plywise.compiler.lowering.registry import lowers
 from plywise.compiler.native import WORD
 from plywise.compiler.vectors import LANES
 

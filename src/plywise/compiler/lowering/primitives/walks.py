@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Callable
 
 from plywise.compiler import native
-from plywise.compiler.library import digests, positions, tables
+from plywise.compiler.library import chunks, digests, positions, tables
 from plywise.compiler.library import heap_support as support
 from plywise.compiler.lowering import graphs, heap, memory, objects
 from plywise.compiler.lowering import types as t
@@ -13,10 +13,10 @@ from plywise.compiler.lowering.constants import as_signed
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import FALSE, NOTHING, TRUE, boolean, branch
-from plywise.compiler.lowering.inference import EXACT_NUMBERS, runtime
+from plywise.compiler.lowering.inference import EXACT_NUMBERS, need_address, runtime
 from plywise.compiler.lowering.ir import float_operand
 from plywise.compiler.lowering.numbers import as_bits, as_index, integer, is_number, magnitude, plain
-from plywise.compiler.lowering.primitives.registry import lowers, lowers_each
+from plywise.compiler.lowering.registry import lowers, lowers_each
 
 NOT_KNOWN = t.constant(-1)
 
@@ -27,9 +27,6 @@ lowers(support.compact_arena)(graphs.compact_arena)
 lowers(support.move_into_arena)(graphs.fill_arena)
 lowers(support.met_so_far)(lambda cx: integer(memory.thread_word(cx, "met_count")))
 lowers(support.forget_since)(lambda cx, count: memory.set_thread_word(cx, "met_count", as_index(cx, count)))
-lowers_each(support.has_attributes)(
-    lambda cx, value: t.constant(isinstance(runtime(value.type), t.Object | t.Ref))
-)
 lowers(native.copy_into)(graphs.copy_into)
 lowers(native.settle)(graphs.settle)
 
@@ -42,6 +39,12 @@ def _tag(name: object) -> int:
     """A word that looks random, and is the same in every process."""
     data = name.to_bytes(8) if isinstance(name, int) else str(name).encode()
     return as_signed(int.from_bytes(hashlib.blake2b(data, digest_size=8).digest()))
+
+
+@lowers_each(support.has_attributes)
+def _has_attributes(cx: Context, value: t.Value) -> t.Value:
+    need_address(value.type)
+    return t.constant(isinstance(runtime(value.type), t.Object | t.Ref))
 
 
 @lowers(native.relocated)
@@ -57,6 +60,8 @@ def _holds_instances(cx: Context, value: t.Value) -> t.Value:
 
 @lowers(positions.needs_walk)
 def _needs_walk(cx: Context, value: t.Value) -> t.Value:
+    need_address(value.type)
+
     def is_more(part: t.Type) -> bool:
         return (
             isinstance(part, t.Table | t.Object)
@@ -80,6 +85,7 @@ def _own_hash(cx: Context, value: t.Value) -> t.Value:
 
 
 def _hash_of_class(cx: Context, value: t.Value) -> t.Value:
+    need_address(value.type)
     if isinstance(value.type, t.Ref):
         cx.refuse("a position is used as a key", "use a tuple of its fields")
     if objects.member_of(objects.classes_of(value.type)[0], "__hash__") is None:
@@ -96,6 +102,7 @@ def _hash_of_class(cx: Context, value: t.Value) -> t.Value:
 
 @lowers(support.scalar_digest)
 def _scalar_digest(cx: Context, value: t.Value, is_exact: t.Value) -> t.Value:
+    need_address(value.type)
     value = value if is_exact.obj else plain(cx, value)
     kind = runtime(value.type)
     if isinstance(kind, t.Static):
@@ -178,7 +185,9 @@ def _fold_attributes(
 ) -> t.Value:
     value = materialise(cx, value)
     if isinstance(value.type, t.Ref):
-        for name in value.type.struct.fields:
+        for name in [
+            name for name, field in value.type.struct.fields.items() if not isinstance(field, t.Owned)
+        ]:
             with cx.using(path=cx.here(name)):
                 total = cx.call(
                     function.obj, total, memory.read(cx, *memory.field_place(cx, value, name)), *others
@@ -203,7 +212,7 @@ def _digest(cx: Context, value: t.Value) -> t.Value:
     if isinstance(kind, t.Ref):
         return _digest_of_state(cx, value, kind.struct)
     if kind == t.STRING:
-        return _digest_words(cx, [value.part])
+        return digest_words(cx, [value.part])
     if not t.is_flat(kind):
         return cx.call(digests.of_value, value)
     value, words = materialise(cx, value), []
@@ -214,7 +223,7 @@ def _digest(cx: Context, value: t.Value) -> t.Value:
         else:
             cast = {"i1": "zext", "double": "bitcast"}.get(slot)
             words.append(cx.op(f"{cast} {slot} {part} to i64") if cast else part)
-    return _digest_words(cx, words)
+    return digest_words(cx, words)
 
 
 lowers(native.value_digest)(lambda cx, value: cx.call(digests.of_value, value))
@@ -222,17 +231,19 @@ lowers(native.value_digest)(lambda cx, value: cx.call(digests.of_value, value))
 
 def _digest_of_state(cx: Context, position: t.Value, struct: t.Struct) -> t.Value:
     """The flat fields are hashed as words, and the others are walked."""
-    words, walked, start = [], [], 0
+    words, walked, start = list[int](), [], 0
     for name, field in struct.fields.items():
         end = start + memory.size_of(field)
         if t.holds_pointers(field):
             walked.append(name)
-        else:
+        elif struct.chunks is None or name not in struct.chunks.fields:
             words += range(start, end, native.WORD)
         start = end
     parts = [memory.read(cx, memory.offset(cx, position.part, at), t.INT).part for at in words]
+    if struct.chunks is not None:
+        parts.append(as_bits(cx, cx.call(chunks.total_hash, position)))
     if not walked:
-        return _digest_words(cx, parts)
+        return digest_words(cx, parts)
     graphs.begin(cx)
     _known_as(cx, position, TRUE)
     total = _bits(memory.thread_word(cx, "image_digest"))
@@ -241,10 +252,10 @@ def _digest_of_state(cx: Context, position: t.Value, struct: t.Struct) -> t.Valu
             total = cx.call(
                 digests.with_part, total, memory.read(cx, *memory.field_place(cx, position, name)), TRUE
             )
-    return _digest_words(cx, [*parts, total.part])
+    return digest_words(cx, [*parts, total.part])
 
 
-def _digest_words(cx: Context, words: list[str]) -> t.Value:
+def digest_words(cx: Context, words: list[str]) -> t.Value:
     """NH, the hash inside UMAC: add a key to each word, multiply in pairs, and sum in 128 bits.
 
     The products do not wait for each other, and two inputs collide for one choice of keys in 2**64.
