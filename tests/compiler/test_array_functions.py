@@ -75,6 +75,7 @@ def test_products(seed: Seed, a: Digit):
     board = _board(seed)
     return (
         board.dot(WEIGHTS),
+        board @ board.T,
         np.dot(board[0], board[1, :a]),
         np.matmul(board, [1, 2, a]),
         np.dot(board[0], WEIGHTS),

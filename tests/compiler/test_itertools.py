@@ -152,3 +152,24 @@ def _scaled(number, factor=1, offset=0):
 def test_partial(a, b):
     doubled = functools.partial(_scaled, factor=2, offset=b)
     return doubled(a), doubled(a, offset=1), list(map(functools.partial(_scaled, a), range(b)))
+
+
+TRIPLED = functools.partial(_scaled, factor=3)
+SECOND, SUIT = operator.itemgetter(1), operator.attrgetter("suit")
+
+
+@agrees
+def test_partial_and_getters_as_constants(a, b):
+    return TRIPLED(a), TRIPLED(a, offset=b), SECOND((a, b)), SUIT(Card(a, b))
+
+
+@agrees
+def test_spreading_a_varying_number_of_arguments(seed: Seed, count: Size):
+    items = digits(seed, count)
+    return _scaled(*items), _scaled(*items, offset=2), Card(*(item + 1 for item in items)).suit, max(*items)
+
+
+@agrees
+def test_spreading_a_varying_number_of_iterables(seed: Seed, count: Size):
+    rows = [range(item) for item in digits(seed, count, 4)]
+    return list(it.chain(*rows)), list(it.product(*rows))

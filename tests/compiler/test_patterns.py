@@ -100,8 +100,8 @@ def test_classes(a, b):
             return cell
         case Step(rows, columns) if rows < columns:
             return rows, columns
-        case Step(columns=0) as step:
-            return step.rows, step.columns
+        case Step(columns=0):
+            return 0
 
 
 @agrees

@@ -98,3 +98,18 @@ def test_an_inner_generator_whose_variable_changes(a):
 
     for _ in down(9):  # here
         a += 1
+
+
+def _factorial(number):
+    return number * _factorial(number - 1) if number else 1
+
+
+def _factorials(number):
+    if number > 0:
+        yield _factorial(number)
+        yield from _factorials(number - 1)
+
+
+@agrees
+def test_a_recursive_generator_calls_a_recursive_function(a):
+    return list(_factorials(a))

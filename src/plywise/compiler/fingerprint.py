@@ -9,6 +9,7 @@ import functools
 import hashlib
 import marshal
 import opcode
+import operator
 import pickle
 import sys
 import types
@@ -122,6 +123,8 @@ class Walk:
                     followed.add(name)
                     self.note(number, name)
                     self.visit(namespace[name])
+                    if name == "__match_args__":
+                        self.names.update(_strings_in(namespace[name]))
                     progress = True
         return self.hash.hexdigest()
 
@@ -188,6 +191,12 @@ class Walk:
                 self.visit(obj.__wrapped__)
             case functools.cached_property():
                 self.visit(obj.func)
+            case functools.partial():
+                self._visit_all((obj.func, obj.args, obj.keywords))
+            case operator.attrgetter():
+                paths = _strings_in(obj.__reduce__()[1])
+                self.names.update(part for path in paths for part in path.split("."))
+                self.note(paths)
             case property():
                 self._visit_all((obj.fget, obj.fset))
             case types.MethodType():
@@ -329,8 +338,10 @@ def _code_digest(code: types.CodeType, filename: str) -> tuple[bytes, list[str]]
     for constant in code.co_consts:
         walk.visit(_code_digest(constant, filename)[0] if isinstance(constant, types.CodeType) else constant)
     names = set(filter(str.isidentifier, names_in(code)))  # pytest's asserts use others, to reach all of it.
-    if names & {"getattr", "hasattr", "setattr"}:
-        names.update(_strings_in(code))
+    if opcode.opmap["MATCH_CLASS"] in code.co_code[::2]:
+        names.add("__match_args__")
+    if names & {"getattr", "hasattr", "setattr", "attrgetter", "__match_args__"}:
+        names.update(part for text in _strings_in(code) for part in text.split("."))
     return walk.hash.digest(), sorted(names)
 
 

@@ -174,6 +174,14 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
 }
 """What stands in for a function. NumPy's go by name, so that it need not be imported."""
 
+OF_ANY_NUMBER: dict[Any, Callable[..., Any]] = {
+    max: iterables.max_of_several,
+    min: iterables.min_of_several,
+    itertools.chain: iterables.flattened,
+    itertools.product: combinatorics.product_of_any_number,
+}
+"""What stands in for `function(*items)` where the number of items varies. It is given a list of them."""
+
 METHODS: dict[tuple[Any, str], Callable[..., Any]] = {
     (float, "is_integer"): maths.is_whole,
     (int, "bit_count"): support.bit_count,

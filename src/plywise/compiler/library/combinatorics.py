@@ -19,6 +19,21 @@ def product(*iterables: Any, repeat: int = 1) -> Iterator[Any]:
     return _selections(pools[0], repeat, ANY)
 
 
+def product_of_any_number(iterables: Any, /) -> Iterator[Any]:
+    return _odometer([tuple(items) for items in iterables])
+
+
+def _odometer(pools: Any) -> Iterator[Any]:
+    places, turning = [0] * len(pools), 0 if all(pools) else -1
+    while turning >= 0:
+        yield tuple(pool[place] for pool, place in zip(pools, places, strict=True))
+        turning = len(pools) - 1
+        while turning >= 0 and places[turning] + 1 == len(pools[turning]):
+            places[turning], turning = 0, turning - 1
+        if turning >= 0:
+            places[turning] += 1
+
+
 def combinations(iterable: Any, r: int) -> Iterator[Any]:
     return _selections(tuple(iterable), r, LATER)
 

@@ -80,6 +80,20 @@ def max_(*items: Any, key: Any = None, default: Any = NO_DEFAULT) -> Any:
     return _extreme(operator.gt, items[0] if len(items) == 1 else items, key, default)
 
 
+def min_of_several(items: Any, /) -> Any:
+    return min(_several(items))
+
+
+def max_of_several(items: Any, /) -> Any:
+    return max(_several(items))
+
+
+def _several(items: Any) -> Any:
+    if len(items) < 2:
+        raise Limit("min() or max() is given fewer than two arguments")
+    return items
+
+
 def _extreme(beats: Any, items: Any, key: Any, default: Any) -> Any:
     best: Any
     best_rank: Any

@@ -5,6 +5,7 @@ import enum
 import functools
 import inspect
 import math
+import operator
 import sys
 import typing
 from collections.abc import Hashable
@@ -14,7 +15,7 @@ from typing import Any
 
 from plywise.compiler.fingerprint import is_fixed
 from plywise.compiler.library import FUNCTIONS, METHODS, containers, sets
-from plywise.compiler.lowering import arrays, lookup, objects, operators, sequences, texts
+from plywise.compiler.lowering import arrays, lookup, objects, operators, sequences, spreads, texts
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound, BuiltinMethod
 from plywise.compiler.lowering.comparison import has_own_method
@@ -57,7 +58,16 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
         return dispatch(cx, receiver, lambda each: call(cx, function, [each, *arguments], keywords))
     if not isinstance(obj, type) and (method := objects.method_of(callee.type, "__call__")):
         return _call(cx, t.constant(method), [callee, *arguments], keywords)
+    if arguments and isinstance(arguments[-1].obj, spreads.Spread) and not _passes_on(obj):
+        target = callee_of(cx, obj) if isinstance(obj, FunctionType) else obj
+        return spreads.call(cx, target, arguments, keywords, lambda each: _call(cx, callee, each, keywords))
     match obj:
+        case functools.partial():
+            fixed = {name: t.constant(each) for name, each in obj.keywords.items()}
+            return _call(cx, t.constant(obj.func), [*map(t.constant, obj.args), *arguments], fixed | keywords)
+        case operator.itemgetter() | operator.attrgetter():
+            maker, keys = typing.cast(Any, obj.__reduce__())[:2]
+            return _call(cx, cx.call(maker, *map(t.constant, keys)), arguments, keywords)
         case _ if not isinstance(callee.type, t.Static) or not (
             callable(obj) or isinstance(obj, t.Transient)
         ):
@@ -94,6 +104,14 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
         case _ if isinstance(typing.get_origin(obj), type):
             return _call(cx, t.constant(typing.get_origin(obj)), arguments, keywords)
     return _call_function(cx, obj, arguments, keywords)
+
+
+def _passes_on(obj: Any) -> bool:
+    """Whether calling something only calls a function, with its own arguments in front."""
+    wrappers = Bound, MethodType, functools.partial, functools._lru_cache_wrapper
+    return isinstance(obj, wrappers) or (
+        isinstance(obj, type) and is_instance_class(obj) and bool(_has_own(obj, "__init__"))
+    )
 
 
 def _has_own(cls: type, name: str) -> bool:

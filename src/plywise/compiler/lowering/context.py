@@ -169,6 +169,8 @@ class Context(Builder, abc.ABC):
         self.place = place
         self.checked = True
         """Whether the current code gets index, overflow and division checks."""
+        self.running: tuple[Definition, ...] = ()
+        """The generators whose own code this is part of, which a consumer's code is not."""
         self.loop_depth = 0
         self.copies = 1
         """How many times over unrolling is writing the current code."""

@@ -13,10 +13,11 @@ from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context, DeadEnd
 from plywise.compiler.lowering.convert import convert
 from plywise.compiler.lowering.flow import Join, boolean, branch, loop
-from plywise.compiler.lowering.functions import Callee, Generator, Name, _passed, _visible
+from plywise.compiler.lowering.functions import Callee, Generator, Name, check_stack, passed, visible
 from plywise.compiler.lowering.inference import is_transient, join
 from plywise.compiler.lowering.ir import typed
 from plywise.compiler.native import WORD
+from plywise.compiler.runtime import HEAP_IS_FULL
 
 YIELDED = -1
 """The status while there is an item. Any other is that of a function: 0, or the number of a fault."""
@@ -29,16 +30,14 @@ Inline = Callable[[Context, Generator, Body], None]
 def run(cx: Context, generator: Generator, body: Body, inline: Inline) -> None:
     """Lower `body` for every item. `inline` lowers the generator's own code."""
     callee = generator.callee
-    shared = _visible(cx, callee)
+    shared = visible(cx, callee)
     cell = cx.facts.cell(("yielded", callee.definition, callee.function))
     box = cx.stack_words(1 + memory.size_of(cell) // WORD)
     frame, done = _start(cx, generator, {**generator.arguments, **shared}, box, cell, inline), Join(cx)  # type: ignore[dict-item]
     watched = _names_read(callee, shared)
 
     def one_round(_again: Join) -> None:
-        stack = cx.op(f"ptrtoint ptr {cx.intrinsic('ptr', 'llvm.frameaddress.p0', 'i32 0')} to i64")
-        limit = memory.thread_word(cx, "stack_limit")
-        cx.fail_if(cx.op(f"icmp ult i64 {stack}, {limit}"), "the recursion is too deep")
+        check_stack(cx)
         cx.intrinsic("void", "llvm.coro.resume", f"ptr {frame}")
         status = cx.op(f"load i32, ptr {box}")
         cx.do(f"store i32 {status}, ptr %status")
@@ -78,7 +77,7 @@ def _start(
     for name, value in values.items():
         if not is_transient(value.type):
             key = "argument", callee.definition, name
-            known[key] = variables[name] = join(known.get(key, t.NEVER), _passed(value.type))
+            known[key] = variables[name] = join(known.get(key, t.NEVER), passed(value.type))
         elif isinstance(name, str):
             cx.refuse(
                 "a recursive generator is given a function or a generator", "pass a list, or call by name"
@@ -97,7 +96,7 @@ def _start(
     ]
     cx.facts.turn_on(memory.ALLOCATES)
     frame = cx.op(f"call ptr {symbol}({', '.join(['ptr %thread', f'ptr {box}', *operands])})")
-    cx.fail_if(cx.op(f"icmp eq ptr {frame}, null"), memory.HEAP_IS_FULL)
+    cx.fail_if(cx.op(f"icmp eq ptr {frame}, null"), HEAP_IS_FULL)
     return frame
 
 

@@ -32,6 +32,7 @@ from plywise.compiler.lowering.convert import without_unbound
 from plywise.compiler.lowering.exceptions import Known
 from plywise.compiler.lowering.flow import FALSE, NOTHING, TRUE, UNASSIGNED, branch, dispatch, negate
 from plywise.compiler.lowering.inference import runtime
+from plywise.compiler.lowering.spreads import Spread
 from plywise.compiler.native import Parameter
 from plywise.compiler.syntax.scopes import parameter_names
 
@@ -44,7 +45,6 @@ SYMBOLS: dict[type, str] = {
 ONLY_READ = (sum, any, all, min, max, len)
 """Functions that are done with their argument when they return, and so can borrow a slice."""
 UNSUPPORTED: dict[type, tuple[str, str]] = {
-    ast.Lambda: ("this lambda has default values", "write it with def"),
     ast.Yield: ("the result of yield is used", "make yield a statement of its own"),
 }
 
@@ -350,8 +350,11 @@ def _arguments(cx: Context, node: ast.Call) -> tuple[list[t.Value], dict[str, t.
     for argument in node.args:
         if not isinstance(argument, ast.Starred):
             arguments.append(cx.evaluate(argument))
-        elif (items := _spread(cx, _without_markers(cx, cx.evaluate(argument.value)))) is not None:
+        elif (items := _spread(cx, value := _without_markers(cx, cx.evaluate(argument.value)))) is not None:
             arguments += items
+        elif argument is node.args[-1]:
+            is_tuple = t.python_class(value.type) is tuple and not node.keywords
+            arguments.append(t.constant(Spread(value if is_tuple else cx.call(list, value))))
         else:
             cx.refuse("* spreads a sequence whose length varies", "unpack it into names first")
     keywords = {}

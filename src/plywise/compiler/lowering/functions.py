@@ -192,7 +192,7 @@ def _calls_itself(definition: Definition) -> bool:
     return not definition.node.name.startswith("<") and definition.node.name in names
 
 
-def _passed(kind: t.Type) -> t.Type:
+def passed(kind: t.Type) -> t.Type:
     """Constant tables and strings select a specialisation. Numbers do not, or recursion would never end."""
     is_table = isinstance(kind, t.Static) and isinstance(runtime(kind), t.View | t.Array | t.Table | t.Object)
     return kind if is_table or (isinstance(kind, t.Static) and type(kind.obj) is str) else runtime(kind)
@@ -217,7 +217,7 @@ def _with_shared_cells(cx: Context, value: t.Value) -> t.Value:
     return value
 
 
-def _visible(cx: Context, callee: Callee) -> dict[Variable, t.Value]:
+def visible(cx: Context, callee: Callee) -> dict[Variable, t.Value]:
     """The variables of the enclosing functions, which a recursive inner function gets as extra arguments."""
     numbers, scope = set(), callee.enclosing
     while scope is not None:
@@ -228,23 +228,28 @@ def _visible(cx: Context, callee: Callee) -> dict[Variable, t.Value]:
     return {name: value for name, value in cx.variables.items() if name[0] in numbers}
 
 
+def check_stack(cx: Context) -> None:
+    """Fault before a call that recurses, if the stack is full. A coroutine's own variables are not on it."""
+    stack = cx.op(f"ptrtoint ptr {cx.intrinsic('ptr', 'llvm.frameaddress.p0', 'i32 0')} to i64")
+    limit = memory.thread_word(cx, "stack_limit")
+    cx.fail_if(cx.op(f"icmp ult i64 {stack}, {limit}"), "the recursion is too deep")
+
+
 def _call_native(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
-    values: dict[Name, t.Value] = {**arguments, **_visible(cx, callee)}  # type: ignore[dict-item]
+    values: dict[Name, t.Value] = {**arguments, **visible(cx, callee)}  # type: ignore[dict-item]
     functions = {name: value for name, value in values.items() if isinstance(value.obj, Callee)}
     values = {name: value for name, value in values.items() if not is_transient(value.type)}
     if callee.belongs_to("compiler") and callee.function.__dict__.get("linkage") == "noinline":
         values = {name: _with_shared_cells(cx, value) for name, value in values.items()}
-    native = specialise(cx, callee, {name: _passed(value.type) for name, value in values.items()}, functions)
+    native = specialise(cx, callee, {name: passed(value.type) for name, value in values.items()}, functions)
     assert native.result is not None
     if native.is_recursive and not callee.belongs_to("engine"):
-        stack = cx.op(f"ptrtoint ptr {cx.stack_words()} to i64")
-        limit = memory.thread_word(cx, "stack_limit")
-        cx.fail_if(cx.op(f"icmp ult i64 {stack}, {limit}"), "the recursion is too deep")
+        check_stack(cx)
     if native.is_recursive and native.result == t.NEVER:
         cx.fail("the recursion never ends")
     operands = ["ptr %thread"]
     for value in values.values():
-        value = convert(cx, value, _passed(value.type))
+        value = convert(cx, value, passed(value.type))
         operands += typed(value.type.slots, value.parts)
     slots = result_slots(native.result)
     returned = cx.op(f"call fastcc {slots} {native.name}({', '.join(operands)})")

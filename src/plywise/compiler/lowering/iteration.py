@@ -106,7 +106,7 @@ def _run(cx: Context, generator: Generator, body: Body) -> None:
     if not yields and not generator.starts_at_once and generator.made_at != cx.position():
         cx.refuse("a returned generator is not used at once", "return a list, or use yield")
     callee = generator.callee
-    running = getattr(cx, "running", None) or ()
+    running = cx.running
     if callee.definition in running and len(cx.live_scopes) > MAX_UNROLLED_DEPTH and _is_users_def(generator):
         cx.facts.memo["recursive", callee.definition] = True
         cx.facts.note_change()
@@ -123,10 +123,9 @@ def _is_users_def(generator: Generator) -> bool:
 
 
 def _inline(cx: Context, generator: Generator, body: Body) -> None:
-    """`running` holds the generators whose own code this is part of, which a consumer's code is not."""
     yields, running, done = (
         generator.callee.definition.is_generator,
-        getattr(cx, "running", None) or (),
+        cx.running,
         Join(cx),
     )
     consumer = {name: getattr(cx, name) for name in ("scope", "place", "checked", "handlers")}

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from types import FunctionType, MethodType
 from typing import Any
 
+from plywise.compiler.library import array_functions, counters, deques, dicts, sets
 from plywise.compiler.library import arrays as array_library
-from plywise.compiler.library import counters, deques, dicts, sets
 from plywise.compiler.library import sequences as library
 from plywise.compiler.lowering import arrays, heap, lookup, numbers, objects, sequences, texts
 from plywise.compiler.lowering import types as t
@@ -284,7 +284,7 @@ def _with_axes(
 def _binary(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
     if arrays.is_array(left) or arrays.is_array(right):
         if operator == "@":
-            cx.refuse("@ is not supported", "multiply the arrays and take the sum")
+            return cx.call(array_functions.dot, left, right)
         return arrays.elementwise(cx, BINARY[operator], left, right)
     if folded := fold(cx, BINARY[operator], left, right):
         return folded

@@ -24,9 +24,7 @@ from plywise.compiler.lowering.functions import Callee, Generator
 from plywise.compiler.lowering.iteration import for_each
 from plywise.compiler.syntax import define
 
-UNSUPPORTED: dict[type, tuple[str, str]] = {
-    ast.Match: ("this match has a class, mapping or star pattern", "use if and elif"),
-}
+UNSUPPORTED: dict[type, tuple[str, str]] = {}
 
 
 def execute(cx: Context, node: ast.stmt) -> None:

@@ -65,7 +65,7 @@ class _Hoister(ast.NodeTransformer):
         spec.defaults, spec.kw_defaults = [], [None] * len(spec.kwonlyargs)
         function: ast.expr = self.hoist(lambda_as_def(node, ""))
         if defaults:
-            function = ast.Call(ast.Constant(with_defaults), [function], defaults)
+            function = ast.Call(ast.Constant(with_defaults), [function], defaults)  # type: ignore[arg-type]
         return ast.copy_location(function, node)
 
     def visit_ListComp(self, node: ast.ListComp) -> ast.AST:

@@ -1,25 +1,7 @@
 """Functions that are lowered straight to instructions. The others are written in Python, in `library/`."""
 
-from plywise.compiler.lowering.primitives import (
-    builtin,
-    chunks,
-    classes,
-    engine,
-    support,
-    tables,
-    texts,
-    vectors,
-    walks,
-)
+import importlib
+import pkgutil
 
-__all__ = [
-    "builtin",
-    "chunks",
-    "classes",
-    "engine",
-    "support",
-    "tables",
-    "texts",
-    "vectors",
-    "walks",
-]
+for _module in pkgutil.iter_modules(__path__):  # Each adds its own to the registry.
+    importlib.import_module(f"{__name__}.{_module.name}")

@@ -15,11 +15,9 @@ from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import NOTHING, boolean, dispatch
 from plywise.compiler.lowering.integers import Integers
 from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, as_number, integer
-from plywise.compiler.lowering.primitives import callables, numpy_functions, texts
+from plywise.compiler.lowering.primitives import texts
 from plywise.compiler.lowering.registry import lowers, lowers_each
 from plywise.game import Bitboard
-
-__all__ = ["callables", "numpy_functions"]
 
 lowers_each(len)(sequences.length)
 lowers_each(bool)(truth)
