@@ -19,6 +19,8 @@ WORD = 8
 """Bytes in a word. Every scalar takes one word of memory, and a `Wide` takes two."""
 READS = "reads: "
 """Followed by the name of a field: the parameter that puts it among `fields_read`."""
+TWINS_VARY = "the order of twins varies"
+"""The parameter that is on when the rules loop over a set whose members may differ only in identity."""
 ORDER_VARIES = "order varies"
 """The parameter that is on when compiled code may list the moves in another order than Python does."""
 BRANCHES = "branches"

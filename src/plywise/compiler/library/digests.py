@@ -4,11 +4,13 @@ Equal values have one digest, however they are held. The digest of a state also 
 change in place or the order of a dict can show, so that a search never takes one position for another.
 """
 
+from collections import deque
 from typing import Any
 
 from plywise.compiler.library import tables
 from plywise.compiler.library.heap_support import (
     begin_walk,
+    class_digest,
     fold_attributes,
     forget_since,
     has_attributes,
@@ -16,12 +18,13 @@ from plywise.compiler.library.heap_support import (
     is_table,
     key_at,
     known_as,
+    limit_of,
     met_so_far,
     order_matters,
     scalar_digest,
     value_at,
 )
-from plywise.compiler.library.support import axes, by_type, fixed_tuple, is_list, specialised
+from plywise.compiler.library.support import axes, by_type, fixed_tuple, specialised
 from plywise.compiler.native import multiply_high
 from plywise.game import Bitboard
 
@@ -48,7 +51,7 @@ def _of_option(value: Any, is_state: bool) -> Any:
     if (word := scalar_digest(value, is_state)) is not None:
         return word
     if isinstance(value, tuple) and fixed_tuple(value) is not None and len(value) <= 8:
-        return _with_items(TUPLE, value, is_state)
+        return _with_items(class_digest(value, is_state), value, is_state)
     return _of_state(value) if is_state else _of_value(value)
 
 
@@ -70,11 +73,13 @@ def _of_container(value: Any, is_state: bool) -> Bitboard:
     if (number := known_as(value, is_state)) >= 0:
         return mixed(KNOWN, number)
     if has_attributes(value):
-        total: Bitboard = fold_attributes(with_part, value, KNOWN, is_state)
+        total: Bitboard = fold_attributes(with_part, value, class_digest(value, is_state), is_state)
         return total
     if is_table(value):
         return _of_table(value, is_state)
-    total = LIST if is_list(value) else TUPLE
+    total = class_digest(value, is_state)
+    if is_state and isinstance(value, deque):
+        total = mixed(total, limit_of(value))
     for item in value.flat if axes(value) else value:
         total = with_part(total, item, is_state)
     return with_part(total, value.shape, is_state) if axes(value) else total
@@ -83,7 +88,7 @@ def _of_container(value: Any, is_state: bool) -> Bitboard:
 def _of_table(table: Any, is_state: bool) -> Bitboard:
     """A sum does not depend on the order. In a state that is sound only if no entry got a number."""
     is_set = isinstance(table, set | frozenset)
-    total, before = TABLE, met_so_far()
+    total, before = class_digest(table, is_state), met_so_far()
     for place in tables.places(table):
         entry = with_part(TABLE, key_at(table, place), is_state)
         if not is_set:

@@ -131,6 +131,11 @@ def scalar_digest(value: Any, is_exact: bool) -> Any:
     compiled_only()
 
 
+def class_digest(value: Any, is_exact: bool) -> Bitboard:
+    """A word for the class of a value with parts. Unless `is_exact`, values that may be equal share one."""
+    compiled_only()
+
+
 def begin_walk() -> None:
     """Start a walk, which has met nothing."""
     compiled_only()

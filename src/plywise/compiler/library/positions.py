@@ -32,6 +32,8 @@ from plywise.compiler.native import compiled_only, relocated
 from plywise.game import Bitboard, IllegalMoveError
 
 ODD_FACTORS = 0xD6E8FEB86659FD93, 0x9E3779B97F4A7C15
+WALK_IN_HAND = object()
+"""The memo that a `__deepcopy__` is given. The copies that it makes with this share their parts."""
 
 
 def after(position: Any, move: Any, /) -> Any:
@@ -58,15 +60,16 @@ def _shallow_copy_of_option(value: Any) -> Any:
 
 
 def checked_deep_copy(value: Any, /, memo: Any = None) -> Any:
-    return by_type(_deep_copy_of_option, value)
+    return by_type(_deep_copy_of_option, value, memo is WALK_IN_HAND)
 
 
-def _deep_copy_of_option(value: Any) -> Any:
+def _deep_copy_of_option(value: Any, goes_on: bool) -> Any:
     """Plain lists get new types, for speed. Unlike a walk, that would separate the rows of `[[0] * 3] * 3`."""
-    if not is_position(value) and has_attributes(value) and hasattr(value, "__deepcopy__"):
-        return value.__deepcopy__({})
-    if needs_walk(value):
+    if not goes_on and needs_walk(value):
         begin_walk()
+    if not is_position(value) and has_attributes(value) and hasattr(value, "__deepcopy__"):
+        return value.__deepcopy__(WALK_IN_HAND)
+    if goes_on or needs_walk(value):
         return copied(value, True)
     if shares_rows(value):
         _check_unshared(value, [])
@@ -128,6 +131,8 @@ def _refill_from(source: Any, field: Any, name: str) -> None:
             or shape_of(source) != shape_of(field)
         ):
             box(name, "is replaced by another kind of array")
+        if known_as(source, True) >= 0:
+            box(name, "shares an array")
         arrays.assign(field, source)
     elif type(source) is not type(field) or (len(source) != len(field) and not can_resize(field)):
         box(name, "changes its length")

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
+from plywise.compiler.layout import BOXED
 from plywise.compiler.library import counters, dicts, sets, texts
 from plywise.compiler.library import sequences as library
 from plywise.compiler.lowering import objects, sequences
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.context import Context
+from plywise.compiler.lowering.context import Context, Demanded
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import FALSE, TRUE, boolean, branch, choose, dispatch, negate
 from plywise.compiler.lowering.inference import EXACT_NUMBERS, options_of, runtime
@@ -103,7 +104,15 @@ def has_own_method(value: t.Value, name: str) -> bool:
 
 def identical(cx: Context, left: t.Value, right: t.Value) -> t.Value:
     """`left is right`, for the values where it is well defined."""
-    return dispatch(cx, left, lambda a: dispatch(cx, right, lambda b: _identical(cx, a, b)))
+
+    def apply(first: t.Value, second: t.Value) -> t.Value:
+        kinds = [runtime(side.type) for side in (first, second)]
+        if all(isinstance(kind, t.Object) for kind in kinds):
+            for kind in kinds:
+                t.marker_of(kind).mark(t.TOLD_APART)
+        return _identical(cx, first, second)
+
+    return dispatch(cx, left, lambda a: dispatch(cx, right, lambda b: apply(a, b)))
 
 
 def _family(kind: t.Type) -> object:
@@ -214,8 +223,12 @@ def _identical(cx: Context, left: t.Value, right: t.Value) -> t.Value:
         return FALSE if set(kinds[0].classes).isdisjoint(kinds[1].classes) else _same_word(cx, left, right)
     if _family(kinds[0]) != _family(kinds[1]):
         return FALSE
-    if all(isinstance(kind, t.List | t.Table | t.Ref) for kind in kinds) and _family(kinds[0]) is not tuple:
-        return _same_word(cx, left, right)
+    if t.python_class(kinds[0]) not in (tuple, frozenset):
+        if all(isinstance(kind, t.List | t.Table | t.Ref) for kind in kinds):
+            return _same_word(cx, left, right)
+        for kind in kinds:
+            if isinstance(kind, t.View) and (field := getattr(t.innermost(kind.item), "field", "")):
+                raise Demanded(BOXED + field)
     if is_number(kinds[0]) and not any(may_be_numpy(cx, kind) for kind in kinds):
         cx.demand(EXACT_NUMBERS)
         if t.python_class(kinds[0]) is not t.python_class(kinds[1]):

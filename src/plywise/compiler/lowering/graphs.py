@@ -41,7 +41,7 @@ def is_fixed(kind: t.Type) -> bool:
 def has_identity(kind: t.Type) -> bool:
     """Whether a value may hold an instance for which an equal one would not do."""
     instances = [part for part in t.reached_from(kind) if isinstance(part, t.Object)]
-    return any(not all(map(objects.is_frozen, part.classes)) and not is_fixed(part) for part in instances)
+    return any(not objects.is_value(part) and not is_fixed(part) for part in instances)
 
 
 def copy_into(cx: Context, target: t.Value, source: t.Value) -> None:
@@ -148,6 +148,24 @@ def remember(cx: Context, original: str, twin: str) -> str:
     return count
 
 
+def known_array(cx: Context, array: t.Value, number: t.Value) -> t.Value:
+    """The number of an array that the walk has met. A new one is given `number`, and this returns -1."""
+    key, done = _array_key(cx, array), Join(cx)
+
+    def look() -> t.Value:
+        _search_met(cx, key, done)
+        remember(cx, key, number.part)
+        return integer("-1")
+
+    done.follow(look)
+    return done.land()
+
+
+def _array_key(cx: Context, array: t.Value) -> str:
+    numbers = [integer(part) for part in (memory.as_word(cx, array.part), *array.parts[1:])]
+    return as_bits(cx, cx.call(graphs.array_key, t.make_tuple(numbers)))
+
+
 def for_each_part(cx: Context, value: t.Value, visit: Visit, wanted: Callable[[t.Cell], bool]) -> None:
     """Lower `visit` for the address and memory of each item, key, value, attribute or field that is wanted."""
     match kind := value.type:
@@ -236,6 +254,8 @@ def shallow_copy(cx: Context, value: t.Value) -> t.Value:
     need_address(value.type)
     if not isinstance(value.type, t.Table | t.Object):
         cx.fail(f"{t.describe(value.type)} is used as a dict or a set")
+    if isinstance(value.type, t.Object):
+        objects.check_plain_copy(cx, value.type)
     t.marker_of(value.type).mark(t.WRITTEN)
     twin = _clone(cx, value)
     if isinstance(value.type, t.Table):
@@ -356,6 +376,7 @@ def _copy_of(cx: Context, value: t.Value, is_deep: t.Value) -> t.Value:
         for part in t.reached_from(kind):
             if isinstance(part, t.Object):
                 part.family.marker.mark(t.WRITTEN)
+                objects.check_plain_copy(cx, part, "__deepcopy__")
     if not isinstance(kind, t.List | t.Table | t.Object | t.Ref) or is_fixed(kind):
         return value
     word = cx.call(graphs.deep_twin if is_deep.obj else graphs.twin, _whole_family(value)).part
@@ -397,8 +418,7 @@ def _copy_array(cx: Context, array: t.Value, is_deep: t.Value) -> t.Value:
     for name, field in cx.facts.position.fields.items():
         if isinstance(field, t.Packed):  # This may be a view of it.
             raise Demanded(BOXED + name)
-    numbers = [integer(part) for part in (memory.as_word(cx, array.part), *array.parts[1:])]
-    key = as_bits(cx, cx.call(graphs.array_key, t.make_tuple(numbers)))
+    key = _array_key(cx, array)
 
     def copy() -> t.Value:
         _search_met(cx, key, done)

@@ -1,6 +1,7 @@
 """Instances of the user's classes: making them, their attributes, and finding their methods."""
 
 import functools
+import itertools
 from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
@@ -17,6 +18,7 @@ from plywise.compiler.syntax.dataclass_methods import written_out
 ABSENT: Any = object()
 SEQUENCE_MIXINS = Sequence.__iter__, Sequence.__contains__
 """They do what Python does for any class with `__getitem__`."""
+PICKLING = ("__getstate__", "__setstate__", "__reduce__", "__reduce_ex__")
 Action = Callable[[t.Value], t.Value | None]
 
 
@@ -76,10 +78,27 @@ def is_plain(cls: type) -> bool:
     return not any(isinstance(member_of(cls, name), FunctionType) for name in ("__getattribute__", "__del__"))
 
 
-def is_frozen(cls: type) -> bool:
+def _is_frozen(cls: type) -> bool:
     """Whether a class is a dataclass whose instances are values, as tuples are."""
     settings = getattr(cls, "__dataclass_params__", None)
     return settings is not None and bool(settings.frozen and settings.eq)
+
+
+def is_value(kind: t.Type) -> bool:
+    """Whether an equal instance would do as well: it is frozen, and the rules never use `is` on it."""
+    return (
+        isinstance(kind, t.Object)
+        and all(map(_is_frozen, kind.classes))
+        and not kind.family.marker.has(t.TOLD_APART)
+    )
+
+
+def check_plain_copy(cx: Context, kind: t.Object, *names: str) -> None:
+    """Refuse to copy the attributes of an instance whose class has its own idea of a copy."""
+    for cls, name in itertools.product(kind.classes, (*names, *PICKLING)):
+        method = member_of(cls, name)
+        if isinstance(method, FunctionType) and method.__module__ != "dataclasses":
+            cx.refuse(f"this copy has to call {cls.__name__}.{name}", "copy it by a method of your own")
 
 
 def class_tag(cx: Context, instance: t.Value) -> str:

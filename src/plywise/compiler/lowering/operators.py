@@ -107,6 +107,8 @@ def unary(cx: Context, operator: str, operand: t.Value) -> t.Value:
             return folded
         if method := objects.method_of(value.type, name):
             return cx.call(method, value)
+        if t.python_class(value.type) is Counter and operator != "~":
+            return cx.call(counters.signed_part, t.constant(operator), value)
         if operator == "+":
             return numbers.positive(cx, value)
         return numbers.negative(cx, value) if operator == "-" else numbers.invert(cx, value)

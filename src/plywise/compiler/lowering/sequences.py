@@ -117,7 +117,7 @@ def indexable(cx: Context, value: t.Value) -> t.Value:
         cls = list if isinstance(items, list) else tuple
         return t.Value(t.View(item, len(items), cls), (table(cx, items, item),))
     if isinstance(value.type, t.Tuple):
-        return _spill(cx, value)
+        return _spill(cx, value) if value.type.items else indexable(cx, t.constant(()))
     if t.is_text(value.type):
         return cx.call(texts.characters, value)
     value = materialise(cx, value)

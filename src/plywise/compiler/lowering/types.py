@@ -20,6 +20,8 @@ WRITTEN, CONSTANT, LOOPED_OVER, ANY_LENGTH = "written", "constant", "looped over
 the order of a dict with such keys can show, and that it holds the items of tuples that may have any length."""
 IN_CHUNKS = "in chunks"
 """The flag of a cell whose stores have to be noted. See `chunks.py`."""
+TOLD_APART = "told apart"
+"""The flag of a family on whose instances the rules use `is`."""
 MAX_BITS = 1024
 """The widest integer."""
 SHORT_TUPLE = 8

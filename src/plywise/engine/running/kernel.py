@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.fingerprint import fingerprint
 from plywise.compiler.layout import Image, Misfit
-from plywise.compiler.native import READS, SHARES_IMAGE, WORD, Record, Signal, address_of
+from plywise.compiler.native import READS, SHARES_IMAGE, TWINS_VARY, WORD, Record, Signal, address_of
 from plywise.compiler.program import Entry, Outgrown, program_for
 from plywise.compiler.refusal import Fault, Unsupported
 from plywise.compiler.runtime import Memory, thread_state
@@ -115,6 +115,9 @@ class Kernel:
                 ours, theirs = [], [0]
         if sorted(ours) != sorted(theirs):
             raise self.refusal(f"what {method}() gives depends on the order of a set", method)
+        if TWINS_VARY in self.program.parameters and len(set(ours)) < len(set(moves)):
+            reason = f"{method}() may take objects from a set that nothing but their identity tells apart"
+            raise Unsupported(reason, "keep them in a list", place_of_member(type(self.root), method))
         by_digest: dict[int, list[Any]] = {}
         for digest, move in zip(ours, moves, strict=True):
             by_digest.setdefault(digest, []).append(move)

@@ -7,7 +7,7 @@ import functools
 from plywise.compiler.layout import LEAST_TABLE
 from plywise.compiler.library import heap_support as support
 from plywise.compiler.library.tables import REMOVED, index
-from plywise.compiler.lowering import graphs, heap, lists, memory, sequences
+from plywise.compiler.lowering import graphs, heap, lists, memory, objects, sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
@@ -17,7 +17,7 @@ from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_bits, as_index, integer
 from plywise.compiler.lowering.registry import lowers, lowers_each
 from plywise.compiler.lowering.samples import SETS
-from plywise.compiler.native import ORDER_VARIES, WORD
+from plywise.compiler.native import ORDER_VARIES, TWINS_VARY, WORD
 
 FIBONACCI = 0x9E3779B97F4A7C15 - (1 << 64)
 _BUCKET = t.Cell(t.INT)
@@ -180,6 +180,10 @@ def _repack(cx: Context, table: t.Value, room: t.Value) -> None:
 def _note_order(cx: Context, table: t.Value) -> None:
     if _type(table).cls in SETS:
         cx.facts.turn_on(ORDER_VARIES)
+        if any(
+            isinstance(part, t.Object) and not objects.is_value(part) for part in t.reached_from(table.type)
+        ):
+            cx.facts.turn_on(TWINS_VARY)
     else:
         _type(table).keys.mark(t.LOOPED_OVER)
 

@@ -1,5 +1,6 @@
 """The primitives that hash and copy values. `library/heap_support.py` and `native.py` say what each does."""
 
+import ast
 import enum
 import hashlib
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import FALSE, NOTHING, TRUE, boolean, branch
 from plywise.compiler.lowering.inference import EXACT_NUMBERS, need_address, runtime
+from plywise.compiler.lowering.functions import Callee
 from plywise.compiler.lowering.ir import float_operand
 from plywise.compiler.lowering.numbers import as_bits, as_index, integer, is_number, magnitude, plain
 from plywise.compiler.lowering.registry import lowers, lowers_each
@@ -66,6 +68,7 @@ def _needs_walk(cx: Context, value: t.Value) -> t.Value:
         return (
             isinstance(part, t.Table | t.Object)
             or t.is_deque(part)
+            or (isinstance(part, t.Tuple) and part.cls is not tuple and not t.is_flat(part))
             or (isinstance(part, t.Ref) and part.struct.has_arena)
         )
 
@@ -106,8 +109,7 @@ def _scalar_digest(cx: Context, value: t.Value, is_exact: t.Value) -> t.Value:
     value = value if is_exact.obj else plain(cx, value)
     kind = runtime(value.type)
     if isinstance(kind, t.Static):
-        name = kind.obj.name if isinstance(kind.obj, enum.Enum) else cx.facts.numbers.get(id(kind.obj))
-        return _bits(str(_tag(f"constant {name}")))
+        return _bits(str(_tag(f"constant {_name_of(cx, kind.obj)}")))
     if t.is_text(kind) or isinstance(kind, t.Member):
         word, name = materialise(cx, value).part, t.describe(kind)
     elif is_number(kind):
@@ -116,6 +118,29 @@ def _scalar_digest(cx: Context, value: t.Value, is_exact: t.Value) -> t.Value:
     else:
         return NOTHING
     return _bits(cx.op(f"xor i64 {word}, {_tag(name)}") if name else word)
+
+
+def _name_of(cx: Context, obj: object) -> str:
+    """What tells a constant from all others. Python's own functions and classes have no number."""
+    if isinstance(obj, enum.Enum):
+        return f"{type(obj).__qualname__}.{obj.name}"
+    if isinstance(obj, Callee):
+        return ast.dump(obj.definition.node, include_attributes=True)
+    return f"{cx.facts.numbers.get(id(obj))} {getattr(obj, '__qualname__', type(obj).__qualname__)}"
+
+
+@lowers(support.class_digest)
+def _class_digest(cx: Context, value: t.Value, is_exact: t.Value) -> t.Value:
+    kind = runtime(value.type)
+    cls = kind.family.root if isinstance(kind, t.Object) else t.python_class(kind) or object
+    if not is_exact.obj:
+        cls = (
+            set if cls is frozenset else next((base for base in (tuple, dict) if issubclass(cls, base)), cls)
+        )
+    name = _name_of(cx, cls)
+    if is_exact.obj and isinstance(kind, t.Table | t.Array):
+        name += _name_of(cx, kind.factory.obj) if isinstance(kind, t.Table) else kind.dtype
+    return _bits(str(_tag(name)))
 
 
 def _number_word(cx: Context, number: t.Value) -> str:
@@ -143,12 +168,14 @@ def _number_word(cx: Context, number: t.Value) -> str:
 def _known_as(cx: Context, value: t.Value, is_state: t.Value) -> t.Value:
     value = materialise(cx, value) if isinstance(runtime(value.type), t.Table | t.Object) else value
     kind = value.type
+    if is_state.obj and isinstance(kind, t.Array) and kind.writable:
+        return graphs.known_array(cx, value, _numbered(cx, memory.thread_word(cx, "met_count"), 0))
     if not isinstance(kind, t.List | t.Table | t.Object | t.Ref) or getattr(kind, "capacity", None):
         return NOT_KNOWN
     classes = objects.classes_of(kind)
     is_value = any(objects.member_of(cls, "__eq__") is not object.__eq__ for cls in classes)
     if is_state.obj and not isinstance(kind, t.Ref):
-        is_value = classes[0] in (tuple, frozenset) or all(map(objects.is_frozen, classes))
+        is_value = classes[0] in (tuple, frozenset) or objects.is_value(kind)
         if graphs.is_fixed(kind) and not is_value:
             cx.facts.turn_on(native.SHARES_IMAGE)
             image = cx.op(f"sub i64 {memory.as_word(cx, value.part)}, {memory.thread_word(cx, 'image')}")
