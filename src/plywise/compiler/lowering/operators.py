@@ -327,6 +327,8 @@ def _built_in(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Va
             return t.make_tuple(items * right.obj)
         return cx.call(library.repeated, left, right)
     reason = f"{t.describe(left.type)} {operator} {t.describe(right.type)} is not supported"
+    if t.NONE in (left.type, right.type):
+        cx.fail(reason, error=TypeError)
     if (
         any(
             cls in (*KEYED, object) or (cls.__module__ != "builtins" and not is_instance_class(cls))
