@@ -1,7 +1,7 @@
 import textwrap
 
 import pytest
-from support import FourInARow, Ghost, Kalah, Nim, Pig, write_module
+from support import FourInARow, Kalah, Nim, Pig, write_module
 
 from plywise.compiler.refusal import Unsupported
 from plywise.engine.checking import Checker, checker, comparison
@@ -68,8 +68,8 @@ def test_sound_games_pass(game):
     assert (report.problems, report.notes, report.compiled, report.games) == ({}, {}, True, 5)
 
 
-def test_an_interpreted_game_passes_with_a_note():
-    report = check(Ghost())
+def test_an_interpreted_game_passes_with_a_note(variant):
+    report = check(variant("def is_over(self):\n    return eval('self.stones <= 0')"))
     assert (report.problems, list(report.notes), report.compiled) == ({}, ["interpreted"], False)
 
 
@@ -84,14 +84,13 @@ FAULTS = {
     "    return self.done",
     "evaluate changes the position": "def evaluate(self, player):\n    self.stones += 1\n    return 0",
     "utility changes the position": "def utility(self, player):\n    self.turn = 1 - self.turn\n    return 0",
-    "undeclared state": "def play(self, take):\n    super().play(take)\n    self.last = take",
     "shared state": "def play(self, take):\n    super().play(take)\n    remember(take)",
-    "shared state: class": "log = []\ndef play(self, take):\n    super().play(take)\n"
+    "shared state: class": "log: 'ClassVar[list]' = []\ndef play(self, take):\n    super().play(take)\n"
     "    self.log.append(take)",
     "shared state: rebound": "def play(self, take):\n    super().play(take)\n    type(self).last = take",
     "shared state: default": "def play(self, take, log=[]):\n    super().play(take)\n    log.append(take)",
     "play varies": "def play(self, take):\n    super().play(random.randint(1, take))",
-    "moves varies": "def moves(self):\n    return random.sample([1, 2, 3], 3)",
+    "moves varies": "def moves(self):\n    return [1, 2, random.random() + 3]",
     "play returns": "def play(self, take):\n    return Variant(stones=self.stones - take)",
     "utility is not zero-sum": "def utility(self, player):\n    return int(player != self.turn)",
     "evaluate is not zero-sum": "def evaluate(self, player):\n    return self.stones",
@@ -135,6 +134,10 @@ def test_each_fault_is_found_and_nothing_else(variant, uncompiled, fault):
 
 
 SOUND = {
+    "an attribute set later": "def play(self, take):\n    super().play(take)\n    self.last = take",
+    "an unannotated list": "log = []\ndef play(self, take):\n    super().play(take)\n    self.log.append(1)",
+    "shuffled moves": "def moves(self):\n    moves = list(super().moves())\n    random.shuffle(moves)\n"
+    "    return moves",
     "three players": """
         players = 3
         def play(self, take):

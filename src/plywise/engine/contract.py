@@ -13,6 +13,7 @@ from plywise.engine.worker import MAX_MOVES
 from plywise.game import CHANCE, Game, RulesError
 from plywise.game.base import copy_position, ends_naturally, iterate_moves
 from plywise.game.draws import clock_of, key_of
+from plywise.game.state import is_array
 
 CONTRADICTION = "the hooks contradict the rules"
 ROUNDING = 1e-9
@@ -33,10 +34,14 @@ def moves_of(position: Game, method: str = "moves") -> list[Any]:
 def check_hashable(moves: list[Any]) -> None:
     """Refuse moves such as lists."""
     for move in moves:
-        try:
-            hash(move)
-        except TypeError:
-            raise RulesError(f"the move {move!r} is not hashable: use an int, a string or a tuple") from None
+        if _is_a_container(move):
+            raise RulesError(f"the move {move!r} is not hashable: use an int, a string or a tuple")
+
+
+def _is_a_container(move: Any) -> bool:
+    if isinstance(move, tuple):
+        return any(map(_is_a_container, move))
+    return isinstance(move, list | dict | set | bytearray) or is_array(move)
 
 
 def turn_of(position: Game) -> int:
@@ -145,10 +150,10 @@ def check_play(position: Game) -> None:
 
     Neither would fault: to a search, all positions would be alike.
     """
-    if not ends_naturally(position):
-        _check_key_and_clock(position, position.__anatomy__.hooks)
-    for move in () if position.is_over() else itertools.islice(iterate_moves(position), 1):
-        child: Any = copy_position(position)
+    child: Any = copy_position(position)
+    if not ends_naturally(child):
+        _check_key_and_clock(child, child.__anatomy__.hooks)
+    for move in () if child.is_over() else list(itertools.islice(iterate_moves(child), MAX_MOVES + 1))[:1]:
         if isinstance(result := child.play(move), Game) and result is not child:
             raise RulesError("play() returned a new position: it must change the one that it is called on")
 

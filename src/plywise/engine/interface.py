@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from plywise.engine import contract, kinds, methods, root, trial
+from plywise.engine.answering import Answering
 from plywise.engine.books.consulting import BookChoice, book_for, consult, proof
 from plywise.engine.learned.choice import ModelChoice, model_for
 from plywise.engine.leaves import count_root
@@ -22,7 +23,7 @@ from plywise.engine.tablebases.sources import Source, Tables, tables_for
 from plywise.engine.worker import MAX_PLY, LineTooLong
 from plywise.engine.workshop import Workshop
 from plywise.game import CHANCE, Game, LimitError, SettingError
-from plywise.game.base import ends_naturally
+from plywise.game.base import ends_naturally, legal_move, private_copy
 from plywise.game.quantities import check_amount, check_count
 from plywise.game.selectivity import TECHNIQUES
 
@@ -104,6 +105,8 @@ class Engine:
         `endgames` names endgame tables, which an exact search leaves unused.
         """
         contract.check_position(position)
+        answering = Answering(position, self._workshop.clear)
+        position, moves = answering.root, _legal(answering.root, moves)
         check_count("lines", lines, least=1)
         check_count("seed", seed, least=0)
         limits = Limits(DEFAULT_TIME) if time is depth is nodes is None else Limits(time, depth, nodes)
@@ -119,12 +122,13 @@ class Engine:
         methods.check_request(position, chosen, depth, exact, techniques)
         options = {name: techniques.pop(name) for name in methods.options_of(chosen) if name in techniques}
         selectivity = root.selectivity_for(position, exact, techniques)
-        moves, known = _legal(position, moves), _book(position, book)
+        known = _book(position, book)
         tables = self._tables(position, endgames, chosen)
-        with self._exclusively(limits, () if exact else tables):
+        report = None if on_depth is None else lambda result: on_depth(answering.answer(result))
+        with self._exclusively(limits, () if exact else tables), answering.blaming_the_unseen():
             if known and not exact and lines == 1 and (result := consult(known, position, seed, moves)):
-                return dataclasses.replace(result, algorithm=chosen)
-            question = Question(position, selectivity, bool(exact), moves, lines, on_depth)
+                return answering.answer(dataclasses.replace(result, algorithm=chosen))
+            question = Question(position, selectivity, bool(exact), moves, lines, report)
             question = dataclasses.replace(
                 question,
                 algorithm=chosen,
@@ -132,9 +136,10 @@ class Engine:
                 options=options,
                 model=model_for(position, model, exact),
             )
-            if algorithm is None and not needs_depth and trial.is_due(question):
-                return trial.search(question, self._workshop)
-            return methods.search(question, self._workshop)
+            is_trial = algorithm is None and not needs_depth and trial.is_due(question)
+            result = (trial.search if is_trial else methods.search)(question, self._workshop)
+            answering.warn(result)
+            return answering.answer(result)
 
     def solve(
         self,
@@ -151,16 +156,22 @@ class Engine:
         There is no limit unless one is given. If one is reached, the result is a short search's, not proven.
         A `book` answers for the positions that the solver proved for it.
         """
+        contract.check_position(position)
+        answering = Answering(position, self._workshop.clear)
+        position = answering.root
+        answering.watch.refuse_chance()
         algorithm = methods.checked(position, methods.exhaustive(position))
         methods.check_request(position, algorithm, None, False, options)
         for name in options.keys() - methods.options_of(algorithm):
             raise TypeError(f"there is no option named {name!r} for solving {type(position).__name__}")
         with self._exclusively(Limits(time, None, nodes), self._tables(position, endgames, algorithm)):
             if (known := _book(position, book)) and (proven := proof(known, position)):
-                return proven
+                return answering.answer(proven)
             question = Question(position, algorithm=algorithm, options=options)
-            result: Result = methods.METHODS[algorithm].code.solve(question, self._workshop)
-            return dataclasses.replace(result, algorithm=algorithm)
+            with answering.blaming_the_unseen():
+                result: Result = methods.METHODS[algorithm].code.solve(question, self._workshop)
+            answering.refuse(result)
+            return answering.answer(dataclasses.replace(result, algorithm=algorithm))
 
     def _search_with(
         self, aids: Aid, position: Game, *, depth: int | None = None, nodes: int | None = None
@@ -174,6 +185,7 @@ class Engine:
     def _count(self, position: Game, depth: int) -> Count:
         contract.check_position(position)
         check_count("depth", depth, least=0)
+        position = private_copy(position)
 
         def count(kernel: Kernel) -> Count:
             runner = Runner(kernel)
@@ -225,6 +237,4 @@ def _legal(position: Game, moves: Iterable[Any] | None) -> list[Any] | None:
         raise SettingError("moves must name at least one move")
     if position.turn == CHANCE:
         raise SettingError("moves names a player's moves, but it is chance's turn")
-    for move in chosen:
-        position.after(move)
-    return chosen
+    return [legal_move(position, move) for move in chosen]

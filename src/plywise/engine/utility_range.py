@@ -15,6 +15,7 @@ from plywise.compiler.syntax import Definition, definition_of
 from plywise.compiler.syntax.scopes import own_nodes, parameter_names
 from plywise.game import Game
 from plywise.game.base import rule_of
+from plywise.game.schema import schema_of
 
 MAX_VALUES = 256
 MAX_NESTING = 8
@@ -99,9 +100,8 @@ class _Reader:
         return isinstance(node, ast.Name) and [node.id] == self.parameters[:1] and not self._stores(node.id)
 
     def _is_constant(self, name: str) -> bool:
-        """A declared setting, or a class constant in capitals. Other attributes may be undeclared state."""
-        anatomy = self.position.__anatomy__
-        is_constant = name in anatomy.settings or (name.isupper() and name not in anatomy.fields)
+        """A setting, or another attribute that is not state."""
+        is_constant = name not in schema_of(self.position).fields and hasattr(self.position, name)
         return is_constant and not isinstance(getattr(type(self.position), name, None), property)
 
     def _stores(self, name: str) -> list[ast.Name]:

@@ -1,6 +1,7 @@
 """`--set name=value`: a subclass of the game in which settings and fields start with other values."""
 
 import ast
+import copy
 import dataclasses
 import enum
 import inspect
@@ -11,7 +12,8 @@ import warnings
 from typing import Any
 
 from plywise.game import Game, SettingError
-from plywise.game.state import clone, is_array
+from plywise.game.construction import adopt
+from plywise.game.state import is_array
 from plywise.game.wording import TRUTHS, did_you_mean
 
 COLLECTIONS = (list, tuple, set, frozenset)
@@ -52,13 +54,11 @@ def _constructor(game: type[Game], values: dict[str, Any]) -> Any:
 
     def construct(position: Game, /, *positional: Any, **named: Any) -> None:
         given = signature.bind_partial(position, *positional, **named).arguments.keys() | named.keys()
-        ours = {name: clone(value) for name, value in values.items() if name not in given}
+        ours = {name: copy.deepcopy(value) for name, value in values.items() if name not in given}
         game.__init__(
             position, *positional, **named, **{name: ours[name] for name in ours if name in keywords}
         )
-        for name in ours.keys() - keywords.keys():
-            field = game.__anatomy__.fields.get(name)
-            vars(position)[name] = ours[name] if field is None else field.adopt(ours[name])
+        adopt(position, {name: ours[name] for name in ours if name not in keywords})
 
     return construct
 
@@ -94,7 +94,9 @@ def _declaration(game: type[Game], name: str) -> tuple[Any, str]:
         return parameter.default, str(parameter.annotation)
     annotations = (inspect.get_annotations(base) for base in game.__mro__)
     field = game.__anatomy__.fields.get(name)
-    default = getattr(game, name, dataclasses.MISSING) if field is None else field.start()
+    default = (
+        getattr(game, name, dataclasses.MISSING) if field is None else field.with_bitboards(field.start())
+    )
     return default, str(next(each[name] for each in annotations if name in each))
 
 

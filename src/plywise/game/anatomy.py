@@ -13,7 +13,6 @@ from typing import Any
 from plywise.game.bitboard import Bitboard
 from plywise.game.errors import RulesError
 from plywise.game.hooks import marked_hooks
-from plywise.game.state import clone
 
 REQUIRED_METHODS = ("moves", "play", "is_over", "utility")
 MISSING: Any = dataclasses.MISSING
@@ -27,15 +26,15 @@ class Field:
     default: Any
 
     def start(self) -> Any:
-        """A fresh copy of the default."""
+        """The default, which is not a copy."""
         if not isinstance(self.default, dataclasses.Field):
-            return self.adopt(self.default)
+            return self.default
         factory = self.default.default_factory
-        return self.adopt(self.default.default if factory is dataclasses.MISSING else factory())
+        return self.default.default if factory is dataclasses.MISSING else factory()
 
-    def adopt(self, value: Any) -> Any:
-        """A copy of `value`, with a `Bitboard` wherever the annotation has one."""
-        return value if value is MISSING else _with_bitboards(clone(value), self.annotation)
+    def with_bitboards(self, value: Any) -> Any:
+        """`value`, with a `Bitboard` wherever the annotation has one."""
+        return _with_bitboards(value, self.annotation)
 
 
 @dataclasses.dataclass(frozen=True)

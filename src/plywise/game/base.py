@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, SupportsIndex, TypeVar
 from weakref import WeakKeyDictionary
 
-from plywise.game import draws
+from plywise.game import draws, pickling
 from plywise.game.anatomy import MISSING, REQUIRED_METHODS, Anatomy, dissect, mentions
 from plywise.game.bitboard import Bitboard
+from plywise.game.construction import adopt, class_state
 from plywise.game.errors import IllegalMoveError, RulesError, SettingError
-from plywise.game.schema import schema_of
-from plywise.game.state import clone, freeze
+from plywise.game.freezing import freeze, frozen_state
+from plywise.game.graph import Graph, blank, state_names
+from plywise.game.held_moves import PortableMove, is_foreign, is_plain, matches, portable_moves
+from plywise.game.move_text import move_text
+from plywise.game.schema import Schema
 from plywise.game.text_files import normalised
 
 CHANCE = -1
@@ -38,7 +43,8 @@ class _MentionsChance:
 class Game:
     """A game is a subclass, and a position is an instance.
 
-    Annotated fields are the whole state, and `ClassVar`s are settings. Write `moves`, `play`, `is_over`
+    Its state is its annotated fields and all else that the rules change. `ClassVar`s are settings.
+    Write `moves`, `play`, `is_over`
     and `utility`; the rest is optional. Class keywords say how the rules are run:
 
     - `checks=False` leaves index, overflow and division checks out of the compiled rules.
@@ -46,7 +52,7 @@ class Game:
     - `interpreted=True` leaves the rules uncompiled, with no warning.
     """
 
-    __slots__ = ("__dict__", "__weakref__", "_past", "_played", "_schema")
+    __slots__ = ("__dict__", "__weakref__", "_parent", "_past", "_played", "_schema")
     __anatomy__: ClassVar[Anatomy]
 
     players: ClassVar[int] = 2
@@ -84,29 +90,26 @@ class Game:
             raise RulesError(f"{cls.__name__} needs a method for each of: {', '.join(missing)}")
         position = super().__new__(cls)
         position._played = position._past = ()
-        for name, field in cls.__anatomy__.fields.items():
-            if (value := field.start()) is not MISSING:
-                vars(position)[name] = value
-        if cls.__anatomy__.has_plain_data:
-            for name in schema_of(position).fields:
-                if name not in vars(position) and not hasattr(getattr(cls, name, Game.play), "__get__"):
-                    vars(position)[name] = clone(getattr(cls, name))
-            del position._schema
+        defaults = {name: field.start() for name, field in cls.__anatomy__.fields.items()}
+        vars(position).update({name: value for name, value in defaults.items() if value is not MISSING})
+        adopt(position, vars(position) | class_state(position))
         return position
 
     def __init__(self, **values: Any) -> None:
         """The start position, with the fields and settings that are named here replaced."""
         self._played: tuple[Any, ...]
         self._past: tuple[Any, ...]
+        self._schema: object
+        self._parent: Game | None
+        """What this is a copy of, until it is played in. It can play a move with that one's objects."""
         anatomy, name = self.__anatomy__, type(self).__name__
         for key, value in values.items():
-            if key in anatomy.fields:
-                vars(self)[key] = anatomy.fields[key].adopt(value)
-            elif key in anatomy.settings:
+            if key in anatomy.settings:
                 vars(self)[key] = value
-            else:
+            elif key not in anatomy.fields:
                 known = ", ".join([*anatomy.fields, *anatomy.settings])
                 raise SettingError(f"{name} has no field or setting named {key!r}. It has: {known}")
+        adopt(self, {key: value for key, value in values.items() if key in anatomy.fields})
         unset = [key for key in anatomy.fields if key not in vars(self)]
         if unset and type(self).__init__ is Game.__init__:
             raise SettingError(f"{name} needs a value or a default for: {', '.join(unset)}")
@@ -137,14 +140,7 @@ class Game:
 
     def after(self, move: Any, /) -> Self:
         """A new position: this one after `move`, which must be legal."""
-        legal = legal_moves(self)
-        if move not in legal:
-            if isinstance(move, str) and not any(isinstance(other, str) for other in legal):
-                _refuse_a_name(self, move)
-            raise _illegal(self, repr(move), [repr(other) for other in legal])
-        child = copy_position(self)
-        child.play(legal[legal.index(move)])
-        return child
+        return child_of(self, legal_move(self, move))
 
     @classmethod
     def parse(cls, text: str, /) -> Self:
@@ -153,31 +149,34 @@ class Game:
 
     def notation(self) -> str:
         """The text that `parse` reads: by default the moves played since this position was constructed."""
-        is_plain = type(self).format_move is Game.format_move
-        names = None if is_plain else _names_from_the_start(self)
-        return " ".join(map(self.format_move, self._played) if names is None else names)
+        is_default = type(self).format_move is Game.format_move
+        names = None if is_default else names_from_the_start(self)
+        return " ".join(
+            (str(move) if type(move) is PortableMove else self.format_move(move) for move in self._played)
+            if names is None
+            else names
+        )
 
     def parse_move(self, text: str, /) -> Any:
         """The legal move that `text` names. Letter case is ignored where that leaves no doubt."""
         named = [(self.format_move(move), move) for move in legal_moves(self)]
         for simplify in (str.strip, _loosely):
-            found = {move for name, move in named if simplify(name) == simplify(text)}
-            if len(found) == 1:
-                return found.pop()
+            found = [move for name, move in named if simplify(name) == simplify(text)]
+            if found and all(move == found[0] for move in found):
+                return found[0]
         raise _illegal(self, repr(text), [name for name, _ in named])
 
     def format_move(self, move: Any, /) -> str:
         """The text for a move: by default its `str`, with commas between the parts of a tuple."""
-        if isinstance(move, tuple):
-            return ",".join(Game.format_move(self, part) for part in move)
-        return str(move)
+        return move.text if type(move) is PortableMove else move_text(self, own_move(self, move))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game) or type(other) is not type(self):
             return NotImplemented
-        overridden = (vars(self).keys() | vars(other).keys()) & set(self.__anatomy__.settings)
-        return state_of(self) == state_of(other) and all(
-            freeze(getattr(self, name)) == freeze(getattr(other, name)) for name in overridden
+        others = (vars(self).keys() | vars(other).keys()).difference(state_names(self))
+        pairs = ((getattr(self, name, MISSING), getattr(other, name, MISSING)) for name in others)
+        return frozen_state(self) == frozen_state(other) and all(
+            ours is theirs or freeze(ours) == freeze(theirs) for ours, theirs in pairs
         )
 
     def __hash__(self) -> int:
@@ -185,16 +184,26 @@ class Game:
 
     def __copy__(self) -> Self:
         """A game whose fields hold values that never change may override this to share them."""
-        twin, settings = object.__new__(type(self)), self.__anatomy__.settings
-        vars(twin).update(
-            {name: value if name in settings else clone(value) for name, value in vars(self).items()}
-        )
+        graph = Graph(self)
+        twin: Self = graph.copy()
         twin._played, twin._past = self._played, self._past
+        if (schema := getattr(self, "_schema", None)) is not None:
+            twin._schema, twin._parent = schema, None if graph.is_built_in else self
         return twin
 
     def __getstate__(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """A pickle leaves the schema out."""
         return vars(self), {"_played": self._played, "_past": self._past}
+
+    def __reduce_ex__(self, protocol: SupportsIndex, /) -> str | tuple[Any, ...]:
+        cls = type(self)
+        is_ours = cls.__getstate__ is Game.__getstate__ and cls.__reduce__ is object.__reduce__
+        if not (is_ours and pickling.holds_objects(self)):
+            return super().__reduce_ex__(protocol)
+        return blank, (cls,), (*pickling.packed(self), self._past), None, None, pickling.unpack
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Python's own deep copy, which shares nothing. Without this it would go by `__reduce_ex__`."""
+        return copy._reconstruct(self, memo, *super().__reduce_ex__(4))  # type: ignore[attr-defined,no-any-return]
 
     def __repr__(self) -> str:
         shown = {name: value for name, value in vars(self).items() if name != "turn"} | {"turn": self.turn}
@@ -215,6 +224,49 @@ def copy_position(position: AnyGame) -> AnyGame:
     return position.__copy__()
 
 
+def private_copy(position: AnyGame) -> AnyGame:
+    """A copy with a new schema, which allows for whatever its owner has put in the position meanwhile."""
+    position._schema = Schema(position)
+    return copy_position(position)
+
+
+def child_of(position: AnyGame, move: Any) -> AnyGame:
+    """A new position: `position` after a move that is known to be legal."""
+    child = copy_position(position)
+    child.play(move if is_plain(position, move) else portable_move(position, own_move(position, move)))
+    return child
+
+
+def portable_move(position: Game, move: Any) -> Any:
+    """A move of `position` in a form that every copy of it can play, whatever objects it holds."""
+    [named] = portable_moves(position, [move])
+    return move if named is move else PortableMove(named.name, str(position.format_move(move)))
+
+
+def legal_move(position: Game, move: Any) -> Any:
+    """The move of `position` itself that `move` stands for. Raises `IllegalMoveError` if there is none."""
+    legal = legal_moves(position)
+    found = matches(position, move, legal)
+    if len(found) > 1 and len({*portable_moves(position, found)}) > 1:
+        raise IllegalMoveError(
+            f"{move!r} holds objects of another position, which could be any of several here: "
+            "take the move from this position's moves(), or from parse_move"
+        )
+    if found:
+        return found[0]
+    if isinstance(move, str) and not any(isinstance(other, str) for other in legal):
+        _refuse_a_name(position, move)
+    raise _illegal(position, repr(move), [repr(other) for other in legal])
+
+
+def own_move(position: Game, move: Any) -> Any:
+    """A legal move as the rules of `position` know it, though it may be portable, or another copy's."""
+    if is_plain(position, move) or not is_foreign(position, move):
+        return move
+    is_known = type(move) is PortableMove or matches(position, move, legal_moves(position))
+    return legal_move(position, move) if is_known else move
+
+
 def start_of(position: Game) -> Game:
     """The start of the game, with the same settings. A game that has none starts at `position`."""
     names = position.__anatomy__.settings
@@ -225,8 +277,8 @@ def start_of(position: Game) -> Game:
 
 
 def state_of(position: Game) -> Hashable:
-    """The fields of a position, in a form that can be compared and hashed."""
-    return tuple(freeze(getattr(position, name)) for name in position.__anatomy__.fields)
+    """The state of a position, in a form that can be compared and hashed."""
+    return tuple(frozen_state(position).items())
 
 
 def moves_played(position: Game) -> tuple[Any, ...]:
@@ -252,15 +304,31 @@ def iterate_moves(position: Game, method: str = "moves") -> Iterable[Any]:
     return moves
 
 
-def play_moves(position: AnyGame, texts: Iterable[str]) -> AnyGame:
-    """A new position: `position` after the moves that `texts` name."""
-    position = copy_position(position)
-    for number, text in enumerate(texts, 1):
+def play_moves(position: AnyGame, texts: Iterable[str], separator: str = " ") -> AnyGame:
+    """A new position: `position` after the moves that `texts` name. One name may span several of them."""
+    words = list(texts)
+    readings, failure = [(copy_position(position), 0, 1, 1)], (0, "")
+    while readings:
+        position, start, count, number = readings.pop()
+        if start == len(words):
+            return position
+        if count > 1 and not _goes_on(position, separator.join([*words[start : start + count - 1], ""])):
+            continue
+        if start + count < len(words):
+            readings.append((position, start, count + 1, number))
+        text = separator.join(words[start : start + count])
         try:
-            position = position.after(position.parse_move(text))
+            move = position.parse_move(text)
+            readings.append((position.after(move), start + count, 1, number + 1))
         except IllegalMoveError as error:
-            raise IllegalMoveError(f"move {number}: {error}") from None
-    return position
+            failure = max(failure, (start + count, f"move {number}: {error}"))
+    raise IllegalMoveError(failure[1])
+
+
+def _goes_on(position: Game, text: str) -> bool:
+    """Whether the name of a legal move begins with this text."""
+    start = text.casefold()
+    return any(str(position.format_move(move)).casefold().startswith(start) for move in legal_moves(position))
 
 
 def rule_of(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -281,10 +349,14 @@ def set_with_bitboards(position: Game, name: str, value: Any) -> None:
 def _recording(rule: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(rule)
     def play(self: Game, *arguments: Any, **keywords: Any) -> Any:
-        played = self._played
+        played, moves = self._played, (*arguments, *keywords.values())[:1]
+        if arguments and type(self).play is play and not is_plain(self, arguments[0]):
+            arguments = own_move(self, arguments[0]), *arguments[1:]
+            moves = (portable_move(self, arguments[0]),)
+        self._parent = None
         before = copy_position(self) if "draw_clock" in self.__anatomy__.hooks else None
         result = rule(self, *arguments, **keywords)
-        self._played = played + (*arguments, *keywords.values())[:1]
+        self._played = played + moves
         if before is not None:
             draws.remember(self, before)
         return result
@@ -297,14 +369,15 @@ _WRAPPERS = [
 ]
 
 
-def _names_from_the_start(position: Game) -> list[str] | None:
+def names_from_the_start(position: Game) -> list[str] | None:
     """Each move as the position that it was played in names it. None if they do not lead from the start."""
     current, names = start_of(position), []
     if current is position:
         return None
     for move in position._played:
-        if move not in legal_moves(current):
+        if len(found := matches(current, move, legal_moves(current))) != 1:
             return None
+        [move] = found
         names.append(current.format_move(move))
         current.play(move)
     return names if current == position else None

@@ -14,6 +14,7 @@ from typing import Any
 
 from plywise.game.base import Game, copy_position
 from plywise.game.errors import RulesError
+from plywise.game.graph import state_names
 from plywise.game.state import is_array
 
 BLANKS = (None, "", " ", ".", "-", "_", 0, -1)
@@ -74,8 +75,8 @@ def picture_of(position: Game) -> Picture:
     if type(position).__str__ is not object.__str__:
         return Picture(text=str(position))
     picture = Picture()
-    for name in position.__anatomy__.fields:
-        if name != "turn":
+    for name in state_names(position):
+        if name != "turn" and name in vars(position):
             value = getattr(position, name)
             if (grid := _grid(type(position), name, value)) is not None:
                 picture.grids[name] = grid

@@ -1,18 +1,21 @@
 """The one definition of a position's state: which attributes it is, and which objects a copy shares."""
 
 import functools
+import itertools
+import types
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from plywise.game.analysis.bytecode import ANY_NAME
-from plywise.game.analysis.effects import Effects, Survey
+from plywise.game.analysis.effects import Effects, Survey, is_frozen
 from plywise.game.analysis.holdings import holdings_of
-from plywise.game.analysis.parts import Kind, Path, is_constant, parts_of
+from plywise.game.analysis.landmarks import Landmark, landmarks_in
+from plywise.game.analysis.parts import Kind, Path, enclosed_by, is_constant, parts_of
 from plywise.game.analysis.reach import Reach
-from plywise.game.state import ATOMS, slots_of
+from plywise.game.state import ATOMS, attributes_of, slots_of
 
 MOST_KNOWN = 64
 
+_serials = itertools.count()
 _known: dict[Hashable, Effects] = {}
 
 
@@ -24,20 +27,48 @@ class Schema:
 
     def __init__(self, position: Any) -> None:
         self._game, self._attributes = type(position), dict(vars(position))
-        self._effects = _effects_of(self._game, self._attributes)
-        self.kind_of = self._effects.reach.kind_of
+        self.effects = _effects_of(self._game, self._attributes)
+        self.kind_of = self.effects.reach.kind_of
         self.fields: tuple[str, ...] = (*self._game.__anatomy__.fields, *sorted(self._undeclared_state()))
         """The attributes that are state, the annotated ones first. A position may lack some of the others."""
-        self._names = {*self.fields, *self._attributes}
+        self.serial = next(_serials)
+        """With the id of an object that it has met, this names the object for good."""
+        self.names = {*self.fields, *self._attributes}
 
     @property
     def randomness(self) -> tuple[str, int] | None:
         """The file and line of the first use of `random` or its like that a search cannot allow for."""
-        return self._effects.randomness
+        return self.effects.randomness
 
     def is_shared(self, obj: object) -> bool:
         """Whether a copy of a position keeps this very object."""
         return self._is_shared(obj, frozenset())
+
+    def has_met(self, obj: object) -> bool:
+        """Whether an object was there before any move was played from the position that this was made for."""
+        return id(obj) in self._survey.objects or id(obj) in self.effects.outside.objects
+
+    def may_change(self, obj: object) -> bool:
+        """Whether the rules may change an object, or any part of it."""
+        return (
+            id(obj) in self._survey.changing if id(obj) in self._survey.objects else not self.is_shared(obj)
+        )
+
+    def may_change_attribute(self, obj: object, name: str) -> bool:
+        """Whether the rules may assign to an attribute of an object, or change its value."""
+        return self.effects.may_store(type(obj), name) or self.may_change(attributes_of(obj)[name])
+
+    @property
+    def global_landmarks(self) -> dict[int, Landmark]:
+        """The objects in the globals and the class attributes that the rules name, by their ids."""
+        return self.effects.landmarks
+
+    @functools.cached_property
+    def landmarks(self) -> dict[int, Landmark]:
+        """The shared objects that the rules can get at without going through the state, by their ids."""
+        constants = [pair for pair in self._attributes.items() if pair[0] not in self.fields]
+        found = landmarks_in(constants, self.kind_of) | self.global_landmarks
+        return {key: each for key, each in found.items() if self.is_shared(each.value)}
 
     def _is_shared(self, obj: object, above: frozenset[int]) -> bool:
         kind = self.kind_of(type(obj))
@@ -48,17 +79,17 @@ class Schema:
         if kind in (Kind.CONTAINER, Kind.BUFFER):
             return False
         if kind is not Kind.FROZEN:
-            for survey in (self._survey, self._effects.outside):
+            for survey in (self._survey, self.effects.outside):
                 if id(obj) in survey.objects:
                     return id(obj) not in survey.changing
-        return kind is Kind.CODE or self._is_immutable(obj, above)
+        return self._is_immutable(obj, above)
 
     def describes(self, position: Any) -> bool:
         """Whether this schema still holds for a position that was copied from its own."""
         return (
             type(position) is self._game
-            and self._names.issuperset(vars(position))
-            and self._effects.reach.is_current()
+            and self.names.issuperset(vars(position))
+            and self.effects.reach.is_current()
         )
 
     def _is_immutable(self, obj: object, above: frozenset[int]) -> bool:
@@ -66,8 +97,14 @@ class Schema:
         cls, kind = type(obj), self.kind_of(type(obj))
         if kind is Kind.FOREIGN or id(obj) in above or isinstance(obj, self._game):
             return False
+        if kind is Kind.CODE:
+            enclosed = enclosed_by(obj) if isinstance(obj, types.FunctionType) else {}
+            is_rebound = not self.effects.reach.rebound.isdisjoint(enclosed)
+            return not is_rebound and all(
+                self._is_shared(part, above | {id(obj)}) for part in enclosed.values()
+            )
         is_sealed = kind is Kind.METHOD or not (hasattr(obj, "__dict__") or slots_of(cls))
-        if not (is_sealed or self._effects.is_fixed_class(cls)):
+        if not is_sealed and (cls in self._changing_classes or not self.effects.is_fixed_class(cls)):
             return False
         return all(
             self._is_shared(part, above | {id(obj)}) for part, _ in parts_of(obj, kind, Path(None, ""))
@@ -79,7 +116,13 @@ class Schema:
         roots = [
             (value, Path(self._game, name)) for name, value in values.items() if type(value) not in ATOMS
         ]
-        return self._effects.survey(roots, self._effects.outside)
+        return self.effects.survey(roots, self.effects.outside)
+
+    @functools.cached_property
+    def _changing_classes(self) -> set[type]:
+        """Those of the objects that were met and may change, so that their copies are copied in turn."""
+        classes = {type(self._survey.objects[key]) for key in self._survey.changing}
+        return {cls for cls in classes if not is_frozen(cls)}
 
     def _class_attributes(self) -> dict[str, Any]:
         """The data in the class, neither annotated nor a setting, that the rules name."""
@@ -88,7 +131,9 @@ class Schema:
             name: value
             for base in reversed(self._game.__mro__)
             for name, value in vars(base).items()
-            if name in self._effects.reach.names and name not in anatomy.fields and name not in declared
+            if (id(base), name) in self.effects.reach.outsiders
+            and name not in anatomy.fields
+            and name not in declared
         }
         return {
             name: value
@@ -97,12 +142,12 @@ class Schema:
         }
 
     def _undeclared_state(self) -> Iterator[str]:
-        effects, anatomy = self._effects, self._game.__anatomy__
-        names = set(effects.assigned) - {ANY_NAME}
+        effects, anatomy = self.effects, self._game.__anatomy__
+        names = set(effects.assigned_later)
         for name, value in (self._class_attributes() | self._attributes).items():
             if name in anatomy.fields or name in anatomy.settings:
                 continue
-            is_assigned = name in self._attributes and effects.may_assign(name)
+            is_assigned = effects.may_assign(name) if name in self._attributes else name in effects.assigned
             if is_assigned or (not is_constant(value) and id(value) in self._survey.changing):
                 names.add(name)
         return iter(names - anatomy.fields.keys())

@@ -20,8 +20,9 @@ from plywise.engine.tablebases.table import Contents, EndgameTable
 from plywise.engine.tablebases.work import Work
 from plywise.engine.worker import TooManyPositions
 from plywise.game import Game, LimitError, RulesError, SettingError
-from plywise.game.base import copy_position
+from plywise.game.base import copy_position, private_copy
 from plywise.game.quantities import check_amount
+from plywise.game.unseen import Watch
 
 DEFAULT_MEMORY_MB = 2048
 
@@ -56,7 +57,7 @@ class Builder:
     ) -> None:
         kinds.require(position, "an endgame table")
         check_amount("memory_mb", memory_mb, "megabytes")
-        self._root: Any = position
+        self._root: Any = private_copy(position)
         self._bytes, self._interpreted, self._on_table = (
             int(min(memory_mb, 1e9) * 2**20),
             interpreted,
@@ -169,7 +170,17 @@ class Builder:
         return self._announced(work.table(contents, None))
 
     def _job(self, entry: Entry, job: Callable[[Kernel], Any]) -> Any:
-        return run_job(self._root, [entry], job, calls=checks.CALLS, interpreted=self._interpreted)
+        watch = Watch(self._root)
+        watch.refuse_chance()
+
+        def watched(kernel: Kernel) -> Any:
+            try:
+                return job(kernel)
+            finally:
+                if not kernel.compiled:
+                    watch.refuse_any_flaw()
+
+        return run_job(self._root, [entry], watched, calls=checks.CALLS, interpreted=self._interpreted)
 
     def _run(self, work: Work, entry: Entry) -> Work:
         self._work = work

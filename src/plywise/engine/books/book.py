@@ -10,11 +10,11 @@ from typing import Any, Self
 
 from plywise.engine import contract
 from plywise.engine.books import files
-from plywise.engine.books.keys import child_of, key_of
+from plywise.engine.books.keys import key_of
 from plywise.engine.books.pages import Page, Pages, Walker
 from plywise.engine.identities import rules_key
 from plywise.game import Game, NotationError, RulesError, SettingError
-from plywise.game.base import copy_position, legal_moves
+from plywise.game.base import child_of, copy_position, legal_moves
 from plywise.game.book_format import BookFormat, BookTable
 from plywise.game.stored_files import FilePath, heading, write_atomically
 from plywise.game.text_files import read_bytes

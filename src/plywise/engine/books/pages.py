@@ -7,9 +7,9 @@ import types
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from plywise.engine.books.keys import child_of, key_of
+from plywise.engine.books.keys import key_of
 from plywise.game import Game
-from plywise.game.base import moves_played
+from plywise.game.base import child_of, moves_played
 
 
 class Entry(NamedTuple):

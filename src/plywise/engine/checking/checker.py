@@ -19,7 +19,7 @@ from plywise.engine.checking.surroundings import Surroundings
 from plywise.engine.hidden.checks import problems
 from plywise.engine.worker import MAX_PLY
 from plywise.game import CHANCE, Game
-from plywise.game.base import copy_position
+from plywise.game.base import copy_position, private_copy
 from plywise.game.drawing import picture_of
 from plywise.game.quantities import check_amount, check_count
 from plywise.game.views import has_hidden_information, picture_for
@@ -28,7 +28,7 @@ ENDLESS_GAMES = 3
 """After this many games that do not end, more would show little."""
 MOST_SECRETS = 40
 """The positions in which the hooks for hidden information are checked, which is costly."""
-HIDDEN_STATE = ("shared state", "undeclared state", " varies", " changes the position")
+HIDDEN_STATE = ("shared state", " varies", " changes the position")
 """With a flaw of such a kind, Python's answers are no standard to hold compiled ones to."""
 
 
@@ -40,7 +40,7 @@ class Checker:
         check_count("games", games, least=1)
         check_amount("time", time, "seconds")
         self.report = Report()
-        self._start, self._games, self._time, self._seed = copy_position(start), games, time, seed
+        self._start, self._games, self._time, self._seed = private_copy(start), games, time, seed
         self._choices = random.Random(seed)
         self._surroundings, self._promises = Surroundings(type(start)), Promises(start)
         self._learning, self._materials = Learning(), Materials()
@@ -116,7 +116,7 @@ class Checker:
             self._promises.check_key(facts)
         with report.catching(trail, "bounds"):
             self._promises.check_bounds(facts)
-        if facts.children and "duplicate moves" not in report.problems:
+        if facts.children and not report.problems.keys() & {"duplicate moves", "moves varies"}:
             with report.catching(trail, "format_move", "writing or reading a move"):
                 notation.check_moves(facts)
         if is_milestone and is_sound:

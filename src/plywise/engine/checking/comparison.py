@@ -27,7 +27,7 @@ from plywise.engine.worker import ALPHA, ANSWER, BETA
 from plywise.game import Game
 from plywise.game.base import copy_position, ends_naturally
 from plywise.game.draws import is_drawn_by_rule
-from plywise.game.state import freeze
+from plywise.game.freezing import freeze
 
 
 class Comparison:

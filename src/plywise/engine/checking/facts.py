@@ -12,9 +12,9 @@ from plywise.engine.checking.report import Flaw, Report, Trail
 from plywise.engine.checking.state import Subject, place_of_method
 from plywise.engine.worker import MAX_MOVES
 from plywise.game import CHANCE, Game, Random
-from plywise.game.base import iterate_moves
+from plywise.game.base import iterate_moves, own_move
 from plywise.game.draws import key_of
-from plywise.game.state import freeze
+from plywise.game.freezing import freeze
 
 CHILDREN_TRIED = 4
 
@@ -68,7 +68,9 @@ def examine(trail: Trail, report: Report, choices: random.Random) -> Facts:
 
 
 def _number(subject: Subject, method: str, argument: Any) -> Any:
-    return subject.ask(method, lambda position: contract.value_of(position, method, argument))
+    return subject.ask(
+        method, lambda position: contract.value_of(position, method, own_move(position, argument))
+    )
 
 
 def _ask_values(subject: Subject, facts: Facts) -> None:
@@ -86,10 +88,9 @@ def _ask_values(subject: Subject, facts: Facts) -> None:
 
 
 def _ask_moves(subject: Subject, facts: Facts) -> None:
-    moves, place = subject.ask("moves", contract.moves_of), place_of_method(subject.position, "moves")
+    moves, place = subject.ask_moves("moves", contract.moves_of), place_of_method(subject.position, "moves")
     if len(moves) > MAX_MOVES:
         raise Flaw("too many moves", f"moves() gives more than the limit of {MAX_MOVES:,} moves", place)
-    contract.check_hashable(moves)
     facts.moves = moves
     [(move, count)] = Counter(moves).most_common(1)
     if count > 1:
@@ -121,8 +122,7 @@ def _ask_bounds(subject: Subject, facts: Facts) -> None:
 
 
 def _ask_candidates(subject: Subject, facts: Facts) -> None:
-    candidates = subject.ask("candidates", partial(contract.moves_of, method="candidates"))
-    contract.check_hashable(candidates)
+    candidates = subject.ask_moves("candidates", partial(contract.moves_of, method="candidates"))
     legal = set(facts.moves)
     if strays := [move for move in candidates if move not in legal]:
         message = f"candidates() gives {strays[0]!r}, which is not among moves()"
@@ -136,7 +136,7 @@ def _ask_forcing(subject: Subject, facts: Facts) -> None:
         "threatened", lambda each: each.threatened()
     ):
         return
-    for move in subject.ask("forcing", lambda each: list(iterate_moves(each, "forcing"))):
+    for move in subject.ask_moves("forcing", partial(iterate_moves, method="forcing")):
         if move not in facts.moves:
             message = f"forcing() gives {move!r}, which is not among moves()"
             raise Flaw("illegal forcing move", message, place_of_method(position, "forcing"))
@@ -164,7 +164,8 @@ def _ask_priors(subject: Subject, facts: Facts) -> None:
 
 def _ask_playout(subject: Subject, facts: Facts) -> None:
     seed = sum(facts.children) + len(facts.moves)
-    if (move := subject.ask("playout", lambda position: position.playout(Random(seed)))) not in facts.moves:
+    [move] = subject.ask_moves("playout", lambda position: [position.playout(Random(seed))])
+    if move not in facts.moves:
         message = f"playout() gives {move!r}, which is not among moves()"
         raise Flaw("illegal playout", message, place_of_method(subject.position, "playout"))
 

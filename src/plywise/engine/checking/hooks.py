@@ -12,7 +12,7 @@ from plywise.engine.checking.facts import Facts
 from plywise.engine.checking.report import Flaw, Report, Trail
 from plywise.engine.checking.state import place_of_method
 from plywise.game import Game
-from plywise.game.base import copy_position, state_of
+from plywise.game.base import child_of, copy_position, portable_move, state_of
 
 MINIMAX_POSITIONS, MINIMAX_PLIES = 300, 60
 """How much is searched for each random game."""
@@ -117,8 +117,7 @@ def _worth_of_moves(position: Game, known: dict[Hashable, Any], ply: int) -> dic
     """For the player to move. `known` has the values for player 0."""
     worth = {}
     for move in contract.moves_of(position):
-        child = copy_position(position)
-        child.play(move)
+        child = child_of(position, move := portable_move(position, move))
         if (state := state_of(child)) not in known:
             if len(known) > MINIMAX_POSITIONS or ply > MINIMAX_PLIES:
                 raise _TooFar

@@ -4,23 +4,30 @@ from plywise.engine.checking.facts import Facts
 from plywise.engine.checking.report import Flaw
 from plywise.engine.checking.state import attributes, differences, place_of_method
 from plywise.game import CHANCE, Game, NotationError
-from plywise.game.base import copy_position, ends_naturally, legal_moves
+from plywise.game.base import copy_position, ends_naturally, legal_moves, own_move, portable_move
+from plywise.game.freezing import freeze
+from plywise.game.graph import state_names
 
 
 def check_moves(facts: Facts) -> None:
     """`parse_move` undoes `format_move`."""
     position = copy_position(facts.position)
-    for move in (facts.moves[index] for index in list(facts.children)[:2]):
+    for named in (facts.moves[index] for index in list(facts.children)[:2]):
+        move = own_move(position, named)
         name: object = position.format_move(move)
         if not isinstance(name, str):
             message = f"format_move({move!r}) returned {name!r}: return a string"
             raise Flaw("move names", message, place_of_method(position, "format_move"))
         try:
-            if (read := position.parse_move(name)) == move:
+            if portable_move(position, read := position.parse_move(name)) == named:
                 continue
             outcome = f"reads that as {read!r}"
         except NotationError:
-            is_shared = any(position.format_move(other) == name for other in facts.moves if other != move)
+            is_shared = any(
+                position.format_move(own_move(position, other)) == name
+                for other in facts.moves
+                if other != named
+            )
             outcome = "cannot tell that from another move" if is_shared else "refuses that"
         place = place_of_method(position, "parse_move") or place_of_method(position, "format_move")
         raise Flaw("move names", f"format_move({move!r}) is {name!r}, but parse_move {outcome}", place)
@@ -44,7 +51,7 @@ def check_position(position: Game) -> None:
     if not isinstance(read, Game):
         message = f"parse({text!r}) returned {read!r}: return the position"
         raise Flaw("notation", message, place_of_method(position, "parse"))
-    fields = position.__anatomy__.fields
+    fields = state_names(position)
     lost = [name for name in differences(attributes(position), attributes(read)) if name in fields]
     if lost and (is_note or not _is_from_the_other_side(read, copy_position(position))):
         message = f"notation() is {text!r}, but parse reads that with a different {lost[0]}{advice}"
@@ -56,7 +63,7 @@ def _behaviour(position: Game) -> object:
     position = copy_position(position)
     if ends_naturally(position):
         return [position.utility(player) for player in range(position.players)]
-    return position.turn, set(legal_moves(position)), position.evaluate(0)
+    return position.turn, set(map(freeze, legal_moves(position))), position.evaluate(0)
 
 
 def _is_from_the_other_side(read: Game, position: Game) -> bool:
@@ -65,6 +72,11 @@ def _is_from_the_other_side(read: Game, position: Game) -> bool:
     def seen_by(each: Game, player: int) -> object:
         if ends_naturally(each):
             return each.utility(player)
-        return each.turn == CHANCE, each.turn == player, set(legal_moves(each)), each.evaluate(player)
+        return (
+            each.turn == CHANCE,
+            each.turn == player,
+            set(map(freeze, legal_moves(each))),
+            each.evaluate(player),
+        )
 
     return position.chance and position.players == 2 and seen_by(read, 0) == seen_by(position, 1)

@@ -1,18 +1,21 @@
-"""Checks that the fields are the whole state, and that only `play` changes them."""
+"""Checks that the rules depend on the state alone, and that only `play` changes it."""
 
 import inspect
-from collections.abc import Callable, Hashable
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
+from plywise.engine import contract
 from plywise.engine.checking.report import Flaw, Place
 from plywise.game import Game
 from plywise.game.anatomy import plain_function
-from plywise.game.base import copy_position
-from plywise.game.state import freeze
+from plywise.game.base import copy_position, portable_move
+from plywise.game.freezing import freeze
+from plywise.game.schema import schema_of
 
 Answer = TypeVar("Answer")
 
-CHANCE_ADVICE = "Make dice and cards moves of plywise.CHANCE, and keep all state in annotated fields"
+CHANCE_ADVICE = "Make dice and cards moves of plywise.CHANCE, and keep all state in the position"
 
 
 def place_of_method(position: Game, method: str) -> Place | None:
@@ -56,14 +59,27 @@ class Subject:
                 raise Flaw(f"{method} changes the position", message, place_of_method(self.position, method))
             if freeze(again := call(self._copy)) != freeze(answer):
                 message = f"{method}() gave {answer!r:.200} and then {again!r:.200}. {CHANCE_ADVICE}"
-                raise Flaw(f"{method} varies", message, place_of_method(self.position, method))
+                raise Flaw(f"{method} varies", message, self._place_of_chance(method))
         except BaseException:
             self._renew()
             raise
         return answer
 
+    def ask_moves(self, method: str, call: Callable[[Any], Iterable[Any]]) -> list[Any]:
+        """Likewise for a method that gives moves, which are made portable. Their order may vary."""
+        given: list[list[Any]] = []
+
+        def in_the_first_order(position: Game) -> Any:
+            moves = list(call(position))
+            contract.check_hashable(moves)
+            given.append([portable_move(position, move) for move in moves])
+            is_shuffled = len(given) == 2 and Counter(given[0]) == Counter(given[1])
+            return given[0] if is_shuffled else given[-1]
+
+        return self.ask(method, in_the_first_order)  # type: ignore[no-any-return]
+
     def after(self, move: Any) -> Game:
-        """The position after a move, which must depend on the fields alone and change nothing else."""
+        """The position after a move, which must depend on the state alone and change nothing else."""
         child, twin = copy_position(self.position), copy_position(self.position)
         returned = child.play(move)  # type: ignore[func-returns-value]
         twin.play(move)
@@ -72,12 +88,14 @@ class Subject:
         varying = [name for name in differences(attributes(twin), state) if name not in self._incomparable]
         if isinstance(returned, Game) and returned is not child and not changed:
             kind, message = "play returns", f"{call} returns a new position: change self instead"
-        elif outside := [name for name in changed if name not in child.__anatomy__.fields]:
-            advice = "Declare it in the class body, with an annotation and a default"
-            kind, message = "undeclared state", f"{call} changes {outside[0]}, which is not a field. {advice}"
         elif varying:
             kind = "play varies"
             message = f"{call} gives a different {varying[0]} each time that it is played. {CHANCE_ADVICE}"
         else:
             return child
-        raise Flaw(kind, message, place_of_method(child, "play"))
+        raise Flaw(
+            kind, message, self._place_of_chance("play") if varying else place_of_method(child, "play")
+        )
+
+    def _place_of_chance(self, method: str) -> Place | None:
+        return schema_of(self.position).randomness or place_of_method(self.position, method)

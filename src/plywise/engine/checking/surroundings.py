@@ -11,7 +11,8 @@ from plywise.engine.checking.report import Flaw
 from plywise.engine.checking.state import differences
 from plywise.game import Game
 from plywise.game.anatomy import names_in, plain_function
-from plywise.game.state import ATOMS, freeze, is_array
+from plywise.game.freezing import freeze
+from plywise.game.state import ATOMS, is_array
 
 LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 CONTAINERS = ("builtins", "collections", "array")
@@ -29,7 +30,7 @@ class Surroundings:
         """Raise a flaw if any has changed since the last check."""
         before, self._before = self._before, self._snapshot()
         if changed := differences(before, self._before):
-            advice = "Keep state in annotated fields; to remember a function's results, use functools.cache"
+            advice = "Keep state in the position; to remember a function's results, use functools.cache"
             message = f"the rules change {changed[0]}, which all positions share. {advice}"
             raise Flaw("shared state", message)
 

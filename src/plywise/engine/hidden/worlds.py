@@ -9,7 +9,9 @@ from plywise.engine.hidden.inquiry import WITNESSES
 from plywise.engine.kinds import viewer_of
 from plywise.game import Bitboard, Game, Random, RulesError
 from plywise.game.base import copy_position, moves_played, start_of
-from plywise.game.state import freeze
+from plywise.game.freezing import freeze, frozen_state
+from plywise.game.graph import state_names
+from plywise.game.held_moves import is_plain, matches
 from plywise.game.views import observation_text
 
 ADVICE = "Draw all that is hidden again, from a list in a fixed order, and put all else in observation()"
@@ -59,10 +61,15 @@ def check_alike(position: Game, world: Game, player: int) -> None:
             f"sample({player}) changes the turn, or whether the game is over: {position!r} became {world!r}"
         )
     is_to_move = position.turn == player and not position.is_over()
-    if is_to_move and contract.moves_of(world) != contract.moves_of(position):
+    if is_to_move and _own_moves(world) != _own_moves(position):
         raise RulesError(
             f"sample({player}) changes that player's own moves, or their order: {position!r} became {world!r}"
         )
+
+
+def _own_moves(position: Game) -> list[Any]:
+    """A sample may number its objects differently, so a move that holds some goes by its looks."""
+    return [move if is_plain(position, move) else freeze(move) for move in contract.moves_of(position)]
 
 
 def check_same_sample(position: Game, other: Game, player: int, seed: int, base: Game) -> None:
@@ -77,17 +84,18 @@ def check_same_sample(position: Game, other: Game, player: int, seed: int, base:
 
 def differences(one: Game, other: Game) -> str:
     """The names of the fields in which two positions differ."""
-    names = one.__anatomy__.fields
-    return ", ".join(name for name in names if freeze(getattr(one, name)) != freeze(getattr(other, name)))
+    ours, theirs = frozen_state(one), frozen_state(other)
+    names = dict.fromkeys([*state_names(one), *ours, *theirs])
+    return ", ".join(name for name in names if ours.get(name, ...) != theirs.get(name, ...))
 
 
 def after_all(position: Game, moves: list[Any]) -> Game | None:
     """A new position, unless one of the moves is illegal."""
     position = copy_position(position)
     for move in moves:
-        if position.is_over() or move not in contract.moves_of(position):
+        if position.is_over() or not (found := matches(position, move, contract.moves_of(position))):
             return None
-        position.play(move)
+        position.play(found[0])
     return position
 
 

@@ -14,6 +14,7 @@ from plywise.engine.learned.inputs import Inputs
 from plywise.game import Game, RulesError, SettingError
 from plywise.game.base import start_of
 from plywise.game.identity import digest, identity, seeded_positions
+from plywise.game.schema import schema_of
 from plywise.game.stored_files import named_heading
 
 MOST_REMEMBERED = 256
@@ -51,7 +52,7 @@ def check(owner: Owner, inputs: Inputs, position: Game, name: str) -> None:
         raise SettingError(f"{name} is for {cause}")
     if inputs.fields is None and "features" not in anatomy.hooks:
         raise SettingError(f"{name} reads a features hook, which {game} does not have")
-    for field in set(inputs.fields or ()).difference(anatomy.fields):
+    for field in set(inputs.fields or ()).difference(schema_of(position).fields):
         raise SettingError(f"{name} reads the field {field}, which {game} does not have")
     slots = hashlib.blake2b(inputs.slots.tobytes()).hexdigest()
     if (

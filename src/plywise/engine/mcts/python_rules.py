@@ -10,6 +10,7 @@ from plywise.engine.mcts.records import HOOKED, OVER
 from plywise.engine.worker import MAX_MOVES, TooManyMoves
 from plywise.game import CHANCE, Bitboard, Game, RulesError
 from plywise.game.base import copy_position
+from plywise.game.held_moves import portable_moves
 from plywise.game.randomness import Random
 
 RESTART, TURN, MOVES, NUMBER, PRIOR, PROBABILITY, PLAY, PLAYOUT = range(8)
@@ -65,7 +66,9 @@ class PythonRules:
         return self._number(self._listed[index])
 
     def _number(self, move: Any) -> int:
+        """A move that is not a plain value is numbered by its name."""
         contract.check_hashable([move])
+        [move] = portable_moves(self.position, [move], known=self.numbers)
         if move not in self.numbers:
             self.numbers[move] = len(self.numbered)
             self.numbered.append(move)
@@ -79,8 +82,6 @@ class PythonRules:
         return float_bits(float(self._shares[index]))
 
     def _play(self, number: int) -> int:
-        if not self.position.__anatomy__.interpreted:  # As when compiled, lists never stay shared.
-            self.position = copy_position(self.position)
         self.position.play(self.numbered[number])
         return 0
 

@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.native import Wide, bits_float, call_python, float_bits, location, peek, poke
 from plywise.engine import contract
-from plywise.engine.running.snapshots import Snapshots
+from plywise.engine.running.state_keys import StateKeys
 from plywise.engine.scale import Scale
 from plywise.engine.worker import MAX_MOVES, TooManyMoves
 from plywise.game import Bitboard, Game, LimitError, hook
 from plywise.game.base import copy_position, iterate_moves, rule_of
+from plywise.game.graph import Graph
+from plywise.game.held_moves import PortableMove, portable_moves
+from plywise.game.schema import schema_of
 
 if TYPE_CHECKING:
     from plywise.engine.learned.inputs import Inputs
@@ -140,11 +143,13 @@ class StandIn(Game, checks=False):
 
 
 class _Node:
-    __slots__ = ("moves", "position", "snapshot")
+    __slots__ = ("graph", "held", "moves", "position")
 
     def __init__(self, position: Any) -> None:
         self.position = position
-        self.snapshot: bytes | None = None
+        self.graph: Graph | None = None
+        self.held = False
+        """Whether some move holds objects of the position."""
         self.moves: dict[int, Any]
 
 
@@ -152,7 +157,8 @@ class Interpreter:
     """Answers the questions of the stand-ins for one root."""
 
     def __init__(self, root: Game, scale: Scale, ceiling: float, inputs: "Inputs | None") -> None:
-        self._scale, self._snapshots, self._inputs = scale, Snapshots(root), inputs
+        self._scale, self._keys, self._inputs = scale, StateKeys(root), inputs
+        self._schema = schema_of(root)
         self._nodes: dict[int, _Node] = {}
         self._numbers: dict[Any, int] = {}
         self._numbered: list[Any] = []
@@ -169,7 +175,8 @@ class Interpreter:
 
     def stand_in(self, root: Game) -> StandIn:
         """Make `root` the root, and return its stand-in."""
-        self._nodes[ROOT] = _Node(root)
+        self._nodes[ROOT] = _Node(copy_position(root))  # Rules may change it for a while, to try a move.
+        self._root = root
         return StandIn(shared=self._shared.buffer_info()[0], turn=self._turn_word(root))
 
     def position_at(self, handle: int) -> Any:
@@ -177,13 +184,21 @@ class Interpreter:
         return self._nodes[handle].position
 
     def numbers_of(self, moves: list[Any]) -> list[int]:
-        """The numbers of some moves. Each new move gets the next one."""
+        """The numbers of some moves of the root."""
+        return self._numbers_of(_Node(self._root), moves)
+
+    def _numbers_of(self, node: _Node, moves: list[Any]) -> list[int]:
+        """Each new move gets the next number. One that is not a plain value is numbered by its name."""
         numbers = self._numbers
         try:
-            return [numbers.setdefault(move, len(numbers)) for move in moves]
-        except TypeError:
+            return list(map(numbers.__getitem__, moves))
+        except (KeyError, TypeError):
+            pass
+        names = portable_moves(node.position, moves, known=numbers)
+        if PortableMove in map(type, names):
             contract.check_hashable(moves)
-            raise
+            node.held, node.graph = True, None
+        return [numbers.setdefault(name, len(numbers)) for name in names]
 
     def move_numbered(self, number: int) -> Any:
         """The inverse of `numbers_of`."""
@@ -200,7 +215,7 @@ class Interpreter:
             moves = contract.moves_of(node.position, "candidates" if has_candidates else "moves")
         if len(moves) > MAX_MOVES:
             raise TooManyMoves
-        listed = self.numbers_of(moves)
+        listed = self._numbers_of(node, moves)
         node.moves = dict(zip(listed, moves, strict=True))
         self._shared[OUTPUT : OUTPUT + len(listed)] = array.array("q", listed)
         return len(listed)
@@ -227,9 +242,13 @@ class Interpreter:
 
     def _play(self, handle: int, number: int) -> int:
         node = self._nodes[handle]
-        snapshot = None if self._copies_itself else node.snapshot or self._snapshot(node)
-        child = self._snapshots.restore(snapshot, node.position)
-        self._rule(child, node.moves[number])
+        if node.held or self._copies_itself:
+            child, move = self._copy_with(node, node.moves[number])
+        else:
+            child, move = (node.graph or self._graph(node)).copy(), node.moves[number]
+        child._played = child._past = ()
+        child._schema = self._schema
+        self._rule(child, move)
         self._nodes[self._shared[DESTINATION]] = _Node(child)
         return self._turn_word(child)
 
@@ -282,12 +301,20 @@ class Interpreter:
     def _key(self, handle: int, _: int) -> int:
         node = self._nodes[handle]
         if "key" in self._hooks:
-            return self._snapshots.key_of_value(node.position.key())
-        return self._snapshots.key(node.snapshot or self._snapshot(node))
+            return self._keys.of_value(node.position.key())
+        return self._keys.of_state(node.graph or self._graph(node))
 
-    def _snapshot(self, node: _Node) -> bytes | None:
-        node.snapshot = self._snapshots.take(node.position)
-        return node.snapshot
+    def _graph(self, node: _Node) -> Graph:
+        node.graph = Graph(node.position, schema=self._schema)
+        return node.graph
+
+    def _copy_with(self, node: _Node, move: Any) -> tuple[Any, Any]:
+        """A copy of a position, and the move with the copy's own objects."""
+        if not node.held:
+            return copy_position(node.position), move
+        graph = node.graph or self._graph(node)
+        copies = Graph(copy_position(node.position)).objects if self._copies_itself else graph.copies()
+        return copies[0], graph.carry(move, copies)
 
     def _put(self, place: int, value: Any) -> int:
         high, low = divmod(self._scale.rank(value) + (1 << 63), 1 << 64)

@@ -6,8 +6,9 @@ They depend on values alone, and not on how the compiler lays them out. `stable_
 
 import dataclasses
 import enum
+import functools
 import numbers
-from collections import deque
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -15,7 +16,9 @@ from plywise.compiler.library.support import axes, by_type, each, in_order
 from plywise.compiler.native import float_bits, has_hook, inline, is_float, word_of
 from plywise.compiler.text_codes import stored_code
 from plywise.game import Bitboard, UnsupportedGameError
-from plywise.game.state import is_array
+from plywise.game.analysis.parts import Kind, kind_in
+from plywise.game.analysis.reach import declared_in
+from plywise.game.freezing import Array, Freezer, Instance, Opaque, Reference
 
 NONE = Bitboard(0x6A09E667F3BCC908)
 LEAST_INT, WORD_VALUES = -(1 << 63), 1 << 64
@@ -36,15 +39,15 @@ def chained(total: Bitboard, code: int) -> Bitboard:
 
 
 def stable_key(position: Any) -> Bitboard:
-    """The key of a position: of its turn and its `key` hook, or else of its fields, in any order."""
+    """The key of a position: of its turn and its `key` hook, or else of its state, in any order."""
     if "key" in position.__anatomy__.hooks:
-        return _of_items([position.turn, position.key()])
-    return Bitboard(sum(_of_items([name, getattr(position, name)]) for name in position.__anatomy__.fields))
+        return _code(Freezer(None, is_stored=True).freeze([position.turn, position.key()]))
+    return Bitboard(sum(map(_of_items, Freezer(position, is_stored=True).state().items())))
 
 
 def _code(value: Any) -> Bitboard:
-    value = value.ravel().tolist() if is_array(value) else value.item() if _is_numpy(value) else value
-    match value:
+    """The code of a frozen value."""
+    match value := value.item() if _is_numpy(value) else value:
         case None:
             return NONE
         case int() if LEAST_INT <= value < WORD_VALUES:
@@ -57,20 +60,39 @@ def _code(value: Any) -> Bitboard:
             return _of_float(value)
         case str():
             return _of_text(value)
-        case list() | tuple() | deque() | bytes() | bytearray() | range():
+        case tuple() | bytes() | range():
             return _of_items(value)
-        case set() | frozenset() | Mapping():
-            return _of_items(sorted(map(_code, value.items() if isinstance(value, Mapping) else value)))
+        case frozenset():
+            return _of_items(sorted(map(_code, value)))
         case numbers.Rational():
             return _code(value.numerator if value.denominator == 1 else (value.numerator, value.denominator))
-    if dataclasses.is_dataclass(value):
-        return _code({field.name: getattr(value, field.name) for field in dataclasses.fields(value)})
-    if getattr(value, "__dict__", None) and not callable(value):
-        return _code(vars(value))
+        case Array(shape, items):
+            return _of_items(functools.reduce(lambda rows, _: sum(rows, ()), shape, (items,)))
+        case Reference(number):
+            return chained(NONE, number)
+        case Instance(original=Mapping() as mapping):
+            return _code(Freezer(None, is_stored=True).freeze(dict(mapping)))
+        case Instance(cls, attributes):
+            return _code((cls.__name__, attributes) if needs_its_name(cls, bool(attributes)) else attributes)
+    name = (value.cls if isinstance(value, Opaque) else type(value)).__name__
+    if isinstance(value, Opaque) and kind_in(object, value.cls) is Kind.RESOURCE:
+        return NONE
     raise UnsupportedGameError(
-        f"a position holds a {type(value).__name__}, which a stored table cannot tell from another: "
+        f"a position holds a {name}, which a stored table cannot tell from another: "
         "give the game a key hook that returns numbers"
     )
+
+
+@functools.lru_cache(maxsize=256)
+def needs_its_name(cls: type, has_attributes: bool) -> bool:
+    """Whether an instance's attributes leave its class in doubt, as those of a `King` and a `Pawn` do."""
+    if not has_attributes and not dataclasses.is_dataclass(cls):
+        return True
+    members = vars(sys.modules.get(cls.__module__, cls)).values()
+    kin = {each for each in members if isinstance(each, type) and each.__module__ == cls.__module__}
+    bases = [base for base in cls.__mro__ if base.__module__ not in sys.stdlib_module_names]
+    kin.update(bases, *(type.__subclasses__(base) for base in bases))
+    return any(each.__name__ != cls.__name__ and declared_in(each) == declared_in(cls) for each in kin)
 
 
 def _is_numpy(value: Any) -> bool:

@@ -73,6 +73,20 @@ def translate(code: types.CodeType) -> Translation:
     return Translation(translator.steps, translator.constants, called)
 
 
+def counts_all(translation: Translation, call: Step) -> bool:
+    """Whether the second argument of a call is plainly the length of the first, as in `f(xs, len(xs))`."""
+    sources = {frozenset({step.target}): step for step in translation.steps}
+    _, items, count, *_ = (*call.operands, NOTHING, NOTHING)
+    if (counting := sources.get(count)) is not None and counting.operands[1:] == (items,):
+        return getattr(sources.get(counting.operands[0]), "detail", None) == "len"
+    display = sources.get(items)
+    return (
+        display is not None
+        and display.kind == "build"
+        and len(display.operands) == translation.constants.get(count)
+    )
+
+
 def _effect(instruction: dis.Instruction, jump: bool = False) -> int:
     return dis.stack_effect(instruction.opcode, instruction.arg, jump=jump)
 

@@ -8,12 +8,16 @@ from collections import abc
 from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
+from plywise.game.analysis.authorship import is_generator_of_chance
+from plywise.game.analysis.bookkeeping import is_bookkeeping
 from plywise.game.analysis.bytecode import ANY_NAME
 from plywise.game.analysis.flow import Chance, Flow, Store
-from plywise.game.analysis.parts import OUTSIDE, Kind, Path, enclosed_by, parts_of
-from plywise.game.analysis.points_to import POSITION, SOMETHING, Place, Site, Slice
-from plywise.game.analysis.reach import REFLECTION, Reach
-from plywise.game.state import ATOMS, attributes_of
+from plywise.game.analysis.landmarks import Landmark, landmarks_in, walk
+from plywise.game.analysis.library import is_traceable
+from plywise.game.analysis.parts import DEEPEST, OUTSIDE, Kind, Path, enclosed_by, is_constant, parts_of
+from plywise.game.analysis.points_to import CROWD, POSITION, SOMETHING, Place, Site, Slice
+from plywise.game.analysis.reach import CONSTRUCTORS, REFLECTION, Outsider, Reach, declared_in, mentions_in
+from plywise.game.state import attributes_of
 
 ADVISERS = ("evaluate", "features", "gain", "playout", "prior", "priority", "remaining", "sample")
 """The methods on whose answers no proof rests."""
@@ -43,9 +47,19 @@ class Effects:
         game: Any = self.reach.game
         if self.reach.stored <= game.__anatomy__.fields.keys() and self.reach.names.isdisjoint(REFLECTION):
             return frozenset()
-        names = {store.name for store in self._flow.stores if store.receiver is POSITION}
+        stores = (store for store in self._flow.stores if store.owner in (None, *game.__mro__))
+        names = {store.name for store in stores if store.receiver is POSITION}
         names.update(name for name in self.reach.stored if _is_member(game, name, functools.cached_property))
         return frozenset(name for name in names if not _is_member(game, name, property))
+
+    @functools.cached_property
+    def assigned_later(self) -> frozenset[str]:
+        """Those of `assigned` that a position may come to have, and not just an object of another class."""
+        names = self.assigned - {ANY_NAME}
+        if names <= self.reach.game.__anatomy__.fields.keys():  # type: ignore[attr-defined]
+            return names
+        ours = {store.name for store in self._flow.stores if store.owner in self.reach.game.__mro__}
+        return names - (self._attribute_names - ours)
 
     def may_assign(self, name: str) -> bool:
         """Whether the rules may assign to an attribute that a position has, by whatever route."""
@@ -57,18 +71,35 @@ class Effects:
     @functools.cached_property
     def _stores_at_paths(self) -> dict[Store, Place]:
         return {
-            store: place for store, place in self._flow.stores.items() if isinstance(store.receiver, Path)
+            store: place
+            for store, place in self._flow.stores.items()
+            if isinstance(store.receiver, Path) or store.receiver is CROWD
         }
 
     def is_fixed_class(self, cls: type) -> bool:
         """Whether no attribute is ever assigned to in an instance that has been constructed."""
         if cls not in self._fixed_classes:
-            is_frozen = dataclasses.is_dataclass(cls) and cls.__dataclass_params__.frozen  # type: ignore[attr-defined]
-            self._fixed_classes[cls] = (is_frozen and "__setattr__" not in self.reach.names) or (
-                (cls in self.reach.classes or cls is types.SimpleNamespace)
-                and not any(_may_be(store, cls) for store in self._flow.stores)
+            is_known = cls in self.reach.classes or cls is types.SimpleNamespace
+            self._fixed_classes[cls] = (is_frozen(cls) and not self._thaws) or (
+                is_known
+                and not any(self._may_concern(store, cls) for store in self._flow.stores)
+                and not any(getattr(origin, "cls", None) is cls for origin in self._flow.sets.exposed)
             )
         return self._fixed_classes[cls]
+
+    @functools.cached_property
+    def _thaws(self) -> bool:
+        """Whether the rules may change a frozen dataclass, by way of `object.__setattr__`."""
+        functions = (
+            each for each in self.reach.owners if each.__name__ not in (*CONSTRUCTORS, "__setattr__")
+        )
+        return any("__setattr__" in mentions_in(each.__code__).names for each in functions)
+
+    def _may_concern(self, store: Store, cls: type) -> bool:
+        """A store to an attribute that only other classes declare is taken to be to one of those."""
+        is_vague = store.owner is None and getattr(store.receiver, "cls", None) is None
+        is_anothers = store.name in self._attribute_names and store.name not in declared_in(cls)
+        return _may_be(store, cls) and not (is_vague and is_anothers and not hasattr(cls, store.name))
 
     def survey(self, roots: Iterable[tuple[Any, Path]], known: Survey | None = None) -> Survey:
         """What may change in these objects. An object changes with its parts, and with those in `known`."""
@@ -79,13 +110,16 @@ class Effects:
         while waiting:
             value, path, exposure = waiting.pop()
             kind = self.reach.kind_of(type(value))
-            if kind in (Kind.VALUE, Kind.RESOURCE) or (key := (id(value), path, bool(exposure))) in seen:
+            key = id(value), path, bool(exposure)
+            if kind in (Kind.VALUE, Kind.RESOURCE) or is_constant(value) or key in seen:
                 continue
             seen.add(key)
             objects[id(value)] = value
             parts = list(parts_of(value, kind, path))
             if kind is Kind.CODE:
                 parts = self._enclosed(value) if known else []
+                if place := next(filter(None, (self._rebound.get(deeper.name) for _, deeper in parts)), None):
+                    changing[id(value)] = place
             elif kind is not Kind.METHOD and (parts or kind is not Kind.FROZEN):
                 exposure = exposure or _find(self._exposed, path)
                 place = self._change_to(value, kind, path, exposure) or (
@@ -115,28 +149,62 @@ class Effects:
         if exposure and kind is not Kind.FROZEN:
             return exposure
         if kind is Kind.FOREIGN:  # It may change when anything is done with it but to read attributes.
-            stored = {store.receiver: place for store, place in self._stores_at_paths.items()}
-            return _find(self._mutated, path) or _find(_index(stored), path) or _find(self._used, path)
+            stored = {store.receiver for store in self._stores_at_paths}
+            return (
+                _find(self._mutated, path)
+                or _find(_index(dict.fromkeys(self._flow.sets.spread(stored), ("", 0))), path)
+                or _find(self._used, path)
+            )
         if kind is Kind.BUFFER:
-            return _find(self._mutated, path) or _find(self._mutated_slices, path)
+            rows = [
+                path._replace(depth=min(path.depth + more, DEEPEST))
+                for more in range(getattr(value, "ndim", 1) or 1)
+            ]
+            places = (_find(index, row) for row in rows for index in (self._mutated, self._mutated_slices))
+            return next(filter(None, places), None)
+        if isinstance(value, collections.defaultdict) and (place := _find(self._mutated, path.deeper())):
+            return place
         is_container = isinstance(value, abc.MutableSequence | abc.MutableMapping | abc.MutableSet)
         return (is_container and _find(self._mutated, path)) or self._store_in(value, path)
 
     def _store_in(self, instance: Any, path: Path) -> Place | None:
         cls = type(instance)
-        if cls.__module__ == "builtins" or self.is_fixed_class(cls):
+        if cls.__module__ == "builtins" or (is_frozen(cls) and self.is_fixed_class(cls)):
             return None
         for store, place in self._flow.stores.items():
             is_here = isinstance(store.receiver, Path) and _covers(store.receiver, path)
-            is_unknown = store.receiver is SOMETHING and store.name in (ANY_NAME, *attributes_of(instance))
+            is_unknown = store.receiver in (SOMETHING, CROWD) and store.name in (
+                ANY_NAME,
+                *attributes_of(instance),
+            )
+            is_here |= store.receiver is CROWD and store.name not in self._attribute_names
             if _may_be(store, cls) and (is_here or is_unknown):
                 return place
         return None
 
     @functools.cached_property
+    def _attribute_names(self) -> set[str]:
+        """Those that other classes' constructors set. A store to one goes to an object that has it."""
+        return set().union(
+            *(declared_in(cls) for cls in self.reach.classes if cls not in self.reach.game.__mro__)
+        )
+
+    @functools.cached_property
+    def _rebound(self) -> dict[str, Place]:
+        """The globals, enclosing variables and class attributes that the rules assign to."""
+        stores = self._flow.stores.items()
+        return {
+            store.name: place
+            for store, place in stores
+            if store.owner is OUTSIDE or isinstance(store.receiver, type | types.ModuleType)
+        }
+
+    @functools.cached_property
     def _mutated_slices(self) -> dict[str, list[tuple[Path, Place]]]:
         mutated = self._flow.sets.mutated.items()
-        return _index({origin.path: place for origin, place in mutated if isinstance(origin, Slice)})
+        return _index(
+            {origin.path: place for origin, place in mutated if isinstance(origin, Slice) and origin.is_view}
+        )
 
     @functools.cached_property
     def _mutated(self) -> dict[str, list[tuple[Path, Place]]]:
@@ -155,40 +223,103 @@ class Effects:
     @functools.cached_property
     def outside(self) -> Survey:
         """The survey of the globals and the class attributes that the rules name, but for the fields."""
-        game: Any = self.reach.game
-        return self.survey(
-            (each.namespace[each.path.name], each.path)
-            for each in self.reach.outsiders.values()
-            if type(each.namespace.get(each.path.name)) not in ATOMS
-            and not (each.path.owner in game.__mro__ and each.path.name in game.__anatomy__.fields)
-        )
+        outsiders = self.reach.shared_outsiders()
+        return self.survey((each.namespace[each.path.name], each.path) for each in outsiders)
+
+    @functools.cached_property
+    def landmarks(self) -> dict[int, Landmark]:
+        """Those among the globals and the class attributes."""
+        return landmarks_in(self.reach.named_values(), self.reach.kind_of)
+
+    def may_store(self, cls: type, name: str) -> bool:
+        """Whether the rules may assign to this attribute of an instance that has been constructed."""
+        return any(store.name in (name, ANY_NAME) and _may_be(store, cls) for store in self._flow.stores)
 
     @functools.cached_property
     def randomness(self) -> Place | None:
         """The first use of chance on which a proof could rest."""
+        return min(self._harmful_chances.values(), default=None)
+
+    @functools.cached_property
+    def _harmful_chances(self) -> dict[Chance, Place]:
         if not self.reach.may_be_random:
-            return None
-        flow, entries = self._flow, [name for name in self.reach.entries if name not in ADVISERS]
-        reached: list[Hashable] = [None, *entries]
+            return {}
+        uses = self._flow.chances.items()
+        return {
+            use: place for use, place in uses if use.routine in self._relied_on and not self._reorders(use)
+        }
+
+    @functools.cached_property
+    def _relied_on(self) -> set[Hashable]:
+        """The routines on which a proof could rest."""
+        reached: list[Hashable] = [None, *(name for name in self.reach.entries if name not in ADVISERS)]
         for caller in reached:
-            reached += flow.callees[caller].difference(reached)
-        uses = flow.chances.items()
-        return min(
-            (place for use, place in uses if use.routine in reached and not self._reorders(use)), default=None
-        )
+            reached += self._flow.callees[caller].difference(reached)
+        return set(reached)
+
+    @property
+    def has_untraceable_chance(self) -> bool:
+        """Whether the rules use a source of chance, such as a clock, that keeps no trace of being used."""
+        return not all(is_traceable(use.name) for use in self._harmful_chances)
+
+    @property
+    def generators(self) -> list[Any]:
+        """The generators of chance outside the state that the rules name, or whose methods they name."""
+        named = (getattr(code, "__self__", code) for found in self.reach.code_at.values() for code in found)
+        return list(filter(is_generator_of_chance, named))
+
+    @functools.cached_property
+    def variables(self) -> list[Outsider]:
+        """The globals, enclosing variables and class attributes that hold data, and could be changed."""
+        outsiders = self.reach.shared_outsiders()
+        return [
+            each
+            for each in outsiders
+            if each.label in self.mutable_variables or each.path.name in self.reach.rebound
+        ]
+
+    @functools.cached_property
+    def mutable_variables(self) -> set[str]:
+        """The labels of those whose values could be changed in place."""
+        kind_of, kinds = self.reach.kind_of, (Kind.CONTAINER, Kind.BUFFER, Kind.INSTANCE, Kind.FOREIGN)
+        return {
+            label
+            for label, value in self.reach.named_values()
+            if any(
+                kind_of(type(part)) in kinds and not is_generator_of_chance(part)
+                for part in walk(value, kind_of)
+            )
+        }
+
+    @functools.cached_property
+    def outside_changes(self) -> dict[str, Place]:
+        """By label, the variables that the rules may change and then read, with a line that does it."""
+        relied_on = [each for each in self.reach.owners if id(each.__code__) in self._relied_on]
+        changes = {}
+        for each in self.variables:
+            name, value = each.path.name, each.namespace.get(each.path.name)
+            place = self.outside.changing.get(id(value)) or self._rebound.get(name)
+            if place and not is_bookkeeping(name, relied_on):
+                changes[each.label] = place
+        return changes
 
     def _reorders(self, use: Chance) -> bool:
         """Whether a use of chance only shuffles a new list that `moves` returns."""
         sets = self._flow.sets
-        lists, returned = sets.read(use.argument), sets.read("moves")
+        lists, returned = sets.read(use.shuffled), sets.read("moves")
         copies = {copy for copy in (*returned, *sets.picked) if sets.read((copy, "copied from")) & lists}
         return (
-            use.name.endswith(".shuffle")
+            use.shuffled is not None
             and all(isinstance(each, Site) for each in lists)
             and not returned.isdisjoint(lists | copies)
             and sets.picked.isdisjoint(lists | copies)
             and sets.read("any attribute").isdisjoint(lists | copies)
         )
+
+
+def is_frozen(cls: Any) -> bool:
+    """Whether a class is a frozen dataclass."""
+    return dataclasses.is_dataclass(cls) and bool(cls.__dataclass_params__.frozen)  # type: ignore[union-attr]
 
 
 def _is_member(cls: type, name: str, kind: type) -> bool:

@@ -13,7 +13,7 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from plywise.game.analysis import library
-from plywise.game.analysis.bytecode import ANY_NAME, NOTHING, SUPER, Operand, Step, translate
+from plywise.game.analysis.bytecode import ANY_NAME, NOTHING, SUPER, Operand, Step, counts_all, translate
 from plywise.game.analysis.parts import OUTSIDE, Path
 from plywise.game.analysis.points_to import (
     POSITION,
@@ -30,8 +30,6 @@ from plywise.game.analysis.points_to import (
 from plywise.game.analysis.reach import Reach, defaults_name, functions_in, is_implicit, modules_named
 
 LIST_MOVES = ("moves", "candidates", "forcing")
-LONGEST_NAME = 4
-"""The most parts in the dotted name of a library's function."""
 IS_GENERATOR = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
@@ -53,11 +51,11 @@ class Store(NamedTuple):
 
 
 class Chance(NamedTuple):
-    """A call of a function such as `random.shuffle`, with the origins of its first argument."""
+    """A call such as `random.choice(moves)`. If it only reorders a list, `shuffled` is that one's key."""
 
     name: str
     routine: int
-    argument: Hashable
+    shuffled: Hashable
 
 
 class Flow:
@@ -225,7 +223,11 @@ class Flow:
             and any(type(constants.get(each)) in (int, float, str) for each in self._step.operands)
         ):
             return results  # Only a number, a string or a new array can come of it.
-        return (left if is_in_place else self.sets.slices(left)) | results | self.sets.slices(right)
+        return (
+            (left if is_in_place else set())
+            | results
+            | self.sets.slices(right if is_in_place else left | right, False)
+        )
 
     @functools.cached_property
     def _operators(self) -> set[str]:
@@ -265,9 +267,7 @@ class Flow:
 
     def _load(self, name: str, receiver: Origins, operand: Operand) -> Origins:
         sets, owner = self.sets, self._owner_of(operand)
-        found = {
-            f"{each}.{name}" for each in receiver if isinstance(each, str) and each.count(".") < LONGEST_NAME
-        }
+        found = union(library.attribute(each, name) for each in receiver if isinstance(each, str))
         receiver = {each for each in receiver if not isinstance(each, str | Member)}
         if name == "__class__":
             return self._classes_of(operand)
@@ -379,6 +379,8 @@ class Flow:
                 )
         values = [*arguments, *keywords.values()]
         objects = {origin for origin in receiver if isinstance(origin, Path | Site | Slice)}
+        if name == "__new__":
+            return found | self._blanks(union(values[:1]))
         if name == "__setattr__" and values:
             self._store(ANY_NAME, member.owner, objects, values[-1])
         if name == "_replace":
@@ -414,10 +416,22 @@ class Flow:
             name for cls in self._reach.classes for name in dir(cls) if self._routines(_lookup(cls, name))
         }
 
+    def _blanks(self, classes: Origins) -> Origins:
+        """New instances of these classes."""
+        game, classes = self._reach.game, {cls for cls in classes if isinstance(cls, type)}
+        games = {
+            cls
+            for cls in classes
+            if hasattr(cls, "__anatomy__") and (cls in game.__mro__ or game in cls.__mro__)
+        }
+        return {POSITION if cls in games else self.sets.site("instance", cls) for cls in classes} or {
+            SOMETHING
+        }
+
     def _construct(self, cls: type, arguments: list[Origins], keywords: dict[str, Origins]) -> Origins:
-        if hasattr(cls, "__anatomy__"):
+        [site], everything = self._blanks({cls}), union([*arguments, *keywords.values()])
+        if site is POSITION:
             return {POSITION}
-        site, everything = self.sets.site("instance", cls), union([*arguments, *keywords.values()])
         found: Origins = {site}
         for routine in self._routines(_lookup(cls, "__new__")):
             found |= self._invoke(routine, [{cls}, *arguments], keywords)
@@ -438,8 +452,14 @@ class Flow:
         values, last = [*arguments, *keywords.values()], name.rpartition(".")[2]
         if library.is_chance(name, bool(values)):
             key = self._routine.variable(f"{self._step.target} argument")
-            self.sets.add(key, union(values[:1]))
-            self.chances.setdefault(Chance(name, self._routine.identity, key), self.sets.place)
+            if is_whole_sample := last == "sample" and counts_all(translate(self._routine.code), self._step):
+                key = self._routine.variable(self._step.target)
+            else:
+                self.sets.add(key, union(values[:1]))
+            chance = Chance(
+                name, self._routine.identity, key if is_whole_sample or last == "shuffle" else None
+            )
+            self.chances.setdefault(chance, self.sets.place)
         if arguments and (found := self._reflect(last, arguments)) is not None:
             return found
         if last == "globals":
@@ -475,6 +495,8 @@ class Flow:
         if name in ("setattr", "delattr", "__setattr__"):
             self._store(spelt, self._owner_of(target), arguments[0], union(arguments[2:]))
             return set()
+        if name == "__new__":
+            return self._blanks(arguments[0])
         if name == "vars":
             return self._namespace_of(arguments[0])
         return self._classes_of(target) if name == "type" else None

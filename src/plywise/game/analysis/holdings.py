@@ -3,13 +3,12 @@
 import collections
 import dataclasses
 import enum
-import functools
 import types
 from collections.abc import Hashable
 from typing import Any
 
-from plywise.game.analysis.authorship import Authorship, is_generator_of_chance
-from plywise.game.analysis.parts import Kind, Path, classify, is_constant, parts_of
+from plywise.game.analysis.authorship import is_generator_of_chance
+from plywise.game.analysis.parts import Kind, Path, is_constant, kind_in, parts_of
 
 Spot = tuple[str, int]
 """The name and the depth of a path."""
@@ -34,7 +33,9 @@ class Occupancy:
             bool,
         ):
             self.occupied.update((path.name, path.depth + more) for more in (1, 2))
-        if kind is Kind.FOREIGN or (kind is Kind.BUFFER and getattr(value, "ndim", 1) > 1):
+        if kind is Kind.BUFFER:
+            self.occupied.update((path.name, path.depth + more) for more in range(getattr(value, "ndim", 1)))
+        if kind is Kind.FOREIGN:
             self.opaque.add((path.name, path.depth))
 
     def covers(self, other: "Occupancy") -> bool:
@@ -56,7 +57,7 @@ def holdings_of(game: Any, attributes: dict[str, Any]) -> tuple[dict[Hashable, t
             if is_constant(value) or (id(value), path) in seen:
                 continue
             seen.add((id(value), path))
-            occupancy.note(value, kind := _kind_in(game, type(value)), path)
+            occupancy.note(value, kind := kind_in(game, type(value)), path)
             is_setting = name in game.__anatomy__.settings
             if kind in (Kind.CODE, Kind.METHOD) or (is_setting and is_generator_of_chance(value)):
                 code[id(value.__func__ if isinstance(value, types.MethodType) else value), path] = value, path
@@ -64,8 +65,3 @@ def holdings_of(game: Any, attributes: dict[str, Any]) -> tuple[dict[Hashable, t
                 code[type(value)] = type(value), Path(game, "")
             waiting += parts_of(value, kind, path)
     return code, occupancy
-
-
-@functools.lru_cache(maxsize=1024)
-def _kind_in(game: type, cls: type) -> Kind:
-    return classify(cls, Authorship(game))

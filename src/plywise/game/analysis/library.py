@@ -8,14 +8,17 @@ import sys
 
 from plywise.game.analysis.authorship import CHANCE_SOURCES
 from plywise.game.analysis.points_to import POSITION, SOMETHING, Origins, PointsTo, union
+from plywise.game.analysis.reach import GENERATOR
 from plywise.game.bitboard import Bitboard
 from plywise.game.randomness import Random
+from plywise.game.state import is_flat
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+LONGEST_NAME = 3
 ADD_ONE = _words("append appendleft insert add setdefault __setitem__ fill itemset put")
 ADD_MANY = _words("extend extendleft update subtract symmetric_difference_update __iadd__ __ior__ fromlist")
 REARRANGE = _words(
@@ -26,8 +29,12 @@ MUTATORS = ADD_ONE | ADD_MANY | REARRANGE
 GIVE_AN_ITEM = _words("get pop popleft setdefault __getitem__ __next__ send item")
 COUNT_OR_TEST = _words("index count total join format issubset issuperset isdisjoint any all")
 COUNT_OR_TEST |= frozenset(dir(Bitboard))
+GIVE_A_VIEW = _words(
+    "view reshape ravel transpose swapaxes moveaxis squeeze diagonal diag flip fliplr flipud rot90 asarray "
+    "asanyarray ascontiguousarray expand_dims atleast_1d atleast_2d split hsplit vsplit array_split nditer"
+)
 GIVE_PAIRS = _words("items most_common")
-GAME_METHODS = _words("after __copy__ __deepcopy__ __new__")
+GAME_METHODS = _words("after __copy__ __deepcopy__")
 KNOWN_METHODS = GAME_METHODS.union(
     _words("parse notation parse_move format_move evaluate probability acquire release write flush send"),
     *map(dir, (list, dict, set, str, bytes, float, collections.deque, collections.Counter, Bitboard, Random)),
@@ -55,9 +62,29 @@ REGROUP = _words(
 TAKE_A_SEED = _words("Random default_rng RandomState Generator PCG64 MT19937 SeedSequence")
 
 
+def attribute(name: str, attribute_name: str) -> Origins:
+    """The origins of an attribute of the module, class or function with this dotted name."""
+    package, *parts = name.split(".")
+    if name == GENERATOR or (package not in sys.modules and len(parts) < 2):
+        return {f"{name}.{attribute_name}"}
+    try:
+        found = functools.reduce(getattr, [*parts, attribute_name], sys.modules[package])
+    except Exception:  # A library may raise anything for a name that it lacks.
+        return set()
+    return set() if is_flat([found]) or len(parts) >= LONGEST_NAME else {f"{name}.{attribute_name}"}
+
+
 def is_chance(name: str, has_arguments: bool) -> bool:
     """Whether a call of the function with this dotted name may give a different result each time."""
     return name.startswith(CHANCE_SOURCES) and not (has_arguments and name.rpartition(".")[2] in TAKE_A_SEED)
+
+
+def is_traceable(name: str) -> bool:
+    """Whether a source of chance draws from a generator that exists already, whose state then changes."""
+    return name.startswith(("random.", "numpy.random.")) and name.rpartition(".")[2] not in (
+        *TAKE_A_SEED,
+        "SystemRandom",
+    )
 
 
 def gives_an_atom(name: str, argument_count: int) -> bool:
@@ -80,7 +107,7 @@ def call_function(sets: PointsTo, name: str, arguments: list[Origins], results: 
         return call_method(sets, last, first, arguments[1:], results)
     items = sets.items(everything)
     if package == "numpy":
-        return sets.slices(everything) | sets.holding(items)
+        return (sets.slices(everything) if last in GIVE_A_VIEW else set()) | sets.holding(items)
     if last in PICK_AN_ITEM:
         sets.picked |= first if last == "next" else set()
         return items | (everything if len(arguments) > 1 else set())
@@ -124,10 +151,10 @@ def call_method(
     if name == "popitem":
         return sets.packed([set(), items])
     if name in GAME_METHODS:
-        return {POSITION}
+        return (receiver & {POSITION}) | (receiver - {POSITION} and {SOMETHING})
     if name == "choice":
         return sets.items(everything)
-    views = sets.slices(receiver) if name not in ("copy", "tolist", "flatten", "astype") else set()
+    views = sets.slices(receiver) if name in GIVE_A_VIEW else set()
     return views | sets.holding(items | sets.items(everything) | results)
 
 

@@ -9,11 +9,11 @@ import io
 import numbers
 import re
 import types
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
 from plywise.game.analysis.authorship import Authorship
-from plywise.game.state import ATOMS, attributes_of
+from plywise.game.state import ATOMS, attributes_of, is_flat
 
 DEEPEST = 5
 """Paths do not tell apart the items that are nested this deep or deeper."""
@@ -66,6 +66,7 @@ VALUES += (
     types.UnionType,
     types.CodeType,
     types.MemberDescriptorType,
+    types.GetSetDescriptorType,
 )
 VALUES += (type(vars(Path)["name"]),)  # This is the descriptor for a field of a named tuple.
 CODE: tuple[type, ...] = (
@@ -90,8 +91,13 @@ PLAIN_MODULES = ("collections", "collections.abc", "abc", "typing", "plywise.gam
 """Their classes are written in Python, and add nothing to an instance but attributes."""
 
 
-def classify(cls: type, authorship: Authorship) -> Kind:
-    """The kind of the instances of a class."""
+@functools.lru_cache(maxsize=4096)
+def kind_in(game: type, cls: type) -> Kind:
+    """The kind of the instances of a class, in a position of `game`."""
+    return _classify(cls, Authorship(game))
+
+
+def _classify(cls: type, authorship: Authorship) -> Kind:
     package = str(cls.__module__).partition(".")[0]
     if cls in ATOMS or cls is object or issubclass(cls, VALUES):
         return Kind.VALUE
@@ -122,19 +128,35 @@ def _is_plain(cls: type, authorship: Authorship) -> bool:
     return cls.__module__ in PLAIN_MODULES or authorship.wrote(cls)
 
 
-def items_of(value: Any) -> Iterable[Any]:
+def items_of(value: Any) -> Collection[Any]:
     """What a container holds, a dict's keys included. The methods of a subclass are not asked."""
     if isinstance(value, dict):
         return (*dict.keys(value), *dict.values(value))
+    if type(value) in CONTAINERS or type(value) in FROZEN:
+        return value  # type: ignore[no-any-return]
     base: Any = next(base for base in (*FROZEN, *CONTAINERS) if isinstance(value, base))
-    return value if type(value) is base else tuple(base.__iter__(value))
+    return tuple(base.__iter__(value))
 
 
 def is_constant(value: Any) -> bool:
     """Whether a value is an atom, or nested tuples and frozensets of atoms."""
-    if type(value) in FROZEN:
-        return ATOMS.issuperset(map(type, value)) or all(map(is_constant, value))
-    return type(value) in ATOMS
+    return type(value) in ATOMS or (type(value) in FROZEN and is_flat(value))
+
+
+def rank_of(member: Any, numbers: dict[int, int], kind_of: Callable[[type], Kind], depth: int = 2) -> str:
+    """Puts the members of a set in an order that owes nothing to addresses, or to the seed of `hash`.
+
+    An object that has one of `numbers`, which are by id, goes by that.
+    """
+    cls = type(member)
+    if cls in ATOMS or isinstance(member, enum.Enum):
+        return repr(member)
+    if id(member) in numbers or not depth:
+        return f"{cls.__name__} {numbers.get(id(member))}"
+    is_container = kind_of(cls) in (Kind.CONTAINER, Kind.FROZEN)
+    parts = items_of(member) if is_container else attributes_of(member).values()
+    ranks = [rank_of(part, numbers, kind_of, depth - (not isinstance(member, FROZEN))) for part in parts]
+    return f"{cls.__name__}{sorted(ranks) if isinstance(member, set | frozenset) else ranks}"
 
 
 def bound_by(method: Any) -> tuple[Any, ...]:
@@ -165,11 +187,11 @@ def parts_of(value: Any, kind: Kind, path: Path) -> Iterator[tuple[Any, Path]]:
         yield from ((part, path.deeper()) for part in bound_by(value) if type(part) not in ATOMS)
     if kind is Kind.BUFFER and getattr(getattr(value, "dtype", None), "hasobject", False):
         yield from ((part, path.deeper()) for part in value.flat if type(part) not in ATOMS)
-    if kind in (Kind.FROZEN, Kind.CONTAINER) and not ATOMS.issuperset(map(type, items := items_of(value))):
+    if kind in (Kind.FROZEN, Kind.CONTAINER) and not is_flat(items := items_of(value)):
         deeper = path.deeper()
         yield from ((item, deeper) for item in items if type(item) not in ATOMS)
         named = zip(getattr(cls, "_fields", ()), items, strict=False)
         yield from ((item, Path(cls, name)) for name, item in named if type(item) not in ATOMS)
     if kind in (Kind.FROZEN, Kind.CONTAINER, Kind.INSTANCE) and cls not in (*FROZEN, *CONTAINERS):
-        attributes = (vars(value) if hasattr(cls, "__anatomy__") else attributes_of(value)).items()
+        attributes = attributes_of(value).items()
         yield from ((part, Path(cls, name)) for name, part in attributes if type(part) not in ATOMS)

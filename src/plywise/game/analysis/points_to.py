@@ -6,6 +6,7 @@ that one place in the code makes. Code is an origin too, and a library's code is
 
 import collections
 import dataclasses
+import functools
 import types
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
@@ -18,9 +19,11 @@ Place = tuple[str, int]
 
 
 class Slice(NamedTuple):
-    """A new container with items of those at `path`. If that is an array, a change to one changes both."""
+    """A new container with items of those at `path`."""
 
     path: Path
+    is_view: bool
+    """Whether a change to it changes the original too, if that is an array."""
 
 
 @dataclasses.dataclass(eq=False)
@@ -32,6 +35,10 @@ class Site:
 
 
 POSITION, UNDER_CONSTRUCTION, SOMETHING = Site(), Site(), Site()
+CROWD = Site()
+"""Takes the place of the origins that a set has no room for. What is done to it is done to all of them."""
+LARGEST_SET, LARGEST_SET_LATER, PATIENCE = 16, 3, 3000
+"""After that many tasks have run again, sets are kept smaller. This bounds the time, and costs precision."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -78,6 +85,8 @@ class PointsTo:
         self._readers: dict[Hashable, set[Callable[[], None]]] = collections.defaultdict(set)
         self._tasks: dict[Callable[[], None], None] = {}
         self._task: Callable[[], None] = self.solve
+        self._crowd: Origins = set()
+        self._most = LARGEST_SET
         self._at: dict[Path, Origins] = {}
         self._sites: dict[Hashable, Site] = {}
 
@@ -87,10 +96,17 @@ class PointsTo:
 
     def solve(self) -> None:
         """Run the tasks until no set grows."""
+        runs, started = 0, set()
         while self._tasks:
             for self._task in list(self._tasks):  # noqa: B020
                 del self._tasks[self._task]
                 self._task()
+                started.add(self._task)
+                runs += 1
+            self._most = LARGEST_SET if runs - len(started) < PATIENCE else LARGEST_SET_LATER
+        for marks in (self.mutated, self.exposed):
+            marks.update(dict.fromkeys(self.spread(marks) - marks.keys(), marks.get(CROWD, self.place)))
+        self.used, self.picked = self.spread(self.used), self.spread(self.picked)
 
     def read(self, key: Hashable) -> Origins:
         """The set for a key, which the caller must leave as it is."""
@@ -99,9 +115,37 @@ class PointsTo:
 
     def add(self, key: Hashable, origins: Origins) -> None:
         """Grow the set for a key."""
-        if not origins <= self._sets[key]:
-            self._sets[key] = self._sets[key] | origins
+        known = self._sets[key]
+        if origins <= known:
+            return
+        new = origins - known
+        if CROWD in known or CROWD in new:
+            new -= self._crowd
+        if len(known) + len(new) > self._most:
+            has_room = sum(not isinstance(origin, Site) for origin in known | new) <= LARGEST_SET
+            merged = {each for each in new if _is_data(each) and (isinstance(each, Site) or not has_room)}
+            self._merge(merged)
+            new = (new - merged | {CROWD}) - known if merged else new
+        if new:
+            self._sets[key] = self._sets[key] | new
             self._tasks.update(dict.fromkeys(self._readers[key]))
+
+    def _merge(self, origins: Origins) -> None:
+        """Have `CROWD` stand for these origins, and so for their items too."""
+        for origin in origins - self._crowd:
+            self._crowd.add(origin)
+            self.schedule(functools.partial(self._merge_items, origin))
+
+    def _merge_items(self, origin: Any) -> None:
+        items = self.items({origin})
+        self._merge({item for item in items if _is_data(item)})
+        self.add((CROWD, "items"), {item for item in items if not _is_data(item)})
+        if not isinstance(origin, Site) or origin.size is None:
+            self.add((origin, "items"), self.read((CROWD, "added")))
+
+    def spread(self, origins: Iterable[Any]) -> Origins:
+        """These origins, with all that `CROWD` stands for if it is among them."""
+        return {*origins, *(self._crowd if CROWD in origins else ())}
 
     def site(self, tag: Hashable, cls: type | None = None, size: int | None = None) -> Site:
         """The site of the current task. Tags tell apart the things that one task makes."""
@@ -140,13 +184,16 @@ class PointsTo:
         spots = self.reach.occupancy.opaque
         paths = ((each, each.path if isinstance(each, Slice) else each) for each in origins if spots)
         return {each for each, path in paths if isinstance(path, Path) and path[1:] in spots} | (
-            origins & {SOMETHING}
+            origins & {SOMETHING, CROWD}
         )
 
-    def slices(self, containers: Origins) -> Origins:
+    def slices(self, containers: Origins, is_view: bool = True) -> Origins:
         """New containers with items of these. One that the rules made can stand for its own slices."""
-        paths = {Slice(origin) for origin in containers if isinstance(origin, Path)}
-        return paths | {origin for origin in containers if isinstance(origin, Site | Slice)}
+        paths = {Slice(origin, is_view) for origin in containers if isinstance(origin, Path)}
+        paths |= {
+            Slice(each.path, each.is_view and is_view) for each in containers if isinstance(each, Slice)
+        }
+        return paths | {origin for origin in containers if isinstance(origin, Site)}
 
     def at(self, path: Path) -> Origins:
         """A path, and the code that is known to be there."""
@@ -169,6 +216,9 @@ class PointsTo:
             self.mutated.setdefault(origin, self.place)
             if isinstance(origin, Path | Site | Slice) and origin is not SOMETHING:
                 self.add((origin, "items"), added)
+        if CROWD in containers and added:
+            self._merge({origin for origin in added if _is_data(origin)})
+            self.add((CROWD, "added"), {CROWD})
 
     def expose(self, origins: Origins) -> None:
         """Note that unknown code gets these."""
@@ -177,6 +227,13 @@ class PointsTo:
             seen |= origins
             origins = self.items(origins)
         self.exposed |= {origin: self.place for origin in seen if origin not in self.exposed}
+
+
+def _is_data(origin: Any) -> bool:
+    return isinstance(origin, Path | Slice | Site) and origin not in _APART
+
+
+_APART = {POSITION, UNDER_CONSTRUCTION, SOMETHING, CROWD}
 
 
 def union(sets: Iterable[Origins]) -> Origins:

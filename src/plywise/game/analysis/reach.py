@@ -4,6 +4,7 @@ This is quick, and for most games it settles every question, so that `flow.py` n
 """
 
 import collections
+import dataclasses
 import functools
 import opcode
 import operator
@@ -18,10 +19,10 @@ from plywise.game.analysis.parts import (
     OUTSIDE,
     Kind,
     Path,
-    classify,
     enclosed_by,
     is_constant,
     items_of,
+    kind_in,
     parts_of,
 )
 from plywise.game.hooks import SEARCH_HOOKS
@@ -53,6 +54,7 @@ class Mentions(NamedTuple):
     names: frozenset[str]
     globals: frozenset[str]
     stored: frozenset[str]
+    rebound: frozenset[str]
     imported: frozenset[str]
 
 
@@ -67,6 +69,8 @@ class Reach:
         self.names = {*self.entries, *CONSTRUCTORS}
         self.stored: set[str] = set()
         """The names of the attributes that some code assigns to."""
+        self.rebound: set[str] = set()
+        """Those, and the names of the variables outside the rules that they could assign to."""
         self.classes: dict[type, None] = {}
         self.owners: dict[types.FunctionType, type | None] = {}
         """Each of the author's functions, with the class whose instances are its first argument."""
@@ -75,7 +79,7 @@ class Reach:
         self.outsiders: dict[tuple[int, str], Outsider] = {}
         self.occupancy = occupancy
         self.may_be_random = False
-        self._kinds: dict[type, Kind] = {}
+        self.kind_of = functools.cache(functools.partial(kind_in, game))
         self._seen: dict[tuple[int, Path], Any] = {}
         self._namespaces: list[tuple[Any, set[str]]] = []
         self._libraries: set[str] = set()
@@ -83,19 +87,23 @@ class Reach:
         self._tables: list[tuple[Any, tuple[Any, ...]]] = []
         self._waiting: list[tuple[Any, Path]] = [*held, (game, Path(OUTSIDE, ""))]
         self._close()
-        self._spaces, self._keys, self._values = list(zip(*self._watched.values(), strict=True)) or (
-            (),
-            (),
-            (),
+        self._spaces, self._keys, self._values = (
+            [each[at] for each in self._watched.values()] for at in range(3)
         )
         self._sizes = [(vars(cls), len(vars(cls))) for cls, _ in self._namespaces if isinstance(cls, type)]
         self._codes = [function.__code__ for function in self.owners]
 
-    def kind_of(self, cls: type) -> Kind:
-        """The kind of the instances of a class."""
-        if cls not in self._kinds:
-            self._kinds[cls] = classify(cls, self.authorship)
-        return self._kinds[cls]
+    def named_values(self) -> Iterator[tuple[str, Any]]:
+        """The globals and the class attributes that the rules name, but for the fields, with their labels."""
+        return ((each.label, each.namespace[each.path.name]) for each in self.shared_outsiders())
+
+    def shared_outsiders(self) -> Iterator[Outsider]:
+        """The outsiders that have values, less the defaults of the fields."""
+        game: Any = self.game
+        for each in self.outsiders.values():
+            is_default = each.path.owner in game.__mro__ and each.path.name in game.__anatomy__.fields
+            if each.path.name in each.namespace and not is_default:
+                yield each
 
     def library_name(self, code: Any) -> str | None:
         """The dotted name of a library's code, or None for the author's."""
@@ -145,7 +153,7 @@ class Reach:
     def _is_unnamed_use(self, name: str, member: object) -> bool:
         if name.startswith("__") and name.endswith("__"):
             return is_implicit(name) and isinstance(member, types.FunctionType)
-        return "getattr" in self.names
+        return not self.names.isdisjoint(("getattr", "vars", "__dict__"))
 
     def _follow_member(self, holder: Any, name: str) -> None:
         member = vars(holder)[name]
@@ -175,7 +183,9 @@ class Reach:
         if is_member and functions_in(value):
             return
         self.occupancy.note(value, kind, path)
-        if kind in (Kind.CODE, Kind.METHOD) or (kind is Kind.FOREIGN and is_generator_of_chance(value)):
+        is_state = is_member and path.name in self.game.__anatomy__.fields  # type: ignore[attr-defined]
+        is_generator = kind is Kind.FOREIGN and not is_state and is_generator_of_chance(value)
+        if kind in (Kind.CODE, Kind.METHOD) or is_generator:
             self.code_at[path.name, path.depth].append(value)
             self._visit_code(value)
         self._visit_class(type(value))
@@ -208,6 +218,7 @@ class Reach:
         self.owners[function], mentions = owner, mentions_in(function.__code__)
         self.names |= mentions.names
         self.stored |= mentions.stored
+        self.rebound |= mentions.rebound
         for name in sorted(mentions.globals & function.__globals__.keys()):
             self._follow(function.__globals__, Path(OUTSIDE, name), f"the global {name}")
         for name in (enclosed := _Enclosed(function)):
@@ -240,6 +251,14 @@ class _Enclosed(Mapping[str, Any]):
 def is_implicit(name: str) -> bool:
     """Whether Python calls the method of this name for an operator or a built-in function."""
     return name.startswith("__") and name.endswith("__") and name[2:-2] not in NOT_IMPLICIT
+
+
+def declared_in(cls: type) -> set[str]:
+    """The fields of a dataclass, or the attributes that the constructors of a class and of its bases set."""
+    if dataclasses.is_dataclass(cls):
+        return {field.name for field in dataclasses.fields(cls)}
+    constructors = (each for base in cls.__mro__ for each in functions_in(vars(base).get("__init__")))
+    return {name for each in constructors for name in mentions_in(each.__code__).stored}
 
 
 def defaults_name(function: types.FunctionType) -> str:
@@ -279,8 +298,12 @@ def mentions_in(code: types.CodeType) -> Mentions:
         read = frozenset(names[n >> (op == LOADS_A_GLOBAL[0])] for op, n in steps if op in LOADS_A_GLOBAL)
         stored = frozenset(names[n] for op, n in steps if op in STORES)
         imported = frozenset(names[n] for op, n in steps if op == opcode.opmap["IMPORT_NAME"])
+    operations = {opcode.opname[number] for number in code.co_code[::2]}
+    rebound = stored.union(
+        names * ("STORE_GLOBAL" in operations), code.co_freevars * ("STORE_DEREF" in operations)
+    )
     inner = [mentions_in(each) for each in code.co_consts if isinstance(each, types.CodeType)]
-    own = Mentions(frozenset(names), read, stored, imported)
+    own = Mentions(frozenset(names), read, stored, rebound, imported)
     return Mentions(*(frozenset().union(*column) for column in zip(own, *inner, strict=True)))
 
 

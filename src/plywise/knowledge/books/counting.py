@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from plywise.engine.books import Book
-from plywise.engine.books.keys import child_of, key_of
+from plywise.engine.books.keys import key_of
 from plywise.engine.books.pages import Entry, Page, Pages, Walker
 from plywise.game import CHANCE, Game, NotationError, Record
-from plywise.game.base import moves_played, play_moves
+from plywise.game.base import child_of, moves_played, play_moves
 from plywise.game.identity import behaviour, digest
 from plywise.game.record import read_records
 from plywise.game.stored_files import heading, read_heading

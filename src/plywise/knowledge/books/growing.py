@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from plywise.engine import contract
 from plywise.engine.books import Book
-from plywise.engine.books.keys import child_of, key_of
+from plywise.engine.books.keys import key_of
 from plywise.engine.books.pages import Pages
 from plywise.game import CHANCE, Game
+from plywise.game.base import child_of
+from plywise.game.held_moves import portable_moves
 from plywise.jobs import Workers
 from plywise.knowledge.books.judging import Judge
 
@@ -71,10 +73,13 @@ def _next_level(
 def _children(book: Book, node: _Node, replies: str) -> Iterator[_Node]:
     position, turn = node.position, contract.turn_of(node.position)
     is_own = turn != CHANCE and turn in node.sides
-    booked = {each.move for each in book.moves(position) if each.weight} if is_own else set()
+    booked = portable_moves(
+        position, [each.move for each in book.moves(position) if each.weight] if is_own else []
+    )
     others = frozenset[int]() if is_own and replies == "book" else node.sides - {turn}
-    for move in contract.moves_of(position):
-        if (sides := node.sides if move in booked else others) and not (
+    moves = contract.moves_of(position)
+    for move, name in zip(moves, portable_moves(position, moves), strict=True):
+        if (sides := node.sides if name in booked else others) and not (
             child := child_of(position, move)
         ).is_over():
             yield _Node(child, (*node.names, str(position.format_move(move))), sides)

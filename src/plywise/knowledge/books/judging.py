@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from plywise.engine import Engine, Result, contract
-from plywise.engine.books.keys import child_of, key_of
+from plywise.engine.books.keys import key_of
 from plywise.engine.books.pages import Entry, Page, Pages, Path, after_name
 from plywise.game import Game
+from plywise.game.base import child_of
 from plywise.knowledge.books.recipe import Recipe
 
 BEST_WEIGHT = 100

@@ -1,5 +1,6 @@
 """Chooses a model's inputs, from the values that a game's fields or features take in random play."""
 
+import copy
 import enum
 import math
 import random
@@ -16,7 +17,7 @@ from plywise.engine.learned.inputs import Inputs
 from plywise.engine.learned.records import ABSENT, BITS, LISTED, RANGE
 from plywise.game import Bitboard, Game, LimitError, RulesError, SettingError
 from plywise.game.base import copy_position
-from plywise.game.state import clone
+from plywise.game.graph import state_names
 
 POSITIONS, LONGEST_PLAYOUT = 4000, 300
 MAX_LEVELS, MAX_INPUTS = 64, 8192
@@ -53,11 +54,14 @@ def survey(start: Game, seed: int, from_scratch: bool) -> Survey:
     positions, length = _sample(start, random.Random(seed))
     game, fields, sizes = type(start).__name__, None, {}
     if "features" in start.__anatomy__.hooks:
-        values = [clone(seen.seen_of(position, None, view)) for position in positions for view in (0, 1)]
+        values = [
+            copy.deepcopy(seen.seen_of(position, None, view)) for position in positions for view in (0, 1)
+        ]
         columns = _columns(values)
     else:
         named = {
-            name: [getattr(each, name) for each in positions] for name in sorted(start.__anatomy__.fields)
+            name: [getattr(each, name) for each in positions]
+            for name in sorted(vars(start).keys() & state_names(start))
         }
         named = {name: column for name, column in named.items() if _is_useful(column)}
         fields, columns = tuple(named), list(named.values())
