@@ -141,6 +141,8 @@ def contains(cx: Context, item: t.Value, container: t.Value) -> t.Value:
             return truth(cx, cx.call(method, items, item))
         if t.is_text(items.type):
             return fold(cx, python.contains, items, item) or texts.contains(cx, items, item)
+        if type(items.obj) is tuple and (folded := fold(cx, python.contains, items, item)):
+            return folded
         if isinstance(items.obj, KEYED):
             return fold(cx, python.contains, items, item) or lookup.contains(cx, items.obj, item)
         if isinstance(items.type, t.Table):
