@@ -1,5 +1,6 @@
 """Truth, equality, order and identity."""
 
+import itertools
 import operator as python
 from collections import Counter, deque
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import FALSE, TRUE, boolean, branch, choose, dispatch, negate
 from plywise.compiler.lowering.inference import EXACT_NUMBERS, options_of, runtime
 from plywise.compiler.lowering.numbers import compare_numbers, is_number, may_be_numpy, plain
+from plywise.compiler.lowering.samples import is_instance_class
 from plywise.compiler.text_codes import EMPTY_TEXT
 
 TESTS: dict[str, Callable[[Any, Any], Any]] = {
@@ -92,7 +94,26 @@ def by_own_methods(
         answer = objects.by_member(cx, value, name, call)
         return dispatch(cx, answer, lambda each: following() if each.type == NOT_IMPLEMENTED else each)
 
-    return attempt(left, names[0], right, lambda: attempt(right, names[1], left, otherwise))
+    def in_order(first: t.Value, second: t.Value) -> t.Value:
+        if _goes_first(objects.classes_of(second.type)[0], objects.classes_of(first.type)[0], names):
+            return attempt(second, names[1], first, lambda: attempt(first, names[0], second, otherwise))
+        return attempt(first, names[0], second, lambda: attempt(second, names[1], first, otherwise))
+
+    def split(value: t.Value, action: objects.Action) -> t.Value:
+        return objects.by_class(cx, value, lambda cls: cls, action)
+
+    pairs = itertools.product(objects.classes_of(right.type), objects.classes_of(left.type))
+    if any(_goes_first(*pair, names) for pair in pairs):
+        return split(left, lambda first: split(right, lambda second: in_order(first, second)))
+    return in_order(left, right)
+
+
+def _goes_first(right: type, left: type, names: tuple[str, str]) -> bool:
+    """A subclass is asked first in a comparison, and in arithmetic if it has its own reflected method."""
+    if right is left or not issubclass(right, left) or not is_instance_class(right):
+        return False
+    is_comparison = names[1].strip("_") in MIRRORED.values()
+    return is_comparison or objects.member_of(right, names[1]) is not objects.member_of(left, names[1])
 
 
 def has_own_method(value: t.Value, name: str) -> bool:

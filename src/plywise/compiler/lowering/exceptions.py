@@ -14,7 +14,7 @@ from typing import NoReturn
 from plywise.compiler.library.support import Limit
 from plywise.compiler.lowering import silence
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.context import CATCHES, Context, Handler
+from plywise.compiler.lowering.context import CATCHES, Context, DeadEnd, Handler
 from plywise.compiler.lowering.flow import NOTHING, UNASSIGNED, Join, dispatch
 from plywise.compiler.lowering.samples import IGNORED
 from plywise.compiler.native import Signal
@@ -80,6 +80,18 @@ def run_raise(cx: Context, error: ast.expr | None) -> NoReturn:
     else:
         cx.fail(message)
     _raise_class(cx, raised.obj.classes if isinstance(raised.obj, Caught) else raised, message)
+
+
+def run_generator(cx: Context, body: Body) -> None:
+    """The code of one of the user's generators, out of which `StopIteration` comes as `RuntimeError`."""
+    if CATCHES not in cx.facts.parameters:
+        body()
+        return
+    stopped = Handler((StopIteration,), Join(cx))
+    with contextlib.suppress(DeadEnd), cx.using(handlers=(stopped, *cx.handlers)):
+        body()
+    stopped.join.land()
+    cx.fail("a generator raises StopIteration", error=RuntimeError)
 
 
 def _raise_class(cx: Context, classes: t.Value, message: str) -> NoReturn:

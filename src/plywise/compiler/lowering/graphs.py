@@ -34,14 +34,21 @@ def is_fixed(kind: t.Type) -> bool:
     parts = list(t.reached_from(kind))
     if any(isinstance(part, t.Ref) or (isinstance(part, t.Array) and part.writable) for part in parts):
         return False
+    if any(isinstance(part, t.View) and getattr(t.innermost(part.item), "field", "") for part in parts):
+        return False
     heaped = [part for part in parts if isinstance(part, t.List | t.Table | t.Object)]
     return not any(t.marker_of(part).has(t.WRITTEN) for part in heaped)
 
 
 def has_identity(kind: t.Type) -> bool:
-    """Whether a value may hold an instance for which an equal one would not do."""
-    instances = [part for part in t.reached_from(kind) if isinstance(part, t.Object)]
-    return any(not objects.is_value(part) and not is_fixed(part) for part in instances)
+    """Whether a value may hold something for which an equal one would not do."""
+    return any(_is_changeable(part) and not is_fixed(part) for part in t.reached_from(kind))
+
+
+def _is_changeable(kind: t.Type) -> bool:
+    if isinstance(kind, t.List | t.View | t.Table):
+        return kind.cls not in (tuple, frozenset)
+    return isinstance(kind, t.Object | t.Ref | t.Array) and not objects.is_value(kind)
 
 
 def copy_into(cx: Context, target: t.Value, source: t.Value) -> None:

@@ -1,12 +1,13 @@
 """Loops over anything. A generator is not an object: its code and its consumer's are interleaved."""
 
 import ast
+import functools
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
 from plywise.compiler.library import dicts, protocols, sets
-from plywise.compiler.lowering import arrays, coroutines, objects, sequences
+from plywise.compiler.lowering import arrays, coroutines, exceptions, objects, sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context, DeadEnd, Restart
 from plywise.compiler.lowering.flow import Join, count_up, dispatch
@@ -149,7 +150,8 @@ def _inline(cx: Context, generator: Generator, body: Body) -> None:
         suppress(DeadEnd),
         cx.using(live_scopes=(*cx.live_scopes, *revived), running=(*running, generator.callee.definition)),
     ):
-        run_body(cx, generator.callee, generator.arguments, on_return, on_yield)
+        run = functools.partial(run_body, cx, generator.callee, generator.arguments, on_return, on_yield)
+        exceptions.run_generator(cx, run) if yields and not generator.callee.belongs_to("compiler") else run()
     done.land()
 
 

@@ -26,6 +26,8 @@ from plywise.game.base import set_with_bitboards
 from plywise.game.state import attributes_of, is_array
 
 SCALARS: dict[Any, t.Type] = {int: t.INT, bool: t.BOOL, float: t.FLOAT, Bitboard: t.BITS, native.Wide: t.WIDE}
+NEEDS_ARENA = "needs arena"
+"""The parameter that is on when a move refers to its position, so that a copy has to be a walk."""
 MAX_FIELD_ITEMS = 1 << 16
 """Longer lists do not lie in place."""
 FLAT_CAPACITY, NESTED_CAPACITY = 128, 16
@@ -65,7 +67,7 @@ def lay_out_position(facts: Facts, position: Game) -> None:
 def settle_layout(facts: Facts) -> None:
     """Give the position an arena once it holds pointers, and chunks once it is large."""
     struct = facts.position
-    if any(map(t.holds_pointers, struct.fields.values())):
+    if NEEDS_ARENA in facts.parameters or any(map(t.holds_pointers, struct.fields.values())):
         if struct.rebound:  # They can lie in the arena at no further cost.
             raise Demanded(*(BOXED + name for name in struct.rebound))
         facts.changed |= not struct.has_arena

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from plywise.compiler import native
 from plywise.compiler.library import chunks, digests, positions, tables
 from plywise.compiler.library import heap_support as support
-from plywise.compiler.lowering import graphs, heap, memory, objects
+from plywise.compiler.lowering import graphs, heap, memory, objects, structs
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.constants import as_signed
 from plywise.compiler.lowering.context import Context
@@ -51,8 +51,13 @@ def _has_attributes(cx: Context, value: t.Value) -> t.Value:
 
 @lowers(native.relocated)
 def _relocated(cx: Context, move: t.Value) -> t.Value:
-    is_needed = cx.facts.position.has_arena and graphs.has_identity(runtime(move.type))
-    return graphs.copied(cx, materialise(cx, move), FALSE) if is_needed else move
+    if not graphs.has_identity(kind := runtime(move.type)):
+        return move
+    if not cx.facts.position.has_arena:  # The copy of the position was not a walk.
+        if any(isinstance(part, t.Ref) for part in t.reached_from(kind)):
+            cx.demand(structs.NEEDS_ARENA)
+        graphs.begin(cx)
+    return graphs.copied(cx, materialise(cx, move), FALSE)
 
 
 @lowers(support.holds_instances)
