@@ -25,9 +25,8 @@ from plywise.engine.scale import Relabelled
 from plywise.engine.score import WIDE_SCORES
 from plywise.engine.worker import ALPHA, ANSWER, BETA
 from plywise.game import Game
-from plywise.game.base import copy_position, ends_naturally
+from plywise.game.base import copy_position, ends_naturally, portable_move
 from plywise.game.draws import is_drawn_by_rule
-from plywise.game.freezing import freeze
 
 
 class Comparison:
@@ -154,8 +153,9 @@ class _Probe:
         """Where compiled code has each move."""
         if self._program.move is None:
             return list(range(len(moves)))
-        listed = [freeze(move) for move in self._runner.kernel.moves_of(self._position, method)]
-        return [listed.index(freeze(move)) for move in moves]
+        own = self._runner.kernel.moves_of(self._position, method)
+        listed = [portable_move(self._position, move) for move in own]
+        return [listed.index(move) for move in moves]
 
     def _compare_child(self, move: Any, child: Game, words: list[int]) -> None:
         try:

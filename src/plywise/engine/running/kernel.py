@@ -27,7 +27,7 @@ from plywise.engine.score import INTERPRETED_RULES, WIDE_SCORES
 from plywise.engine.utility_range import best_utility
 from plywise.engine.worker import ANSWER, CEILING, FORCING, MAX_MOVES, MAX_PLY, NO_MOVE, NULL_MOVE, Worker
 from plywise.game import Game
-from plywise.game.base import copy_position
+from plywise.game.base import copy_position, portable_move
 from plywise.game.probcut import MAX_PROBCUT_DEPTH
 
 if TYPE_CHECKING:
@@ -284,12 +284,13 @@ class Runner:
         position: Any = self.kernel.root
         moves = []
         for ply, label in enumerate(labels):
-            position = copy_position(position)  # As in the search, so that lists never stay shared.
+            position = copy_position(position)
             if label == NULL_MOVE:
                 position.null_move()
                 continue
-            moves.append(self.move_labelled(position, label, ply))
-            position.play(moves[-1])
+            move = self.move_labelled(position, label, ply)
+            moves.append(portable_move(position, move))
+            position.play(move)
         return moves, position
 
     def move_labelled(self, position: Any, label: int, ply: int) -> Any:

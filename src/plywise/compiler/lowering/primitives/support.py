@@ -121,6 +121,13 @@ def _shuffle(cx: Context, moves: t.Value) -> None:
     cx.facts.turn_on(native.ORDER_VARIES)
 
 
+@lowers(random.sample)
+def _sample(cx: Context, moves: t.Value, k: t.Value) -> t.Value:
+    """The schema lets it pass only as `sample(moves, len(moves))`."""
+    _shuffle(cx, moves)
+    return cx.call(list, moves)
+
+
 @lowers(support.each)
 def _each(cx: Context, function: t.Value, items: t.Value, *others: t.Value) -> t.Value:
     results = []
