@@ -189,6 +189,8 @@ class Engine:
 
         def count(kernel: Kernel) -> Count:
             runner = Runner(kernel)
+            if runner._interpreter is not None:
+                runner._interpreter.count_only()
             runner.worker.depth, runner.worker.total = min(depth, MAX_PLY + 1), depth == 0
             if depth and not ends_naturally(position):
                 self._workshop.crew.call(runner, count_root)

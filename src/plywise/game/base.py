@@ -14,7 +14,7 @@ from plywise.game.bitboard import Bitboard
 from plywise.game.construction import adopt, class_state
 from plywise.game.errors import IllegalMoveError, RulesError, SettingError
 from plywise.game.freezing import freeze, frozen_state
-from plywise.game.graph import Graph, blank, state_names
+from plywise.game.graph import Graph, blank, flat_copy, is_flat_position, state_names
 from plywise.game.held_moves import PortableMove, is_foreign, is_plain, matches, portable_moves
 from plywise.game.move_text import move_text
 from plywise.game.schema import Schema
@@ -173,6 +173,8 @@ class Game:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game) or type(other) is not type(self):
             return NotImplemented
+        if is_flat_position(self) and is_flat_position(other) and vars(self) == vars(other):
+            return True
         others = (vars(self).keys() | vars(other).keys()).difference(state_names(self))
         pairs = ((getattr(self, name, MISSING), getattr(other, name, MISSING)) for name in others)
         return frozen_state(self) == frozen_state(other) and all(
@@ -184,11 +186,11 @@ class Game:
 
     def __copy__(self) -> Self:
         """A game whose fields hold values that never change may override this to share them."""
-        graph = Graph(self)
-        twin: Self = graph.copy()
-        twin._played, twin._past = self._played, self._past
-        if (schema := getattr(self, "_schema", None)) is not None:
-            twin._schema, twin._parent = schema, None if graph.is_built_in else self
+        if (twin := flat_copy(self)) is None:
+            graph = Graph(self)
+            twin = graph.copy()
+            twin._parent = None if graph.is_built_in else self
+        twin._played, twin._past, twin._schema = self._played, self._past, getattr(self, "_schema", None)
         return twin
 
     def __getstate__(self) -> tuple[dict[str, Any], dict[str, Any]]:

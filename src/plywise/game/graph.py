@@ -10,8 +10,8 @@ import functools
 import itertools
 import operator
 import types
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, TypeVar
 
 from plywise.game.analysis.parts import Kind, bound_by, items_of, rank_of
 from plywise.game.errors import RulesError
@@ -19,6 +19,7 @@ from plywise.game.foreign_state import copy_foreign
 from plywise.game.schema import Schema, schema_of
 from plywise.game.state import ATOMS, attributes_of, is_flat, slots_of
 
+Position = TypeVar("Position")
 Link = tuple[Callable[[Any, Any, Any], None], int, Any, int]
 """How to set it, the number of the holder, the index or name in that, and the number of the part."""
 Assembly = tuple[Callable[[Any, list[Any]], Any], int, list[tuple[int, int]]]
@@ -35,7 +36,7 @@ class Graph:
     """
 
     def __init__(
-        self, position: Any, names: Iterable[str] | None = None, schema: Schema | None = None
+        self, position: Any, names: Collection[str] | None = None, schema: Schema | None = None
     ) -> None:
         self.objects: list[Any] = [position]
         self.numbers = {id(position): 0}
@@ -149,8 +150,8 @@ class Graph:
             elif cls is set and is_flat(value):
                 maker, content = set.copy, value.copy()  # type: ignore[assignment]
             elif number == 0:
-                maker, content = functools.partial(_new_position, cls), vars(value).copy()  # type: ignore[assignment]
-                self._link(_set_attribute, 0, [(name, content.get(name)) for name in self.names])
+                maker, content = _maker_of(cls), vars(value).copy()  # type: ignore[assignment]
+                self._link(_set_field, 0, zip(self.names, map(content.get, self.names), strict=False))
             else:
                 self.is_built_in = False
                 maker, content = self._expand(number, value)
@@ -196,7 +197,7 @@ class Graph:
                 )
                 return functools.partial(_new_inner_position, value), attributes
             self._link(_set_attribute, number, attributes.items())
-            return functools.partial(_new_instance, cls), attributes
+            return _maker_of(cls), attributes
         if kind is Kind.BUFFER:
             if getattr(getattr(value, "dtype", None), "kind", None) != "O":
                 return copy.copy, copy.copy(value)
@@ -225,6 +226,13 @@ class Graph:
         """A subclass, a deque, or a set or dict with objects to hash. It is filled when those are whole."""
         base: Any = next(base for base in BASES if isinstance(value, base))
         attributes = attributes_of(value)
+        if (
+            not attributes
+            and base in (dict, collections.defaultdict)
+            and is_flat(content := dict(dict.items(value)))
+        ):
+            self._link(dict.__setitem__, number, () if is_flat(content.values()) else content.items())
+            return functools.partial(_new_container, base, value), content
         items = (
             [part for pair in base.items(value) for part in pair]
             if issubclass(base, dict)
@@ -272,7 +280,31 @@ class Graph:
         return make
 
 
-def state_names(position: Any, schema: Schema | None = None) -> Iterable[str]:
+def flat_copy(position: Position) -> Position | None:
+    """A copy, if the position holds only constants and separate lists of them, which need no graph."""
+    if not is_flat_position(position):
+        return None
+    twin = object.__new__(type(position))
+    twin.__dict__.update(
+        {name: part[:] if type(part) is list else part for name, part in vars(position).items()}
+    )
+    return twin
+
+
+def is_flat_position(position: Any) -> bool:
+    """Whether a position holds only constants, and separate lists of them in its fields."""
+    attributes, lists = vars(position), set()
+    for part in attributes.values():
+        if type(part) is list:
+            if id(part) in lists or not is_flat(part):
+                return False
+            lists.add(id(part))
+        elif type(part) not in ATOMS and not (type(part) is tuple and is_flat(part)):
+            return False
+    return not lists or attributes.keys() <= position.__anatomy__.fields.keys()
+
+
+def state_names(position: Any, schema: Schema | None = None) -> Collection[str]:
     """The attributes that are state. A position that has only what its class declares needs no schema."""
     fields: dict[str, Any] = position.__anatomy__.fields
     if (names := vars(position).keys()) <= fields.keys():
@@ -303,14 +335,25 @@ def _new_instance(cls: type, attributes: dict[str, Any]) -> Any:
     return set_attributes(blank(cls), attributes)
 
 
-def _new_position(cls: type, attributes: dict[str, Any]) -> Any:
+def _new_plain(cls: type, attributes: dict[str, Any]) -> Any:
+    """The same, but sooner, for a class that has no slots and leaves `__getattribute__` alone."""
     twin: Any = object.__new__(cls)
     twin.__dict__.update(attributes)
     return twin
 
 
+@functools.lru_cache(maxsize=1024)
+def _maker_of(cls: Any) -> Callable[[Any], Any]:
+    is_plain = cls.__dictoffset__ and not slots_of(cls) and cls.__getattribute__ is object.__getattribute__
+    return functools.partial(_new_plain if is_plain else _new_instance, cls)
+
+
+def _set_field(position: Any, name: str, value: Any) -> None:
+    position.__dict__[name] = value
+
+
 def _new_inner_position(original: Any, attributes: dict[str, Any]) -> Any:
-    twin = _new_position(type(original), attributes)
+    twin = _new_instance(type(original), attributes)
     twin._played, twin._past = original._played, original._past
     return twin
 
@@ -338,12 +381,14 @@ def _new_array(original: Any, elements: dict[Any, Any]) -> Any:
     return twin
 
 
-def _new_container(base: Any, original: Any, _: Any) -> Any:
+def _new_container(base: Any, original: Any, content: Any) -> Any:
     twin = base.__new__(type(original))
     if base is collections.defaultdict:
         base.__init__(twin, original.default_factory)
     elif base is collections.deque:
         base.__init__(twin, (), original.maxlen)
+    if type(content) is dict:
+        dict.update(twin, content)
     return twin
 
 

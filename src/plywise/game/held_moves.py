@@ -25,14 +25,16 @@ class PortableMove:
         return self.text
 
 
-def is_plain(position: Any, move: Any) -> bool:
+def is_plain(position: Any, move: Any, schema: Schema | None = None) -> bool:
     """Whether a move is a value, which is the same move in every copy of the position."""
     if type(move) in ATOMS or (type(move) is tuple and is_flat(move)):
         return True
-    return type(move) is not PortableMove and _is_value(schema_of(position), move)
+    return type(move) is not PortableMove and _is_value(schema or schema_of(position), move)
 
 
 def _is_value(schema: Schema, value: Any) -> bool:
+    if schema.is_constant(value):
+        return True
     cls, kind = type(value), schema.kind_of(type(value))
     if kind is not Kind.FROZEN and not schema.is_shared(value):
         return kind is Kind.FOREIGN and cls.__eq__ is not object.__eq__
@@ -41,11 +43,17 @@ def _is_value(schema: Schema, value: Any) -> bool:
     return all(_is_value(schema, part) for part, _ in parts_of(value, kind, Path(None, "")))
 
 
-def portable_moves(position: Any, moves: Iterable[Any], known: Container[Any] = ()) -> list[Any]:
+def portable_moves(
+    position: Any, moves: Iterable[Any], known: Container[Any] = (), schema: Schema | None = None
+) -> list[Any]:
     """These moves of a position, with a `PortableMove` for each that is not plain. The `known` ones are."""
     freezer, named = None, []
     for move in moves:
-        if type(move) is not PortableMove and not _is_in(move, known) and not is_plain(position, move):
+        if (
+            type(move) is not PortableMove
+            and not _is_in(move, known)
+            and not is_plain(position, move, schema)
+        ):
             freezer = freezer or _having_met(position)
             move = PortableMove(freezer.name(move))
         named.append(move)

@@ -42,7 +42,15 @@ class Schema:
 
     def is_shared(self, obj: object) -> bool:
         """Whether a copy of a position keeps this very object."""
-        return self._is_shared(obj, frozenset())
+        return self.is_constant(obj) or self._is_shared(obj, frozenset())
+
+    def is_constant(self, obj: Any) -> bool:
+        """Whether an object is built of atoms, enums, tuples and frozen dataclasses alone. This is quick."""
+        list_parts = self.effects.parts_of_constants(type(obj))
+        if list_parts is None:
+            return False
+        parts = list_parts(obj)
+        return ATOMS.issuperset(map(type, parts)) or all(map(self.is_constant, parts))
 
     def has_met(self, obj: object) -> bool:
         """Whether an object was there before any move was played from the position that this was made for."""

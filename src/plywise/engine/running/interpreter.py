@@ -2,7 +2,7 @@
 
 import array
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.native import Wide, bits_float, call_python, float_bits, location, peek, poke
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 # The words that the two sides share: the id of each callback, or 0 for a hook that the game lacks; the
 # handle for the next position; the rank of the best utility there is; and what a callback has to say.
 MOVES, PLAY, VALUE, KEY, MOVE_IN, WORDS, NUMBER, PROBABILITY = range(8)
-BOUNDS, PRIORITY, THREATENED, NULL_MOVE, DRAWN, DRAW_CLOCK, PRIOR, GAIN, DESTINATION, CEILING = range(8, 18)
+BOUNDS, PRIORITY, THREATENED, NULL_MOVE, DRAWN, DRAW_CLOCK, PRIOR, GAIN, DESTINATION, IS_OVER = range(8, 18)
+CEILING = 18
 OPTIONAL = ("bounds", "priority", "threatened", "null_move", "drawn", "draw_clock", "prior", "gain")
 OUTPUT = CEILING + 2
 ALL_MOVES, CANDIDATES, FORCING = range(3)
@@ -32,6 +33,7 @@ OVER = -(1 << 32)
 """Stands in place of the turn."""
 ROOT = 0
 NEVER = 1 << 32
+SMALL = 1 << 16
 
 
 class StandIn(Game, checks=False):
@@ -60,7 +62,10 @@ class StandIn(Game, checks=False):
         self.handle = location(self)
 
     def is_over(self) -> bool:
-        return self.turn == OVER
+        return self.turn == OVER or (peek(self.shared, IS_OVER) != 0 and self.ask(IS_OVER, 0) != 0)
+
+    def can_repeat(self) -> bool:
+        return peek(self.shared, DRAW_CLOCK) != 0
 
     def utility(self, player: int) -> int:
         self.ask(VALUE, player * NUMBER_KINDS + AS_UTILITY)
@@ -163,6 +168,10 @@ class Interpreter:
         self._numbers: dict[Any, int] = {}
         self._numbered: list[Any] = []
         self._rule, self._is_over = rule_of(type(root).play), rule_of(type(root).is_over)
+        self._players = root.players
+        self._turn_word: Callable[[Game], int] = self._turn_or_over
+        self._ranks: dict[int, tuple[int, int]] = {}
+        """The two words for each small int that has been a value."""
         self._copies_itself = type(root).__copy__ is not Game.__copy__
         self._hooks = root.__anatomy__.hooks
         self._shared = array.array("q", bytes(8 * (OUTPUT + MAX_MOVES)))
@@ -179,6 +188,11 @@ class Interpreter:
         self._root = root
         return StandIn(shared=self._shared.buffer_info()[0], turn=self._turn_word(root))
 
+    def count_only(self) -> None:
+        """Have `play` no longer ask whether the game is over, which a perft need not know of its leaves."""
+        self._callbacks.append(self._has_ended)
+        self._shared[IS_OVER], self._turn_word = id(self._callbacks[-1]), lambda position: 0
+
     def position_at(self, handle: int) -> Any:
         """The position that a stand-in stands for."""
         return self._nodes[handle].position
@@ -194,7 +208,7 @@ class Interpreter:
             return list(map(numbers.__getitem__, moves))
         except (KeyError, TypeError):
             pass
-        names = portable_moves(node.position, moves, known=numbers)
+        names = portable_moves(node.position, moves, known=numbers, schema=self._schema)
         if PortableMove in map(type, names):
             contract.check_hashable(moves)
             node.held, node.graph = True, None
@@ -237,15 +251,21 @@ class Interpreter:
         self._shared[OUTPUT] = min(limit, NEVER)
         return int(plies)
 
-    def _turn_word(self, position: Game) -> int:
-        return OVER if self._is_over(position) else contract.turn_of(position)
+    def _has_ended(self, handle: int, _: int) -> int:
+        return self._turn_or_over(self._nodes[handle].position) == OVER
+
+    def _turn_or_over(self, position: Game) -> int:
+        if self._is_over(position):
+            return OVER
+        turn = position.turn
+        return turn if type(turn) is int and 0 <= turn < self._players else contract.turn_of(position)
 
     def _play(self, handle: int, number: int) -> int:
         node = self._nodes[handle]
         if node.held or self._copies_itself:
             child, move = self._copy_with(node, node.moves[number])
         else:
-            child, move = (node.graph or self._graph(node)).copy(), node.moves[number]
+            child, move = (node.graph or self._graph(node)).copies()[0], node.moves[number]
         child._played = child._past = ()
         child._schema = self._schema
         self._rule(child, move)
@@ -317,9 +337,13 @@ class Interpreter:
         return copies[0], graph.carry(move, copies)
 
     def _put(self, place: int, value: Any) -> int:
-        high, low = divmod(self._scale.rank(value) + (1 << 63), 1 << 64)
-        low -= 1 << 63
-        self._shared[place], self._shared[place + 1] = low, high - (low < 0)
+        if (words := self._ranks.get(value)) is None:
+            high, low = divmod(self._scale.rank(value) + (1 << 63), 1 << 64)
+            low -= 1 << 63
+            words = low, high - (low < 0)
+            if type(value) is int and abs(value) < SMALL:
+                self._ranks[value] = words
+        self._shared[place], self._shared[place + 1] = words
         return 0
 
 

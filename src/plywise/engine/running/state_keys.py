@@ -5,6 +5,7 @@ the identity of equal values. Version 2 of `marshal` writes built-in values in j
 """
 
 import enum
+import functools
 import hashlib
 import itertools
 import marshal
@@ -21,7 +22,7 @@ VERSION = 2
 WRITTEN_AS_THEY_ARE = frozenset({int, bool, float, str, bytes, type(None)})
 
 _pinned: dict[int, Any] = {}
-"""Classes and the like go by their ids, which nothing else may come to have."""
+"""Functions and the like go by their ids, which nothing else may come to have."""
 _serials = itertools.count()
 
 
@@ -47,7 +48,7 @@ class StateKeys:
             contents[holder] = contents[holder].copy()
         for holder, key, _ in links:
             contents[holder][key] = ...
-        classes = [id(_pinned.setdefault(id(cls), cls)) for cls in map(type, graph.objects)]
+        classes = list(map(_tag_of, map(type, graph.objects)))
         return self._key([classes, [link[::2] for link in links], *contents], graph)
 
     def of_value(self, value: Any) -> int:
@@ -74,7 +75,8 @@ class StateKeys:
 
     def _written(self, value: Any) -> bytes:
         try:
-            return marshal.dumps((value.shape, value) if is_array(value) else value, VERSION)
+            is_whole = type(value) in (list, dict, set, tuple) or not is_array(value)
+            return marshal.dumps(value if is_whole else (value.shape, value.dtype.str, value), VERSION)
         except ValueError:
             return marshal.dumps((None, self._spelt(value)), VERSION)
 
@@ -86,7 +88,7 @@ class StateKeys:
         if cls in WRITTEN_AS_THEY_ARE:
             return value
         kind = self._schema.kind_of(cls)
-        tag = 0 if self._by_equality and kind is not Kind.INSTANCE else id(_pinned.setdefault(id(cls), cls))
+        tag = 0 if self._by_equality and kind is not Kind.INSTANCE else _tag_of(cls)
         if kind is Kind.FROZEN:
             return (
                 tag,
@@ -146,6 +148,11 @@ class StateKeys:
         if self._schema.has_met(value) and self._schema.is_shared(value):
             return self._schema.serial, id(value)
         return pickled(value) or next(_serials)  # What cannot be written is never taken for something else.
+
+
+@functools.cache
+def _tag_of(cls: type) -> int:
+    return id(cls)
 
 
 def _is_whole(value: Any) -> bool:

@@ -5,7 +5,7 @@ import dataclasses
 import functools
 import types
 from collections import abc
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from plywise.game.analysis.authorship import is_generator_of_chance
@@ -14,7 +14,16 @@ from plywise.game.analysis.bytecode import ANY_NAME
 from plywise.game.analysis.flow import Chance, Flow, Store
 from plywise.game.analysis.landmarks import Landmark, landmarks_in, walk
 from plywise.game.analysis.library import is_traceable
-from plywise.game.analysis.parts import DEEPEST, OUTSIDE, Kind, Path, enclosed_by, is_constant, parts_of
+from plywise.game.analysis.parts import (
+    DEEPEST,
+    OUTSIDE,
+    Kind,
+    Path,
+    enclosed_by,
+    is_constant,
+    items_of,
+    parts_of,
+)
 from plywise.game.analysis.points_to import CROWD, POSITION, SOMETHING, Place, Site, Slice
 from plywise.game.analysis.reach import CONSTRUCTORS, REFLECTION, Outsider, Reach, declared_in, mentions_in
 from plywise.game.state import attributes_of
@@ -36,6 +45,18 @@ class Effects:
     def __init__(self, reach: Reach) -> None:
         self.reach = reach
         self._fixed_classes: dict[type, bool] = {}
+        self.parts_of_constants = functools.cache(self._parts_of_constants)
+
+    def _parts_of_constants(self, cls: Any) -> Callable[[Any], Collection[Any]] | None:
+        """How to list the parts of an instance, if it cannot change and is compared by value."""
+        kind = self.reach.kind_of(cls)
+        if kind is Kind.VALUE:
+            return lambda value: ()
+        if kind is Kind.FROZEN and not cls.__dictoffset__:
+            return items_of
+        if is_frozen(cls) and cls.__eq__ is not object.__eq__ and not self._thaws:
+            return lambda value: attributes_of(value).values()
+        return None
 
     @functools.cached_property
     def _flow(self) -> Flow:

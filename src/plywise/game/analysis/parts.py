@@ -134,6 +134,8 @@ def items_of(value: Any) -> Collection[Any]:
         return (*dict.keys(value), *dict.values(value))
     if type(value) in CONTAINERS or type(value) in FROZEN:
         return value  # type: ignore[no-any-return]
+    if isinstance(value, tuple):
+        return tuple(tuple.__iter__(value))
     base: Any = next(base for base in (*FROZEN, *CONTAINERS) if isinstance(value, base))
     return tuple(base.__iter__(value))
 
