@@ -97,32 +97,32 @@ class Partners(Still):
         return player % 2
 
 
-def oracle(root, depth, algorithm, by_length=False):
+def oracle(root, depth, algorithm):
     """The hero's value, and the first best move."""
     hero = max(root.turn, 0)
     allies = {hero, hero ^ 2} if isinstance(root, Partners) else {hero}
 
-    def rank(value, is_over, ply):
+    def rank(value, is_over):
         sign = (value > 0) - (value < 0) if is_over and not root.chance else 0
-        return sign, value, -sign * ply * by_length
+        return sign, value
 
     @functools.cache
-    def search(position, depth, ply):
+    def search(position, depth):
         if position.is_over() or depth == 0:
             worth = position.utility if position.is_over() else position.evaluate
-            return [rank(worth(player), position.is_over(), ply) for player in range(root.players)], None
+            return [rank(worth(player), position.is_over()) for player in range(root.players)], None
         if position.turn == CHANCE:
             means = [0] * root.players
             for move in position.moves():
-                ranks, _ = search(position.after(move), depth, ply + 1)
+                ranks, _ = search(position.after(move), depth)
                 means = [m + position.probability(move) * r[1] for m, r in zip(means, ranks, strict=True)]
-            return [(0, mean, 0) for mean in means], None
-        options = [(search(position.after(move), depth - 1, ply + 1)[0], move) for move in position.moves()]
+            return [(0, mean) for mean in means], None
+        options = [(search(position.after(move), depth - 1)[0], move) for move in position.moves()]
         if algorithm == "maxn":
             return max(options, key=lambda option: option[0][position.turn])
         return (max if position.turn in allies else min)(options, key=lambda option: option[0][hero])
 
-    ranks, move = search(root, depth, 0)
+    ranks, move = search(root, depth)
     return ranks[hero][1], move
 
 
@@ -170,7 +170,7 @@ def test_it_equals_the_textbook(game):
 def test_solving_and_every_proof_give_the_true_value(game, algorithm):
     engine, proofs = plywise.Engine(table_mb=1), 0
     for root in roots(game, 16):
-        value, _ = oracle(root, 99, algorithm, by_length=True)
+        value, _ = oracle(root, 99, algorithm)
         solved = engine.solve(root)
         assert (solved.value, solved.proven, solved.algorithm) == (value, True, algorithm)
         for limits in ({"depth": 6}, {"depth": 8}, {"depth": 9, "beam": 2}, {"nodes": 60}, {"time": 5}):
@@ -179,6 +179,34 @@ def test_solving_and_every_proof_give_the_true_value(game, algorithm):
             proofs += result.proven
         assert result.proven
     assert proofs > 16
+
+
+class Tie(Game):
+    """Player 1 gets 1 either way, and the sooner of those ends is the better for player 0."""
+
+    players, zero_sum = 3, False
+    at: int = 0
+
+    def moves(self):
+        return [1, 9] if self.at == 0 else [2, 3] if self.at == 1 else [4]
+
+    def play(self, move):
+        self.at, self.turn = move, (self.turn + 1) % 3
+
+    def is_over(self):
+        return self.at in (3, 4, 9)
+
+    def utility(self, player):
+        return (-5, 1, 0)[player] if self.at == 4 else (5, 1, 0)[player] if self.at == 3 else 0
+
+
+def test_every_proof_by_maxn_takes_the_first_of_equal_moves():
+    searches = [{"depth": 9, "exact": True}, {"depth": 9}, {}, {"lines": 2}, {"threads": 2}]
+    for result in (plywise.solve(Tie()), *(plywise.search(Tie(), **options) for options in searches)):
+        assert (result.move, result.value, result.proven) == (9, 0, True)
+    for root in roots(Still, 30):
+        solved = plywise.solve(root)
+        assert (solved.value, solved.move) == oracle(root, 99, "maxn")
 
 
 def test_the_method_suits_the_game():

@@ -40,7 +40,8 @@ def aim(runner: Runner, question: Question, threads: int = 1, to_the_end: bool =
     """Fill in a worker for a question. A search `to_the_end` meets no estimates, whatever their range."""
     position, worker, model = question.position, runner.worker, question.model
     hooks, hero = position.__anatomy__.hooks, kinds.viewer_of(position)
-    runner.aim(by_length=not question.exact, uses_candidates=False)
+    takes_first = question.exact or (to_the_end and question.algorithm == "maxn")
+    runner.aim(by_length=not takes_first, uses_candidates=False)
     root.select(runner, question.selectivity, model)
     worker.exact, worker.threads, worker.has_clock = question.exact, threads, "draw_clock" in hooks
     worker.hero, worker.allies = hero, sum(1 << ally for ally in kinds.team_of(position, hero))

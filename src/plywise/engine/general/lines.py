@@ -14,6 +14,9 @@ from plywise.engine.running.kernel import Runner
 from plywise.engine.worker import LEAD, NO_MOVE
 from plywise.game import CHANCE
 
+FIRST_OF_EQUALS_SALT = 0x3C6EF372FE94F82B
+"""Keeps the entries of a search that takes no account of length apart from those of one that does."""
+
 
 class _Line(NamedTuple):
     score: int
@@ -39,7 +42,18 @@ class Lines:
         return all(line.is_settled for line in self.found)
 
     def search(self, depth: int) -> None:
-        """Search to a depth, starting with the best moves of the last one."""
+        """Search to a depth, starting with the best moves of the last one.
+
+        Max^n plays better for taking the sooner win and the later loss. But how one player breaks a tie
+        changes what the others get, so whatever it proves is found again with the first of equal moves.
+        """
+        self._search(depth)
+        worker, is_proof = self.runner.worker, any(line.is_settled for line in self.found)
+        if is_proof and self.question.algorithm == "maxn" and worker.nearness and not self.root.chance:
+            worker.nearness, worker.salt = 0, worker.salt ^ FIRST_OF_EQUALS_SALT
+            self._search(depth)
+
+    def _search(self, depth: int) -> None:
         runner, worker, allowed, found = self.runner, self.runner.worker, set(self.allowed), []
         firsts = [label for line in self.found for label in line.labels[:1]]
         for _ in range(self.count):
