@@ -251,3 +251,10 @@ def test_a_strategy_is_only_for_its_own_game():
             plywise.search(Leduc.parse("Ks Jh"), strategy=strategy)
     with pytest.raises(plywise.UnsupportedGameError, match="no observation hook"):
         plywise.search(Nim(), algorithm="cfr")
+
+
+def test_with_no_seed_a_mixed_strategy_is_drawn_from_afresh():
+    """The bluff has a probability of 1/3, so 100 calls all agree once in 10^17 runs."""
+    position, engine = Kuhn.parse("K J check"), plywise.Engine()
+    assert {engine.search(position, nodes=10_000).move for _ in range(100)} == {"check", "bet"}
+    assert len({engine.search(position, nodes=10_000, seed=0).move for _ in range(20)}) == 1

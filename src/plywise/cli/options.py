@@ -42,6 +42,9 @@ Strategy = Annotated[
     str | None, typer.Option("--strategy", metavar="FILE", help="Play a strategy that `solve --out` saved.")
 ]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", min=0, help="The seed of the random choices.")]
+SeedIfAny = Annotated[
+    int | None, typer.Option("--seed", metavar="N", min=0, help="Repeat the random choices.")
+]
 
 
 def engine_for(

@@ -41,7 +41,7 @@ def search(
     model: ModelChoice = None,
     on_depth: Callable[[Result], object] | None = None,
     book: BookChoice = None,
-    seed: int = 0,
+    seed: int | None = None,
     endgames: "Source | None" = None,
     threads: int = 1,
     table_mb: float = DEFAULT_TABLE_MB,

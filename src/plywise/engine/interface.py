@@ -88,13 +88,14 @@ class Engine:
         model: ModelChoice = None,
         on_depth: Callable[[Result], object] | None = None,
         book: BookChoice = None,
-        seed: int = 0,
+        seed: int | None = None,
         endgames: "Source | None" = None,
         **techniques: Any,
     ) -> Result:
         """The best move, by ever deeper searches until a limit is reached or the value is proven.
 
-        `algorithm` overrides the choice of a method that suits the game. `seed` seeds its random choices.
+        `algorithm` overrides the choice of a method that suits the game. `seed` seeds its random choices:
+        without one, a game of hidden information is played unpredictably, and any other as with 0.
         With no limit, `time` is 1 second. `exact=True` gives minimax's value at the depth reached, and its
         first best move. `lines` asks for that many best moves, and `moves` allows only those at the root.
         `model` is a learned evaluation or its file, or False for the game's own `evaluate`.
@@ -108,7 +109,6 @@ class Engine:
         answering = Answering(position, self._workshop.clear)
         position, moves = answering.root, _legal(answering.root, moves)
         check_count("lines", lines, least=1)
-        check_count("seed", seed, least=0)
         limits = Limits(DEFAULT_TIME) if time is depth is nodes is None else Limits(time, depth, nodes)
         needs_depth = (
             depth is not None or bool(exact or model or endgames) or any(map(techniques.get, TECHNIQUES))
@@ -120,6 +120,7 @@ class Engine:
         )
         chosen = methods.checked(position, chosen)
         methods.check_request(position, chosen, depth, exact, techniques)
+        seed = methods.fresh_seed(chosen, limits) if seed is None else check_count("seed", seed, least=0)
         options = {name: techniques.pop(name) for name in methods.options_of(chosen) if name in techniques}
         selectivity = root.selectivity_for(position, exact, techniques)
         known = _book(position, book)

@@ -6,11 +6,13 @@ A method is a module with `search(question, workshop)`. It may also have `solve(
 
 import dataclasses
 import importlib
+import random
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from plywise.engine import kinds
 from plywise.engine.kinds import Trait
+from plywise.engine.limits import Limits
 from plywise.engine.question import Question
 from plywise.engine.result import Result
 from plywise.engine.workshop import Workshop
@@ -105,6 +107,15 @@ def choose(position: Game, needs_depth: bool, options: dict[str, Any], interpret
     if not needs_depth and hooks & {"monte_carlo", "playout", "prior"}:
         return "mcts"
     return "paranoid" if position.players > 2 and kinds.has_two_sides(position) else exhaustive(position)
+
+
+def fresh_seed(algorithm: str, limits: Limits) -> int:
+    """The seed of a search that is given none. Where something is hidden, predictable play is exploitable.
+
+    A mixed strategy is always drawn from afresh. Any other search with no limit of time is repeatable.
+    """
+    is_secret = Trait.HIDDEN in METHODS[algorithm].allows and (algorithm == "cfr" or limits.time is not None)
+    return random.SystemRandom().getrandbits(62) if is_secret else 0
 
 
 def options_of(algorithm: str) -> Iterable[str]:

@@ -39,7 +39,7 @@ def best(
     no_model: knowledge.NoModel = False,
     book: knowledge.BookFile = None,
     strategy: options.Strategy = None,
-    seed: options.Seed = 0,
+    seed: options.SeedIfAny = None,
     endgames: knowledge.Endgames = None,
     threads: options.Threads = 1,
     table_mb: options.TableMb = None,
