@@ -7,7 +7,7 @@ import typer
 
 from benchmarks.common import Unavailable
 
-SPEED = ("perft", "easy_ai", "connect_four", "threads", "readiness", "chess_speed")
+SPEED = ("perft", "natural", "large_states", "easy_ai", "connect_four", "threads", "readiness", "chess_speed")
 NAMES = (
     *SPEED,
     "chess_suites",

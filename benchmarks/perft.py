@@ -2,7 +2,7 @@
 
 import functools
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -48,28 +48,33 @@ def run(quick: bool) -> Iterator[Row]:
         plywise.perft(root, 1)
         leaves, ours = timed(functools.partial(plywise.perft, root, depth), runs=3)
         play = rule_of(type(root).play)
-        expected, plain = timed(functools.partial(plain_perft, root, depth, play), runs=3)
+        expected, plain = timed(functools.partial(plain_perft, root, depth, play, by_slicing), runs=3)
         agree(name, leaves, expected)
         yield race(f"perft {depth} of `{name}`", ours, "plain Python", plain)
         ratios.append(plain / ours)
     yield Row("the geometric mean", "", "", f"{statistics.geometric_mean(ratios):.3g}x as fast")
 
 
-def plain_perft(position: Any, depth: int, play: Any) -> int:
-    """As lean as Python gets: lists are copied by slicing, and no move is checked or recorded."""
+def plain_perft(position: Any, depth: int, play: Any, copy: Callable[[Any], Any]) -> int:
+    """As lean as Python gets: no move is checked or recorded."""
     leaves = 0
     for move in position.moves():
-        child = object.__new__(type(position))
-        for name in position.__anatomy__.fields:
-            value = getattr(position, name)
-            if type(value) is list:
-                value = [row[:] for row in value] if type(value[0]) is list else value[:]
-            elif type(value) is np.ndarray:
-                value = value.copy()
-            setattr(child, name, value)
+        child = copy(position)
         play(child, move)
         if depth == 1:
             leaves += 1
         elif not child.is_over():
-            leaves += plain_perft(child, depth - 1, play)
+            leaves += plain_perft(child, depth - 1, play, copy)
     return leaves
+
+
+def by_slicing(position: Any) -> Any:
+    child = object.__new__(type(position))
+    for name in position.__anatomy__.fields:
+        value = getattr(position, name)
+        if type(value) is list:
+            value = [row[:] for row in value] if type(value[0]) is list else value[:]
+        elif type(value) is np.ndarray:
+            value = value.copy()
+        setattr(child, name, value)
+    return child
