@@ -33,8 +33,9 @@ LOAD_GLOBAL, SHORT_NAMES = opcode.opmap["LOAD_GLOBAL"], 128
 """With no more names than this, the instruction's argument is a single byte."""
 ALWAYS_READ = {*REQUIRED_METHODS, *SEARCH_HOOKS, "evaluate", "probability", "players", "zero_sum", "_fields"}
 OPERATORS = "add sub mul truediv floordiv mod pow lshift rshift and or xor matmul".split()
-SPECIAL_METHODS = """bool eq ne lt le gt ge hash len getitem setitem delitem contains iter next reversed call getattr
-    getattribute setattr str repr format neg pos invert abs int float index deepcopy""".split()
+SPECIAL_METHODS = """bool eq ne lt le gt ge hash len getitem setitem delitem contains iter next reversed call
+    getattr getattribute setattr delattr missing str repr format neg pos invert abs int float index
+    deepcopy""".split()
 SPECIAL_METHODS += [side + name for name in OPERATORS for side in ("", "r", "i")]
 ALWAYS_READ |= {f"__{name}__" for name in SPECIAL_METHODS}
 CONSTRUCTORS = ("__new__", "__init__", "__post_init__", "__copy__")
@@ -93,7 +94,7 @@ def own_fingerprint(member: object) -> str:
 
 
 def set_order(items: set[Any] | frozenset[Any]) -> tuple[Any, ...]:
-    """The members of a set, in an order that is the same in every process unless they show their addresses."""
+    """A set's members in an order that is the same in every process, unless they show their addresses."""
     return tuple(sorted(items, key=repr))
 
 

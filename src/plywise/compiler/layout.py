@@ -57,7 +57,7 @@ class Image:
     """Memory for what some values point to, which is to be placed at the address `base`."""
 
     def __init__(self, form: Format, base: int = 0, constants: Mapping[int, int] | None = None) -> None:
-        """`constants` gives the addresses of the instances that the program itself holds, by their numbers."""
+        """`constants` gives the addresses of the program's own instances, by their numbers."""
         self.data = bytearray()
         self.tables: list[int] = []
         """The shape and then the address of each dict and set. Compiled code has to index them."""
@@ -150,7 +150,7 @@ class Image:
                 return b""
         raise Misfit
 
-    def _number(self, obj: Any) -> int | None:
+    def _number(self, obj: Any) -> Any:
         return self._form.numbers.get(id(obj))
 
     def items(self, values: Iterable[Any], layout: Layout) -> bytes:
@@ -193,8 +193,8 @@ class Image:
                 raise Misfit
             return address
         kind, size, *details = self._form.shapes[shape]
-        if kind == "instance" and (number := self._number(value)) in self._constants:
-            return self._constants[number]
+        if kind == "instance" and (known := self._constants.get(self._number(value))) is not None:
+            return known
         address = self.add(_words(self.mark_of(value)) + bytes(size)) + WORD
         if is_shared:
             self.written[id(value)] = value, shape, address

@@ -30,7 +30,7 @@ class _Enough(BaseException):
 
 
 def resized_fields(start: Game, names: Iterable[str]) -> set[str]:
-    """The fields in which some list is seen to change length, as in `self.hand = [c for c in self.hand if ...]`."""
+    """The fields in which some list is seen to change length, as in `self.hand = self.hand[1:]`."""
     lengths = {name: _lengths(field_of(start, name)) for name in names}
     return {
         name
@@ -62,7 +62,7 @@ class Trials:
     def classes_of(self, function: CodeType, line: int, name: str) -> set[type]:
         """The classes of what a variable holds at the start of a line."""
         if function not in self._classes:
-            self._classes[function] = seen = collections.defaultdict(set)
+            seen = self._classes[function] = collections.defaultdict[tuple[int, str], set[type]](set)
 
             def note(frame: FrameType, _: str) -> None:
                 for variable, value in frame.f_locals.items():

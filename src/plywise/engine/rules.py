@@ -73,7 +73,7 @@ def generate_forcing(worker: Worker, position: Position, start: int) -> int:
 
 @inline
 def _keep_links(worker: Worker, position: Position, start: int, end: int) -> None:
-    """Listing the moves may have changed the position, as by filling a cache, and the moves may refer to that."""
+    """Listing the moves may have changed the position, as by filling a cache that the moves refer to."""
     if settle(position):
         for at in range(start, end):
             worker.moves[at] = relocated(worker.moves[at])

@@ -20,7 +20,8 @@ from plywise.compiler.library.heap_support import (
 from plywise.compiler.library.iterables import NO_DEFAULT
 from plywise.compiler.library.support import in_any_order, same
 
-KEYS, VALUES, ITEMS = VIEWS = type({}.keys()), type({}.values()), type({}.items())
+VIEWS: tuple[Any, ...] = type({}.keys()), type({}.values()), type({}.items())
+KEYS, VALUES, ITEMS = VIEWS
 
 
 def dict_(items: Any = (), /, **named: Any) -> Any:

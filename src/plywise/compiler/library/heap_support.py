@@ -160,7 +160,7 @@ def known_as(value: Any, is_state: bool) -> int:
 
 
 def fold_attributes(function: Any, value: Any, total: Any, *others: Any) -> Any:
-    """Go through the attributes of an instance or a position, as `total = function(total, attribute, *others)`.
+    """Do `total = function(total, attribute, *others)` for each attribute of an instance or a position.
 
     The class, and which attributes are set, come first.
     """

@@ -64,7 +64,7 @@ def checked_deep_copy(value: Any, /, memo: Any = None) -> Any:
 
 
 def _deep_copy_of_option(value: Any, goes_on: bool) -> Any:
-    """Plain lists get new types, for speed. Unlike a walk, that would separate the rows of `[[0] * 3] * 3`."""
+    """Plain lists get new types, for speed. Unlike a walk, that separates the rows of `[[0] * 3] * 3`."""
     if not goes_on and needs_walk(value):
         begin_walk()
     if not is_position(value) and has_attributes(value) and hasattr(value, "__deepcopy__"):

@@ -171,7 +171,7 @@ def compared(holds: Any, table: Any, others: Any) -> bool:
     return is_superset(table, others) if holds in (operator.gt, operator.ge) else is_subset(table, others)
 
 
-_VALUES = type({}.values())
+_VALUES: type = type({}.values())
 
 OPERATORS = {"|": union, "&": intersection, "-": difference, "^": symmetric_difference}
 UPDATES: dict[str, Callable[..., None]] = {
@@ -187,5 +187,6 @@ READING: dict[str, Callable[..., Any]] = {
     **{"isdisjoint": is_disjoint, "issubset": is_subset, "issuperset": is_superset},
 }
 CHANGING: dict[str, Callable[..., Any]] = {
-    method.__name__: method for method in (add, discard, pop, remove, tables.clear, *UPDATES.values())
+    **{"add": add, "discard": discard, "pop": pop, "remove": remove, "clear": tables.clear},
+    **{method.__name__: method for method in UPDATES.values()},
 }

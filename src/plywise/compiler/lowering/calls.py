@@ -99,7 +99,7 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
             return _new_named_tuple(cx, functools.partial(obj, cls), cls, arguments[1:], keywords)
         case type() if is_instance_class(obj):
             return _construct(cx, obj, arguments, keywords)
-        case typing.NewType() if len(arguments) == 1:  # type: ignore[misc]
+        case typing.NewType() if len(arguments) == 1:
             return arguments[0]
         case _ if isinstance(typing.get_origin(obj), type):
             return _call(cx, t.constant(typing.get_origin(obj)), arguments, keywords)
@@ -197,7 +197,7 @@ def _call_method(
     if isinstance(obj, dict | set) and name in CHANGING:
         receiver = operators.changeable(cx, receiver)
     if isinstance(obj, dict) and name == "get" and 1 <= len(arguments) <= 2:
-        return lookup.value_for(cx, obj, *[*arguments, NOTHING][:2])
+        return lookup.value_for(cx, obj, arguments[0], [*arguments, NOTHING][1])
     if isinstance(obj, dict) and name in ("keys", "values", "items"):
         return t.constant(sequences.remember(cx, f"{name} view", obj, getattr(obj, name)))
     if t.is_text(receiver.type):

@@ -84,7 +84,7 @@ def same(cx: Context, left: t.Value, right: t.Value) -> t.Value:
 def by_own_methods(
     cx: Context, names: tuple[str, str], left: t.Value, right: t.Value, otherwise: Callable[[], t.Value]
 ) -> t.Value:
-    """Python's protocol for an operator: the left operand's method, then the right one's, then `otherwise`."""
+    """Python's protocol for an operator: the left operand's method, the right one's, then `otherwise`."""
 
     def attempt(value: t.Value, name: str, other: t.Value, following: Callable[[], t.Value]) -> t.Value:
         def call(each: t.Value) -> t.Value:
@@ -210,7 +210,8 @@ def _with_another_family(cx: Context, operator: str, left: t.Value, right: t.Val
         if may_be_numpy(cx, runtime(side.type)) and _family(other.type) in (list, tuple, range):
             cx.fail("one of NumPy's numbers is compared with a sequence, which gives an array")
         is_foreign = isinstance(runtime(side.type), t.Static) and type(side.obj).__module__ != "builtins"
-        if is_foreign and type(side.obj).__eq__ is not object.__eq__ and not isinstance(side.obj, type):
+        has_equality = objects.member_of(type(side.obj), "__eq__") is not object.__eq__
+        if is_foreign and has_equality and not isinstance(side.obj, type):
             cx.refuse(
                 f"a {t.describe(side.type)} is compared with a value that varies", "use an enum or an int"
             )

@@ -280,7 +280,7 @@ class Context(Builder, abc.ABC):
 
     def _catch(self, error: type) -> str | None:
         handler = next((each for each in self.handlers if issubclass(error, each.classes)), None)
-        return handler and handler.join.entrance(t.constant(error))
+        return None if handler is None else handler.join.entrance(t.constant(error))
 
     def _exit(self, reason: str, signal: str, error: Error, remedy: str) -> str:
         if error and (label := self._catch(error)):

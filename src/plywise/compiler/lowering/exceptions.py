@@ -7,7 +7,7 @@ real when Python replays the call.
 import ast
 import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -52,7 +52,7 @@ def run_try(cx: Context, node: ast.Try) -> None:
 def run_with(cx: Context, node: ast.With) -> None:
     """`with` on a lock, which one thread's own position does not need, or on `contextlib.suppress`."""
     first, *others = node.items
-    body = [ast.copy_location(ast.With(others, node.body), node)] if others else node.body
+    body: list[ast.stmt] = [ast.copy_location(ast.With(others, node.body), node)] if others else node.body
     match first:
         case ast.withitem(ast.Call(function, names), None) if (
             cx.evaluate(function).obj is contextlib.suppress
@@ -116,7 +116,7 @@ def _classes(cx: Context, node: ast.expr | None) -> tuple[type, ...]:
 
 
 def _guarded(
-    cx: Context, body: Body, clauses: list[tuple[tuple[type, ...], Callable[[t.Value], None]]], then: Body
+    cx: Context, body: Body, clauses: Sequence[tuple[tuple[type, ...], Callable[[t.Value], None]]], then: Body
 ) -> None:
     """Each clause's handler is given the class that was raised."""
     if cx.scope.is_ours:

@@ -174,7 +174,7 @@ def _array_key(cx: Context, array: t.Value) -> str:
 
 
 def for_each_part(cx: Context, value: t.Value, visit: Visit, wanted: Callable[[t.Cell], bool]) -> None:
-    """Lower `visit` for the address and memory of each item, key, value, attribute or field that is wanted."""
+    """Lower `visit` for the address and memory of each wanted item, key, value, attribute or field."""
     match kind := value.type:
         case t.List(item) if wanted(item):
             start, size = lists.items(cx, value), lists.length(cx, value)

@@ -3,7 +3,7 @@
 | kind     | words |
 |----------|-------|
 | list     | Its length, its capacity and its items' address. A deque adds its room in front, and its limit. |
-| table    | Its length, the entries used, its capacity, and the address of its buckets and then its entries. |
+| table    | Its length, the entries used, its capacity, and the address of its buckets and entries. |
 | instance | Its class, a bit for each attribute that is set, and then the attributes. |
 
 The word before each is its mark, by which a walk knows what it has met.

@@ -171,7 +171,7 @@ def widen(cell: t.Cell, kind: t.Type) -> None:
 
 
 def need_address(kind: t.Type) -> None:
-    """Have any `Owned` instance in a value put on the heap instead, as it is about to be used as an object."""
+    """Have any `Owned` instance in a value put on the heap, as it is about to be used as an object."""
     if isinstance(kind, t.Part):
         raise Demanded(BOXED + kind.owned.name)
     for inner in (

@@ -70,7 +70,7 @@ class Builder:
         self.do(f"br label %{target.label}")
 
     def switch(self, tag: str, cases: Sequence[Sequence[int]]) -> tuple[list[Block], Block]:
-        """End the current block with a jump to a new block for each group of cases, or to one for any other value."""
+        """End the current block with a jump to a new block for each group of cases, and one for the rest."""
         blocks, otherwise = [self.new_block() for _ in cases], self.new_block()
         table = " ".join(
             f"i64 {case}, label %{block.label}"

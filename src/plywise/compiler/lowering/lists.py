@@ -63,7 +63,7 @@ def append(cx: Context, value: t.Value, item: t.Value) -> None:
 
 
 def move_items(cx: Context, value: t.Value, spare: str, front: str = "0") -> None:
-    """Give a list a new buffer, with room for `spare` more items after its own, and for `front` before them."""
+    """Give a list a new buffer, with room for `spare` items after its own and `front` before them."""
     assert isinstance(value.type, t.List)
     cell, size = value.type.item, length(cx, value)
     capacity = cx.op(f"add i64 {size}, {spare}")

@@ -57,7 +57,7 @@ class Samples:
         return t.List(cell, tuple)
 
     def type_for(self, values: Iterable[Any], is_in_place: bool = False) -> t.Type:
-        """A type that holds any of `values`, with their lists on the heap. In place, even long tuples are flat."""
+        """A type for any of `values`, with their lists on the heap. In place, even long tuples are flat."""
         groups: dict[tuple[type, t.Static], list[Any]] = {}
         for value in values:
             factory = value.default_factory if type(value) is defaultdict else None
@@ -139,7 +139,7 @@ class Samples:
             widen(kind.item, item)
             return kind
         columns = [zip(*(each for each in values if len(each) == n), strict=True) for n in sorted(lengths)]
-        shapes = [
+        shapes: list[t.Type] = [
             t.Tuple(tuple(self.type_for(items, is_in_place) for items in each), cls) for each in columns
         ]
         return functools.reduce(join, shapes)
@@ -175,9 +175,13 @@ class Samples:
         return kind
 
 
-@functools.lru_cache(maxsize=1024)
 def is_instance_class(cls: type) -> bool:
     """Whether a class is written in plain Python, so that its attributes are all that an instance holds."""
+    return _is_instance_class(cls)
+
+
+@functools.lru_cache(maxsize=1024)
+def _is_instance_class(cls: type) -> bool:
     if cls is types.SimpleNamespace:
         return True
     if issubclass(cls, Game | enum.Enum | type | t.Transient) or is_fixed(cls.__module__):

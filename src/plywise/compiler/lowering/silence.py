@@ -1,4 +1,4 @@
-"""`print` and `logging` in the rules. Compiled code leaves them out, since a search would repeat them endlessly.
+"""`print` and `logging` in the rules. Compiled code leaves them out, as a search would never stop printing.
 
 What their arguments do is still done, as in `print(self.deck.pop())`, but no text is made of them.
 """

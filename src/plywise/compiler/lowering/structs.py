@@ -35,7 +35,7 @@ FLAT_CAPACITY, NESTED_CAPACITY = 128, 16
 
 
 def lay_out_position(facts: Facts, position: Game) -> None:
-    """Make `facts.position`, which holds `position`. Its cells widen as the rules store other types in them."""
+    """Make `facts.position`, which holds `position`. Its cells widen as the rules store other types."""
     game, state, names = type(position), vars(position), facts.schema.fields
     for name in ("__setattr__", "__getattribute__"):
         if getattr(game, name) not in (getattr(object, name), set_with_bitboards):

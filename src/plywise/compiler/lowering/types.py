@@ -16,8 +16,8 @@ MAX_INT = (1 << 63) - 1
 MIN_INT = -(1 << 63)
 DEQUE = deque
 WRITTEN, CONSTANT, LOOPED_OVER, ANY_LENGTH = "written", "constant", "looped over", "any length"
-"""What may be known of a cell: that the rules make or change its owner, that a constant is such an owner, that
-the order of a dict with such keys can show, and that it holds the items of tuples that may have any length."""
+"""What may be known of a cell: that the rules make or change its owner, that a constant is such an owner,
+that the order of a dict with such keys can show, and that it holds the items of tuples of any length."""
 IN_CHUNKS = "in chunks"
 """The flag of a cell whose stores have to be noted. See `chunks.py`."""
 TOLD_APART = "told apart"
@@ -422,7 +422,7 @@ class Ref(Type):
 
 @dataclass(frozen=True)
 class Part(Type):
-    """An `Owned` instance, as a pointer to its position. It has no address of its own, so it cannot be stored."""
+    """An `Owned` instance, as a pointer to its position. It has no address, so it cannot be stored."""
 
     position: Ref
     owned: Owned
