@@ -318,6 +318,23 @@ def test_state_outside_the_position_gives_no_proof(game, name):
         plywise.solve(game())
 
 
+def test_a_class_attribute_that_the_rules_create_gives_no_proof():
+    class Remembering(Take):
+        def play(self, number):
+            super().play(
+                number + hasattr(Remembering, "seen") * Remembering.seen if self.left < 6 else number
+            )
+            Remembering.seen = number % 2
+
+    with pytest.raises(plywise.RulesError, match="seen, which all positions share"):
+        plywise.solve(Remembering())
+
+
+def test_a_setting_that_the_rules_change_gives_no_proof():
+    with pytest.raises(plywise.RulesError, match="changes the setting taken"):
+        plywise.solve(SharedList(taken=[]))
+
+
 def allowed(count):
     if count not in MEMO:
         MEMO[count] = [number for number in (1, 2, 3) if number <= count]

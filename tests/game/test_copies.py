@@ -3,6 +3,7 @@
 import copy
 import os
 import pickle
+import queue
 import random
 import subprocess
 import sys
@@ -154,6 +155,21 @@ def test_sharing_and_classes_tell_positions_apart():
     assert keys(Holding(side=WHITE), Holding(side=BLACK), Holding()) == [2, 2, 2]
 
 
+@dataclass
+class Square:
+    at: int
+
+
+@dataclass
+class Step:
+    at: int
+
+
+def test_a_stored_key_leaves_out_a_class_that_is_in_no_doubt():
+    assert stable_key(Holding(held=Square(1), side=0)) == stable_key(Holding(held={"at": 1}, side=0))
+    assert Holding(held=Square(1)) != Holding(held=Step(1))
+
+
 def test_only_a_search_minds_the_order_of_a_dict():
     assert keys(Holding(held={1: 0, 2: 0}), Holding(held={2: 0, 1: 0})) == [1, 2, 1]
     assert keys(holding(None, {0, 8}), holding(None, {8, 0})) == [1, 1, 1]
@@ -199,6 +215,16 @@ class Drawing(Holding):
 def test_a_librarys_object_is_copied_by_its_own_protocol():
     position = Drawing(held=random.Random(3))
     assert position.after(1).current == position.after(1).current == random.Random(3).random()
+
+
+def test_a_librarys_methods_may_change_all_that_its_objects_hold():
+    class Queueing(Holding):
+        def play(self, move):
+            self.held.put(self.current.randrange(100))
+
+    position = Queueing(held=queue.Queue(), current=plywise.Random(1))
+    first, second = position.after(1).after(1).held.queue
+    assert first != second and position.held.empty() and position.after(2).held.get() == first
 
 
 class Forgetful(random.Random):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import functools
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, ClassVar, Self, SupportsIndex, TypeVar
+from typing import Any, ClassVar, Self, SupportsIndex, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from plywise.game import draws, pickling
@@ -188,7 +188,7 @@ class Game:
         """A game whose fields hold values that never change may override this to share them."""
         if (twin := flat_copy(self)) is None:
             graph = Graph(self)
-            twin = graph.copy()
+            twin = cast(Self, graph.copy())
             twin._parent = None if graph.is_built_in else self
         twin._played, twin._past, twin._schema = self._played, self._past, getattr(self, "_schema", None)
         return twin

@@ -4,7 +4,7 @@ import copy
 import pickle
 from typing import Any
 
-from plywise.game.state import attributes_of, is_flat
+from plywise.game.state import attributes_of, has_equality, is_flat
 
 
 def copy_foreign(original: Any, memo: dict[int, Any], is_checked: bool) -> Any:
@@ -30,8 +30,7 @@ def _seem_alike(original: Any, twin: Any) -> bool:
     """Many libraries' objects cannot be compared, so any plain attributes are compared too."""
     if type(twin) is not type(original):
         return False
-    has_equality = type(original).__eq__ is not object.__eq__
-    if has_equality and (original == twin) is False and pickled(original) != pickled(twin):
+    if has_equality(type(original)) and (original == twin) is False and pickled(original) != pickled(twin):
         return False
     ours, theirs = attributes_of(original), attributes_of(twin)
     plain = (name for name, value in ours.items() if is_flat(value if type(value) is list else [value]))

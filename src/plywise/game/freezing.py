@@ -11,7 +11,7 @@ from plywise.game.analysis.parts import Kind, bound_by, enclosed_by, items_of, k
 from plywise.game.foreign_state import pickled
 from plywise.game.graph import state_names
 from plywise.game.schema import Schema, schema_of
-from plywise.game.state import ATOMS, attributes_of, is_array, is_flat
+from plywise.game.state import ATOMS, attributes_of, has_equality, is_array, is_flat
 
 DEEPEST = 50
 """What lies deeper is frozen apart, so that a long chain of objects does not exhaust Python's stack."""
@@ -159,7 +159,7 @@ class Freezer:
             value, Kind.CONTAINER if cls is list else self._kind_of(cls)
         )
         self._depth -= 1
-        if cls.__eq__ is object.__eq__ and self._position is not None:
+        if not has_equality(cls) and self._position is not None:
             self._meetings.append(number)
         return frozen
 
@@ -171,7 +171,7 @@ class Freezer:
             or (self._position is not None and self._schema.may_change(value))
         ):
             return Reference(number)
-        if type(value).__eq__ is object.__eq__ and self._position is not None:
+        if not has_equality(type(value)) and self._position is not None:
             self._meetings.append(number)
         return self._frozen[number]
 
@@ -209,7 +209,7 @@ class Freezer:
             return Opaque(cls, None)
         if isinstance(value, Mapping) and self._is_stored:
             return self._pairs(dict(value))
-        return Opaque(cls, pickled(value) if cls.__eq__ is object.__eq__ else value)
+        return Opaque(cls, pickled(value) if not has_equality(cls) else value)
 
     def _items(self, value: Any) -> Hashable:
         if isinstance(value, dict):

@@ -17,7 +17,7 @@ from plywise.game.analysis.parts import Kind, bound_by, items_of, rank_of
 from plywise.game.errors import RulesError
 from plywise.game.foreign_state import copy_foreign
 from plywise.game.schema import Schema, schema_of
-from plywise.game.state import ATOMS, attributes_of, is_flat, slots_of
+from plywise.game.state import ATOMS, attributes_of, by_class, is_flat, slots_of
 
 Position = TypeVar("Position")
 Link = tuple[Callable[[Any, Any, Any], None], int, Any, int]
@@ -135,6 +135,8 @@ class Graph:
         return self.schema.is_shared(value)
 
     def _expand_all(self) -> None:
+        maker: Callable[[Any], Any]
+        content: Any
         objects, contents, makers = self.objects, self.contents, self._makers
         while (number := len(contents)) < len(objects):
             value = objects[number]
@@ -144,13 +146,13 @@ class Graph:
                 if not is_flat(content):
                     self._link(operator.setitem, number, enumerate(content))
             elif cls is dict and is_flat(value):
-                maker, content = dict.copy, value.copy()  # type: ignore[assignment]
+                maker, content = dict.copy, value.copy()
                 if not is_flat(content.values()):
                     self._link(operator.setitem, number, content.items())
             elif cls is set and is_flat(value):
-                maker, content = set.copy, value.copy()  # type: ignore[assignment]
+                maker, content = set.copy, value.copy()
             elif number == 0:
-                maker, content = _maker_of(cls), vars(value).copy()  # type: ignore[assignment]
+                maker, content = _maker_of(cls), vars(value).copy()
                 self._link(_set_field, 0, zip(self.names, map(content.get, self.names), strict=False))
             else:
                 self.is_built_in = False
@@ -305,11 +307,16 @@ def is_flat_position(position: Any) -> bool:
 
 
 def state_names(position: Any, schema: Schema | None = None) -> Collection[str]:
-    """The attributes that are state. A position that has only what its class declares needs no schema."""
+    """The attributes that are state. A position that has only what its class declares needs no schema.
+
+    An attribute that a given `schema` did not foresee has come from the rules, so it is state too.
+    """
     fields: dict[str, Any] = position.__anatomy__.fields
     if (names := vars(position).keys()) <= fields.keys():
         return fields
-    return (schema if schema is not None and names <= schema.names else schema_of(position)).fields
+    if schema is None:
+        return schema_of(position).fields
+    return schema.fields if names <= schema.names else (*schema.fields, *sorted(names - schema.names))
 
 
 def _nothing(_: Any) -> None:
@@ -342,7 +349,7 @@ def _new_plain(cls: type, attributes: dict[str, Any]) -> Any:
     return twin
 
 
-@functools.lru_cache(maxsize=1024)
+@by_class
 def _maker_of(cls: Any) -> Callable[[Any], Any]:
     is_plain = cls.__dictoffset__ and not slots_of(cls) and cls.__getattribute__ is object.__getattribute__
     return functools.partial(_new_plain if is_plain else _new_instance, cls)
@@ -413,7 +420,7 @@ def _rebuilt(original: Any, _: Any, parts: list[Any]) -> Any:
         case functools.partial():
             count = 1 + len(original.args)
             return functools.partial(
-                *parts[:count], **dict(zip(original.keywords, parts[count:], strict=True))
+                parts[0], *parts[1:count], **dict(zip(original.keywords, parts[count:], strict=True))
             )
         case types.FunctionType():
             twin = types.FunctionType(
@@ -423,7 +430,8 @@ def _rebuilt(original: Any, _: Any, parts: list[Any]) -> Any:
             return twin
         case tuple() | frozenset():
             attributes = {name: parts.pop() for name in reversed(attributes_of(original))}
-            frozen = (tuple if isinstance(original, tuple) else frozenset).__new__(type(original), parts)
+            base: Any = tuple if isinstance(original, tuple) else frozenset
+            frozen = base.__new__(type(original), parts)
             for name, value in reversed(attributes.items()):
                 _set_attribute(frozen, name, value)
             return frozen

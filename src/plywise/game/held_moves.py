@@ -11,7 +11,7 @@ from plywise.game.analysis.landmarks import walk
 from plywise.game.analysis.parts import Kind, Path, parts_of
 from plywise.game.freezing import Freezer, freeze
 from plywise.game.schema import Schema, schema_of
-from plywise.game.state import ATOMS, is_flat
+from plywise.game.state import ATOMS, has_equality, is_flat
 
 
 @dataclasses.dataclass(frozen=True)
@@ -37,8 +37,8 @@ def _is_value(schema: Schema, value: Any) -> bool:
         return True
     cls, kind = type(value), schema.kind_of(type(value))
     if kind is not Kind.FROZEN and not schema.is_shared(value):
-        return kind is Kind.FOREIGN and cls.__eq__ is not object.__eq__
-    if kind is Kind.INSTANCE and cls.__eq__ is object.__eq__:
+        return kind is Kind.FOREIGN and has_equality(cls)
+    if kind is Kind.INSTANCE and not has_equality(cls):
         return schema.has_met(value)
     return all(_is_value(schema, part) for part, _ in parts_of(value, kind, Path(None, "")))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from plywise.game.freezing import Freezer
-from plywise.game.state import ATOMS, attributes_of, is_flat
+from plywise.game.state import ATOMS, attributes_of, has_equality, is_flat
 
 DEEPEST = 4
 
@@ -29,7 +29,7 @@ class _Writer:
     def _write(self, value: Any, style: Callable[[Any], str] = repr) -> str:
         """The text of an object that has twins in the position says which it is, as in `Pawn()#2`."""
         text = self._unnumbered(value, style)
-        if type(value).__eq__ is not object.__eq__ or id(value) not in self._held:
+        if has_equality(type(value)) or id(value) not in self._held:
             return text
         kin = (each for each in self._held.values() if type(each) is type(value))
         twins = [id(each) for each in kin if each is value or self._unnumbered(each, style) == text]
@@ -42,7 +42,8 @@ class _Writer:
         return {id(each): each for each in freezer.objects}
 
     def _unnumbered(self, value: Any, style: Callable[[Any], str]) -> str:
-        if type(value) in ATOMS or (style is str and type(value).__str__ is not object.__str__):
+        cls: Any = type(value)
+        if cls in ATOMS or (style is str and cls.__str__ is not object.__str__):
             return style(value)
         if id(value) in self._above:
             return "..."

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import types
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import Any
 
 from plywise.game.analysis.effects import Effects, Survey, is_frozen
@@ -149,7 +149,7 @@ class Schema:
             if not hasattr(type(value), "__get__") and name[:2] != "__"
         }
 
-    def _undeclared_state(self) -> Iterator[str]:
+    def _undeclared_state(self) -> set[str]:
         effects, anatomy = self.effects, self._game.__anatomy__
         names = set(effects.assigned_later)
         for name, value in (self._class_attributes() | self._attributes).items():
@@ -158,7 +158,7 @@ class Schema:
             is_assigned = effects.may_assign(name) if name in self._attributes else name in effects.assigned
             if is_assigned or (not is_constant(value) and id(value) in self._survey.changing):
                 names.add(name)
-        return iter(names - anatomy.fields.keys())
+        return names.difference(anatomy.fields)
 
 
 def schema_of(position: Any) -> Schema:

@@ -5,13 +5,25 @@ import functools
 import gc
 import sys
 import types
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
 
 from plywise.game.bitboard import Bitboard
 
+Function = TypeVar("Function", bound=Callable[..., Any])
+
 ATOMS = frozenset({int, bool, float, str, bytes, type(None), Bitboard})
 CONSTANTS = ATOMS | {tuple, frozenset}
+
+
+def by_class(function: Function) -> Function:
+    """Remember the results of a function whose arguments are classes."""
+    return functools.lru_cache(maxsize=4096)(function)  # type: ignore[return-value]
+
+
+def has_equality(cls: Any) -> bool:
+    """Whether two instances of a class can be equal."""
+    return cls.__eq__ is not object.__eq__
 
 
 def is_array(value: object) -> bool:
@@ -43,7 +55,7 @@ def attributes_of(obj: object) -> dict[str, Any]:
     return attributes
 
 
-@functools.lru_cache(maxsize=1024)
+@by_class
 def slots_of(cls: type) -> dict[str, types.MemberDescriptorType]:
     """The descriptors that `__slots__` has made in a class and its bases. Those of `Game` are not state."""
     return {

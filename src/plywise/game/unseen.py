@@ -16,6 +16,7 @@ from plywise.game.errors import RulesError
 from plywise.game.foreign_state import pickled
 from plywise.game.freezing import freeze
 from plywise.game.schema import schema_of
+from plywise.game.state import ATOMS
 
 PLAYOUTS, LONGEST_PLAYOUT = 3, 60
 CHANCE_ADVICE = "Make dice and cards moves of plywise.CHANCE"
@@ -29,6 +30,7 @@ class Watch:
         self._position, self._effects = position, schema_of(position).effects
         self._chance = self._state_of_chance()
         self._before = {each.label: self._snapshot(each) for each in self._effects.variables}
+        self._settings = self._state_of_settings()
 
     def flaw(self) -> str | None:
         """What the rules have done since then that voids a proof, with its file and line."""
@@ -65,7 +67,7 @@ class Watch:
             return f"{place[0]}:{place[1]}: {game} {cause}, so nothing can be proven. {CHANCE_ADVICE}"
         for each in self._effects.variables:
             before, now = self._before[each.label], self._snapshot(each)
-            if before is None and each.namespace.get(each.path.name) is not None:
+            if before is None and type(each.namespace.get(each.path.name)) not in ATOMS:
                 self._before[each.label] = now  # It is a table that is made when it is first needed.
             elif (
                 now is not before
@@ -74,7 +76,30 @@ class Watch:
             ):
                 cause = f"changes {each.label}, which all positions share"
                 return f"{place[0]}:{place[1]}: {game} {cause}, so nothing can be proven. {OUTSIDE_ADVICE}"
+        for name, place in self._effects.new_variables.items():
+            if self._exists(name):
+                cause = f"sets {name}, which all positions share"
+                return f"{place[0]}:{place[1]}: {game} {cause}, so nothing can be proven. {OUTSIDE_ADVICE}"
+        for name, before in self._settings.items():
+            if self._state_of_settings().get(name) != before and not self._effects.is_bookkeeping(name):
+                cause = f"changes the setting {name}, which all positions share"
+                return f"{game} {cause}, so nothing can be proven. {OUTSIDE_ADVICE}"
         return None
+
+    def _exists(self, name: str) -> bool:
+        reach = self._effects.reach
+        return any(name in vars(cls) for cls in reach.classes) or any(
+            name in each.__globals__ for each in reach.owners
+        )
+
+    def _state_of_settings(self) -> dict[str, bytes]:
+        """That of each setting that the constructor was given, if it is a built-in container."""
+        states = {}
+        for name, value in vars(self._position).items():
+            if name in self._position.__anatomy__.settings and type(value) in (list, dict, set):
+                with contextlib.suppress(ValueError):
+                    states[name] = marshal.dumps(value, 2)
+        return states
 
     def _state_of_chance(self) -> list[bytes | None]:
         """That of each generator that the rules could draw from, with None for a source such as a clock."""

@@ -16,7 +16,7 @@ from plywise.game.analysis.parts import Kind, bound_by, enclosed_by, items_of, r
 from plywise.game.foreign_state import pickled
 from plywise.game.graph import Graph
 from plywise.game.schema import schema_of
-from plywise.game.state import attributes_of, is_array
+from plywise.game.state import attributes_of, has_equality, is_array
 
 VERSION = 2
 WRITTEN_AS_THEY_ARE = frozenset({int, bool, float, str, bytes, type(None)})
@@ -82,7 +82,7 @@ class StateKeys:
 
     def _spelt(self, value: Any) -> Any:
         """Something that `marshal` can write."""
-        cls = type(value)
+        cls: Any = type(value)
         if cls is Bitboard or (self._by_equality and _is_whole(value)):
             return int(value)
         if cls in WRITTEN_AS_THEY_ARE:
@@ -116,7 +116,7 @@ class StateKeys:
         return self._spelt_all(items_of(value))
 
     def _object(self, value: Any, kind: Kind) -> Any:
-        has_identity = type(value).__eq__ is object.__eq__
+        has_identity = not has_equality(type(value))
         if has_identity and self._schema.has_met(value) and self._schema.is_shared(value):
             return self._schema.serial, id(value)
         if id(value) in self._met:
@@ -144,14 +144,14 @@ class StateKeys:
                 value.tolist() if is_array(value) else list(value)
             )
         if isinstance(value, int | float | str):
-            return next(base.__getnewargs__(value) for base in (int, float, str) if isinstance(value, base))
+            return value.__getnewargs__()
         if self._schema.has_met(value) and self._schema.is_shared(value):
             return self._schema.serial, id(value)
         return pickled(value) or next(_serials)  # What cannot be written is never taken for something else.
 
 
 @functools.cache
-def _tag_of(cls: type) -> int:
+def _tag_of(cls: Any) -> int:
     return id(cls)
 
 

@@ -4,11 +4,8 @@ They depend on values alone, and not on how the compiler lays them out. `stable_
 `compiled_key` gives the same in compiled code.
 """
 
-import dataclasses
 import enum
-import functools
 import numbers
-import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -16,8 +13,8 @@ from plywise.compiler.library.support import axes, by_type, each, in_order
 from plywise.compiler.native import float_bits, has_hook, inline, is_float, word_of
 from plywise.compiler.text_codes import stored_code
 from plywise.game import Bitboard, UnsupportedGameError
+from plywise.game.analysis.kinship import needs_its_name
 from plywise.game.analysis.parts import Kind, kind_in
-from plywise.game.analysis.reach import declared_in
 from plywise.game.freezing import Array, Freezer, Instance, Opaque, Reference
 
 NONE = Bitboard(0x6A09E667F3BCC908)
@@ -67,7 +64,10 @@ def _code(value: Any) -> Bitboard:
         case numbers.Rational():
             return _code(value.numerator if value.denominator == 1 else (value.numerator, value.denominator))
         case Array(shape, items):
-            return _of_items(functools.reduce(lambda rows, _: sum(rows, ()), shape, (items,)))
+            flat = [items]
+            for _ in shape:
+                flat = [item for row in flat for item in row]
+            return _of_items(flat)
         case Reference(number):
             return chained(NONE, number)
         case Instance(original=Mapping() as mapping):
@@ -81,18 +81,6 @@ def _code(value: Any) -> Bitboard:
         f"a position holds a {name}, which a stored table cannot tell from another: "
         "give the game a key hook that returns numbers"
     )
-
-
-@functools.lru_cache(maxsize=256)
-def needs_its_name(cls: type, has_attributes: bool) -> bool:
-    """Whether an instance's attributes leave its class in doubt, as those of a `King` and a `Pawn` do."""
-    if not has_attributes and not dataclasses.is_dataclass(cls):
-        return True
-    members = vars(sys.modules.get(cls.__module__, cls)).values()
-    kin = {each for each in members if isinstance(each, type) and each.__module__ == cls.__module__}
-    bases = [base for base in cls.__mro__ if base.__module__ not in sys.stdlib_module_names]
-    kin.update(bases, *(type.__subclasses__(base) for base in bases))
-    return any(each.__name__ != cls.__name__ and declared_in(each) == declared_in(cls) for each in kin)
 
 
 def _is_numpy(value: Any) -> bool:

@@ -8,7 +8,14 @@ from typing import Any
 
 LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")})
 IS_HEAP_TYPE, IS_IMMUTABLE_TYPE = 1 << 9, 1 << 8
-CHANCE_SOURCES = ("random.", "secrets.", "numpy.random.", "os.urandom", "posix.urandom", "nt.urandom")
+CHANCE_SOURCES: tuple[str, ...] = (
+    "random.",
+    "secrets.",
+    "numpy.random.",
+    "os.urandom",
+    "posix.urandom",
+    "nt.urandom",
+)
 CHANCE_SOURCES += ("uuid.uuid1", "uuid.uuid4", "time.time", "time.monotonic", "time.perf_counter")
 CHANCE_SOURCES += ("time.process_time", "time.thread_time", "time.clock_gettime", "datetime.datetime.now")
 CHANCE_SOURCES += ("datetime.datetime.utcnow", "datetime.datetime.today", "datetime.date.today")

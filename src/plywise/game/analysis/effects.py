@@ -20,13 +20,14 @@ from plywise.game.analysis.parts import (
     Kind,
     Path,
     enclosed_by,
+    has_library_code,
     is_constant,
     items_of,
     parts_of,
 )
 from plywise.game.analysis.points_to import CROWD, POSITION, SOMETHING, Place, Site, Slice
 from plywise.game.analysis.reach import CONSTRUCTORS, REFLECTION, Outsider, Reach, declared_in, mentions_in
-from plywise.game.state import attributes_of
+from plywise.game.state import attributes_of, by_class, has_equality
 
 ADVISERS = ("evaluate", "features", "gain", "playout", "prior", "priority", "remaining", "sample")
 """The methods on whose answers no proof rests."""
@@ -45,7 +46,7 @@ class Effects:
     def __init__(self, reach: Reach) -> None:
         self.reach = reach
         self._fixed_classes: dict[type, bool] = {}
-        self.parts_of_constants = functools.cache(self._parts_of_constants)
+        self.parts_of_constants = by_class(self._parts_of_constants)
 
     def _parts_of_constants(self, cls: Any) -> Callable[[Any], Collection[Any]] | None:
         """How to list the parts of an instance, if it cannot change and is compared by value."""
@@ -54,7 +55,7 @@ class Effects:
             return lambda value: ()
         if kind is Kind.FROZEN and not cls.__dictoffset__:
             return items_of
-        if is_frozen(cls) and cls.__eq__ is not object.__eq__ and not self._thaws:
+        if is_frozen(cls) and has_equality(cls) and not self._thaws:
             return lambda value: attributes_of(value).values()
         return None
 
@@ -103,6 +104,7 @@ class Effects:
             is_known = cls in self.reach.classes or cls is types.SimpleNamespace
             self._fixed_classes[cls] = (is_frozen(cls) and not self._thaws) or (
                 is_known
+                and not has_library_code(self.reach.game, cls)
                 and not any(self._may_concern(store, cls) for store in self._flow.stores)
                 and not any(getattr(origin, "cls", None) is cls for origin in self._flow.sets.exposed)
             )
@@ -148,9 +150,10 @@ class Effects:
                 )
                 if place:
                     changing[id(value)] = place
+                    exposure = place if has_library_code(self.reach.game, type(value)) else exposure
             for part, deeper in parts:
                 holders[id(part)].append(id(value))
-                waiting.append((part, deeper, exposure))
+                waiting.append((part, deeper, None if known and id(part) in self.landmarks else exposure))
         spreading = list(changing)
         for part in spreading:
             new = [holder for holder in holders[part] if holder not in changing]
@@ -169,7 +172,9 @@ class Effects:
             return "", 0
         if exposure and kind is not Kind.FROZEN:
             return exposure
-        if kind is Kind.FOREIGN:  # It may change when anything is done with it but to read attributes.
+        if has_library_code(
+            self.reach.game, type(value)
+        ):  # It may change when anything is done with it but to read attributes.
             stored = {store.receiver for store in self._stores_at_paths}
             return (
                 _find(self._mutated, path)
@@ -315,14 +320,31 @@ class Effects:
     @functools.cached_property
     def outside_changes(self) -> dict[str, Place]:
         """By label, the variables that the rules may change and then read, with a line that does it."""
-        relied_on = [each for each in self.reach.owners if id(each.__code__) in self._relied_on]
         changes = {}
         for each in self.variables:
             name, value = each.path.name, each.namespace.get(each.path.name)
             place = self.outside.changing.get(id(value)) or self._rebound.get(name)
-            if place and not is_bookkeeping(name, relied_on):
+            if place and not self.is_bookkeeping(name):
                 changes[each.label] = place
         return changes
+
+    @functools.cached_property
+    def new_variables(self) -> dict[str, Place]:
+        """By name, the globals and class attributes that the rules may bring into being and then read."""
+        if self.reach.rebound <= self.reach.game.__anatomy__.fields.keys():  # type: ignore[attr-defined]
+            return {}
+        known = {each.path.name for each in self.reach.outsiders.values()}
+        return {
+            name: self._rebound[name]
+            for name in sorted(self._rebound.keys() - known)
+            if not self.is_bookkeeping(name)
+        }
+
+    def is_bookkeeping(self, name: str) -> bool:
+        """Whether no proof depends on what the rules store under this name."""
+        return is_bookkeeping(
+            name, [each for each in self.reach.owners if id(each.__code__) in self._relied_on]
+        )
 
     def _reorders(self, use: Chance) -> bool:
         """Whether a use of chance only shuffles a new list that `moves` returns."""

@@ -244,7 +244,7 @@ class Flow:
         """The members of the author's classes that an attribute of `receiver` may be, by class and name."""
         objects = [origin for origin in receiver if isinstance(origin, Path | Site | Slice)]
         known = [self._reach.game if each is POSITION else getattr(each, "cls", None) for each in objects]
-        classes = self._reach.classes if None in known else dict.fromkeys(known)
+        classes: dict[Any, None] = self._reach.classes if None in known else dict.fromkeys(known)
         return {
             (base, each): member
             for cls in classes

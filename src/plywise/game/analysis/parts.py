@@ -12,8 +12,8 @@ import types
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
-from plywise.game.analysis.authorship import Authorship
-from plywise.game.state import ATOMS, attributes_of, is_flat
+from plywise.game.analysis.authorship import Authorship, is_written_in_python
+from plywise.game.state import ATOMS, attributes_of, by_class, is_flat
 
 DEEPEST = 5
 """Paths do not tell apart the items that are nested this deep or deeper."""
@@ -48,7 +48,7 @@ class Kind(enum.Enum):
     CONTAINER = "a list, dict, set or deque, perhaps of a subclass"
     BUFFER = "an array of numbers"
     INSTANCE = "has attributes and nothing more"
-    FOREIGN = "belongs to a library, which alone knows what it holds"
+    FOREIGN = "belongs to a library, which alone knows how to copy it"
 
 
 VALUES: tuple[type, ...] = (
@@ -91,7 +91,7 @@ PLAIN_MODULES = ("collections", "collections.abc", "abc", "typing", "plywise.gam
 """Their classes are written in Python, and add nothing to an instance but attributes."""
 
 
-@functools.lru_cache(maxsize=4096)
+@by_class
 def kind_in(game: type, cls: type) -> Kind:
     """The kind of the instances of a class, in a position of `game`."""
     return _classify(cls, Authorship(game))
@@ -115,6 +115,8 @@ def _classify(cls: type, authorship: Authorship) -> Kind:
         is_frozen, is_container = issubclass(cls, FROZEN), issubclass(cls, CONTAINERS)
         return Kind.FROZEN if is_frozen else Kind.CONTAINER if is_container else Kind.INSTANCE
     is_value = issubclass(cls, numbers.Number | str | bytes) or package in ("pathlib", "typing", "operator")
+    if not is_value and all(map(_is_copied_by_attributes, cls.__mro__[:-1])):
+        return Kind.INSTANCE
     return (
         Kind.VALUE if is_value or (package == "numpy" and cls.__name__.startswith("bool")) else Kind.FOREIGN
     )
@@ -122,6 +124,27 @@ def _classify(cls: type, authorship: Authorship) -> Kind:
 
 RESOURCES = ("_thread", "threading", "logging", "multiprocessing.synchronize")
 NUMPY_FUNCTIONS = {("numpy", "ufunc"), ("numpy", "_ArrayFunctionDispatcher")}
+
+
+@by_class
+def has_library_code(game: type, cls: type) -> bool:
+    """Whether code that is not read may change the instances of a class, and all that they hold."""
+    kind, authorship = kind_in(game, cls), Authorship(game)
+    is_plain = all(base in PLAIN_BASES or _is_plain(base, authorship) for base in cls.__mro__)
+    return kind is Kind.FOREIGN or (kind is Kind.INSTANCE and not is_plain)
+
+
+def _is_copied_by_attributes(cls: type) -> bool:
+    protocol = (
+        "__reduce__",
+        "__reduce_ex__",
+        "__getstate__",
+        "__setstate__",
+        "__copy__",
+        "__deepcopy__",
+        "__del__",
+    )
+    return is_written_in_python(cls) and vars(cls).keys().isdisjoint(protocol)
 
 
 def _is_plain(cls: type, authorship: Authorship) -> bool:

@@ -26,7 +26,7 @@ from plywise.game.analysis.parts import (
     parts_of,
 )
 from plywise.game.hooks import SEARCH_HOOKS
-from plywise.game.state import ATOMS
+from plywise.game.state import ATOMS, by_class
 
 RULES = ("moves", "play", "is_over", "utility", "evaluate", "probability")
 NOT_IMPLICIT = ("init", "new", "post_init", "init_subclass", "class_getitem", "annotate", "annotate_func")
@@ -79,7 +79,7 @@ class Reach:
         self.outsiders: dict[tuple[int, str], Outsider] = {}
         self.occupancy = occupancy
         self.may_be_random = False
-        self.kind_of = functools.cache(functools.partial(kind_in, game))
+        self.kind_of = by_class(functools.partial(kind_in, game))
         self._seen: dict[tuple[int, Path], Any] = {}
         self._namespaces: list[tuple[Any, set[str]]] = []
         self._libraries: set[str] = set()
@@ -87,6 +87,8 @@ class Reach:
         self._tables: list[tuple[Any, tuple[Any, ...]]] = []
         self._waiting: list[tuple[Any, Path]] = [*held, (game, Path(OUTSIDE, ""))]
         self._close()
+        self._spaces: list[Any]
+        self._keys: list[Any]
         self._spaces, self._keys, self._values = (
             [each[at] for each in self._watched.values()] for at in range(3)
         )
@@ -147,7 +149,7 @@ class Reach:
     def _wanted(self, holder: Any) -> set[str]:
         members = vars(holder)
         if isinstance(holder, types.ModuleType):
-            return self.names & members.keys()
+            return self.names.intersection(members)
         return {name for name in members if name in self.names or self._is_unnamed_use(name, members[name])}
 
     def _is_unnamed_use(self, name: str, member: object) -> bool:
@@ -182,9 +184,11 @@ class Reach:
         is_member = path.owner is not OUTSIDE and vars(path.owner).get(path.name) is value
         if is_member and functions_in(value):
             return
-        self.occupancy.note(value, kind, path)
+        self.occupancy.note(value, kind, path, self.game)
         is_state = is_member and path.name in self.game.__anatomy__.fields  # type: ignore[attr-defined]
-        is_generator = kind is Kind.FOREIGN and not is_state and is_generator_of_chance(value)
+        is_generator = (
+            kind in (Kind.FOREIGN, Kind.INSTANCE) and not is_state and is_generator_of_chance(value)
+        )
         if kind in (Kind.CODE, Kind.METHOD) or is_generator:
             self.code_at[path.name, path.depth].append(value)
             self._visit_code(value)
@@ -226,7 +230,7 @@ class Reach:
         defaults = {defaults_name(function): (*(function.__defaults__ or ()),)}
         defaults[defaults_name(function)] += (*(function.__kwdefaults__ or {}).values(),)
         if not ATOMS.issuperset(map(type, *defaults.values())):
-            self._follow(defaults, Path(OUTSIDE, *defaults), *defaults)
+            self._follow(defaults, Path(OUTSIDE, defaults_name(function)), defaults_name(function))
         for name in sorted(mentions.imported):
             self._libraries.add(name)
             self._waiting += [(module, Path(OUTSIDE, name)) for module in modules_named(name, function)]
