@@ -24,7 +24,7 @@ def load_module(path):
 
 
 def write_module(folder, source, name="rules"):
-    """Save source text as a file, since only code in a file can be compiled, and import it."""
+    """Save source text as a file, and import it."""
     path = Path(folder) / f"{name}.py"
     path.write_text(textwrap.dedent(source), encoding="utf-8")
     return load_module(path)

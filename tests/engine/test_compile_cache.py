@@ -10,8 +10,9 @@ import pytest
 from support import write_module
 
 import plywise
+import plywise.games
 from plywise.compiler import cache
-from plywise.compiler.fingerprint import fingerprint
+from plywise.compiler.fingerprint import fingerprint, walk_of_rules
 
 RULES = """
     import plywise
@@ -296,3 +297,10 @@ def test_a_variable_with_the_name_of_a_field_is_no_part_of_the_rules(tmp_path):
     assert fingerprint(rules.Pick()) == before
     rules.SIZES = [1, 3]
     assert fingerprint(rules.Pick()) != before
+
+
+@pytest.mark.parametrize("game", ["Backgammon", "Checkers", "Chess", "Go", "Leduc", "Othello"])
+def test_the_fingerprint_of_a_built_in_game_can_be_used_again(game):
+    walk = walk_of_rules(getattr(plywise.games, game)())
+    walk.finish()
+    assert walk.watched().is_complete

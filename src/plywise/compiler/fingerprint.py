@@ -236,7 +236,7 @@ class Walk:
         return None
 
     def _note_opaque(self, obj: Any) -> None:
-        is_unbound = isinstance(getattr(obj, "__self__", None), types.ModuleType | None)
+        is_unbound = isinstance(getattr(obj, "__self__", None), types.ModuleType | type | None)
         self.witness.is_complete &= isinstance(obj, CONSTANTS) and is_unbound
         self.note(_opaque(obj))
 

@@ -5,7 +5,7 @@
 
 from plywise.compiler.native import has_hook, inline
 from plywise.engine import rules
-from plywise.engine.score import Score, nearest, win
+from plywise.engine.score import INTERPRETED, Score, nearest, win
 from plywise.engine.worker import CEILING, Position, Worker
 from plywise.game.draws import REPETITIONS
 
@@ -16,9 +16,15 @@ def report_key(worker: Worker) -> None:
 
 
 @inline
+def _can_repeat(position: Position) -> bool:
+    """A stand-in has every hook, but its key is costly, and most games need none at the leaves."""
+    return position.can_repeat() if INTERPRETED else has_hook(position, "draw_clock")
+
+
+@inline
 def note_key(worker: Worker, position: Position, ply: int) -> None:
     """For a position on the line that `is_drawn` is not asked about."""
-    if has_hook(position, "draw_clock"):
+    if _can_repeat(position):
         worker.trail[worker.past + ply] = rules.key_of(position)
 
 
@@ -26,7 +32,7 @@ def note_key(worker: Worker, position: Position, ply: int) -> None:
 def key_at(worker: Worker, ply: int) -> int:
     """The key of the position at `ply`, which may be on the trail already."""
     position = worker.positions[ply]
-    return worker.trail[worker.past + ply] if has_hook(position, "draw_clock") else rules.key_of(position)
+    return worker.trail[worker.past + ply] if _can_repeat(position) else rules.key_of(position)
 
 
 @inline
@@ -46,7 +52,7 @@ def is_over(worker: Worker, position: Position, ply: int) -> bool:
 
 @inline
 def _is_drawn(worker: Worker, position: Position, ply: int, once_is_enough: bool) -> bool:
-    if not has_hook(position, "draw_clock"):
+    if not _can_repeat(position):
         return False
     plies, limit = position.draw_clock()
     here, key, seen = worker.past + ply, rules.key_of(position), 1
