@@ -35,7 +35,7 @@ def test_another_variant_is_reported():
     ("moves", "cause"),
     [
         ("1. e4 e5 2. Nf3 Nf3 3. Bb5", r"move 2... 'Nf3' is not a legal move"),
-        ("1. e4 -- 2. d4", "move 1... '--'"),
+        ("1. e4 f5 2. Qh5+ --", "move 2... '--' is a null move, which cannot be played in check"),
         ("1. e4 e5 2. Nf3 Nz6", "move 2... 'Nz6'"),
         ("1. e4 e5 2. Sf3 Sc6", "move 2. 'Sf3'"),
         ("1. e4 e5 {an open comment 2. Nf3", "comment"),

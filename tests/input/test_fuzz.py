@@ -11,7 +11,7 @@ from samples import NAMES, POSITIONS, SAMPLES
 from support import ROOT
 
 import plywise
-from plywise import Engine, NotationWarning, Player, PlywiseError, Result
+from plywise import Engine, NotationError, NotationWarning, Player, PlywiseError, Result
 from plywise.arena.clock import Clock
 from plywise.front.loading import load_game
 from plywise.game.base import legal_moves
@@ -161,11 +161,14 @@ def test_stored_files(tmp_path, name):
     assert refusals > ROUNDS // 2
 
 
-def test_any_bytes_are_decoded():
+def test_any_bytes_are_decoded_unless_they_are_broken_utf_16():
     rng = random.Random(0)
     for _ in range(ROUNDS):
         data = bytes(rng.choices(b"\xff\xfe\xef\xbb\xbf\0\0\r\n\x81\xd8a", k=rng.randrange(12)))
-        assert "\r" not in decode(data) + "".join(stream_lines(io.BytesIO(data)))
+        try:
+            assert "\r" not in decode(data) + "".join(stream_lines(io.BytesIO(data)))
+        except NotationError as error:
+            assert "is damaged at byte" in str(error) and (b"\xff\xfe" in data or b"\xfe\xff" in data)
 
 
 def test_zeros_in_the_first_line_do_not_make_a_dialogue_wait_for_its_end():

@@ -1,5 +1,6 @@
 """A file gives the same result however it was saved or typed."""
 
+import itertools
 import random
 import re
 
@@ -40,10 +41,10 @@ def test_what_is_typed_around_the_contents_changes_nothing(read, game, text):
 
 @every_sample
 def test_encodings_and_line_ends_change_nothing(tmp_path, read, game, text):
-    for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "latin-1"):
-        for end in ("\r\n", "\r", "\0\n"):
-            (tmp_path / "file").write_bytes(text.replace("\n", end).encode(encoding))
-            assert read(game, read_text(tmp_path / "file")) == read(game, text), (encoding, end)
+    forms = itertools.product(("utf-8-sig", "utf-16", "utf-16-be", "latin-1"), ("\r\n", "\0\n"))
+    for encoding, end in (*forms, ("utf-8", "\r"), ("utf-16", "\r"), ("mac-roman", "\r")):
+        (tmp_path / "file").write_bytes(text.replace("\n", end).encode(encoding))
+        assert read(game, read_text(tmp_path / "file")) == read(game, text), (encoding, end)
 
 
 @pytest.mark.parametrize("game", ["chess", "checkers", "othello", "go"])

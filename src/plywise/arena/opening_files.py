@@ -1,22 +1,17 @@
 """Reads openings from a file of positions or of game records."""
 
-import re
-
 from plywise.game import Game, NotationError, Record
+from plywise.game.position_files import holds_records
 from plywise.game.position_lines import PositionLines
 from plywise.game.record import read_records
 from plywise.game.stored_files import FilePath
 from plywise.game.text_files import read_text
 
-RECORD_MARKS = re.compile(r'^\s*(\[\s*\w+\s+"|1\.|\(\s*;)', re.MULTILINE)
-"""A tag, or the number of a first move, as in PGN and PDN, or the start of an SGF tree."""
-
 
 def read_openings(game: type[Game], path: FilePath) -> list[Game | Record]:
     """All of a file's openings. One that is bad is an error, since a match without it is another match."""
     text = read_text(path)
-    has_records = "read_records" in game.__anatomy__.hooks and RECORD_MARKS.search(text)
-    openings = _records(game, path, text) if has_records else _positions(game, path, text)
+    openings = _records(game, path, text) if holds_records(game, text) else _positions(game, path, text)
     if not openings:
         raise NotationError(f"{path} has no openings")
     return openings
@@ -27,10 +22,11 @@ def _records(game: type[Game], path: FilePath, text: str) -> list[Game | Record]
     for number, record in enumerate(read_records(game, text), 1):
         if isinstance(record, NotationError):
             raise NotationError(f"{path}: {record}")
-        *_, end = record.positions()
+        *_, (_, opening) = record.stretches()
+        *_, end = opening.positions()
         if end.is_over():
             raise NotationError(f"{path}: game {number} is played to its end, so it is no opening")
-        openings.append(record)
+        openings.append(opening)
     return openings
 
 

@@ -14,6 +14,7 @@ from plywise.cli.position_file import PositionFile
 from plywise.cli.terminal import plain
 from plywise.front.positions import position_from
 from plywise.game import Game, NotationError, SettingError, UnsupportedGameError
+from plywise.game.move_lists import after_moves
 from plywise.game.position_lines import PositionLines
 from plywise.game.wording import counted
 
@@ -63,31 +64,30 @@ class Batch:
         from plywise.jobs import Workers
 
         jobs, answered, failed = min(self.jobs, file.count or self.jobs), 0, 0
-        unanswered = collections.deque[tuple[int, str]]()
+        unanswered = collections.deque[tuple[str, str | int]]()
 
-        def lines() -> Iterator[str]:
-            for number, line in file.lines:
-                unanswered.append((number, line))
-                yield line
+        def items() -> Iterator[str | int]:
+            for where, item in file.items:
+                unanswered.append((where, item))
+                yield item
 
         def describe() -> str:
             place = f"position {answered + 1:,}" + ("" if file.count is None else f" of {file.count:,}")
             return f"{place}: {activity()}" if activity and jobs == 1 and self.cluster is None else place
 
-        work = _LineWork(self, PositionLines(self.game), ask)
+        work = _LineWork(self, PositionLines(self.game), file.problems, ask)
         with (
             progress.showing(None if file.is_typed else describe),
             Workers(work, jobs=jobs, cluster=self.cluster) as workers,
         ):
-            for output in _in_order(workers.attempt(lines())):
-                (number, line), answered = unanswered.popleft(), answered + 1
+            for output in _in_order(workers.attempt(items())):
+                (where, item), answered = unanswered.popleft(), answered + 1
                 if isinstance(output, UnsupportedGameError | BrokenPipeError):
                     raise output
                 if isinstance(output, Exception):
                     failed += 1
-                    errors.report(
-                        output, f"{file.name}, line {number}", file.advice(output, line, answered == 1)
-                    )
+                    advice = file.advice(output, item, answered == 1) if isinstance(item, str) else ""
+                    errors.report(output, where, advice)
                 elif isinstance(output, Text):
                     terminal.show(output)
                 else:
@@ -95,22 +95,29 @@ class Batch:
         if not answered:
             raise NotationError(f"{file.name} has no positions")
         if failed and answered > 1:
-            terminal.tell(f"{failed:,} of {counted(answered, 'line')} could not be answered.")
+            asked = counted(answered, "game" if file.problems else "line")
+            terminal.tell(f"{failed:,} of {asked} could not be answered.")
         if failed:
             raise typer.Exit(BAD_INPUT)
 
 
 @dataclass(frozen=True)
 class _LineWork:
-    """From a line of the file to what is printed for it."""
+    """From a line of the file, or the index of one of its problems, to what is printed for it."""
 
     batch: Batch
     lines: PositionLines
+    problems: list[Game | NotationError]
     ask: Callable[[Game], Answer]
 
-    def __call__(self, line: str) -> dict[str, Any] | Text:
-        text = self.lines.position_text(line)
-        root = position_from(self.batch.game, text, self.batch.moves)
+    def __call__(self, item: str | int) -> dict[str, Any] | Text:
+        if isinstance(item, str):
+            text = self.lines.position_text(item)
+            root = position_from(self.batch.game, text, self.batch.moves)
+        elif isinstance(problem := self.problems[item], NotationError):
+            raise problem
+        else:
+            text, root = "", after_moves(problem, self.batch.moves or "")
         answer, name = self.ask(root), str(root.notation()) or " ".join(text.split())
         if self.batch.as_json:
             return {"position": name, **answer.record}

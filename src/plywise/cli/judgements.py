@@ -42,9 +42,9 @@ def legend(margin: float) -> Text:
     return Text(f"A mistake (?) loses {margin:g}, and a blunder (??) {BLUNDER_MARGINS * margin:g}.", "dim")
 
 
-def title(game: int, record: Record) -> Text:
+def title(game: int, record: Record, plies: int) -> Text:
     """The line that a game starts with."""
-    facts = [" v ".join(record.players), counted(len(record.moves), "ply", "plies")]
+    facts = [" v ".join(record.players), counted(plies, "ply", "plies")]
     facts += [] if record.score is None else [f"{record.score:g}-{1 - record.score:g}"]
     return Text.assemble((f"Game {game}: ", "bold"), plain(", ".join(filter(None, facts))))
 

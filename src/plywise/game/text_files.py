@@ -1,90 +1,103 @@
-"""Decodes the text files that users bring, however their editor or system saved them."""
+"""Reads the text files that users bring, however their editor or system saved them."""
 
 import codecs
 import io
 import os
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
 from plywise.game.errors import NotationError
 
-MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),  # It starts with UTF-16's mark, so it comes first.
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-SAMPLE_BYTES = 256
-INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\x1a"))
-"""Byte-order marks, which joined files have in the middle too, zero-width spaces, and DOS's end of file."""
-PADDING = re.compile(r"(?<!\0)\0++$", re.MULTILINE)
-"""Some C programs write a string's terminator at the end of each line."""
+MIB = 1 << 20
+MAX_FILE_BYTES, MAX_STREAM_BYTES, MAX_LINE_BYTES = 1024 * MIB, 256 * MIB, 16 * MIB
+"""For a text file, for a pipe or device that is read whole, and for one line of a pipe."""
+INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\x1a\0"))
+"""Byte-order marks, which joined files have in the middle too, zero-width spaces, DOS's end of file, and
+the terminator that some C programs write after each line."""
+CONTROL, ZERO_BLOCK = re.compile(r"[\1-\10]"), re.compile(rb"\0\0\0\0\0\0\0\0[^\0\r\n]")
+"""No text has both zeros and control characters, nor a block of zeros inside a line."""
 
 
-def decode(data: bytes) -> str:
-    """Text with `\\n` line ends and no byte-order mark, from UTF-8, -16, -32, Windows-1252 or Latin-1."""
-    wide = _wide_encoding(data)
-    text = data.decode(wide, "replace") if wide else "".join(map(_narrow, data.splitlines(keepends=True)))
-    return normalised(text)
+def decode(data: bytes, name: object = "the text") -> str:
+    """Text with `\\n` line ends and no byte-order mark. Raises `NotationError` if it is cut short."""
+    import ftfy  # It is slow to import, and most commands read no text.
+
+    try:
+        return normalised(ftfy.guess_bytes(data)[0])
+    except UnicodeDecodeError as error:
+        raise NotationError(f"{name} is damaged at byte {error.start:,}: save it again as UTF-8") from None
 
 
 def normalised(text: str) -> str:
     """Text with `\\n` line ends, and none of the characters that nobody sees."""
-    text = text.translate(INVISIBLE).replace("\r\n", "\n").replace("\r", "\n")
-    return PADDING.sub("", text) if "\0" in text else text
+    return text.translate(INVISIBLE).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_bytes(path: str | os.PathLike[str]) -> bytes:
-    """The contents of a file. Raises `NotationError` if it cannot be read."""
+def read_bytes(path: str | os.PathLike[str], most: int | None = None) -> bytes:
+    """The contents of a file. Raises `NotationError` if it cannot be read, or has over `most` bytes."""
     try:
-        return Path(path).read_bytes()
+        with open(path, "rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            if most is not None and size > most:
+                raise _too_long(path, most)
+            return file.read() if size > MAX_STREAM_BYTES else _to_the_end(file, path)
     except OSError as error:
         raise NotationError(f"cannot read {path}: {error.strerror}") from None
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
     """The decoded contents of a file. Raises `NotationError` if it cannot be read or is not text."""
-    text = decode(read_bytes(path))
-    if "\0" in text:
-        raise NotationError(f"{path} is not a text file: save it as plain text")
+    return _text_of(read_bytes(path, MAX_FILE_BYTES), path)
+
+
+def stream_text(stream: io.BufferedIOBase, name: str) -> str:
+    """The decoded contents of a pipe. Raises `NotationError` if it is too long or is not text."""
+    return _text_of(_to_the_end(stream, name), name)
+
+
+def stream_pieces(
+    stream: io.BufferedIOBase, is_dialogue: bool = False, name: str = "the input"
+) -> Iterator[str]:
+    """The text of a pipe, in pieces that end at the end of a line. Each comes as soon as it has been written.
+
+    A line of UTF-16 ends inside a character, so all of it is one piece. A dialogue cannot wait for that.
+    """
+    while line := stream.readline(MAX_LINE_BYTES + 1):
+        if len(line) > MAX_LINE_BYTES:
+            raise _too_long(f"a line of {name}", MAX_LINE_BYTES)
+        if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            line = line.lstrip(codecs.BOM_UTF16) if is_dialogue else line + _to_the_end(stream, name)
+        if text := decode(line, name):
+            yield text
+
+
+def stream_lines(
+    stream: io.BufferedIOBase, is_dialogue: bool = False, name: str = "the input"
+) -> Iterator[str]:
+    """The decoded lines of a pipe, without their ends."""
+    return lines_of(stream_pieces(stream, is_dialogue, name))
+
+
+def lines_of(pieces: Iterable[str]) -> Iterator[str]:
+    """The lines in some pieces of text, without their ends."""
+    return (line for piece in pieces for line in piece.removesuffix("\n").split("\n"))
+
+
+def _to_the_end(stream: io.BufferedIOBase, name: object) -> bytes:
+    data = io.BytesIO()
+    while block := stream.read1(MIB):
+        data.write(block)
+        if data.tell() > MAX_STREAM_BYTES:
+            raise _too_long(name, MAX_STREAM_BYTES)
+    return data.getvalue()
+
+
+def _text_of(data: bytes, name: object) -> str:
+    text = decode(data, name)
+    if b"\0" in data and (CONTROL.search(text) or ZERO_BLOCK.search(data)):
+        raise NotationError(f"{name} is not a text file: save it as plain text")
     return text
 
 
-def stream_lines(stream: io.BufferedIOBase, is_dialogue: bool = False) -> Iterator[str]:
-    """The decoded lines of a pipe, without their ends. Each comes as soon as it has been written.
-
-    UTF-16 is read to its end first. In a dialogue that would be for ever, so there it needs its mark.
-    """
-    first = stream.readline()
-    if first == b"\n" and not is_dialogue:  # It may be half of a UTF-16 character.
-        first += stream.readline()
-    if first.startswith(tuple(mark for mark, _ in MARKS)) if is_dialogue else _wide_encoding(first):
-        yield from decode(first + stream.read()).removesuffix("\n").split("\n")
-        return
-    while first:
-        text = "".join(map(_narrow, first.splitlines(keepends=True)))
-        yield from normalised(text).removesuffix("\n").split("\n")
-        first = stream.readline()
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    """With no mark, UTF-16 shows by the zero in every other byte of ASCII text."""
-    for mark, encoding in MARKS:
-        if data.startswith(mark):
-            return encoding
-    sample = data[:SAMPLE_BYTES]
-    for half, encoding in ((sample[1::2], "utf-16-le"), (sample[::2], "utf-16-be")):
-        if 2 * half.count(0) > len(half):
-            return encoding
-    return None
-
-
-def _narrow(line: bytes) -> str:
-    """Line by line, since files that were joined or edited may mix encodings."""
-    for encoding in ("utf-8", "cp1252"):
-        try:
-            return line.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return line.decode("latin-1")
+def _too_long(name: object, most: int) -> NotationError:
+    return NotationError(f"{name} is longer than the limit of {most // MIB:,} MiB: give it in parts")

@@ -1,61 +1,33 @@
 """Game files in the manner of PGN, as PDN and Othello's databases are: tag pairs, then numbered moves."""
 
+import dataclasses
+import itertools
 import re
 import textwrap
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from functools import partial
 
-from plywise.game import NotationError, Record
-from plywise.game.text_files import normalised
+from plywise.game import Game, NotationError, Record
+from plywise.game.record import read_with
+from plywise.games.tagged_syntax import Dialect, Entry, entries
 
 DASHES = "\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}-"
 """For the end of a character class."""
-TAG = re.compile(r'\[\s*(?P<name>\w+)\s*"(?P<value>(?:\\.|[^\\\n])*?)"\s*\]')
-COMMENT = r"\{[^{}]*\}|[;%#].*|\$\d+|\([!?]+\)|[!?]+|\d+ ?[.…]+|[.…,]+"
-"""With move numbers and marks of strength, which say nothing of the moves either."""
-WORD = rf"(?:(?<=\d) ?[x{DASHES}] ?(?=\d)|[^\s(){{}}\[;,.!?$])+|\S"
-"""A move stays one word when there are spaces in it, as in `11 - 15`."""
-TOKEN = re.compile(rf"(?P<tag>{TAG.pattern})|(?P<broken>\[.*)|{COMMENT}|(?P<word>{WORD})")
+TOKENS = rf"""[%\#].* | (?<!\S)//.* | \$\d+ | \([!?]+\) | [!?]+ | (?P<number>\d+[ ]?[.…]+) | [.…,]+
+    | (?P<word>(?:(?<=\d)[ ]?[x{DASHES}][ ]?(?=\d) | [^\s(){{}}\[;,.!?$])+ | \$)"""
+"""Those of PDN and of Othello. A move stays one word when there are spaces in it, as in `11 - 15`."""
 DRAW = rf"(?:1/2|½)(?:[{DASHES}](?:1/2|½))?"
 RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1", None: "*"}
-NUMBERED = re.compile(r"\s*\d+\s*\.")
 LINE_WIDTH = 79
 
+Replay = Callable[[Entry], Record]
 
-@dataclass
-class Entry:
-    """One game as its file spells it, without comments and variations."""
 
-    number: int
-    line: int
-    tags: dict[str, str] = field(default_factory=dict)
-    moves: list[tuple[int, str]] = field(default_factory=list)
-    """The text of each move, after the number of its line."""
-    result: str = "*"
-    flaw: tuple[int, str] | None = None
-
-    def tag(self, name: str, default: str = "") -> str:
-        """The value of a tag, whatever the case of its name."""
-        return next((text for key, text in self.tags.items() if key.casefold() == name.casefold()), default)
-
-    def add_tag(self, pair: re.Match[str]) -> None:
-        """Take a match of `TAG`."""
-        self.tags[pair["name"]] = re.sub(r'\\(["\\])', r"\1", pair["value"]).strip()
-
-    def error(self, cause: object, line: int | None = None) -> NotationError:
-        """An error that says which game it is about."""
-        return NotationError(f"game {self.number}, line {line or self.line}: {cause}")
-
-    @property
-    def players(self) -> tuple[str, ...]:
-        """Black moves first."""
-        names = self.tag("Black"), self.tag("White")
-        return names if any(names) else ()
-
-    @property
-    def score(self) -> float | None:
-        """For Black, whose points come first."""
-        return score_of(self.result) if self.result != "*" else score_of(self.tag("Result"))
+def record_for(entry: Entry, start: Game, moves: list[int]) -> Record:
+    """A game in which Black moves first, and has its points first in the result."""
+    names = entry.tag("Black"), entry.tag("White")
+    result = entry.tag("Result") if entry.result in (None, "*") else entry.result
+    return Record(start, moves, names if any(names) else (), score_of(result or ""), entry.tags)
 
 
 def score_of(result: str) -> float | None:
@@ -67,15 +39,44 @@ def score_of(result: str) -> float | None:
     return 1.0 if black > white else 0.0 if black < white else 0.5 if black else None
 
 
-def read(
-    text: str, move: re.Pattern[str], result: re.Pattern[str], replay: Callable[[Entry], Record]
-) -> Iterator[Record | NotationError]:
+def read(game: type[Game], text: str, dialect: Dialect, replay: Replay) -> Iterator[Record | NotationError]:
+    """Each game of a file or a table as `replay` makes it, or the reason why it cannot be read."""
+    return read_with(game, partial(games_in, dialect=dialect, replay=replay), text)
+
+
+def games_in(text: str, dialect: Dialect, replay: Replay) -> Iterator[Record | NotationError]:
     """Each game of a file as `replay` makes it, or the reason why it cannot be read."""
-    for entry in _Scanner(move, result).entries(text):
-        try:
-            yield entry.error(entry.flaw[1], entry.flaw[0]) if entry.flaw else replay(entry)
-        except NotationError as error:
-            yield error
+    number = 1
+    for entry in entries(text, dialect):
+        entry.number = number
+        records = _by_lines(entry, replay) or [_attempt(entry, replay)]
+        number += len(records)
+        yield from records
+
+
+def _attempt(entry: Entry, replay: Replay) -> Record | NotationError:
+    try:
+        return entry.error(entry.flaw[1], entry.flaw[0]) if entry.flaw else replay(entry)
+    except NotationError as error:
+        return error
+
+
+def _by_lines(entry: Entry, replay: Replay) -> list[Record | NotationError]:
+    """A game for each line of some bare moves, or none if they are one game that has been wrapped.
+
+    They are games if each line can be played from the start, or if most can and the whole cannot.
+    """
+    if not entry.is_bare or entry.flaw or not entry.moves or entry.moves[0][0] == entry.moves[-1][0]:
+        return []
+    lines = enumerate(itertools.groupby(entry.moves, lambda move: move[0]), entry.number)
+    parts = [Entry(line, moves=list(moves), number=number) for number, (line, moves) in lines]
+    parts[-1] = dataclasses.replace(parts[-1], result=entry.result)
+    records = [_attempt(part, replay) for part in parts]
+    good = sum(isinstance(record, Record) for record in records)
+    is_list = good == len(parts) or (
+        2 * good > len(parts) and not isinstance(_attempt(entry, replay), Record)
+    )
+    return records if is_list else []
 
 
 def write(record: Record, tags: dict[str, str], moves: list[str], result: str) -> str:
@@ -95,87 +96,3 @@ def write(record: Record, tags: dict[str, str], moves: list[str], result: str) -
 def _tag_pair(name: str, text: str) -> str:
     name, text = re.sub(r"\W", "_", name), re.sub(r'["\\]', r"\\\g<0>", " ".join(text.split()))
     return f'[{name} "{text}"]'
-
-
-class _Scanner:
-    """A game ends at its result, or where the tags of the next one start."""
-
-    def __init__(self, move: re.Pattern[str], result: re.Pattern[str]) -> None:
-        self._move, self._result = move, result
-        self._done: list[Entry] = []
-        self._entry: Entry | None = None
-        self._names: set[str] = set()
-        self._count = 0
-        self._variations: list[int] = []
-        """The line on which each open variation starts."""
-
-    def entries(self, text: str) -> Iterator[Entry]:
-        text = normalised(text)
-        line, at, line_checked = 1, 0, 0
-        while token := TOKEN.search(text, at):
-            line += text.count("\n", at, token.start())
-            at = token.end()
-            if token["word"] and self._entry is None and line > line_checked:
-                line_checked, end = line, (text.find("\n", at) + 1 or len(text) + 1) - 1
-                if self._is_title(text[text.rfind("\n", 0, at) + 1 : end]):
-                    at = end
-                    continue
-            self._take(token, line)
-            line += token[0].count("\n")
-            yield from self._done
-            self._done.clear()
-        self._finish()
-        yield from self._done
-
-    def _is_title(self, line: str) -> bool:
-        """Between games, a line with no move and no tag in it."""
-        words = [token["word"] for token in TOKEN.finditer(line) if token["word"]]
-        is_play = any(self._move.fullmatch(word) or self._result.fullmatch(word) for word in words)
-        return not (is_play or NUMBERED.match(line) or TAG.search(line))
-
-    def _take(self, token: re.Match[str], line: int) -> None:
-        if token["tag"] or token["broken"]:
-            name = (token["name"] or "").casefold()
-            if self._entry is not None and (self._entry.moves or self._variations or name in self._names):
-                self._finish()
-            entry = self._current(line)
-            self._names.add(name)
-            if token["tag"]:
-                entry.add_tag(token)
-            else:
-                self._fail(line, f'{token[0].strip()[:60]} is not a tag: write [Name "value"]')
-        elif token["word"]:
-            self._take_word(token["word"], line)
-
-    def _take_word(self, word: str, line: int) -> None:
-        entry = self._current(line)
-        if word == "(":
-            self._variations.append(line)
-        elif word == ")" and self._variations:
-            self._variations.pop()
-        elif word in ("{", "}", ")"):
-            self._fail(line, f"a {word} has no partner")
-        elif self._variations:
-            return
-        elif word == "*" or self._result.fullmatch(word):
-            entry.result = word
-            self._finish()
-        else:
-            entry.moves.append((line, word))
-
-    def _current(self, line: int) -> Entry:
-        if self._entry is None:
-            self._count += 1
-            self._entry = Entry(self._count, line)
-        return self._entry
-
-    def _fail(self, line: int, cause: str) -> None:
-        entry = self._current(line)
-        entry.flaw = entry.flaw or (line, cause)
-
-    def _finish(self) -> None:
-        if self._variations:
-            self._fail(self._variations[0], "a ( has no partner")
-        if self._entry is not None:
-            self._done.append(self._entry)
-        self._entry, self._variations, self._names = None, [], set()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,7 +12,7 @@ from plywise.cli.techniques import Techniques, with_techniques
 from plywise.front.loading import load_game
 from plywise.game import NotationError, Record
 from plywise.game.quantities import check_amount, check_count
-from plywise.game.record import read_records
+from plywise.game.record import NoGamesError, read_records
 from plywise.game.text_files import read_text
 
 if TYPE_CHECKING:
@@ -79,25 +80,31 @@ class _Report:
     ) -> None:
         number = failed = 0
         for number, record in enumerate(records, 1):
+            if isinstance(record, NoGamesError):
+                raise NotationError(f"{self._file} has no games")
             if isinstance(record, NotationError):
                 failed += 1
                 errors.report(record, self._file)
             else:
-                self._game(number, record, judge(record))
-        if not number:
-            raise NotationError(f"{self._file} has no games")
+                self._game(number, record, judge)
         if failed and number > 1:
             terminal.tell(f"{failed:,} of {number:,} games could not be read.")
         if failed:
             raise typer.Exit(BAD_INPUT)
 
-    def _game(self, number: int, record: Record, judged: Iterable["Judgement"]) -> None:
+    def _game(self, number: int, record: Record, judge: Callable[[Record], Iterable["Judgement"]]) -> None:
+        """Null moves, and moves that the rules here forbid, are counted but not judged."""
+        stretches = list(record.stretches())
+        plies = stretches[-1][0] + len(stretches[-1][1].moves)
+        judged = (
+            replace(each, ply=earlier + each.ply) for earlier, part in stretches for each in judge(part)
+        )
         marks = Counter[tuple[int, str | None]]()
         if not self._as_json:
             terminal.show()
-            terminal.show(judgements.title(number, record))
+            terminal.show(judgements.title(number, record, plies))
         for judgement in judged:
-            self.activity = f"game {number:,}, ply {judgement.ply} of {len(record.moves)}"
+            self.activity = f"game {number:,}, ply {judgement.ply} of {plies}"
             if self._as_json:
                 terminal.show_json(judgements.as_record(number, judgement))
             elif judgement.mark is not None:

@@ -5,12 +5,19 @@ from collections.abc import Iterator
 from functools import partial
 
 from plywise.game import Game, NotationError, Record
-from plywise.game.base import copy_position, moves_played
+from plywise.game.base import copy_position, legal_moves, moves_played
 from plywise.games import tagged
 from plywise.games.checkers import notation
 from plywise.games.checkers.board import NUMBERS
+from plywise.games.checkers.routes import outcome_of
+from plywise.games.tagged_syntax import Dialect, Entry
 
-RESULT = re.compile(rf"[012] ?[{tagged.DASHES}] ?0|0 ?[{tagged.DASHES}] ?[12]|1-1|{tagged.DRAW}")
+DIALECT = Dialect(
+    tagged.TOKENS,
+    move=rf"(?<![\w:-])\d\d?(?:{notation.JOINT}\d\d?)+(?![\w-])",
+    result=rf"[012] ?[{tagged.DASHES}] ?0|0 ?[{tagged.DASHES}] ?[12]|1-1|{tagged.DRAW}",
+)
+MAX_READINGS = 64
 ENGLISH = "21"
 GAME_TYPE = re.compile(rf"({ENGLISH}(,[BW](,8(,8(,N\d?(,0)?)?)?)?)?)?", re.IGNORECASE)
 VARIANT = re.compile(r"(english|american|standard|from position)?\s*(checkers|draughts)?", re.IGNORECASE)
@@ -18,7 +25,7 @@ VARIANT = re.compile(r"(english|american|standard|from position)?\s*(checkers|dr
 
 def read(game: type[Game], text: str) -> Iterator[Record | NotationError]:
     """The games of a file. One that cannot be read comes as an error, and the rest follow."""
-    return tagged.read(text, notation.MOVE, RESULT, partial(_replay, game))
+    return tagged.read(game, text, DIALECT, partial(_replay, game))
 
 
 def write(record: Record) -> str:
@@ -30,7 +37,7 @@ def write(record: Record) -> str:
     return tagged.write(record, tags, moves, tagged.RESULTS[record.score])
 
 
-def _replay(game: type[Game], entry: tagged.Entry) -> Record:
+def _replay(game: type[Game], entry: Entry) -> Record:
     if not GAME_TYPE.fullmatch("".join(entry.tag("GameType").split())):
         raise entry.error(
             f"GameType {entry.tag('GameType')} is another variant: English checkers is {ENGLISH}"
@@ -41,14 +48,32 @@ def _replay(game: type[Game], entry: tagged.Entry) -> Record:
         start = game.parse(entry.tag("FEN")) if entry.tag("FEN") else game()
     except NotationError as error:
         raise entry.error(f"the FEN tag: {error}") from None
-    position = copy_position(start)
+    return tagged.record_for(entry, start, _moves(start, entry))
+
+
+def _moves(start: Game, entry: Entry) -> list[int]:
+    """A short capture may have several readings. Each is followed until a later move is illegal in it.
+
+    A reading is a position, and the error of the last ambiguous move on the way to it.
+    """
+    readings: list[tuple[Game, NotationError | None]] = [(copy_position(start), None)]
     for ply, (line, name) in enumerate(entry.moves, start.turn):
-        try:
-            position.play(position.parse_move(name))
-        except NotationError as error:
-            place = f"{notation.COLOURS[position.turn]}'s move {ply // 2 + 1}"
-            raise entry.error(f"{place}: {_other_variant(name) or error}", line) from None
-    return Record(start, list(moves_played(position)), entry.players, entry.score, entry.tags)
+        earlier, readings, errors = readings, [], list[NotationError]()
+        for position, doubt in earlier:
+            try:
+                position.play(position.parse_move(name))
+                readings.append((position, doubt))
+            except NotationError as error:
+                place = f"{notation.COLOURS[position.turn]}'s move {ply // 2 + 1}"
+                errors.append(entry.error(f"{place}: {_other_variant(name) or error}", line))
+                named = {outcome_of(move): move for move in notation.moves_named(name, legal_moves(position))}
+                readings += [(position.after(move), errors[-1]) for move in named.values()]
+        if not 0 < len(readings) <= MAX_READINGS:
+            raise errors[0]
+    (position, doubt), *others = readings
+    if others and doubt:
+        raise doubt
+    return list(moves_played(position))
 
 
 def _other_variant(name: str) -> str | None:

@@ -1,27 +1,35 @@
 """PGN. Writing it takes python-chess, an optional extra, whose reader would pass over what it cannot read."""
 
+import dataclasses
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from plywise.game import Game, NotationError, Record
 from plywise.game.base import copy_position
 from plywise.game.extras import needing_extra
+from plywise.game.record import SCORES
+from plywise.games import tagged
 from plywise.games.chess.fen import START
-from plywise.games.chess.pgn_syntax import SCORES, entries
-from plywise.games.tagged import Entry
+from plywise.games.tagged_syntax import Dialect, Entry
 
+DIALECT = Dialect(
+    tokens=r"""^[ \t]*(?:[%\#]|//).* | (?<=\s)\#[ \t]*[^\W\d].*  # Comments that end with their line.
+      | (?P<number>\d++\s*+[.…]+ | [1-9]\d*+(?!\S)) | [.…,]+
+      | \$\d+ | e\.p\. | [!?]+ | \+/?[-=] | [-=]/?\+ | [=±∓⩲⩱∞]  # Annotations.
+      | (?P<word>[^\s(){};$,]+)""",
+    move=r"\b[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8]\b",
+    result=rf"1[{tagged.DASHES}]0|0[{tagged.DASHES}]1|{tagged.DRAW}",
+)
+NULL_MOVES = ("--", "z0", "0000", "@@@@", "null", "pass")
 STANDARD = ("standard", "chess", "classical", "normal", "from position", "")
 WRITTEN_BY_US = ("white", "black", "result", "fen", "setup")
 
 
 def read(game: type[Game], text: str) -> Iterator[Record | NotationError]:
     """The main line of each game. Comments and variations are passed over."""
-    for entry in entries(text):
-        try:
-            yield entry.error(entry.flaw[1], entry.flaw[0]) if entry.flaw else _record(game, entry)
-        except NotationError as error:
-            yield error
+    return tagged.read(game, text, DIALECT, partial(_record, game))
 
 
 def _record(game: type[Game], entry: Entry) -> Record:
@@ -32,20 +40,37 @@ def _record(game: type[Game], entry: Entry) -> Record:
     except NotationError as error:
         raise entry.error(f"the FEN tag: {error}") from None
     position: Any = copy_position(start)
-    moves = []
+    parts = [Record(start, [])]
     for line, word in entry.moves:
         try:
-            moves.append(position.parse_move(word))
+            if word.rstrip("!?").casefold() in NULL_MOVES:
+                position = _after_null_move(position, word)
+                parts.append(Record(copy_position(position), []))
+            else:
+                parts[-1].moves.append(position.parse_move(word))
+                position.play(parts[-1].moves[-1])
         except NotationError as error:
             raise entry.error(
                 f"move {position.number}{'...' if position.turn else '.'} {error}", line
             ) from None
-        position.play(moves[-1])
+    sequel = None
+    for part in parts[:0:-1]:
+        sequel = dataclasses.replace(part, sequel=sequel)
     players = entry.tag("White", "?"), entry.tag("Black", "?")
     others = {name: value for name, value in entry.tags.items() if name.casefold() not in WRITTEN_BY_US}
-    return Record(
-        start, moves, players, SCORES.get(entry.tag("Result", entry.result).replace("½", "1/2")), others
-    )
+    score = tagged.score_of(entry.tag("Result", entry.result or "*"))
+    return Record(start, parts[0].moves, players, score, others, sequel=sequel)
+
+
+def _after_null_move(position: Any, word: str) -> Game:
+    """A new start, with the other side to move. Nothing before it counts as a repetition."""
+    if position.checkers:
+        raise NotationError(f"{word!r} is a null move, which cannot be played in check")
+    passed = copy_position(position)
+    passed.clock += 1
+    passed.pass_turn()
+    start: Game = type(position).parse(passed.notation())
+    return start
 
 
 def write(record: Record) -> str:
@@ -61,6 +86,7 @@ def write(record: Record) -> str:
         game.headers[re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_") or "Tag"] = (
             " ".join(value.split()).replace("\\", "/").replace('"', "'")
         )
-    for move in record.moves:
-        node = node.add_variation(chess.Move.from_uci(record.start.format_move(move)))
+    for earlier, part in record.stretches():
+        for name in ["0000"] * bool(earlier) + list(map(record.start.format_move, part.moves)):
+            node = node.add_variation(chess.Move.from_uci(name))
     return f"{game.accept(chess.pgn.StringExporter(columns=80))}\n\n"

@@ -1,15 +1,18 @@
 """Games of Go in the Smart Game Format."""
 
+import math
 import re
 import string
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from plywise.game import NotationError, Record, SettingError
 from plywise.game.base import copy_position, moves_played
+from plywise.game.record import read_with
 from plywise.games.go import notation
-from plywise.games.go.board import BLACK, EMPTY, LARGEST, PASS, WHITE, Board, make
-from plywise.games.go.sgf_syntax import MainLine, Node, escape, main_lines
+from plywise.games.go.board import BLACK, EMPTY, LARGEST, PASS, WHITE, Board, is_suicide, make
+from plywise.games.sgf_syntax import MainLine, Node, escape, main_lines
 
 MOVES = {"B": BLACK, "W": WHITE}
 SETUP = {"AE": EMPTY, "AB": BLACK, "AW": WHITE}
@@ -19,10 +22,16 @@ TAG_NAMES = {"Event": "EV", "Site": "PC", "Date": "DT", "Round": "RO", "Terminat
 """For the tags that other formats and `match` use."""
 LETTERS = string.ascii_lowercase
 MOVES_A_LINE = 12
+FOX_KOMIS = (275, 325, 375, 550, 650, 750)
+"""These are the Fox server's even in a file that another program has saved since."""
 
 
 def read(game: Any, text: str) -> Iterator[Record | NotationError]:
     """The main line of each game. One that cannot be read comes as an error, and the rest follow."""
+    return read_with(game, partial(_games_in, game), text)
+
+
+def _games_in(game: Any, text: str) -> Iterator[Record | NotationError]:
     for number, line in enumerate(main_lines(text), 1):
         replay = _Replay(game, line)
         try:
@@ -52,8 +61,10 @@ class _Replay:
             for name, values in self._root.properties.items()
             if name not in NOT_TAGS and len(values) == 1
         }
-        moves = self._moves(start, self._nodes[len(head) - 1 :])
-        return Record(start, moves, players if any(players) else (), _score_of(root.text("RE")), tags)
+        moves, forbidden = self._moves(start, self._nodes[len(head) - 1 :])
+        return Record(
+            start, moves, players if any(players) else (), _score_of(root.text("RE")), tags, forbidden
+        )
 
     def _empty(self, root: Node) -> Any:
         if root.text("GM") not in ("", "1"):
@@ -61,10 +72,7 @@ class _Replay:
         size = re.fullmatch(r"([0-9]{1,3})(?::\1)?", root.text("SZ") or str(LARGEST))
         if size is None:
             raise NotationError(f"SZ[{root.text('SZ')}] is not the size of a square board")
-        komi = (root.text("KM") or "0").replace(",", ".")
-        if not re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)", komi) or abs(float(komi)) > LARGEST**2:
-            raise NotationError(f"KM[{root.text('KM')}] is not a komi in points")
-        settings = {"size": int(size[1]), "komi": float(komi)}
+        settings = {"size": int(size[1]), "komi": _komi_of(root)}
         return self._game(
             **{name: value for name, value in settings.items() if value != getattr(self._game, name)}
         )
@@ -87,9 +95,13 @@ class _Replay:
         )
         return empty.with_stones(black, white, turn)
 
-    def _moves(self, start: Any, nodes: list[Node]) -> list[int]:
-        """A pass is put between two moves of one colour, and two passes are left out if play goes on."""
+    def _moves(self, start: Any, nodes: list[Node]) -> tuple[list[int], frozenset[int]]:
+        """The moves, and the indices of those that only superko forbids, as many rule sets allow them.
+
+        A pass is put between two moves of one colour, and two passes are left out if play goes on.
+        """
         board, moves, number, passes = copy_position(start), list[int](), 0, 0
+        forbidden, ko_code = set[int](), None
         for node in nodes:
             self.line = node.line
             if node is not nodes[0] and node.properties.keys() & SETUP:
@@ -98,7 +110,7 @@ class _Replay:
                 number += 1
                 try:
                     move = _move_in(board, name, node.properties[name])
-                    notation.check_legal(board, move, MOVES[name])
+                    is_forbidden = _breaks_only_superko(board, move, MOVES[name], ko_code)
                 except NotationError as error:
                     raise NotationError(f"move {number}: {error}") from None
                 passes += board.turn + BLACK != MOVES[name]
@@ -107,8 +119,38 @@ class _Replay:
                 else:
                     moves += [*[PASS] * (passes % 2), move]
                     passes = 0
+                forbidden |= {len(moves) - 1} if is_forbidden else set()
+                ko_code = board.code
                 make(board, move, MOVES[name])
-        return [*moves, *[PASS] * min(passes, 2)]
+        return [*moves, *[PASS] * min(passes, 2)], frozenset(forbidden)
+
+
+def _breaks_only_superko(board: Board, move: int, colour: int, ko_code: int | None) -> bool:
+    """Any other fault is raised. No rules allow `ko_code`, that of the board before the last move."""
+    try:
+        notation.check_legal(board, move, colour)
+    except NotationError:
+        if board.cells[move] != EMPTY or is_suicide(board, move, colour):
+            raise
+        after = copy_position(board)
+        make(after, move, colour)
+        if after.code == ko_code:
+            raise
+        return True
+    return False
+
+
+def _komi_of(root: Node) -> float:
+    """The Fox server writes hundredths: of a stone, which is two points, if it counts in the Chinese way."""
+    text = (root.text("KM") or "0").replace(",", ".")
+    komi = float(text) if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)", text) else math.inf
+    is_fox = "foxwq" in "".join(root.properties.get("AP", ())).casefold()
+    if komi in FOX_KOMIS or (is_fox and komi % 25 == 0):
+        is_in_stones = komi % 50 or (root.text("RU").casefold() == "chinese" and 100 <= abs(komi) <= 400)
+        komi /= 50 if is_in_stones else 100
+    if abs(komi) > LARGEST**2:
+        raise NotationError(f"KM[{root.text('KM')}] is not a komi in points")
+    return komi
 
 
 def _point(board: Board, name: str, value: str) -> int:

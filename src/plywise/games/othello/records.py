@@ -1,4 +1,4 @@
-"""Files of Othello games: tagged like PGN, as exports of the WTHOR database are, or a transcript a line."""
+"""Files of Othello games: tagged like PGN, as exports of WTHOR are, GGF, or a transcript a line."""
 
 import re
 from collections.abc import Iterator
@@ -6,21 +6,22 @@ from functools import partial
 
 from plywise.game import Game, NotationError, Record
 from plywise.game.base import copy_position, moves_played
+from plywise.game.record import read_with
 from plywise.games import tagged
-from plywise.games.othello import notation
+from plywise.games.othello import ggf, notation
 from plywise.games.othello.board import SQUARES
+from plywise.games.tagged_syntax import Dialect, Entry
 
-MOVES = re.compile(r"\S*?(?<![a-z])[a-h][1-8]\S*", re.IGNORECASE)
-RESULT = re.compile(rf"\d\d?[{tagged.DASHES}]\d\d?|{tagged.DRAW}")
+DIALECT = Dialect(
+    tagged.TOKENS, move=r"(?<![a-z])[a-h][1-8]", result=rf"\d\d?[{tagged.DASHES}]\d\d?|{tagged.DRAW}"
+)
 IS_TAGGED = re.compile(r"^\W?[ \t]*(\[|2\.)", re.MULTILINE)
 VARIANTS = ("", "othello", "reversi", "standard")
 
 
 def read(game: type[Game], text: str) -> Iterator[Record | NotationError]:
     """The games of a file. One that cannot be read comes as an error, and the rest follow."""
-    if not IS_TAGGED.search(text):
-        text = "\n".join(map(_with_result, text.splitlines()))
-    return tagged.read(text, MOVES, RESULT, partial(_replay, game))
+    return read_with(game, partial(_games_in, game), text)
 
 
 def write(record: Record) -> str:
@@ -36,17 +37,25 @@ def write(record: Record) -> str:
     return tagged.write(record, tags, [notation.NAMES[move] for move in record.moves], result)
 
 
+def _games_in(game: type[Game], text: str) -> Iterator[Record | NotationError]:
+    if ggf.START.search(text):
+        return ggf.read(game, text)
+    if not IS_TAGGED.search(text):
+        text = "\n".join(map(_with_result, text.split("\n")))
+    return tagged.games_in(text, DIALECT, partial(_replay, game))
+
+
 def _with_result(line: str) -> str:
     """A line as a whole game of a tagged file."""
     line = re.split("[#;]", line)[0].strip()
-    if not re.search(r"(?<![a-z])[a-h][1-8]", line, re.IGNORECASE):
+    if not DIALECT.move.search(line):
         return ""
-    if line.endswith("*") or RESULT.fullmatch(line.replace(",", " ").split()[-1]):
+    if line.endswith("*") or DIALECT.result.fullmatch(line.replace(",", " ").split()[-1]):
         return line
     return f"{notation.position_in(line)} *"
 
 
-def _replay(game: type[Game], entry: tagged.Entry) -> Record:
+def _replay(game: type[Game], entry: Entry) -> Record:
     if entry.tag("Variant").casefold() not in VARIANTS:
         raise entry.error(f"the variant is {entry.tag('Variant')!r}, not Othello")
     try:
@@ -60,4 +69,4 @@ def _replay(game: type[Game], entry: tagged.Entry) -> Record:
             notation.play_named(position, name)
         except NotationError as error:
             raise entry.error(f"move {number}: {error}", line) from None
-    return Record(start, list(moves_played(position)), entry.players, entry.score, entry.tags)
+    return tagged.record_for(entry, start, list(moves_played(position)))

@@ -14,7 +14,7 @@ from plywise.engine.books.pages import Entry, Page, Pages, Walker
 from plywise.game import CHANCE, Game, NotationError, Record
 from plywise.game.base import child_of, moves_played, play_moves
 from plywise.game.identity import behaviour, digest
-from plywise.game.record import read_records
+from plywise.game.record import NoGamesError, read_records
 from plywise.game.stored_files import heading, read_heading
 
 MATCH_LOG = "match log", 1
@@ -42,7 +42,9 @@ class Counter:
         name, text = file
         game = Walker(self.start).game
         count = self.count(_logged(game(), name, text) if STORED.match(text) else read_records(game, text))
-        errors = [NotationError(f"{name}: {error}") for error in count.errors]
+        errors = [
+            NotationError(f"{name}: {error}") for error in count.errors if type(error) is not NoGamesError
+        ]
         if not count.games and not errors:
             errors = [NotationError(f"{name} has no games")]
         return dataclasses.replace(count, errors=errors)
@@ -56,7 +58,7 @@ class Counter:
                 continue
             games, position, path = games + 1, record.start, walker.path_of(record.start)
             key, seen = key_of(position), set()
-            for move in record.moves[: self.plies]:
+            for move in record.moves[: min([self.plies, *record.forbidden])]:
                 child = child_of(position, move)
                 entry = Entry(
                     str(position.format_move(move)), key_of(child), _weight(record, position), games=1

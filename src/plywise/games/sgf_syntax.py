@@ -25,6 +25,8 @@ class Node:
 
     line: int
     properties: dict[str, list[str]] = field(default_factory=dict)
+    in_order: list[tuple[str, str]] = field(default_factory=list)
+    """Each value after its property's name, as the file has them. GGF has all its moves in one node."""
 
     def text(self, name: str) -> str:
         """A property's first value, or nothing."""
@@ -57,7 +59,7 @@ def main_lines(text: str) -> Iterator[MainLine]:
 
 def _read_game(text: str, at: int, line: int) -> tuple[MainLine, int]:
     game, depth, is_main = MainLine([]), 0, True
-    node, values = Node(line), None
+    node, name, values = Node(line), "", None
     while token := TOKEN.match(text, at):
         line, at = line + text.count("\n", at, token.end()), token.end()
         if values == [] and token["value"] is None and token["stray"] != "[":
@@ -70,10 +72,12 @@ def _read_game(text: str, at: int, line: int) -> tuple[MainLine, int]:
             is_main &= token["mark"] == "("
             if not depth:
                 return game, at
-        elif name := token["name"]:  # Old files spell names out, as in AddBlack.
-            values = node.properties.setdefault(re.sub("[a-z]", "", name) or name.upper(), [])
+        elif token["name"]:  # Old files spell names out, as in AddBlack.
+            name = re.sub("[a-z]", "", token["name"]) or token["name"].upper()
+            values = node.properties.setdefault(name, [])
         elif token["value"] is not None and values is not None:
             values.append(token["value"])
+            node.in_order.append((name, token["value"]))
         elif token["stray"] == "[":
             game.flaw = game.flaw or (line, "a [ is never closed, so the file may be cut short")
             return game, len(text)
