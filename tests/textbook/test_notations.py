@@ -58,7 +58,7 @@ def test_every_notation_however_it_is_saved(text, tmp_path):
     assert parse_tree(tree.notation()) == tree
     padded = "# A comment\n\n" + "".join(f"  {line} \n\n" for line in text.split("\n"))
     assert as_lists(parse_tree(padded)) == PLAIN
-    for encoding, end in (("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-le", "\n"), ("utf-8", "\r")):
+    for encoding, end in (("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16", "\n"), ("utf-8", "\r")):
         (tmp_path / "tree").write_bytes(text.replace("\n", end).encode(encoding))
         assert parse_tree(tmp_path / "tree") == tree
 

@@ -49,14 +49,15 @@ class Record:
 
     def stretches(self) -> Iterator[tuple[int, "Record"]]:
         """The runs of legal moves between forbidden and null ones, each after the count of earlier plies."""
-        part: Record | None = self
-        earlier = 0
-        while part is not None:
+        part, earlier = self, 0
+        while True:
             starts = [0, *sorted(index + 1 for index in part.forbidden)]
             for start, end in zip(starts, [*starts[1:], len(part.moves) + 1], strict=True):
                 position = next(itertools.islice(part.positions(), start, None))
                 moves = part.moves[start : end - 1]
                 yield earlier + start, Record(position, moves, self.players, self.score, self.tags)
+            if part.sequel is None:
+                return
             part, earlier = part.sequel, earlier + len(part.moves) + 1
 
 
