@@ -89,7 +89,7 @@ class Table:
 
 
 class KeptManyWays(Coins):
-    """The coins are also counted in an object, a dict, an array, a string, a heap and lists that grow long."""
+    """The coins are also counted in an object, a dict, an array, a string, a heap and long lists."""
 
     table: Table = Table()
     taken: dict = {}
