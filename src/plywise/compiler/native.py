@@ -126,6 +126,12 @@ def out_of_line(function: Function) -> Function:
     return function
 
 
+def unoptimised(function: Function) -> Function:
+    """Spend no time on optimising a function that seldom runs."""
+    function.__dict__["linkage"] = "noinline optnone"
+    return function
+
+
 def float_bits(value: float) -> int:
     """The 64 bits of a float, as a signed integer."""
     return cast(int, struct.unpack("q", struct.pack("d", value))[0])
@@ -153,6 +159,11 @@ def note(name: str) -> None:
 
 def has_hook(position: Game, name: str) -> bool:
     """Whether the game has a hook. Known at compile time."""
+    compiled_only()
+
+
+def is_called(position: Game, method: str) -> bool:
+    """Whether the entry points before this one call a method of the rules. Known at compile time."""
     compiled_only()
 
 

@@ -287,7 +287,7 @@ def _define(
         *(p for value in values.values() for p in typed(value.type.slots, value.parts)),
     ]
     linkage = callee.function.__dict__.get("linkage", "inlinehint")
-    if memory.ALLOCATES in cx.facts.parameters and cx.size() > MAX_INLINED:
+    if memory.ALLOCATES in cx.facts.parameters and cx.size() > MAX_INLINED and "noinline" not in linkage:
         linkage = "noinline"
     slots = result_slots(native.result)
     cx.module.texts.append(

@@ -14,6 +14,7 @@ from plywise.compiler.program import Entry, Outgrown, learn_remedy
 from plywise.compiler.refusal import Fault, Unsupported
 from plywise.engine import contract
 from plywise.engine.running.kernel import MAX_ROOM, Faulted, Kernel
+from plywise.engine.running.set_order import check_set_order
 from plywise.engine.scale import Relabelled
 from plywise.engine.score import WIDE_SCORES, NeedsWideScores
 from plywise.engine.worker import MAX_MOVES, TooManyMoves
@@ -57,6 +58,7 @@ def run_job(
                     _tried.add(type(root))
                 flags = parameters | {WIDE_SCORES} if wide else parameters
                 kernel = kernel or Kernel(root, rules, entries, flags, not interpreted, inputs)
+                check_set_order(kernel, entries)
                 try:
                     answer = job(kernel)
                 except Faulted as faulted:

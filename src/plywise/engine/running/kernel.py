@@ -47,6 +47,7 @@ IMAGE_BYTES = 256 << 20
 NO_LIMIT = (1 << 63) - 1
 LONGEST_LINE = 1 << 16
 MAX_PAST = 1 << 16
+SORTED_ADVICE = "take the members of sorted(the_set) wherever their order matters"
 ZEROED = ("scores", "path", "killers", "codes", "standing", "probcut")
 """The buffers that may be read before they are written."""
 
@@ -114,7 +115,8 @@ class Kernel:
             except (Misfit, Faulted):
                 ours, theirs = [], [0]
         if sorted(ours) != sorted(theirs):
-            raise self.refusal(f"what {method}() gives depends on the order of a set", method)
+            reason = f"what {method}() gives depends on the order of a set"
+            raise Unsupported(reason, SORTED_ADVICE, place_of_member(type(self.root), method))
         if TWINS_VARY in self.program.parameters and len(set(ours)) < len(set(moves)):
             reason = f"{method}() may take objects from a set that nothing but their identity tells apart"
             raise Unsupported(reason, "keep them in a list", place_of_member(type(self.root), method))
@@ -215,15 +217,24 @@ class Runner:
 
     def digests_of_moves(self, position: Game, method: str, moves: list[Any]) -> tuple[list[int], list[int]]:
         """Those of Python's moves, and those of compiled code's. The position becomes the root."""
-        image, listing, layout = self._image_of_root(position), Listing(), self.kernel.program.move
+        digests, listing = self.room_for_digests(moves), Listing()
+        listing.is_forcing, self.worker.uses_candidates = method == "forcing", method == "candidates"
+        self.list_moves(position, moves, digests, listing)
+        return digests[: len(moves)].tolist(), digests[len(moves) : len(moves) + listing.count].tolist()
+
+    @staticmethod
+    def room_for_digests(moves: list[Any]) -> "array.array[int]":
+        """What `list_moves` fills in."""
+        return array.array("q", bytes(WORD * (len(moves) + MAX_MOVES)))
+
+    def list_moves(self, root: Game, moves: list[Any], digests: "array.array[int]", listing: Listing) -> None:
+        """Run `list_root` from a new root."""
+        image, layout = self._image_of_root(root), self.kernel.program.move
         assert layout is not None
-        digests = array.array("q", bytes(WORD * (len(moves) + MAX_MOVES)))
         listing.given, listing.given_count = image.add(image.items(moves, layout)), len(moves)  # type: ignore[assignment]
         listing.worker, listing.digests = address_of(self.worker), digests.buffer_info()[0]  # type: ignore[assignment]
-        listing.is_forcing, self.worker.uses_candidates = method == "forcing", method == "candidates"
         self._place(image)
         self.call(list_root, listing)
-        return digests[: len(moves)].tolist(), digests[len(moves) : len(moves) + listing.count].tolist()
 
     def position_at(self, handle: int) -> Any:
         """Under interpreted rules: the position that a stand-in stands for."""

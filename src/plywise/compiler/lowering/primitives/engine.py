@@ -61,6 +61,12 @@ def _has_hook(cx: Context, position: t.Value, name: t.Value) -> t.Value:
     return t.constant(name.obj in _struct(position).cls.__anatomy__.hooks)  # type: ignore[attr-defined]
 
 
+@lowers(native.is_called)
+def _is_called(cx: Context, position: t.Value, method: t.Value) -> t.Value:
+    definition = calls.callee_of(cx, getattr(_struct(position).cls, method.obj)).definition
+    return t.constant(any(isinstance(key, tuple) and key[0] is definition for key in cx.module.functions))
+
+
 @lowers(native.allocate)
 def _allocate(cx: Context, kind: t.Value, count: t.Value) -> t.Value:
     item = buffer_item(cx.facts, kind.obj)
