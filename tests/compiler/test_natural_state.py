@@ -302,7 +302,7 @@ class TwinsInASet(Steps):
 
 def test_moves_that_only_identity_tells_apart_are_not_guessed():
     start = TwinsInASet()
-    with pytest.warns(plywise.InterpretedWarning, match="keep them in a list"):
+    with pytest.warns(plywise.InterpretedWarning, match=" a set"):
         result = plywise.search(start, depth=1, exact=True)
     assert result.move is start.cells[2]
 
