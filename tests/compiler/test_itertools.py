@@ -5,7 +5,7 @@ import itertools as it
 import operator
 from dataclasses import dataclass
 
-from compiler.differential import Digit, Inputs, Seed, agrees, digits, refused
+from compiler.differential import Digit, Inputs, Seed, agrees, digits
 
 from plywise.compiler.lowering import types as t
 
@@ -128,9 +128,9 @@ def _counting(stop):
     yield from range(stop)
 
 
-@refused("list")
+@agrees
 def test_zip_of_generator_functions(a):
-    return list(zip(_counting(a), _counting(a), strict=True))  # here
+    return list(zip(_counting(a), _counting(a), strict=True))
 
 
 @agrees

@@ -1,6 +1,6 @@
 """Generators that call themselves run in step with their consumers, as in Python."""
 
-from compiler.differential import Digit, Seed, agrees, digits, refused
+from compiler.differential import Digit, Seed, agrees, digits
 
 
 def _jumps(cells, at, path):
@@ -89,14 +89,14 @@ def test_an_inner_generator(seed: Seed):
     return total
 
 
-@refused("argument")
+@agrees
 def test_an_inner_generator_whose_variable_changes(a):
     def down(number):
         if number > a:
             yield number
             yield from down(number - 1)
 
-    for _ in down(9):  # here
+    for _ in down(9):
         a += 1
 
 

@@ -17,9 +17,3 @@ def test_changed_constant(a):
 @refused("CHANCE")
 def test_random(a):
     return random.randrange(3)  # here
-
-
-@refused("list")
-def test_generator_used_twice(a):
-    items = (i for i in range(a))
-    return sum(items), sum(items)  # here

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from plywise.compiler.library import protocols
 from plywise.compiler.library.support import (
     Limit,
     as_class,
@@ -112,7 +113,11 @@ def _extreme(beats: Any, items: Any, key: Any, default: Any) -> Any:
 
 def next_(items: Any, default: Any = NO_DEFAULT, /) -> Any:
     if not is_generator(items):
-        raise TypeError("next() is given something that is not an iterator")
+        if not hasattr(items, "__next__"):
+            raise TypeError("next() is given something that is not an iterator")
+        if default is NO_DEFAULT:
+            return items.__next__()
+        items = protocols.by_next(items)
     for item in items:
         return item
     if default is NO_DEFAULT:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from plywise.compiler.library import iterables
-from plywise.compiler.library.support import each, in_order, is_generator, refuse, same
+from plywise.compiler.library.support import each, in_order, is_generator, same
 from plywise.compiler.native import compiled_only
 
 
@@ -19,6 +19,21 @@ def taken_apart(generator: Any) -> tuple[Any, ...]:
     The function is None, and the first argument is a function of the items, for a generator expression with
     one `for`.
     """
+    compiled_only()
+
+
+def started(generator: Any) -> Any:
+    """A new generator as a coroutine, which can be resumed from any number of places."""
+    compiled_only()
+
+
+def is_started(value: Any) -> bool:
+    """Whether a value is what `started` gave."""
+    compiled_only()
+
+
+def need_started(generator: Any) -> None:
+    """Have a generator made by `started`."""
     compiled_only()
 
 
@@ -48,7 +63,14 @@ def cursor_for(items: Any) -> Any:
         return _next_repeated, first, parts[2], [0]
     if function is cycle:
         return _next_in_cycle, cursor_for(first), [], [0]
-    refuse("a second generator is read in step with another", "make a list of it")
+    need_started(items)
+    return _next_yielded, items
+
+
+def _next_yielded(generator: Any) -> Any:
+    for item in generator:
+        return (item,)
+    return None
 
 
 def _pull(cursor: Any) -> Any:
@@ -114,7 +136,11 @@ def _has_ended(cursor: Any) -> bool:
 def zip_(*all_items: Any, strict: bool = False) -> Iterator[Any]:
     if not all_items:
         return iter(())
-    if len(all_items) == 2 and is_generator(all_items[1]) and not is_generator(all_items[0]):
+    if (
+        len(all_items) == 2
+        and is_generator(all_items[1])
+        and not (is_generator(all_items[0]) or is_started(all_items[1]))
+    ):
         return _swapped(iterables.zip_sequences(all_items[1], all_items[:1], strict))
     if _are_sequences(all_items[1:]):
         return iterables.zip_sequences(all_items[0], all_items[1:], strict)

@@ -18,10 +18,11 @@ from plywise.compiler.library import FUNCTIONS, METHODS, containers, sets
 from plywise.compiler.lowering import arrays, lookup, objects, operators, sequences, spreads, texts
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound, BuiltinMethod
+from plywise.compiler.lowering.callees import Arguments, Callee, Generator
 from plywise.compiler.lowering.comparison import has_own_method
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.flow import NOTHING, dispatch
-from plywise.compiler.lowering.functions import Arguments, Callee, Generator, invoke
+from plywise.compiler.lowering.functions import invoke
 from plywise.compiler.lowering.registry import PRIMITIVES
 from plywise.compiler.lowering.samples import is_instance_class
 from plywise.compiler.refusal import CHANCE_ADVICE

@@ -68,6 +68,11 @@ class Facts:
     loop_types: dict[int, dict[Variable, t.Type]] = field(default_factory=dict)
     returns: dict[Hashable, t.Type] = field(default_factory=dict)
     return_generators: set[Definition] = field(default_factory=set)
+    return_functions: set[Definition] = field(default_factory=set)
+    boxed: dict[Definition, list[str]] = field(default_factory=dict)
+    """See `variables.py`."""
+    stepped: set[tuple[tuple[str, int] | None, Definition]] = field(default_factory=set)
+    """The site and the code of each generator that has to be a coroutine."""
     paths: dict[Hashable, int] = field(default_factory=dict)
     texts: set[str] = field(default_factory=set)
     memo: dict[Hashable, Any] = field(default_factory=dict)

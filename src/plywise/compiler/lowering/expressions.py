@@ -1,7 +1,6 @@
 """Lowers expressions."""
 
 import ast
-import builtins
 import functools
 from collections.abc import Callable
 from types import ModuleType
@@ -13,7 +12,6 @@ from plywise.compiler.lowering import (
     calls,
     chunks,
     graphs,
-    guesses,
     lists,
     numbers,
     objects,
@@ -23,17 +21,16 @@ from plywise.compiler.lowering import (
     splices,
     text_splices,
     texts,
+    variables,
 )
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Super, get_attribute
 from plywise.compiler.lowering.comparison import identical, truth
-from plywise.compiler.lowering.context import Context, Scope, Variable
-from plywise.compiler.lowering.convert import without_unbound
+from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.exceptions import Known
-from plywise.compiler.lowering.flow import FALSE, NOTHING, TRUE, UNASSIGNED, branch, dispatch, negate
+from plywise.compiler.lowering.flow import FALSE, NOTHING, TRUE, branch, dispatch, negate
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.spreads import Spread
-from plywise.compiler.native import Parameter
 from plywise.compiler.syntax.scopes import parameter_names
 
 SYMBOLS: dict[type, str] = {
@@ -57,10 +54,10 @@ def evaluate(cx: Context, node: ast.expr) -> t.Value:
         case Known():
             return node.known
         case ast.Name(name):
-            return _read_name(cx, name)
+            return variables.read(cx, name)
         case ast.NamedExpr(ast.Name(name), inner):
             value = cx.evaluate(inner)
-            cx.variables[variable(cx, name)] = value
+            variables.assign(cx, name, value)
             return value
         case ast.Attribute(owner, name):
             return attribute(cx, cx.evaluate(owner), name)
@@ -118,14 +115,6 @@ def attribute(cx: Context, owner: t.Value, name: str) -> t.Value:
     return objects.by_member(cx, owner, name, lambda each: get_attribute(cx, each, name))
 
 
-def variable(cx: Context, name: str) -> Variable:
-    """The variable that a name is assigned to."""
-    scope = _owner(cx.scope, name)
-    if scope is None:
-        cx.refuse(f"{name} is changed outside the position", "keep all that changes in the game's fields")
-    return scope.number, name
-
-
 def subscript(cx: Context, node: ast.expr) -> list[arrays.Index]:
     """What stands between square brackets."""
     if isinstance(node, ast.Slice):
@@ -170,32 +159,6 @@ def _next_in_ring(cx: Context, number: t.Value, size: t.Value) -> t.Value:
     if number.type == t.INT and runtime(size.type) == t.INT:
         return numbers.wrap_around(cx, number, size)
     return operators.binary(cx, "%", number, size)
-
-
-def _owner(scope: Scope | None, name: str) -> Scope | None:
-    while scope is not None and name not in scope.definition.locals:
-        scope = scope.enclosing
-    return scope
-
-
-def _read_name(cx: Context, name: str) -> t.Value:
-    if (scope := _owner(cx.scope, name)) is not None:
-        value = without_unbound(cx, cx.variables.get((scope.number, name), UNASSIGNED), name)
-        return guesses.narrowed(cx, value, name) if scope is cx.scope else value
-    function = cx.scope.function
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-    try:
-        if name in cells:
-            obj = cells[name].cell_contents
-        else:
-            obj = (
-                function.__globals__[name]
-                if name in function.__globals__
-                else vars(builtins)[name.strip("<>")]
-            )
-    except (KeyError, ValueError):
-        cx.fail(f"the name {name} is not defined")
-    return t.constant(obj.name in cx.facts.parameters if isinstance(obj, Parameter) else obj)
 
 
 def _short_circuit(cx: Context, operator: ast.boolop, operands: list[ast.expr]) -> t.Value:
@@ -289,7 +252,9 @@ def _call(cx: Context, node: ast.Call) -> t.Value:
         return NOTHING
     if callee.obj is super:
         own = ("__class__", parameter_names(cx.scope.definition.node)[0])
-        above, receiver = [cx.evaluate(each) for each in node.args] or [_read_name(cx, each) for each in own]
+        above, receiver = [cx.evaluate(each) for each in node.args] or [
+            variables.read(cx, each) for each in own
+        ]
         return t.constant(Super(above.obj, receiver))
     only_reads = any(callee.obj is function for function in ONLY_READ)
     if only_reads and len(node.args) == 1 and not node.keywords and isinstance(node.args[0], ast.Subscript):

@@ -1,21 +1,27 @@
 """Calls of Python functions: inlined, or as a native function specialised on the types of its arguments."""
 
 import ast
-import inspect
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from types import FunctionType
+from dataclasses import dataclass, replace
 
-from plywise.compiler.lowering import memory
+from plywise.compiler.library import streams
+from plywise.compiler.lowering import memory, variables
 from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.callees import (
+    Arguments,
+    Callee,
+    Generator,
+    calls_itself,
+    share_variables,
+    visible,
+)
 from plywise.compiler.lowering.context import CATCHES, Context, DeadEnd, Restart, Scope, Variable
 from plywise.compiler.lowering.convert import convert
 from plywise.compiler.lowering.flow import NOTHING, Join
 from plywise.compiler.lowering.inference import is_transient, join, runtime, widen
 from plywise.compiler.lowering.ir import Block, phi_text, typed
-from plywise.compiler.syntax import Definition, definition_of
-from plywise.compiler.syntax.closures import ITEMS
+from plywise.compiler.syntax import Definition
 from plywise.compiler.syntax.scopes import own_nodes
 
 UNCHECKED = "unchecked"
@@ -25,55 +31,8 @@ MAX_FUNCTIONS = 3000
 MAX_INLINED = 1500
 """In rules that use the heap, a call costs little beside a function of more instructions than this."""
 
-Arguments = dict[str, t.Value]
 Name = str | Variable
 """A parameter, or a variable of an enclosing function."""
-
-
-@dataclass(eq=False)
-class Callee(t.Transient):
-    """A Python function, or one defined inside a function that is being lowered."""
-
-    definition: Definition
-    function: FunctionType
-    defaults: Arguments
-    enclosing: Scope | None = None
-
-    @staticmethod
-    def of(function: FunctionType) -> "Callee":
-        """Describe a function object."""
-        parameters = inspect.signature(function, follow_wrapped=False).parameters.values()
-        defaults = {p.name: t.constant(p.default) for p in parameters if p.default is not p.empty}
-        return Callee(definition_of(function.__code__), function, defaults)
-
-    def belongs_to(self, *packages: str) -> bool:
-        """Whether the function is part of one of these packages of Plywise."""
-        return f"{self.function.__globals__.get('__name__')}.".startswith(
-            tuple(f"plywise.{p}." for p in packages)
-        )
-
-
-@dataclass(eq=False)
-class Generator(t.Transient):
-    """A call that has not run yet. Looping over it inlines it, with the loop's body at each yield."""
-
-    noun = "generator"
-
-    callee: Callee
-    arguments: Arguments
-    loop_depth: int
-    made_at: object
-    may_skip_lists: bool = False
-    used: bool = False
-    captured: dict[Variable, t.Value] = field(default_factory=dict)
-    """The variables of the calls that made it and have since returned."""
-    starts_at_once: bool = False
-
-    def start_at(self, position: object) -> None:
-        """Note that only the library's own code runs between `position` and the first item."""
-        self.starts_at_once = self.made_at == position
-        if self.starts_at_once and isinstance(inner := self.arguments.get(ITEMS, NOTHING).obj, Generator):
-            inner.start_at(position)
 
 
 @dataclass
@@ -88,12 +47,17 @@ class Native:
 def invoke(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
     """Lower a call whose arguments have been matched to parameters."""
     definition = callee.definition
-    if definition in cx.facts.return_generators and _returns_only_at_its_end(definition):
-        return _make_generator(cx, callee, arguments)
+    if callee.captured:
+        return _call_closure(cx, callee, arguments)
+    if definition in cx.facts.return_functions or (
+        definition in cx.facts.return_generators and _returns_only_at_its_end(definition)
+    ):
+        return _keeping_variables(cx, callee, arguments)
     if definition.is_generator or definition in cx.facts.return_generators:
-        return t.constant(Generator(callee, arguments, cx.loop_depth, cx.position()))
+        made = t.constant(Generator(callee, arguments, cx.loop_depth, cx.position(), site=cx.place))
+        return cx.call(streams.started, made) if (cx.place, definition) in cx.facts.stepped else made
     takes_transients = any(is_transient(value.type) for value in arguments.values())
-    is_inner = callee.enclosing is not None and not _calls_itself(definition)
+    is_inner = callee.enclosing is not None and not calls_itself(cx, callee)
     is_library = callee.belongs_to("compiler", "game") and "linkage" not in callee.function.__dict__
     if takes_transients or is_inner or is_library:
         after = Join(cx)
@@ -113,10 +77,11 @@ def run_body(
     """Lower a function's body in place. Every path ends in `on_return`, which must not come back."""
     if len(cx.live_scopes) > MAX_INLINE_DEPTH:
         cx.refuse(
-            "a generator calls itself", "collect the items in a list that is passed down, or use a loop"
+            "a function calls itself, and takes or returns a function or a generator",
+            "pass lists, and call functions by name",
         )
     if callee.enclosing is not None and callee.enclosing.number not in cx.live_scopes:
-        cx.refuse("an inner function outlives the call that made it", "define it at the top level")
+        cx.refuse("an inner function outlives the call that made it", "use a class with __call__")
     is_ours = callee.belongs_to("compiler", "engine", "game")
     checked = UNCHECKED not in cx.facts.parameters or CATCHES in cx.facts.parameters
     if is_ours:
@@ -125,25 +90,23 @@ def run_body(
     scope.on_return = on_return
     if on_yield is not None:
         scope.on_yield = on_yield
-    cx.variables.update({(scope.number, name): value for name, value in arguments.items()})
     with cx.using(
         scope=scope, checked=checked, path=scope.number, live_scopes=(*cx.live_scopes, scope.number)
     ):
+        variables.enter(cx, arguments)
         cx.execute(callee.definition.node.body)
         on_return(None)
 
 
-def specialise(
-    cx: Context, callee: Callee, variables: dict[Name, t.Type], inner: dict[Name, t.Value]
-) -> Native:
+def specialise(cx: Context, callee: Callee, kinds: dict[Name, t.Type], inner: dict[Name, t.Value]) -> Native:
     """The native function for these types of variables. `inner` holds the inner functions that it can see."""
-    key = callee.definition, callee.function, tuple(variables.items())
+    key = callee.definition, callee.function, tuple(kinds.items())
     functions = cx.module.functions
     if key not in functions:
         if len(functions) > MAX_FUNCTIONS:
             cx.refuse("a function calls itself with ever new kinds of argument", "pass ints, tuples or lists")
         functions[key] = Native(f'@"{callee.definition.node.name}.{cx.facts.path(key)}"')
-        _define(cx, callee, variables, inner, key)
+        _define(cx, callee, kinds, inner, key)
     native: Native = functions[key]
     if native.result is None:
         native.is_recursive = True
@@ -159,9 +122,8 @@ def result_slots(result: t.Type) -> str:
 def _returned(cx: Context, callee: Callee, node: ast.expr | None) -> t.Value:
     value = NOTHING if node is None else cx.evaluate(node)
     if is_transient(value.type) and not callee.belongs_to("compiler"):
-        if not isinstance(value.obj, Generator):
-            cx.refuse("a function is returned, or a generator inside a tuple", "return plain values")
-        cx.facts.return_generators.add(callee.definition)
+        is_generator = isinstance(value.obj, Generator)
+        (cx.facts.return_generators if is_generator else cx.facts.return_functions).add(callee.definition)
         raise Restart
     return value
 
@@ -171,25 +133,46 @@ def _returns_only_at_its_end(definition: Definition) -> bool:
     return returns == definition.node.body[-1:]
 
 
-def _make_generator(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
-    """Inline a function that returns a generator, which keeps the function's variables."""
+def _keeping_variables(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
+    """Inline a function that returns a generator or a function, which keeps the first one's variables."""
     after = Join(cx)
 
     def on_return(node: ast.expr | None) -> None:
         value = NOTHING if node is None else cx.evaluate(node)
-        if isinstance(value.obj, Generator):
-            own = {name: each for name, each in cx.variables.items() if name[0] not in after.scopes}
-            value.obj.captured.update(own)
-        after.arrive(value)
+        own = {name: each for name, each in cx.variables.items() if name[0] not in after.scopes}
+        after.arrive(_with_variables(cx, value, own))
 
     with suppress(DeadEnd):
         run_body(cx, callee, arguments, on_return)
     return after.land()
 
 
-def _calls_itself(definition: Definition) -> bool:
-    names = (node.id for node in ast.walk(definition.node) if isinstance(node, ast.Name))
-    return not definition.node.name.startswith("<") and definition.node.name in names
+def _with_variables(cx: Context, value: t.Value, own: dict[Variable, t.Value]) -> t.Value:
+    if isinstance(value.type, t.Tuple) and is_transient(value.type):
+        items = [_with_variables(cx, item, own) for item in t.tuple_items(value) or []]
+        return t.make_tuple(items, value.type.cls)
+    if isinstance(value.obj, Generator):
+        value.obj.captured.update(own)
+    elif isinstance(inner := value.obj, Callee) and inner.enclosing is not None and not inner.captured:
+        share_variables(cx, value)
+        return t.constant(replace(inner, captured=own))
+    return value
+
+
+def _call_closure(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
+    """Bring the variables back that a returned function has kept, for the length of a call."""
+    revived = dict.fromkeys(number for number, _ in callee.captured)
+    if not revived.keys().isdisjoint(cx.live_scopes):
+        cx.refuse("a returned function calls another from the same line", "use a class with __call__")
+    cx.variables.update(callee.captured)
+    itself = (each.obj for each in callee.captured.values() if isinstance(each.obj, Callee))
+    bare = next((each for each in itself if each.definition is callee.definition), None)
+    with cx.using(live_scopes=(*cx.live_scopes, *revived)):
+        result = invoke(cx, bare or replace(callee, captured={}), arguments)
+    cx.variables = {name: value for name, value in cx.variables.items() if name[0] not in revived}
+    if isinstance(result.obj, Callee) and result.obj.captured:
+        return t.constant(replace(result.obj, captured=callee.captured | result.obj.captured))
+    return _with_variables(cx, result, callee.captured)
 
 
 def passed(kind: t.Type) -> t.Type:
@@ -215,17 +198,6 @@ def _with_shared_cells(cx: Context, value: t.Value) -> t.Value:
         case t.Table(keys, values):
             return t.Value(t.Table(shared(keys, "keys"), shared(values, "values"), dict), value.parts)
     return value
-
-
-def visible(cx: Context, callee: Callee) -> dict[Variable, t.Value]:
-    """The variables of the enclosing functions, which a recursive inner function gets as extra arguments."""
-    numbers, scope = set(), callee.enclosing
-    while scope is not None:
-        if any(isinstance(node, ast.Nonlocal) for node in ast.walk(scope.definition.node)):
-            cx.refuse("a recursive inner function is used with nonlocal", "return the value instead")
-        numbers.add(scope.number)
-        scope = scope.enclosing
-    return {name: value for name, value in cx.variables.items() if name[0] in numbers}
 
 
 def check_stack(cx: Context) -> None:
@@ -264,12 +236,12 @@ def _call_native(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
 
 
 def _define(
-    caller: Context, callee: Callee, variables: dict[Name, t.Type], inner: dict[Name, t.Value], key: Hashable
+    caller: Context, callee: Callee, kinds: dict[Name, t.Type], inner: dict[Name, t.Value], key: Hashable
 ) -> None:
     # The path leaves out the cells in the types. Cells are keyed by path, so recursion would make ever more.
-    outline = tuple((t.describe(kind), kind.slots) for kind in variables.values())
+    outline = tuple((t.describe(kind), kind.slots) for kind in kinds.values())
     cx = caller.sibling(caller.facts.path(callee.definition, outline))
-    values = {name: t.Value(kind, tuple(cx.fresh() for _ in kind.slots)) for name, kind in variables.items()}
+    values = {name: t.Value(kind, tuple(cx.fresh() for _ in kind.slots)) for name, kind in kinds.items()}
     seen = {**values, **inner}
     cx.variables = {name: value for name, value in seen.items() if not isinstance(name, str)}
     cx.live_scopes = tuple({number for number, _ in cx.variables})

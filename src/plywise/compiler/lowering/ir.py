@@ -40,6 +40,10 @@ class Builder:
         self._stack_slots = ["%status = alloca i32"]
         self.block = self.new_block()
 
+    def share_names(self, other: "Builder") -> None:
+        """Give out no name that another builder does, so that its operands can be parameters here."""
+        self._numbers = other._numbers
+
     def fresh(self) -> str:
         """A new name for a result."""
         return f"%v{next(self._numbers)}"

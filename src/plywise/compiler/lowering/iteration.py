@@ -1,17 +1,19 @@
-"""Loops over anything. A generator is not an object: its code and its consumer's are interleaved."""
+"""Loops over anything. A generator is seldom an object: its code and its consumer's are interleaved."""
 
 import ast
 import functools
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NoReturn
 
 from plywise.compiler.library import dicts, protocols, sets
 from plywise.compiler.lowering import arrays, coroutines, exceptions, objects, sequences
 from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.callees import Generator
 from plywise.compiler.lowering.context import Context, DeadEnd, Restart
 from plywise.compiler.lowering.flow import Join, count_up, dispatch
-from plywise.compiler.lowering.functions import Generator, run_body
+from plywise.compiler.lowering.functions import run_body
 from plywise.compiler.lowering.inference import is_transient, runtime
 from plywise.compiler.lowering.numbers import as_index
 from plywise.compiler.lowering.samples import SETS
@@ -99,13 +101,40 @@ def _is_worth_unrolling(cx: Context, count: int) -> bool:
     return count <= 1 or (count <= MAX_UNROLLED and count * cx.copies <= MAX_COPIES)
 
 
-def _run(cx: Context, generator: Generator, body: Body) -> None:
+def use_up(cx: Context, generator: Generator) -> None:
+    """Note the one use of a generator that is inlined."""
     if generator.used or generator.loop_depth != cx.loop_depth:
-        cx.refuse("a generator may be used more than once", "make a list of it")
+        need_coroutine(cx, generator)
     generator.used = True
+
+
+def need_coroutine(cx: Context, generator: Generator) -> NoReturn:
+    """Start the pass again, with this generator as a coroutine."""
+    definition = generator.callee.definition
+    if not definition.is_generator or (generator.site, definition) in cx.facts.stepped:
+        cx.refuse("a generator from a function with several returns is kept for later", "use yield from")
+    cx.facts.stepped.add((generator.site, definition))
+    cx.facts.note_change()
+    raise Restart
+
+
+def started(cx: Context, value: t.Value) -> t.Value:
+    """Make a new generator a coroutine."""
+    value.obj.coroutine = coroutines.start(cx, value.obj, _run_once)
+    return value
+
+
+def _run(cx: Context, generator: Generator, body: Body) -> None:
+    if generator.coroutine is not None:
+        return coroutines.resume(cx, generator.coroutine, body)
+    use_up(cx, generator)
     yields = generator.callee.definition.is_generator
     if not yields and not generator.starts_at_once and generator.made_at != cx.position():
-        cx.refuse("a returned generator is not used at once", "return a list, or use yield")
+        cx.refuse("a generator from a function with several returns is kept for later", "use yield from")
+    return _run_once(cx, generator, body)
+
+
+def _run_once(cx: Context, generator: Generator, body: Body) -> None:
     callee = generator.callee
     running = cx.running
     if callee.definition in running and len(cx.live_scopes) > MAX_UNROLLED_DEPTH and _is_users_def(generator):
@@ -113,7 +142,7 @@ def _run(cx: Context, generator: Generator, body: Body) -> None:
         cx.facts.note_change()
         raise Restart
     if ("recursive", callee.definition) in cx.facts.memo:
-        return coroutines.run(cx, generator, body, _inline)
+        return coroutines.resume(cx, coroutines.start_recursive(cx, generator, _inline), body)
     return _inline(cx, generator, body)
 
 

@@ -11,8 +11,8 @@ import traceback
 from typing import Any
 
 from plywise.compiler.library import protocols
+from plywise.compiler.lowering.callees import Generator
 from plywise.compiler.lowering.context import Context
-from plywise.compiler.lowering.functions import Generator
 
 LEVELS = ("debug", "info", "warning", "error", "exception", "critical", "log")
 FUNCTIONS = (print, pprint.pprint, traceback.print_exc, *(getattr(logging, name) for name in LEVELS))

@@ -9,9 +9,9 @@ from typing import Any
 from plywise.compiler.library import OF_ANY_NUMBER
 from plywise.compiler.lowering import operators, sequences
 from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.callees import Callee
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.flow import select
-from plywise.compiler.lowering.functions import Callee
 from plywise.compiler.lowering.numbers import as_index
 
 

@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from plywise.compiler.fingerprint import is_fixed
 from plywise.compiler.library import sequences as library
-from plywise.compiler.lowering import exceptions, operators, sequences, splices
+from plywise.compiler.lowering import exceptions, operators, sequences, splices, variables
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import set_attribute
+from plywise.compiler.lowering.callees import Callee, Generator
 from plywise.compiler.lowering.comparison import compare
 from plywise.compiler.lowering.context import Context, DeadEnd
 from plywise.compiler.lowering.expressions import (
@@ -17,10 +18,8 @@ from plywise.compiler.lowering.expressions import (
     operand_of,
     subscript,
     test,
-    variable,
 )
 from plywise.compiler.lowering.flow import NOTHING, UNASSIGNED, Join, branch, dispatch, loop
-from plywise.compiler.lowering.functions import Callee, Generator
 from plywise.compiler.lowering.iteration import for_each
 from plywise.compiler.syntax import define
 
@@ -80,7 +79,7 @@ def assign(cx: Context, target: ast.expr, value: t.Value) -> None:
     with cx.using(node=target):
         match target:
             case ast.Name(name):
-                cx.variables[variable(cx, name)] = value
+                variables.assign(cx, name, value)
             case ast.Attribute(owner, name):
                 set_attribute(cx, cx.evaluate(owner), name, value)
             case ast.Subscript(container, index):
@@ -119,7 +118,7 @@ def _update(cx: Context, node: ast.AugAssign) -> None:
     match node.target:
         case ast.Name(name):
             new = updated(cx.evaluate(node.target))
-            cx.variables[variable(cx, name)] = new
+            variables.assign(cx, name, new)
         case ast.Attribute(owner, name):
             record = cx.evaluate(owner)
             old = attribute(cx, record, name)
@@ -133,7 +132,7 @@ def _update(cx: Context, node: ast.AugAssign) -> None:
 def _delete(cx: Context, target: ast.expr) -> None:
     if isinstance(target, ast.Name):
         cx.evaluate(target)
-        cx.variables[variable(cx, target.id)] = UNASSIGNED
+        variables.assign(cx, target.id, UNASSIGNED)
     elif isinstance(target, ast.Subscript):
         operators.delete_item(cx, cx.evaluate(target.value), subscript(cx, target.slice))
     else:
@@ -192,7 +191,7 @@ def _import(cx: Context, node: ast.Import | ast.ImportFrom) -> None:
     bound: dict[str, object] = {}
     exec(compile(ast.Module([node], []), "<import>", "exec"), {}, bound)
     for name, obj in bound.items():
-        cx.variables[variable(cx, name)] = t.constant(obj)
+        variables.assign(cx, name, t.constant(obj))
 
 
 def _define(cx: Context, node: ast.FunctionDef) -> None:
@@ -206,4 +205,4 @@ def _define(cx: Context, node: ast.FunctionDef) -> None:
     ]
     defaults = {parameter.arg: cx.evaluate(default) for parameter, default in pairs if default is not None}
     definition = sequences.remember(cx, "definition", node, lambda: define(node, scope.definition.filename))
-    cx.variables[variable(cx, node.name)] = t.constant(Callee(definition, scope.function, defaults, scope))
+    variables.assign(cx, node.name, t.constant(Callee(definition, scope.function, defaults, scope)))

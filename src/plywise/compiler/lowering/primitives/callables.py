@@ -1,4 +1,4 @@
-"""Functions that make functions, and the one that takes a generator apart."""
+"""Functions that make functions, and those that start a generator or take it apart."""
 
 import ast
 import dataclasses
@@ -6,12 +6,13 @@ import functools
 import operator
 
 from plywise.compiler.library import callables, streams
-from plywise.compiler.lowering import calls
+from plywise.compiler.lowering import calls, iteration
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound
+from plywise.compiler.lowering.callees import Generator
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.flow import NOTHING
-from plywise.compiler.lowering.registry import lowers
+from plywise.compiler.lowering.registry import lowers, lowers_each
 from plywise.compiler.syntax.closures import ITEMS
 from plywise.compiler.syntax.scopes import own_nodes
 
@@ -41,12 +42,26 @@ def _attribute_getter(cx: Context, name: t.Value, /, *others: t.Value) -> t.Valu
     return t.constant(Bound(callables.get_attributes, t.constant(paths)))
 
 
+lowers(streams.started)(iteration.started)
+
+
+@lowers_each(streams.is_started)
+def _is_started(cx: Context, value: t.Value) -> t.Value:
+    return t.constant(isinstance(value.obj, Generator) and value.obj.coroutine is not None)
+
+
+@lowers(streams.need_started)
+def _need_started(cx: Context, value: t.Value) -> None:
+    if value.obj.coroutine is None:
+        iteration.need_coroutine(cx, value.obj)
+
+
 @lowers(streams.taken_apart)
 def _taken_apart(cx: Context, value: t.Value) -> t.Value:
     generator = value.obj
-    if generator.used or generator.loop_depth != cx.loop_depth:
-        cx.refuse("a generator may be used more than once", "make a list of it")
-    generator.used = True
+    if generator.coroutine is not None:
+        return t.constant((False, None))
+    iteration.use_up(cx, generator)
     callee, arguments = generator.callee, list(generator.arguments.values())
     loops = sum(isinstance(node, ast.For) for node in own_nodes(callee.definition.node))
     if ITEMS in generator.arguments and loops == 1 and not generator.captured:

@@ -8,9 +8,9 @@ from plywise.compiler.library import positions
 from plywise.compiler.lowering import calls, chunks, graphs, memory, sequences, texts
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import get_attribute
+from plywise.compiler.lowering.callees import Generator
 from plywise.compiler.lowering.context import USES_NUMPY, Context, Demanded
 from plywise.compiler.lowering.convert import materialise
-from plywise.compiler.lowering.functions import Generator
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_bits, as_float, as_index, as_wide, integer
 from plywise.compiler.lowering.registry import lowers, lowers_each

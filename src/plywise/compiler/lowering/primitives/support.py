@@ -8,12 +8,12 @@ from plywise.compiler.library import positions, support
 from plywise.compiler.lowering import arrays, graphs, lists, memory, objects, operators, sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import get_attribute
+from plywise.compiler.lowering.callees import Generator
 from plywise.compiler.lowering.comparison import same
 from plywise.compiler.lowering.context import USES_NUMPY, Context
 from plywise.compiler.lowering.convert import convert, materialise
 from plywise.compiler.lowering.dtypes import dtype_holding, scalar_type, supported_dtype
 from plywise.compiler.lowering.flow import dispatch
-from plywise.compiler.lowering.functions import Generator
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_index, integer
 from plywise.compiler.lowering.registry import lowers, lowers_each

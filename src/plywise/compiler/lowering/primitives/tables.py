@@ -9,10 +9,10 @@ from plywise.compiler.library import heap_support as support
 from plywise.compiler.library.tables import REMOVED, index
 from plywise.compiler.lowering import graphs, heap, lists, memory, objects, sequences
 from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.callees import Callee
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import boolean, branch, count_up, dispatch, select
-from plywise.compiler.lowering.functions import Callee
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_bits, as_index, integer
 from plywise.compiler.lowering.registry import lowers, lowers_each

@@ -10,11 +10,11 @@ from plywise.compiler.library import chunks, digests, positions, tables
 from plywise.compiler.library import heap_support as support
 from plywise.compiler.lowering import graphs, heap, memory, objects, structs
 from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.callees import Callee
 from plywise.compiler.lowering.constants import as_signed
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import FALSE, NOTHING, TRUE, boolean, branch
-from plywise.compiler.lowering.functions import Callee
 from plywise.compiler.lowering.inference import EXACT_NUMBERS, need_address, runtime
 from plywise.compiler.lowering.ir import float_operand
 from plywise.compiler.lowering.numbers import as_bits, as_index, integer, is_number, magnitude, plain
