@@ -71,6 +71,7 @@ def test_a_game_a_line(game, text, expected):
         "1. e4 e5 (\n1. d4) 2. Nf3 Nc6 3. Bb5",
         "1. e4 e5 ; open, position\n2. Nf3 Nc6 ; usual\n3. Bb5",
         "Moves\n1. e4 e5\n2. Nf3 Nc6 3. Bb5",
+        'Games, moves and all, position\n[Event "a"]\n1. e4 e5 2. Nf3 Nc6 3. Bb5',
         "e4 e5\nNf3 Nc6\nBb5",
         "e4,e5,Nf3,Nc6,Bb5",
     ],
@@ -92,6 +93,7 @@ def test_a_bad_line_of_a_list_spoils_no_other():
         'Name,Moves\n"Open, classical",1. e4 e5\nClosed,"1. d4\nd5"\n',
         "My openings;;\n;;\nUCI;Name;\ne2e4 e7e5;a;\n\nd2d4 d7d5;b;\n",
         "moves,pgn\n2,e4 e5\n2,d4 d5\n",
+        "```csv\nid,played\n7,e4 e5\n8,d4 d5\n```\n",
         "pgn\n1. e4 e5\n1. d4 d5\n",
         'id,pgn\n1,"[White ""a""]\n\n1. e4 e5 *"\n2,"[White ""b""]\n\n1. d4 d5 *"\n',
         "C20\tOpen\t1. e4 e5\nD00\tClosed\t1. d4 d5\n",
@@ -119,6 +121,11 @@ def test_a_row_has_a_start_a_result_and_tags_and_a_bad_one_is_named():
     assert (record.start, len(record.moves), record.score) == (Chess.parse(ENDING), 2, 1)
     assert record.tags["Id"] == "7"
     assert str(illegal).startswith("line 3: move 1... 'e4'") and str(empty) == "line 4: the row has no moves"
+
+
+def test_moves_in_several_cells_are_never_cut_short():
+    records = Chess.read_records("Open,e4,e5,Nf3\nClosed,d4,d5,c4\n")
+    assert {type(each) for each in records} == {NotationError}
 
 
 def test_a_book_is_built_from_a_table():

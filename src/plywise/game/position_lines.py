@@ -9,8 +9,9 @@ from plywise.game.errors import NotationError, RulesError
 
 QUOTED = re.compile(r'"([^"]*)"\s*([,;\t]|$)')
 """How a spreadsheet saves a first column."""
-COMMENTS = ("# ", "% ", "// ")
-"""With their spaces, these start a comment line in any game. A Position ID can start with `//`."""
+COMMENTS = ("# ", "% ", "// ", "```")
+"""With their spaces, these start a comment line in any game. A Position ID can start with `//`.
+So does the fence of a block that was copied from Markdown."""
 
 
 class PositionLines:

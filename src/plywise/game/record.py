@@ -95,7 +95,7 @@ def read_records(game: Any, text: str, positions_first: bool = False) -> Iterato
 def read_with(game: Any, reader: Reader | None, text: str) -> Iterator[Record | NotationError]:
     """The games of a table, or those that the reader of the game's format finds. To find none is an error."""
     text = normalised(text)
-    table = named_table(text) or (reader and unnamed_table(text, lambda cell: _has_moves(game, reader, cell)))
+    table = named_table(text) or (reader and unnamed_table(text, lambda cell: _plies_in(game, reader, cell)))
     if table:
         return _or_an_error(_rows(game, reader, text, table))
     return _or_an_error(_lines(game, text) if reader is None else _own_format(game, reader, text))
@@ -113,7 +113,7 @@ def _own_format(game: Any, reader: Reader, text: str) -> Iterator[Record | Notat
     if first is not None and not isinstance(first, NoGamesError):
         yield first
         yield from records
-    elif any(_is_play(record) for record in itertools.islice(_lines(game, text), SAMPLE_ROWS)):
+    elif any(getattr(each, "moves", ()) for each in itertools.islice(_lines(game, text), SAMPLE_ROWS)):
         yield from _lines(game, text)
 
 
@@ -200,15 +200,11 @@ def _cell(game: Any, reader: Reader | None, moves: str) -> Record:
         raise records[0] if records and isinstance(records[0], NotationError) else error from None
 
 
-def _has_moves(game: Any, reader: Reader, cell: str) -> bool:
+def _plies_in(game: Any, reader: Reader, cell: str) -> int:
     try:
-        return _is_play(_cell(game, reader, cell))
+        return len(_cell(game, reader, cell).moves)
     except NotationError:
-        return False
-
-
-def _is_play(record: Record | NotationError) -> bool:
-    return isinstance(record, Record) and bool(record.moves)
+        return 0
 
 
 def write_record(record: Record) -> str:

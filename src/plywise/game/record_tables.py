@@ -14,7 +14,7 @@ POSITION_COLUMNS = "fen epd position board".split()
 """The names of the columns that are read, the surest first."""
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 12, 1 << 17
 """How much of a file shows whether it is a table. The heading must be in that part."""
-COMMENT = re.compile(r"\s*(?:[#%;]|//)(?:\s|$)")
+COMMENT = re.compile(r"\s*(?:```|(?:[#%;]|//)(?:\s|$))")
 MOVETEXT = re.compile(r'^\s*(?:\[\s*\w+\s*"(?!")|\(\s*;\s*\w+\s*\[|2\.\s*\S)', re.MULTILINE)
 """A line that starts with a tag, an SGF tree or a second move belongs to a game's own format."""
 HEADING = re.compile(r"[^\d/{]*(?:(?<=[^\W\d]{2})\W*\d+)?")
@@ -46,6 +46,8 @@ def named_table(text: str) -> Table | None:
     """The layout, if a heading names a column of moves or of positions. Titles may come above it."""
     sample, tables = text[:SAMPLE_CHARACTERS], []
     body = MOVETEXT.search(sample)
+    if body and "[" in body[0] and "(" not in body[0]:  # A cell's tags have doubled quotes.
+        return None
     for delimiter in DELIMITERS:
         for line, cells in itertools.islice(_rows(sample[: body and body.start()], delimiter), SAMPLE_ROWS):
             moves, position = _column(cells, MOVE_COLUMNS), _column(cells, POSITION_COLUMNS)
@@ -55,24 +57,31 @@ def named_table(text: str) -> Table | None:
     return max(tables, key=lambda table: (len(table.heading[1]), -table.heading[0]), default=None)
 
 
-def unnamed_table(text: str, has_moves: Callable[[str], bool]) -> Table | None:
-    """The layout, if most rows have a name and, in one column, a line of play."""
+def unnamed_table(text: str, plies_in: Callable[[str], int]) -> Table | None:
+    """The layout, if most rows have a line of play in one column, and a name or a heading."""
     sample = text[:SAMPLE_CHARACTERS]
     for delimiter in () if MOVETEXT.search(sample) else filter(sample.__contains__, DELIMITERS):
         rows = list(itertools.islice(_rows(sample, delimiter), SAMPLE_ROWS))
         wide = [row for row in rows if any(row[1][1:])]
         for column in range(min((len(cells) for _, cells in wide), default=0)):
-            good = [line for line, cells in wide if _is_named(cells, column, delimiter, has_moves)]
+            has_heading = not re.search(r"\d", wide[0][1][column])
+            good = [
+                line
+                for line, cells in wide
+                if (has_heading or NAME.search(" ".join(cells[:column] + cells[column + 1 :])))
+                and _has_all_moves(cells, column, delimiter, plies_in)
+            ]
             if good and 2 * len(good) > sum(line >= good[0] for line, _ in rows):
-                has_heading = not re.search(r"\d", wide[0][1][column])
                 return Table(delimiter, wide[0] if has_heading else (wide[0][0] - 1, []), column, None)
     return None
 
 
-def _is_named(cells: list[str], column: int, delimiter: str, has_moves: Callable[[str], bool]) -> bool:
-    """A line that can be read whole, such as `e4, e5 {Open}`, is no row."""
-    has_name = NAME.search(" ".join(cells[:column] + cells[column + 1 :])) is not None
-    return has_name and has_moves(cells[column]) and not has_moves(delimiter.join(cells))
+def _has_all_moves(cells: list[str], column: int, delimiter: str, plies_in: Callable[[str], int]) -> bool:
+    """Not if the line can be read whole, as `e4 e5 ; Open` can, or if the moves run over several cells."""
+    if not (plies := plies_in(cells[column])) or plies_in(delimiter.join(cells)):
+        return False
+    runs = (cells[first:last] for first in range(column + 1) for last in (column + 1, column + 2))
+    return all(plies_in(" ".join(run)) <= plies for run in runs)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
