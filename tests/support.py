@@ -43,3 +43,5 @@ Nim = load_module(EXAMPLES / "nim.py").Nim
 FourInARow = load_module(EXAMPLES / "four_in_a_row.py").FourInARow
 Ghost = load_module(EXAMPLES / "ghost.py").Ghost
 Pig = load_module(EXAMPLES / "pig.py").Pig
+Hex = load_module(EXAMPLES / "natural" / "hex7.py").Hex
+Santorini = load_module(EXAMPLES / "natural" / "santorini.py").Santorini

@@ -25,13 +25,13 @@ class Blind(FourInARow):
 
 
 class Bag(plywise.Game):
-    taken: frozenset = frozenset()
+    taken: bytes = b""
 
     def moves(self):
-        return sorted({1, 2, 3} - self.taken)
+        return sorted({1, 2, 3} - set(self.taken))
 
     def play(self, move):
-        self.taken, self.turn = self.taken | {move}, 1 - self.turn
+        self.taken, self.turn = self.taken + bytes([move]), 1 - self.turn
 
     def is_over(self):
         return len(self.taken) == 3
@@ -172,7 +172,7 @@ def test_an_error_deep_in_self_play_is_the_users_own(small, tmp_path):
         (Kalah(), {"path": EXAMPLES / "nim.py"}, "exists, with no checkpoint"),
         (Kalah(), {"path": ROOT / "absent" / "a.model"}, "no folder"),
         (TicTacToe.parse("14253"), {}, "game is over"),
-        (Bag(), {}, "features hook"),
+        (Bag(), {"generations": 1}, "features hook"),
         (plywise.games.Pig(players=3), {}, "players = 3"),
     ],
 )

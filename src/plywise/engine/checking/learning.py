@@ -55,10 +55,10 @@ def _features(position: Any, player: int) -> Any:
 
 def _shape_of(value: Any) -> Hashable:
     """Raises `TypeError` with what a value is, if it cannot be read."""
-    from plywise.engine.learned import inputs  # It needs NumPy, which is slow to import.
+    from plywise.engine.learned import inputs, paths  # They need NumPy, which is slow to import.
 
     if not inputs.is_sequence(value):
-        inputs.word_for(value, 1)
+        paths.word_for(value, 1)
         return "value"
     shapes = tuple(map(_shape_of, value))
     return "list" if inputs.is_innermost_list(value) else shapes

@@ -54,7 +54,8 @@ def check(owner: Owner, inputs: Inputs, position: Game, name: str) -> None:
         raise SettingError(f"{name} reads a features hook, which {game} does not have")
     for field in set(inputs.fields or ()).difference(schema_of(position).fields):
         raise SettingError(f"{name} reads the field {field}, which {game} does not have")
-    slots = hashlib.blake2b(inputs.slots.tobytes()).hexdigest()
+    nodes = inputs.paths.nodes.tobytes() if inputs.paths else b""
+    slots = hashlib.blake2b(inputs.slots.tobytes() + nodes).hexdigest()
     if (
         _remember(lambda: _readings(position, inputs), rules, inputs.fields, inputs.corrects, slots)
         != owner.readings

@@ -1,8 +1,6 @@
 """What a model reads of a position, and which inputs that switches on. Python's side of `reading.py`."""
 
-import enum
 import functools
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -11,15 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plywise.compiler.native import READS
-from plywise.compiler.text_codes import stored_code
 from plywise.engine import contract, kinds
+from plywise.engine.learned.paths import Paths, word_for
 from plywise.engine.learned.reading import CHANGED_SHAPE
 from plywise.engine.learned.records import (
     ABSENT,
     BITS,
     CORRECTS_EVALUATION,
+    FOLLOWS,
+    FOLLOWS_PATHS,
     LEARNED_EVALUATION,
-    MAX_SCALED,
     RANGE,
     READS_FEATURES,
 )
@@ -41,6 +40,13 @@ class Inputs:
     """Whether the game's own estimate is an input too, which goes straight to the output."""
     sizes: dict[str, int]
     """The number of values in each field for which it never varied."""
+    paths: Paths | None = None
+    """What it reads of the other fields."""
+
+    @property
+    def flat_count(self) -> int:
+        """The slots of `fields` or of the hook, which come first."""
+        return len(self.slots) - (self.paths.slot_count if self.paths else 0)
 
     @property
     def views(self) -> int:
@@ -51,6 +57,8 @@ class Inputs:
     def parameters(self) -> frozenset[str]:
         """What the compiler needs to know."""
         reads = [READS_FEATURES] if self.fields is None else [READS + name for name in self.fields]
+        if self.paths:
+            reads += [FOLLOWS_PATHS, *(FOLLOWS + name for name in self.paths.names)]
         return frozenset([LEARNED_EVALUATION, *reads, *[CORRECTS_EVALUATION] * self.corrects])
 
     def estimate(self, position: Game) -> float:
@@ -68,10 +76,12 @@ class Inputs:
             self._read(seen_of(position, self.fields, view), words)
         except TypeError as error:
             raise RulesError(f"a model cannot read {error} in {position!r}") from None
-        if len(words) != len(self.slots):
+        if len(words) != self.flat_count:
             raise RulesError(
                 f"{CHANGED_SHAPE} in {position!r}: only a list of plain values may vary in length"
             )
+        if self.paths:
+            self.paths.read(position, words, self._scales)
         return words
 
     def check_sizes(self, position: Game) -> None:
@@ -141,19 +151,3 @@ def leaves_of(value: Any) -> Iterator[Any]:
         yield from leaves_of(item)
     if not is_sequence(value):
         yield value
-
-
-def word_for(value: Any, scale: float) -> int:
-    """A plain value as a word. Raises `TypeError` with what it is, if it has none."""
-    if isinstance(value, enum.Enum):
-        return word_for(value.value, 1) if isinstance(value, enum.Flag) else list(type(value)).index(value)
-    if isinstance(value, str):
-        return stored_code(value)
-    if isinstance(value, int | np.integer | np.bool_) and scale == 1:
-        return (int(value) - ABSENT) % (1 << 64) + ABSENT
-    if isinstance(value, int | float | np.number | np.bool_):
-        scaled = float(value) * scale
-        return ABSENT if math.isnan(scaled) else int(max(-MAX_SCALED, min(scaled, MAX_SCALED)))
-    if value is None:
-        return ABSENT
-    raise TypeError(f"a {type(value).__name__}")

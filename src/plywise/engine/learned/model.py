@@ -14,6 +14,7 @@ from plywise.compiler.vectors import LANES, LANES_PER_WORD
 from plywise.engine import kinds
 from plywise.engine.learned import belonging
 from plywise.engine.learned.inputs import COUNT, END, FIRST, KIND, LEAST, SLOT_COLUMNS, Inputs
+from plywise.engine.learned.paths import Paths
 from plywise.engine.learned.records import BITS, DIRECT_LANES, FULL, LISTED, MAX_SCORE, Weights
 from plywise.game import Game, NotationError
 from plywise.game.array_files import Arrays, load_arrays, save_arrays
@@ -106,17 +107,23 @@ class Model:
         facts: dict[str, Any] = {"kind": self.kind, "factor": self._factor, "resolution": self._resolution}
         facts |= {"fields": self._inputs.fields, "readings": self._owner.readings}
         facts |= {"corrects": self._inputs.corrects, "gain": self._gain, "sizes": self._inputs.sizes}
-        return facts, {"slots": self._inputs.slots, "levels": self._inputs.levels, **self._arrays}
+        arrays = {"slots": self._inputs.slots, "levels": self._inputs.levels, **self._arrays}
+        if paths := self._inputs.paths:
+            facts["names"] = sorted(paths.names)
+            arrays |= {"nodes": paths.nodes, "groups": paths.groups}
+        return facts, arrays
 
     @classmethod
     def _from_contents(cls, facts: dict[str, Any], arrays: Arrays, path: FilePath) -> Self:
         try:
             fields = None if facts["fields"] is None else tuple(map(str, facts["fields"]))
             sizes = {name: int(facts["sizes"][name]) for name in fields or () if name in facts["sizes"]}
+            names = frozenset(map(str, facts.get("names", ())))
+            paths = Paths(names, arrays["nodes"], arrays["groups"]) if names else None
             model = cls(
                 facts["kind"],
                 belonging.Owner(facts["game"], facts["identity"], str(facts["readings"])),
-                Inputs(fields, arrays["slots"], arrays["levels"], bool(facts["corrects"]), sizes),
+                Inputs(fields, arrays["slots"], arrays["levels"], bool(facts["corrects"]), sizes, paths),
                 {name: arrays[name] for name in ("rows", "start", "heads", "biases")},
                 float(facts["factor"]),
                 float(facts["gain"]),
@@ -141,6 +148,7 @@ class Model:
         return bool(
             self.kind in KINDS
             and heads_fit
+            and (self._inputs.paths is None or self._inputs.paths.is_sound(len(slots)))
             and rows.dtype == start.dtype == heads.dtype == np.int16
             and slots.dtype == levels.dtype == biases.dtype == np.int64
             and (slots.shape[1:], levels.shape, start.shape) == ((len(SLOT_COLUMNS),), (inputs,), (width,))
@@ -176,6 +184,9 @@ class Model:
         (rows, _, heads, biases), inputs, weights, kept = self._parts(), self._inputs, Weights(), []
         blank = self._sums(np.zeros(len(inputs.slots), np.int64)).astype(np.int16)
         buffers = {"slots": inputs.slots, "levels": inputs.levels, "rows": rows, "blank": blank}
+        if inputs.paths:
+            buffers["nodes"], weights.node_shift = inputs.paths.table(spare_slot=len(inputs.slots))
+        weights.flat_count = inputs.flat_count
         for name, array in (buffers | {"heads": heads, "biases": biases}).items():
             kept.append(Memory(array.nbytes + WORD))
             kept[-1].bytes[: array.nbytes] = array.tobytes()

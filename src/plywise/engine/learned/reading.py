@@ -3,8 +3,9 @@
 from typing import Any
 
 from plywise.compiler.library.support import axes, by_type, can_resize, is_list
-from plywise.compiler.native import Buffer, bits_float, fields_read, inline, is_float, word_of
-from plywise.engine.learned.records import ABSENT, FEATURES, MAX_SCALED, Weights
+from plywise.compiler.native import Buffer, fields_read, inline
+from plywise.engine.learned.records import ABSENT, FEATURES, HAS_PATHS, Weights
+from plywise.engine.learned.walking import walk, word_for
 from plywise.engine.score import INTERPRETED
 from plywise.engine.worker import Position
 
@@ -25,8 +26,11 @@ def read(model: Weights, position: Position, view: int, words: Buffer[int]) -> i
             words[slot] = word
         return model.slot_count
     count = _read(position.features(view) if FEATURES else fields_read(position), model, words, 0)
-    if count != model.slot_count:
+    if count != model.flat_count:
         raise ValueError(CHANGED_SHAPE)
+    if HAS_PATHS:
+        walk(model, position, words)
+        return model.slot_count
     return count
 
 
@@ -38,7 +42,7 @@ def _read(value: Any, model: Weights, words: Buffer[int], at: int) -> int:
 @inline
 def _read_option(value: Any, model: Weights, words: Buffer[int], at: int) -> int:
     if not (isinstance(value, list | tuple) or axes(value)):
-        words[min(at, model.slot_count)] = _word(value, model, at)
+        words[min(at, model.slot_count)] = word_for(value, model, at)
         return at + 1
     start, holds_lists = at, False
     for item in value:
@@ -54,13 +58,3 @@ def _read_option(value: Any, model: Weights, words: Buffer[int], at: int) -> int
             words[empty] = ABSENT
         return end
     return at
-
-
-@inline
-def _word(value: Any, model: Weights, at: int) -> int:
-    if value is None:
-        return ABSENT
-    if not is_float(value):
-        return word_of(value)
-    scaled = value * bits_float(model.slots[min(at, model.slot_count - 1)].scale)
-    return int(max(-MAX_SCALED, min(scaled, MAX_SCALED))) if scaled == scaled else ABSENT

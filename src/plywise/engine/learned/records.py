@@ -1,6 +1,7 @@
 """A model as compiled code holds it."""
 
-from plywise.compiler.native import Buffer, Record, parameter
+from plywise.compiler.native import READS, Buffer, Record, inline, parameter
+from plywise.compiler.text_codes import stored_code
 
 LEARNED_EVALUATION = "learned evaluation"
 EITHER_EVALUATION = "either evaluation"
@@ -19,10 +20,35 @@ ABSENT = -(1 << 63)
 """The word for None, and for the places past the end of a list."""
 MAX_SCALED, MAX_SCORE = float(1 << 62), float(1 << 29)
 
+FOLLOWS = READS + "."
+"""Followed by the name of a field or an attribute: the parameter that lets a model's paths go through it."""
+FOLLOWS_PATHS = FOLLOWS
+HAS_PATHS = parameter(FOLLOWS_PATHS)
+WHOLE, PARTS, BAG = range(3)
+"""How the value at a path is read: as one code, by its parts in their places, or by counting its items."""
+MODES, NO_MODE = 4, 3
+"""A node's `use` is its slot times `MODES`, plus its mode. `NO_MODE` marks an empty place in the table."""
+CODE_DEPTH = 4
+"""A code tells values apart by so many levels of their parts."""
+MAX_LIMBS = 16
+"""The most words of a wide int that are read."""
+PATH_FACTOR, WORD_MASK = 0x9E3779B97F4A7C15, (1 << 64) - 1
+
 FULL = 255
 """The sum at which a unit of a network is fully on."""
 DIRECT_LANES = 2
 """A linear model's first sums are its piece-square values, for the mover and for the other player."""
+
+
+@inline
+def extended(path: int, step: int) -> int:
+    """The hash of a path, or of a code, with one more step. Compiled code gives it a `Bitboard`."""
+    return ((path ^ path >> 29) + step + 1) * PATH_FACTOR & WORD_MASK
+
+
+def class_code(cls: type) -> int:
+    """The word for the class of an instance."""
+    return stored_code(cls.__name__)
 
 
 class Slot(Record):
@@ -39,11 +65,23 @@ class Slot(Record):
     """If a list starts here: the slot after it."""
 
 
+class Node(Record):
+    """A path that the model follows, in a hash table with linear probing."""
+
+    path: int
+    use: int
+
+
 class Weights(Record):
     """Vectors are held in buffers of words, and measured in words."""
 
     slots: Buffer[Slot]
     slot_count: int
+    nodes: Buffer[Node]
+    node_shift: int
+    """The high bits of a path are its first place in `nodes`."""
+    flat_count: int
+    """The slots that come before those of the paths."""
     levels: Buffer[int]
     """For each input of a `LISTED` slot: the least word that has it."""
     rows: Buffer[int]

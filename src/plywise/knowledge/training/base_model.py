@@ -4,9 +4,7 @@ import dataclasses
 import os
 
 from plywise.engine.learned import belonging
-from plywise.engine.learned.inputs import KIND
 from plywise.engine.learned.model import FORMAT, Model
-from plywise.engine.learned.records import BITS
 from plywise.game import Game, SettingError
 from plywise.game.array_files import load_arrays
 from plywise.game.stored_files import FilePath
@@ -29,8 +27,6 @@ def base_for(start: Game, base: Model | FilePath) -> Model:
 
 def with_inputs_of(base: Model, survey: Survey) -> Survey:
     """Another seed may see other rare values, so the base's levels stand."""
-    found, known = survey.inputs, base._inputs
-    outlines = [(each.fields, (each.slots[:, KIND] == BITS).tolist()) for each in (found, known)]
-    if outlines[0] != outlines[1]:
+    if not survey.fits(base._inputs):
         raise SettingError("the base model reads other fields or features than the game now has")
-    return dataclasses.replace(survey, inputs=known)
+    return dataclasses.replace(survey, inputs=base._inputs)

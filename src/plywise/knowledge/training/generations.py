@@ -7,6 +7,7 @@ from pathlib import Path
 
 from plywise.compiler.native import WORD
 from plywise.engine.learned.belonging import owner_for
+from plywise.engine.learned.inputs import Inputs
 from plywise.engine.learned.model import Model
 from plywise.game import Game, LimitError
 from plywise.jobs import Workers
@@ -15,7 +16,7 @@ from plywise.knowledge.training.base_model import with_inputs_of
 from plywise.knowledge.training.budget import Budget
 from plywise.knowledge.training.calibration import calibrate, calibrate_with_dice, resolution_for
 from plywise.knowledge.training.fitting import Fitter
-from plywise.knowledge.training.progress import STATE, Generation, Progress, Recipe, rating_of
+from plywise.knowledge.training.progress import STATE, Generation, Progress, Recipe, inputs_in, rating_of
 from plywise.knowledge.training.samples import Samples
 from plywise.knowledge.training.self_play import Contender, Job, Played
 from plywise.knowledge.training.survey import survey
@@ -40,6 +41,7 @@ class Training:
         start: Game,
         recipe: Recipe,
         base: Model | None,
+        folder: Path | None,
         workers: Workers[Job, Played],
         cores: int,
         budget: Budget,
@@ -47,18 +49,26 @@ class Training:
     ) -> None:
         self._recipe, self._workers, self._budget, self._report = recipe, workers, budget, report
         self._chance = start.chance
+        self._checkpoint = folder if folder is not None and (folder / STATE).exists() else None
         report("choosing inputs", 0.0)
         self._survey = survey(start, recipe.seed, recipe.from_scratch)
         if base is not None:
             self._survey = with_inputs_of(base, self._survey)
+        elif self._checkpoint is not None:
+            self._keep_inputs(inputs_in(self._checkpoint, start))
         self.owner = owner_for(start, self._survey.inputs)
         self._base = base and dataclasses.replace(base, _owner=self.owner)
         self._fitter = Fitter(start, self._survey, recipe, cores, base)
 
-    def begin(self, folder: Path | None) -> Progress:
+    def _keep_inputs(self, known: Inputs) -> None:
+        """Random play can differ between processes, as where the moves come in the order of a set."""
+        if self._survey.fits(known) and known.corrects == self._survey.inputs.corrects:
+            self._survey = dataclasses.replace(self._survey, inputs=known)
+
+    def begin(self) -> Progress:
         """From the checkpoint, or else from trial games by the base or the game's own evaluation."""
-        if folder is not None and (folder / STATE).exists():
-            progress = Progress.load(folder, self.owner, self._recipe)
+        if self._checkpoint is not None:
+            progress = Progress.load(self._checkpoint, self.owner, self._recipe)
             self._budget.count(progress.generations[-1].seconds)
         else:
             progress = self._try_out()

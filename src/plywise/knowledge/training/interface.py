@@ -63,8 +63,10 @@ def train(
         from plywise.knowledge.training.generations import Training
     jobs, announce = cores() if jobs is None else jobs, on_generation or (lambda _: None)
     with Workers(SelfPlay(start), jobs=jobs, cluster=cluster) as workers, blamed():
-        training = Training(start, recipe, base, workers, jobs, budget, on_progress or (lambda *_: None))
-        progress = training.begin(folder)
+        training = Training(
+            start, recipe, base, folder, workers, jobs, budget, on_progress or (lambda *_: None)
+        )
+        progress = training.begin()
         for generation in progress.generations:
             announce(generation)
         while len(progress.generations) < (generations or math.inf) and training.advance(progress):

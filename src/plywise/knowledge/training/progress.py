@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from plywise.engine.learned.belonging import Owner
+from plywise.engine.learned.belonging import Owner, heading_for
+from plywise.engine.learned.inputs import Inputs
 from plywise.engine.learned.model import Model
-from plywise.game import NotationError, SettingError
+from plywise.game import Game, NotationError, SettingError
 from plywise.game.array_files import Arrays, load_arrays, save_arrays
 from plywise.knowledge.elo import elo_of
 from plywise.knowledge.training.calibration import Calibration
@@ -108,26 +109,40 @@ class Progress:
     def load(cls, folder: Path, owner: Owner, recipe: Recipe) -> "Progress":
         """Refuses the checkpoint of another training."""
         facts, arrays = load_arrays(folder / STATE, owner.heading(*STATE_FORMAT))
-
-        def group(prefix: str) -> Arrays:
-            return {
-                name.removeprefix(prefix): each for name, each in arrays.items() if name.startswith(prefix)
-            }
-
         try:
             best, samples = facts["best"], owner.heading(*SAMPLES_FORMAT)
             _check_same(folder, facts["recipe"], recipe, best["model"]["readings"] == owner.readings)
-            model = Model._from_contents(facts | best["model"], group("best/"), folder / STATE)
+            model = _best_model(folder, facts, arrays)
             return cls(
                 recipe,
-                Calibration(**facts["calibration"], reference=Samples(**group("reference/"))),
+                Calibration(**facts["calibration"], reference=Samples(**_group(arrays, "reference/"))),
                 facts["compiled"],
                 Contender(model, best["uses_model"], best["unit"]),
                 [Generation(**generation) for generation in facts["generations"]],
                 {n: Samples(**load_arrays(_path(folder, n), samples)[1]) for n in facts["samples"]},
             )
         except (KeyError, TypeError):
-            raise NotationError(f"{folder / STATE} is damaged: its parts do not fit together") from None
+            raise _damaged(folder) from None
+
+
+def inputs_in(folder: Path, start: Game) -> Inputs:
+    """Those of the models in a checkpoint."""
+    try:
+        return _best_model(folder, *load_arrays(folder / STATE, heading_for(*STATE_FORMAT, start)))._inputs
+    except (KeyError, TypeError):
+        raise _damaged(folder) from None
+
+
+def _best_model(folder: Path, facts: dict[str, Any], arrays: Arrays) -> Model:
+    return Model._from_contents(facts | facts["best"]["model"], _group(arrays, "best/"), folder / STATE)
+
+
+def _group(arrays: Arrays, prefix: str) -> Arrays:
+    return {name.removeprefix(prefix): each for name, each in arrays.items() if name.startswith(prefix)}
+
+
+def _damaged(folder: Path) -> NotationError:
+    return NotationError(f"{folder / STATE} is damaged: its parts do not fit together")
 
 
 def _path(folder: Path, generation: int) -> Path:
