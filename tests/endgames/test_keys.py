@@ -5,9 +5,11 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from menagerie import Menagerie
+from oracle import minimax
 
 import plywise
-from plywise import Bitboard, Game, UnsupportedGameError
+from plywise import Bitboard, Game, InterpretedWarning, UnsupportedGameError
 from plywise.engine.tablebases.keys import stable_key
 
 
@@ -90,3 +92,91 @@ def test_equal_states_have_one_key_and_others_do_not():
     assert len(set(map(key, unlike))) == len(unlike)
     with pytest.raises(UnsupportedGameError, match="give the game a key hook"):
         key(object())
+
+
+def test_compiled_keys_of_dicts_sets_and_instances_are_pythons():
+    tables = plywise.build_endgames(Menagerie(length=5))
+    assert tables.tables[0]._contents.keys.tolist() == sorted(map(stable_key, unfinished(Menagerie(5))))
+    position = Menagerie(5).after(1).after(2)
+    (_, utility, length), _ = minimax(position, by_length=True)
+    for interpreted in (False, True):
+        result = tables.probe(position, interpreted=interpreted)
+        assert (result.value, result.ends_in, result.compiled) == (utility, abs(length), not interpreted)
+
+
+class Token:
+    def __init__(self, size=0):
+        self.size = size
+
+
+class Tokens(Game):
+    """The last token is kept apart too, and only a later move puts it in two places."""
+
+    tokens: list[Token] = []
+    last: Token | None = None
+
+    def moves(self):
+        return range(2)
+
+    def play(self, move):
+        self.tokens.append(Token(move))
+        self.last = self.tokens[0] if len(self.tokens) > 1 else None
+        self.tokens[0].size += 1
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return len(self.tokens) == 4
+
+    def utility(self, player):
+        return sum(token.size for token in self.tokens) * (1 - 2 * player)
+
+
+def test_an_object_in_two_places_has_the_tables_used_interpreted():
+    tables = plywise.build_endgames(Tokens(), interpreted=True)
+    with pytest.warns(InterpretedWarning, match="two parts of a position share"):
+        result = tables.probe(Tokens())
+    assert (result.value, result.compiled) == (minimax(Tokens(), by_length=True)[0][1], False)
+
+
+class Labelled(Tokens):
+    def play(self, move):
+        self.tokens.append(Token(move))
+        self.turn = 1 - self.turn
+
+
+def test_an_attribute_that_the_program_does_not_know_never_makes_a_table_miss():
+    plain, marked = Labelled().after(1), Labelled().after(1)
+    assert plywise.build_endgames(plain).probe(plain).compiled
+    marked.tokens[0].colour = "red"
+    tables = plywise.build_endgames(marked, interpreted=True)
+    with pytest.warns(InterpretedWarning, match="only Python has a key"):
+        assert tables.probe(marked).value == -2
+
+
+class Queue(Game):
+    """Positions that differ only in the order of a dict have one key."""
+
+    taken: dict[int, bool] = {}
+
+    def moves(self):
+        return [number for number in range(3) if number not in self.taken]
+
+    def play(self, move):
+        self.taken[move] = True
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return len(self.taken) == 3
+
+    def utility(self, player):
+        return len([number for number in self.taken if number]) * (1 - 2 * player)
+
+
+def test_the_order_of_a_dict_counts_once_or_is_refused():
+    class FirstCome(Queue):
+        def utility(self, player):
+            return next(iter(self.taken)) * (1 - 2 * player)
+
+    assert plywise.build_endgames(Queue()).tables[0].positions == 1 + 3 + 3
+    with pytest.raises(UnsupportedGameError, match="order of a dict"):
+        plywise.build_endgames(FirstCome())

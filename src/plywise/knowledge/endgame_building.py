@@ -13,6 +13,8 @@ from plywise.engine.running.fallback import run_job
 from plywise.engine.running.kernel import Kernel
 from plywise.engine.tablebases import checks, files, filling
 from plywise.engine.tablebases.endgames import Endgames
+from plywise.engine.tablebases.keys import stable_key
+from plywise.engine.tablebases.loan import may_hide_twins, unlike_keys
 from plywise.engine.tablebases.materials import Material, by_code, material_named
 from plywise.engine.tablebases.records import NeedsTable
 from plywise.engine.tablebases.sources import Source, tables_for
@@ -157,7 +159,10 @@ class Builder:
                 capacity = min(capacity, solving.INTERPRETED_POSITIONS * self._bytes // solving.GRAPH_BYTES)
             capacities.append(max(capacity, 1))
             work = Work(name, kernel, [], capacities[-1], size * (capacities[-1] + 1))
-            return self._run(work, filling.fill_from_root)
+            self._run(work, filling.fill_from_root)
+            if kernel.compiled and (may_hide_twins(kernel) or int(stable_key(root)) not in work.keys):
+                raise unlike_keys(kernel)
+            return work
 
         try:
             work = self._job(filling.fill_from_root, job)
@@ -165,8 +170,7 @@ class Builder:
             moves = capacities[-1] * graph.MOVES_PER_POSITION
             many = f"this position leads to over {capacities[-1]:,} positions or {moves:,} moves, and"
             raise self._too_large(many, "Start from a later position, or give") from None
-        order = np.argsort(work.keys)
-        contents = Contents(None, check, work.outcomes, work.entries[order], work.keys[order])
+        contents = Contents(None, check, work.outcomes, *work.by_key())
         return self._announced(work.table(contents, None))
 
     def _job(self, entry: Entry, job: Callable[[Kernel], Any]) -> Any:

@@ -89,7 +89,7 @@ def probed(tables: Tables, position: Game, interpreted: bool) -> Result | None:
         if position.is_over():
             return result_of(position, [], position, crew, depth=0, proven=True, compiled=kernel.compiled)
         loan = Loan(runner, tables)
-        loan.recall_past()
+        loan.prepare()
         runner.call(look_up_root)
         if runner.worker.total == ABSENT:
             return None

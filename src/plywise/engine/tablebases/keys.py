@@ -1,7 +1,7 @@
 """The keys by which a stored table knows positions. `docs/endgames.md` defines them, and they never change.
 
 They depend on values alone, and not on how the compiler lays them out. `stable_key` is for Python, and
-`compiled_key` gives the same in compiled code.
+`compiled_keys.py` gives the same in compiled code.
 """
 
 import enum
@@ -9,8 +9,7 @@ import numbers
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from plywise.compiler.library.support import axes, by_type, each, in_order
-from plywise.compiler.native import float_bits, has_hook, inline, is_float, word_of
+from plywise.compiler.native import float_bits, inline
 from plywise.compiler.text_codes import stored_code
 from plywise.game import Bitboard, UnsupportedGameError
 from plywise.game.analysis.kinship import needs_its_name
@@ -54,7 +53,7 @@ def _code(value: Any) -> Bitboard:
         case enum.Enum():
             return _code(value.name)
         case float():
-            return _of_float(value)
+            return of_float(value)
         case str():
             return _of_text(value)
         case tuple() | bytes() | range():
@@ -99,44 +98,7 @@ def _of_text(text: str) -> Bitboard:
 
 
 @inline
-def _compiled_text(text: str) -> Bitboard:
-    return mixed(Bitboard(word_of(text)))
-
-
-@inline
-def _of_float(value: float) -> Bitboard:
+def of_float(value: float) -> Bitboard:
+    """The code of a float."""
     is_whole = abs(value) < 2.0**63 and value == float(int(value))
     return Bitboard(int(value) if is_whole else float_bits(value))
-
-
-@inline
-def compiled_key(position: Any) -> Bitboard:
-    """`stable_key`, in compiled code."""
-    if has_hook(position, "key"):
-        return chained(chained(Bitboard(0), position.turn), by_type(_compiled_code, position.key()))
-    total = Bitboard(0)
-    for code in each(_compiled_field, in_order(position.__anatomy__.fields), position):
-        total += code
-    return total
-
-
-@inline
-def _compiled_field(name: str, position: Any) -> Bitboard:
-    return chained(
-        chained(Bitboard(0), _compiled_text(name)), by_type(_compiled_code, getattr(position, name))
-    )
-
-
-def _compiled_code(value: Any) -> Bitboard:
-    if value is None:
-        return NONE
-    if axes(value) or isinstance(value, list | tuple):
-        total = Bitboard(0)
-        for item in value.flat if axes(value) else value:
-            total = chained(total, by_type(_compiled_code, item))
-        return total
-    if is_float(value):
-        return _of_float(float(value))
-    if isinstance(value, enum.Enum):
-        return Bitboard(int(value)) if isinstance(value, int) else _compiled_text(value.name)
-    return _compiled_text(value) if isinstance(value, str) else Bitboard(value)

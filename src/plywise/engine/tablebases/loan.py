@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.layout import Misfit
 from plywise.compiler.native import WORD, address_of
+from plywise.compiler.refusal import Unsupported
 from plywise.engine.result import Result
-from plywise.engine.running.kernel import NO_LIMIT, Runner
+from plywise.engine.running.kernel import NO_LIMIT, Kernel, Runner
 from plywise.engine.tablebases import records
 from plywise.engine.tablebases.keys import stable_key
 from plywise.engine.tablebases.probing import look_up_root
@@ -19,6 +20,7 @@ from plywise.engine.tablebases.records import ABSENT, NO_MATERIAL, Draft, Shelf
 from plywise.game import Game, RulesError
 from plywise.game.base import copy_position, legal_moves
 from plywise.game.draws import past_positions
+from plywise.game.schema import schema_of
 
 if TYPE_CHECKING:
     from plywise.engine.tablebases.table import EndgameTable
@@ -38,7 +40,22 @@ class Loan:
         if not runner.kernel.compiled:
             self._answer_for_interpreted_rules()
 
-    def recall_past(self) -> None:
+    def prepare(self) -> None:
+        """Get ready to look positions up."""
+        self._check_key()
+        self._recall_past()
+
+    def _check_key(self) -> None:
+        """The root's objects may have attributes that the program was not compiled for."""
+        kernel = self._runner.kernel
+        is_keyed = any(table._contents.keys is not None for table in self._tables)
+        if is_keyed and kernel.compiled and not kernel.root.is_over():
+            self._shelf.last_key = expected = _signed_key(kernel.root)
+            self._runner.call(look_up_root)
+            if self._shelf.last_key != expected or may_hide_twins(kernel):
+                raise unlike_keys(kernel)
+
+    def _recall_past(self) -> None:
         """Distrust the wins that could pass through a position which the game has had twice."""
         root = self._runner.kernel.root
         if not (past := past_positions(root)):
@@ -121,7 +138,7 @@ class Loan:
             return _whole(runner.position_at(handle), "endgame_index")
 
         def key(handle: int, _: int) -> int:
-            return int.from_bytes(stable_key(runner.position_at(handle)).to_bytes(WORD), signed=True)
+            return _signed_key(runner.position_at(handle))
 
         def arrange(material: int, index: int) -> int:
             position = copy_position(runner.kernel.root)
@@ -139,8 +156,26 @@ def lend(runner: Runner, tables: Sequence["EndgameTable"]) -> Loan | None:
     if not tables:
         return None
     loan = Loan(runner, tables)
-    loan.recall_past()
+    loan.prepare()
     return loan
+
+
+def may_hide_twins(kernel: Kernel) -> bool:
+    """Whether play may bring in global objects that are alike, which only Python's key tells apart."""
+    if not kernel.program.has_arena or "key" in kernel.root.__anatomy__.hooks:
+        return False
+    return any(each.has_twin for each in schema_of(kernel.root).landmarks.values())
+
+
+def unlike_keys(kernel: Kernel) -> Unsupported:
+    """What has a job run again interpreted, since compiled code has other keys than Python."""
+    refusal = kernel.refusal("endgame tables meet objects that only Python has a key for")
+    refusal.advice = "give the game a key hook that returns numbers"
+    return refusal
+
+
+def _signed_key(position: Game) -> int:
+    return int.from_bytes(stable_key(position).to_bytes(WORD), signed=True)
 
 
 def _whole(position: Game, hook: str, *arguments: int) -> int:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from plywise.compiler.native import call_python, has_hook, inline, multiply_high
+from plywise.compiler.native import call_python, has_hook, inline, multiply_high, signed
 from plywise.engine import retrograde, rules
 from plywise.engine.score import INTERPRETED, Score, as_score
-from plywise.engine.tablebases.keys import compiled_key
+from plywise.engine.tablebases.compiled_keys import compiled_key
 from plywise.engine.tablebases.records import ABSENT, NO_MATERIAL, Shelf, Table, WrongIndex
 from plywise.engine.worker import Position, Worker
 from plywise.game import Bitboard
@@ -60,7 +60,8 @@ def find(worker: Worker, position: Position) -> Found:
     for number in range(shelf.count):
         table = shelf.tables[number]
         if table.material == NO_MATERIAL:
-            entry = _entry_for(table, key_of(worker, position))
+            key = key_of(worker, position)
+            entry, shelf.last_key = _entry_for(table, key), signed(key)
         elif table.material == material:
             entry = _entry_at(table, index_of(worker, position, table.size))
         else:

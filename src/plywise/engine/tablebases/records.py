@@ -71,6 +71,8 @@ class Shelf(Record):
     safe_plies: int
     """A longer win might pass through a position that the game has had twice already."""
     draft: Buffer[Draft]
+    last_key: int
+    """The key that was last looked for."""
 
     # For interpreted rules: the `id` of a function of a position's handle.
     material: int

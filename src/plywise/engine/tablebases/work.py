@@ -81,6 +81,19 @@ class Work:
         """Of a table with no material, in no order."""
         return np.frombuffer(self._answers["keys"].bytes, np.uint64, self.draft.size)
 
+    def by_key(self) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
+        """The entries and the keys, in rising order. Positions that differ in a dict's order become one."""
+        keys, firsts, places = np.unique(self.keys, return_index=True, return_inverse=True)
+        entries = self.entries[firsts]
+        if (entries[places] != self.entries).any():
+            raise UnsupportedGameError(
+                "positions with equal fields have different results, perhaps by the order of a dict, "
+                "which a stored table cannot tell apart: give the game a key hook"
+            )
+        tallies = np.frombuffer(self._answers["tallies"].bytes, np.int64, self.draft.outcome_count)
+        tallies[:] = np.bincount(entries, minlength=len(tallies))
+        return entries, keys
+
     def table(self, contents: Contents, longest_position: str | None) -> EndgameTable:
         """The finished table, with its counts."""
         finished, *tallies = self._answers["tallies"].words[: self.draft.outcome_count].tolist()
