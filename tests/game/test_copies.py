@@ -173,6 +173,7 @@ def test_a_stored_key_leaves_out_a_class_that_is_in_no_doubt():
 def test_only_a_search_minds_the_order_of_a_dict():
     assert keys(Holding(held={1: 0, 2: 0}), Holding(held={2: 0, 1: 0})) == [1, 2, 1]
     assert keys(holding(None, {0, 8}), holding(None, {8, 0})) == [1, 1, 1]
+    assert keys(*(holding(None, defaultdict(factory)) for factory in (lambda: 1, lambda: 2)))[1] == 2
     pair = (1000, "ab")
     assert keys(Holding(held=[pair, pair]), Holding(held=[pair, (int("1000"), "".join("ab"))])) == [1, 1, 1]
 
@@ -227,6 +228,11 @@ def test_a_librarys_methods_may_change_all_that_its_objects_hold():
     assert first != second and position.held.empty() and position.after(2).held.get() == first
 
 
+class Marking(Holding):
+    def play(self, move):
+        self.held[0] = move
+
+
 class Forgetful(random.Random):
     draws = 0
 
@@ -241,6 +247,10 @@ def test_state_that_cannot_be_copied_is_named():
         plywise.RulesError, match=r"Drawing.held\['cards'\] holds a generator .* cannot be copied"
     ):
         plywise.solve(position)
+    position = Marking(current=np.zeros((2, 2)))
+    position.held = position.current[0]
+    with pytest.raises(plywise.RulesError, match=r"Marking.held is a view of current"):
+        position.after(1)
     position = Drawing()
     position.held = Forgetful()
     position.held.gauss(0, 1)

@@ -70,6 +70,7 @@ def game_that_plays(statements):
 
 CHANGES = [
     "self.rows = []",
+    "push = self.rows.append\npush(push)",
     "self.rows[0][move] = 1",
     "self.rows[0][0] += 1",
     "del self.rows[0]",
@@ -201,6 +202,27 @@ def test_only_instances_that_may_change_are_copied():
     assert position.after(0).pieces[0].colour is WHITE
     assert all(map(schema.is_shared, [WHITE, (1, WHITE), Colour("new", ()), len, Piece, threading.Lock()]))
     assert not any(map(schema.is_shared, [position.pieces[0], Piece(WHITE, 1), (1, []), {}, WHITE.steps]))
+
+
+def test_a_global_that_is_compared_by_identity_is_never_copied():
+    class Renaming(Base):
+        colours: list = [WHITE, Colour("other", [])]
+
+        def play(self, move):
+            self.colours[1].name += "!"
+            self.turn = self.colours[0] is WHITE
+
+    assert Renaming().after(0).turn == 1
+
+
+def test_reading_a_defaultdict_changes_it():
+    class Reading(Base):
+        seen = defaultdict(int)
+
+        def play(self, move):
+            self.turn = self.seen[move]
+
+    assert undeclared(Reading()) == ("seen",)
 
 
 def test_a_helper_that_is_defined_anew_is_read_anew():

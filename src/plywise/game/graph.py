@@ -9,6 +9,7 @@ import copy
 import functools
 import itertools
 import operator
+import sys
 import types
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeVar
@@ -17,7 +18,7 @@ from plywise.game.analysis.parts import Kind, bound_by, items_of, rank_of
 from plywise.game.errors import RulesError
 from plywise.game.foreign_state import copy_foreign
 from plywise.game.schema import Schema, schema_of
-from plywise.game.state import ATOMS, attributes_of, by_class, is_flat, slots_of
+from plywise.game.state import ATOMS, attributes_of, by_class, is_array, is_flat, slots_of
 
 Position = TypeVar("Position")
 Link = tuple[Callable[[Any, Any, Any], None], int, Any, int]
@@ -51,8 +52,11 @@ class Graph:
         self._makers: list[Callable[[Any], Any]] = []
         self._fillings: list[Assembly] = []
         self._sets: list[tuple[list[Any], int, list[tuple[int, int]]]] = []
+        self._arrays: list[int] = []
         self._schema = schema
         self._expand_all()
+        if len(self._arrays) > 1:
+            self._refuse_views()
 
     @property
     def schema(self) -> Schema:
@@ -89,7 +93,7 @@ class Graph:
         if self._is_shared(value):
             return value
         wider = copy.copy(self)
-        for name in ("objects", "numbers", "contents", "_makers"):
+        for name in ("objects", "numbers", "contents", "_makers", "_arrays"):
             setattr(wider, name, getattr(self, name).copy())
         wider.links, wider.assemblies, wider._fillings = [], [], []
         number = wider._number(value)
@@ -110,6 +114,18 @@ class Graph:
         )
         is_attribute = isinstance(key, str) and not isinstance(self.objects[holder], dict)
         return (self.path_to(holder) + (f".{key}" if is_attribute else f"[{key!r}]")).removeprefix(".")
+
+    def _refuse_views(self) -> None:
+        """The copies of two arrays that share their elements would not."""
+        views = [number for number in self._arrays if self.objects[number].base is not None]
+        for view, other in itertools.product(views, self._arrays):
+            arrays = self.objects[view], self.objects[other]
+            is_shared = view != other and sys.modules["numpy"].shares_memory(*arrays)
+            if is_shared and any(map(Schema(self.objects[0]).may_change, arrays)):
+                raise RulesError(
+                    f"{type(self.objects[0]).__name__}.{self.path_to(view)} is a view of "
+                    f"{self.path_to(other)}, which no copy can keep: store an index, or a .copy() of it"
+                )
 
     def _assemble(self, assemblies: list[Assembly], copies: list[Any], start: int) -> None:
         for make, number, links in assemblies:
@@ -201,6 +217,8 @@ class Graph:
             self._link(_set_attribute, number, attributes.items())
             return _maker_of(cls), attributes
         if kind is Kind.BUFFER:
+            if is_array(value):
+                self._arrays.append(number)
             if getattr(getattr(value, "dtype", None), "kind", None) != "O":
                 return copy.copy, copy.copy(value)
             self._link(operator.setitem, number, zip(places := _places_in(value), value.flat, strict=True))

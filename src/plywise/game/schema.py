@@ -87,6 +87,8 @@ class Schema:
         if kind in (Kind.CONTAINER, Kind.BUFFER):
             return False
         if kind is not Kind.FROZEN:
+            if id(obj) in self.effects.outside.pinned:
+                return True
             for survey in (self._survey, self.effects.outside):
                 if id(obj) in survey.objects:
                     return id(obj) not in survey.changing

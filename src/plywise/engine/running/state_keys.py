@@ -9,6 +9,8 @@ import functools
 import hashlib
 import itertools
 import marshal
+from collections import defaultdict
+from types import FunctionType
 from typing import Any
 
 from plywise.game import Bitboard, Game
@@ -48,7 +50,10 @@ class StateKeys:
             contents[holder] = contents[holder].copy()
         for holder, key, _ in links:
             contents[holder][key] = ...
-        classes = list(map(_tag_of, map(type, graph.objects)))
+        classes: list[Any] = list(map(_tag_of, map(type, graph.objects)))
+        classes += (
+            self._spelt(each.default_factory) for each in graph.objects if isinstance(each, defaultdict)
+        )
         return self._key([classes, [link[::2] for link in links], *contents], graph)
 
     def of_value(self, value: Any) -> int:
@@ -135,8 +140,10 @@ class StateKeys:
     def _other(self, value: Any, kind: Kind) -> Any:
         if kind is Kind.METHOD:
             return getattr(value, "__name__", None), self._spelt_all(bound_by(value))
-        if kind is Kind.CODE and getattr(value, "__closure__", None) and not self._schema.has_met(value):
-            return value.__code__, self._spelt(enclosed_by(value))
+        is_made = isinstance(value, FunctionType) and "<locals>" in value.__qualname__
+        if is_made and not (self._schema.has_met(value) and self._schema.is_shared(value)):
+            code = _pinned.setdefault(id(value.__code__), value.__code__)
+            return id(code), self._spelt(enclosed_by(value)), self._spelt(value.__defaults__)
         if kind in (Kind.CODE, Kind.RESOURCE) or isinstance(value, enum.Enum) or type(value) is object:
             return id(_pinned.setdefault(id(value), value))
         if kind is Kind.BUFFER:

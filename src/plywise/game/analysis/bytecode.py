@@ -19,7 +19,7 @@ ANY_NAME = "*"
 
 ENDS = ("RETURN_VALUE", "RETURN_CONST", "RAISE_VARARGS", "RERAISE")
 ALWAYS_JUMPS = ("JUMP_FORWARD", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT")
-GIVE_ATOMS = ("COMPARE_OP", "IS_OP", "CONTAINS_OP", "UNARY_NOT", "TO_BOOL", "FORMAT_VALUE", "BUILD_STRING")
+GIVE_ATOMS = ("UNARY_NOT", "TO_BOOL", "FORMAT_VALUE", "BUILD_STRING")
 
 
 class Step(NamedTuple):
@@ -184,6 +184,7 @@ class _Translator:
     def _items(self, name: str, instruction: dis.Instruction) -> bool:
         if name == "BINARY_SUBSCR" or (name == "BINARY_OP" and instruction.argrepr == "[]"):
             container, index = self._pop(2)
+            self._emit("identify", index, detail="==")
             self._push("slice" if isinstance(self.constants.get(index), slice) else "subscript", container)
         elif name == "BINARY_SLICE":
             self._push("slice", self._pop(3)[0])
@@ -199,6 +200,10 @@ class _Translator:
             self._emit("store_item", self._pop(2)[0], NOTHING, NOTHING)
         elif name == "BINARY_OP":
             self._push("operate", *self._pop(2), detail=instruction.argrepr)
+        elif name in ("IS_OP", "COMPARE_OP", "CONTAINS_OP"):
+            left, right = self._pop(2)
+            right = self._emit("item", right) if name == "CONTAINS_OP" else right
+            self._push("identify", left | right, detail="is" if name == "IS_OP" else "==")
         elif name == "FOR_ITER":
             self._push("item", self._stack[-1])
         elif name == "MATCH_KEYS":

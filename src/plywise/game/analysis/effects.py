@@ -38,6 +38,8 @@ class Survey(NamedTuple):
 
     objects: dict[int, Any]
     changing: dict[int, Place]
+    pinned: set[int]
+    """The instances that the rules name and compare by identity. A copy could never stand in for one."""
 
 
 class Effects:
@@ -126,7 +128,7 @@ class Effects:
 
     def survey(self, roots: Iterable[tuple[Any, Path]], known: Survey | None = None) -> Survey:
         """What may change in these objects. An object changes with its parts, and with those in `known`."""
-        objects, changing = {}, {}
+        objects, changing, pinned = {}, {}, set[int]()
         holders: dict[int, list[int]] = collections.defaultdict(list)
         waiting: list[tuple[Any, Path, Place | None]] = [(value, path, None) for value, path in roots]
         seen: set[tuple[int, Path, bool]] = set()
@@ -138,6 +140,10 @@ class Effects:
                 continue
             seen.add(key)
             objects[id(value)] = value
+            if known and id(value) in known.pinned:
+                continue
+            if kind is Kind.INSTANCE and path.owner is OUTSIDE and self._is_identified(value, path):
+                pinned.add(id(value))
             parts = list(parts_of(value, kind, path))
             if kind is Kind.CODE:
                 parts = self._enclosed(value) if known else []
@@ -148,6 +154,8 @@ class Effects:
                 place = self._change_to(value, kind, path, exposure) or (
                     known and known.changing.get(id(value))
                 )
+                if known and _grows_when_read(value):
+                    place = place or _find(self._picked, path)
                 if place:
                     changing[id(value)] = place
                     exposure = place if has_library_code(self.reach.game, type(value)) else exposure
@@ -159,7 +167,11 @@ class Effects:
             new = [holder for holder in holders[part] if holder not in changing]
             changing.update(dict.fromkeys(new, changing[part]))
             spreading += dict.fromkeys(new)
-        return Survey(objects, changing)
+        return Survey(objects, changing, pinned)
+
+    def _is_identified(self, instance: Any, path: Path) -> bool:
+        identified = self._flow.identified
+        return (path, "is") in identified or ((path, "==") in identified and not has_equality(type(instance)))
 
     def _enclosed(self, code: Any) -> list[tuple[Any, Path]]:
         """What a function that a position holds has in its closure, if it is not a method."""
@@ -241,6 +253,10 @@ class Effects:
         exposed = self._flow.sets.exposed
         everything = {Path(self.reach.game, ANY_NAME): exposed[POSITION]} if POSITION in exposed else {}
         return _index(exposed | everything)
+
+    @functools.cached_property
+    def _picked(self) -> dict[str, list[tuple[Path, Place]]]:
+        return _index(dict.fromkeys(self._flow.sets.picked, ("", 0)))
 
     @functools.cached_property
     def _used(self) -> dict[str, list[tuple[Path, Place]]]:
@@ -363,6 +379,14 @@ class Effects:
 def is_frozen(cls: Any) -> bool:
     """Whether a class is a frozen dataclass."""
     return dataclasses.is_dataclass(cls) and bool(cls.__dataclass_params__.frozen)  # type: ignore[union-attr]
+
+
+def _grows_when_read(value: Any) -> bool:
+    return (
+        isinstance(value, dict)
+        and hasattr(value, "__missing__")
+        and not isinstance(value, collections.Counter)
+    )
 
 
 def _is_member(cls: type, name: str, kind: type) -> bool:

@@ -64,6 +64,9 @@ class Flow:
     def __init__(self, reach: Reach) -> None:
         self.sets, self._reach = PointsTo(reach), reach
         self.stores: dict[Store, Place] = {}
+        self.identified: set[tuple[Path, str]] = set()
+        """The paths outside the position whose objects are compared, each with `is` or `==`."""
+        self._called_back: set[Any] = set()
         self.chances: dict[Chance, Place] = {}
         self.callees: dict[Hashable, set[int]] = collections.defaultdict(set)
         """The routines that each routine may run, or each method that a search calls, by its name."""
@@ -176,6 +179,10 @@ class Flow:
 
     def yield_from(self, value: Origins) -> None:
         self.sets.add(self._routine.result, value)
+
+    def identify(self, compared: Origins) -> None:
+        named = (origin for origin in compared if isinstance(origin, Path) and origin.owner is OUTSIDE)
+        self.identified.update((origin, self._step.detail) for origin in named)
 
     def build(self, *items: Origins) -> Origins:
         return self.sets.holding(union(items))
@@ -401,9 +408,12 @@ class Flow:
 
     def _call_back(self, functions: Origins, data: Origins) -> Origins:
         """The results of the functions that a library is given, such as a `key`, on the items of the data."""
-        functions = {each for each in functions if self._is_function(each)}
+        functions = {each for each in functions if self._is_function(each)} - self._called_back
         keywords = {ANY_NAME: self.sets.items(data)} if functions else {}
-        return union(self._call_one(each, [], keywords, functions) for each in functions)
+        self._called_back |= functions
+        results = union(self._call_one(each, [], keywords, functions) for each in functions)
+        self._called_back -= functions
+        return results
 
     def _is_function(self, origin: Any) -> bool:
         if isinstance(origin, Member):
