@@ -159,7 +159,7 @@ def _lower_report(cx: Context, call: t.Value, value: t.Value) -> None:
         if option.is_static:
             write(Tag.CONSTANT, number_of(option.obj))
         elif isinstance(kind, t.Member):
-            write(Tag.MEMBER, number_of(list(kind.cls)), option.part)
+            write(Tag.MEMBER, number_of(t.members_of(kind.cls)), option.part)
         elif kind in (t.FLOAT, t.NUMBER):
             write(Tag.FLOAT if kind == t.FLOAT else Tag.NUMBER, cx.op(f"bitcast double {option.part} to i64"))
         elif isinstance(kind, t.Wide):

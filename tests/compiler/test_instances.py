@@ -8,7 +8,7 @@ import enum
 import functools
 import types
 
-from compiler.differential import Digit, Seed, agrees, digits, refused
+from compiler.differential import Digit, Seed, agrees, digits
 
 
 class Piece(abc.ABC):
@@ -301,12 +301,3 @@ def test_tuples_of_any_length(a: Digit):
 def test_bools_and_ints_are_told_apart_where_the_rules_can(a):
     value = a > 0 if a % 2 else a
     return value is True, isinstance(value, bool), value is False
-
-
-class Pile(list):
-    pass
-
-
-@refused("none of Python's own")
-def test_subclass_of_a_list(a):
-    return Pile([a])  # here

@@ -43,7 +43,7 @@ CONSTRUCTORS = ("__new__", "__init__", "__post_init__", "__copy__")
 FIELD_GETTER = type(vars(collections.namedtuple("Pair", "first"))["first"])
 CONSTANTS = (types.BuiltinFunctionType, types.MethodDescriptorType, types.WrapperDescriptorType, FIELD_GETTER)
 """Objects that are not looked into, but cannot change."""
-BUILT_IN_BASES = (object, list, tuple, dict, int, float, str, types.SimpleNamespace)
+BUILT_IN_BASES = (object, list, tuple, dict, set, collections.deque, int, float, str, types.SimpleNamespace)
 
 _THIS_PROCESS = uuid.uuid4().hex
 _large_tuples: dict[int, tuple[tuple[Any, ...], bytes]] = {}
@@ -174,6 +174,7 @@ class Walk:
                 if not issubclass(cls, Game):
                     self._visit_all(vars(base).get(name) for name in CONSTRUCTORS)
         for field in vars(cls).get("__dataclass_fields__", {}).values():
+            self.names.add(field.name)
             self._visit_all([field.default_factory] if callable(field.default_factory) else [])
         if isinstance(cls, enum.EnumType):
             self.visit(list(cls.__members__.items()))

@@ -13,10 +13,11 @@ from dataclasses import dataclass
 from types import MethodType
 from typing import Any
 
+from plywise.compiler.contents import held_by
 from plywise.compiler.native import WORD
 from plywise.compiler.text_codes import block_of, is_hashed, text_code
 from plywise.game import Bitboard, Game
-from plywise.game.state import attributes_of, is_array
+from plywise.game.state import is_array
 
 Layout = list[Any]
 
@@ -105,8 +106,8 @@ class Image:
             case ["none"] if value is None:
                 return b""
             case ["member", name, members] if isinstance(value, enum.Enum) and cls.__qualname__ == name:
-                if value._name_ in members:
-                    return _words(members.index(value._name_))
+                if name_of_member(value) in members:
+                    return _words(members.index(name_of_member(value)))
             case ["tuple", name, items] if cls.__qualname__ == name and len(value) == len(items):
                 return b"".join(map(self.value, value, items))
             case ["union", options, sizes]:
@@ -225,7 +226,7 @@ class Image:
     def _instance(
         self, value: Any, address: int, classes: list[int], attributes: list[Any], absent: list[str]
     ) -> bytes:
-        held, present, body = attributes_of(value), 0, b""
+        held, present, body = held_by(value), 0, b""
         if not held.keys().isdisjoint(absent):
             raise Misfit
         for place, (name, layout, size) in enumerate(attributes):
@@ -238,7 +239,12 @@ class Image:
 def field_of(position: Game, name: str) -> Any:
     """A field, or an attribute of a field's instance if the name has dots. `UNSET` if there is none."""
     owner, _, attribute = name.rpartition(".")
-    return (attributes_of(field_of(position, owner)) if owner else vars(position)).get(attribute, UNSET)
+    return (held_by(field_of(position, owner)) if owner else vars(position)).get(attribute, UNSET)
+
+
+def name_of_member(member: enum.Enum) -> object:
+    """What a layout knows an enum's member by. A combination of flags may have no name."""
+    return member._value_ if isinstance(member, enum.Flag) else member._name_
 
 
 def _words(*numbers: int) -> bytes:

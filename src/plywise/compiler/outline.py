@@ -4,16 +4,19 @@ import enum
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from types import MethodType, SimpleNamespace
 from typing import Any
 
+from plywise.compiler.contents import BUFFERS, container_in, held_by
 from plywise.compiler.fingerprint import MOST_KNOWN, is_fixed, walk_of_rules
 from plywise.compiler.witness import Witness
 from plywise.game import Game
 from plywise.game.schema import Schema, schema_of
 from plywise.game.state import ATOMS, attributes_of, is_array
 
-BUILT_IN = (list, tuple, deque, set, frozenset, dict, defaultdict, Counter, OrderedDict, SimpleNamespace)
+BUILT_IN: tuple[type, ...] = (list, tuple, deque, set, frozenset, dict, defaultdict, Counter, OrderedDict)
+BUILT_IN += (SimpleNamespace, Fraction, *BUFFERS)
 
 
 @dataclass(frozen=True)
@@ -36,15 +39,16 @@ _known: dict[tuple[Any, ...], Census] = {}
 def lengths_in(position: Game, boxed: Collection[str], growing: Collection[str]) -> list[object]:
     """The lengths of the lists that lie in place. One program serves all lengths of a list that grows."""
     state, fields = vars(position), schema_of(position).fields
-    return [_lengths(state.get(name), name in growing) for name in fields if name not in boxed]
+    return [_lengths(state.get(name), name in growing, set()) for name in fields if name not in boxed]
 
 
-def _lengths(value: Any, is_varying: bool) -> object:
+def _lengths(value: Any, is_varying: bool, met: set[int]) -> object:
     if is_array(value):
         return value.shape, value.dtype.str
-    if type(value) is not list:
+    if type(value) is not list or id(value) in met:
         return None
-    rows = [] if ATOMS.issuperset(map(type, value)) else [_lengths(item, is_varying) for item in value]
+    met.add(id(value))
+    rows = [] if ATOMS.issuperset(map(type, value)) else [_lengths(item, is_varying, met) for item in value]
     rows = [row for row in rows if row is not None]
     return () if is_varying and not rows else (len(value), rows)
 
@@ -94,6 +98,8 @@ def _reached(waiting: list[Any], schema: Schema) -> Iterator[Any]:
 
 
 def _inside(value: Any) -> Collection[Any]:
+    if container_in(type(value)):
+        return held_by(value).values()
     if isinstance(value, dict):
         return [*value, *value.values(), getattr(value, "default_factory", None)]
     if isinstance(value, MethodType):

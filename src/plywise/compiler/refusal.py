@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 CHANCE_ADVICE = "make chance a move of its own, with turn = plywise.CHANCE, or use a plywise.Random"
+LOOP_ADVICE = "do the same in a function of your own"
 ERROR_SHIFT = 20
 """A status is the number of a fault. Above these bits it has the class of the exception, if that is known."""
 

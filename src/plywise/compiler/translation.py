@@ -49,5 +49,7 @@ def _bugs_refused(position: Game) -> Iterator[None]:
         yield
     except Unsupported:
         raise
+    except RecursionError:
+        raise module.too_deep(position) from None
     except Exception as error:
         raise CompilerBug(error, place_of_member(type(position), "play")) from error

@@ -111,8 +111,11 @@ def _positions(start: Game) -> Iterator[Game]:
                 yield position
 
 
-def _lengths(value: Any) -> object:
-    return [_lengths(item) for item in value] if type(value) is list or _holds_lists(value) else None
+def _lengths(value: Any, above: frozenset[int] = frozenset()) -> object:
+    if id(value) in above or not (type(value) is list or _holds_lists(value)):
+        return None
+    above |= {id(value)}
+    return [_lengths(item, above) for item in value]
 
 
 def _holds_lists(value: Any) -> bool:

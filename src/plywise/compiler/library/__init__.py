@@ -6,6 +6,7 @@ a type checker cannot express, so they are annotated with `Any`.
 
 import bisect
 import copy
+import dataclasses
 import functools
 import heapq
 import itertools
@@ -26,6 +27,7 @@ from plywise.compiler.library import (
     maths,
     ordering,
     positions,
+    records,
     sequences,
     streams,
     support,
@@ -105,6 +107,8 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
     bisect.insort_right: ordering.insort_right,
     copy.copy: positions.shallow_copy,
     copy.deepcopy: positions.checked_deep_copy,
+    dataclasses.asdict: records.asdict,
+    dataclasses.astuple: records.astuple,
     functools.reduce: iterables.reduce,
     heapq.heapify: ordering.heapify,
     heapq.heappop: ordering.heap_pop,
@@ -177,6 +181,7 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
 OF_ANY_NUMBER: dict[Any, Callable[..., Any]] = {
     max: iterables.max_of_several,
     min: iterables.min_of_several,
+    zip: iterables.columns,
     itertools.chain: iterables.flattened,
     itertools.product: combinatorics.product_of_any_number,
 }

@@ -50,6 +50,27 @@ def _filled(table: Any, items: Any, named: Any) -> Any:
     return table
 
 
+def with_named(table: Any, named: Any) -> Any:
+    """`dict(table, **named)`."""
+    if not all(isinstance(key, str) for key in in_any_order(named)):
+        raise TypeError("a keyword is not a string")
+    return _filled(table, named, ())
+
+
+def check_names(named: Any, names: Any) -> None:
+    """The keys of `**named` must be among the names of the parameters that are left."""
+    if not all(key in names for key in in_any_order(named)):
+        raise TypeError("a call is given a keyword that it does not take")
+
+
+def argument(named: Any, name: str, *default: Any) -> Any:
+    if name in named:
+        return named[name]
+    if not default:
+        raise TypeError("a call lacks an argument")
+    return default[0]
+
+
 def entries(table: Any) -> Iterator[Any]:
     """What a loop over a dict or one of its views gives."""
     note_order(table)

@@ -21,6 +21,26 @@ def as_table(value: Any) -> Any:
     compiled_only()
 
 
+def contents(instance: Any) -> Any:
+    """The plain container inside a subclass of one. See `compiler/contents.py`."""
+    compiled_only()
+
+
+def set_contents(instance: Any, items: Any) -> None:
+    """The inverse of `contents`."""
+    compiled_only()
+
+
+def has_contents(value: Any) -> bool:
+    """Whether `contents` can be asked."""
+    compiled_only()
+
+
+def is_whole_number(value: Any) -> bool:
+    """Whether a value is an integer of any kind."""
+    compiled_only()
+
+
 def seen_as(table: Any, cls: type) -> Any:
     """The same memory, as another class of table or as a view of it."""
     compiled_only()
@@ -121,8 +141,11 @@ def holds_instances(value: Any) -> bool:
     compiled_only()
 
 
-def own_hash(value: Any) -> Any:
-    """The hash code of a number, a string, an enum or an instance. None for anything that has items."""
+def own_hash(value: Any, way: int) -> Any:
+    """The hash code of a number, a string, an enum or an instance. None for anything that has items.
+
+    `way` is one of those in `hashes.py`.
+    """
     compiled_only()
 
 

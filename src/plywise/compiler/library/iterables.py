@@ -34,6 +34,10 @@ def tuple_(items: Any = (), /) -> Any:
     return as_class(list(items), tuple) if fixed is None else fixed
 
 
+def each_of_any_number(function: Any, items: Any, *others: Any) -> tuple[Any, ...]:
+    return tuple(function(item, *others) for item in items)
+
+
 def any_(items: Any, /) -> bool:
     for item in in_any_order(items):  # noqa: SIM110
         if item:
@@ -81,12 +85,12 @@ def max_(*items: Any, key: Any = None, default: Any = NO_DEFAULT) -> Any:
     return _extreme(operator.gt, items[0] if len(items) == 1 else items, key, default)
 
 
-def min_of_several(items: Any, /) -> Any:
-    return min(_several(items))
+def min_of_several(items: Any, /, *, key: Any = None) -> Any:
+    return min(_several(items), key=key)
 
 
-def max_of_several(items: Any, /) -> Any:
-    return max(_several(items))
+def max_of_several(items: Any, /, *, key: Any = None) -> Any:
+    return max(_several(items), key=key)
 
 
 def _several(items: Any) -> Any:

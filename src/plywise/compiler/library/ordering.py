@@ -3,9 +3,10 @@
 import operator
 from typing import Any
 
+from plywise.compiler.library.heap_support import has_contents
 from plywise.compiler.library.sequences import insert, pop
 from plywise.compiler.library.sequences import reverse as turn_round
-from plywise.compiler.library.support import Limit, append, in_any_order, is_list
+from plywise.compiler.library.support import Limit, append, in_any_order, is_list, refuse
 from plywise.compiler.native import is_float, out_of_line
 
 RUN = 8
@@ -117,6 +118,8 @@ def heapify(heap: Any, /) -> None:
 
 
 def _check_heap(heap: Any) -> None:
+    if has_contents(heap):
+        refuse("heapq is given a subclass of list", "keep the heap in a plain list")
     if not is_list(heap):
         raise TypeError("a heap is not a list")
 

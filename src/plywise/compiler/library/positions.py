@@ -7,10 +7,13 @@ from plywise.compiler.library import arrays
 from plywise.compiler.library.heap_support import (
     as_table,
     begin_walk,
+    contents,
     copied,
     has_attributes,
+    has_contents,
     is_table,
     known_as,
+    set_contents,
     shallow,
 )
 from plywise.compiler.library.support import (
@@ -52,10 +55,16 @@ def _shallow_copy_of_option(value: Any) -> Any:
     """A position's copy has its own lists, since `Game` defines it so."""
     if is_position(value) or axes(value):
         return deep_copy(value)
+    if has_attributes(value) and defines(value, "__copy__"):
+        return value.__copy__()
+    if has_contents(value) and not isinstance(value, bytes):
+        twin = shallow(value)
+        set_contents(twin, contents(value).copy())
+        return twin
     if isinstance(value, list | deque):
         return value.copy()
-    if has_attributes(value) and hasattr(value, "__copy__"):
-        return value.__copy__()
+    if isinstance(value, bytes):
+        return value
     return shallow(as_table(value)) if has_attributes(value) or is_table(as_table(value)) else value
 
 
@@ -67,13 +76,18 @@ def _deep_copy_of_option(value: Any, goes_on: bool) -> Any:
     """Plain lists get new types, for speed. Unlike a walk, that separates the rows of `[[0] * 3] * 3`."""
     if not goes_on and needs_walk(value):
         begin_walk()
-    if not is_position(value) and has_attributes(value) and hasattr(value, "__deepcopy__"):
+    if not is_position(value) and has_attributes(value) and defines(value, "__deepcopy__"):
         return value.__deepcopy__(WALK_IN_HAND)
     if goes_on or needs_walk(value):
         return copied(value, True)
     if shares_rows(value):
         _check_unshared(value, [])
     return deep_copy(value)
+
+
+def defines(value: Any, method: str) -> bool:
+    """Whether an instance has a method that does not come from a class of Python's own."""
+    compiled_only()
 
 
 def needs_walk(value: Any) -> bool:

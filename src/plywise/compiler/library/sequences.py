@@ -24,6 +24,16 @@ def contains(items: Any, wanted: Any) -> bool:
     return any(same(item, wanted) for item in items)
 
 
+def has_flags(flags: Any, wanted: Any) -> Any:
+    if not isinstance(wanted, type(flags)):
+        raise TypeError("a flag is searched for something else")
+    return flags & wanted == wanted
+
+
+def flags_in(flags: Any) -> list[Any]:
+    return [flag for flag in type(flags) if flag in flags]
+
+
 def in_range(numbers: range, wanted: Any) -> bool:
     if wanted is None or isinstance(wanted, str | tuple | list):
         return False

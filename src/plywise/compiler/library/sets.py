@@ -173,6 +173,7 @@ def compared(holds: Any, table: Any, others: Any) -> bool:
 
 _VALUES: type = type({}.values())
 
+OF_ANY_NUMBER = {"union", "difference", "intersection", "update", "difference_update", "intersection_update"}
 OPERATORS = {"|": union, "&": intersection, "-": difference, "^": symmetric_difference}
 UPDATES: dict[str, Callable[..., None]] = {
     "|": update,

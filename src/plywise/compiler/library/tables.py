@@ -7,6 +7,7 @@ it is until the table is repacked.
 from collections.abc import Iterator
 from typing import Any
 
+from plywise.compiler.library import hashes
 from plywise.compiler.library.heap_support import (
     clear_buckets,
     first_in_bucket,
@@ -31,13 +32,21 @@ from plywise.compiler.library.support import (
     same,
     specialised,
 )
-from plywise.compiler.native import out_of_line
+from plywise.compiler.native import out_of_line, parameter
 from plywise.game import Bitboard
 
 ABSENT, REMOVED = -1, -2
 STEP, SCATTER = 0x10_0193, 0xD6E8FEB86659FD93
+EXACT_HASHES = "exact hashes"
+"""The parameter that is on when the rules look at what `hash()` gives."""
+ARE_EXACT = parameter(EXACT_HASHES)
 SMALL = 128
 """A table with less room than this grows fourfold, and a larger one twofold."""
+
+
+def code_of(key: Any) -> Bitboard:
+    """A table's hash code for a key. It must be what `hash()` gives, as a `__hash__` may use that."""
+    return hashes.python_hash(key, hashes.EXACT) if ARE_EXACT else hash_of(key)
 
 
 def hash_of(key: Any) -> Bitboard:
@@ -47,7 +56,7 @@ def hash_of(key: Any) -> Bitboard:
 
 
 def _hash_option(key: Any) -> Any:
-    if (code := own_hash(key)) is not None:
+    if (code := own_hash(key, hashes.FAST)) is not None:
         return code
     if is_list(key) or isinstance(key, set | dict):
         raise TypeError("a list, a set or a dict is used as a key")
@@ -81,7 +90,7 @@ def _scattered(code: Bitboard) -> Bitboard:
 @specialised
 def find(table: Any, key: Any) -> int:
     """The place of a key, or `ABSENT`."""
-    return _search(table, key, hash_of(key))
+    return _search(table, key, code_of(key))
 
 
 def _search(table: Any, key: Any, code: Bitboard) -> int:
@@ -95,7 +104,7 @@ def _search(table: Any, key: Any, code: Bitboard) -> int:
 def find_or_add(table: Any, key: Any) -> int:
     """The place of a key. A new entry has no value yet."""
     will_change(table)
-    code = hash_of(key)
+    code = code_of(key)
     place = _search(table, key, code)
     if place >= 0:
         return place
@@ -125,14 +134,14 @@ def index(table: Any) -> None:
     """Make the chains of a table that has no removed entries."""
     clear_buckets(table)
     for place in range(used(table)):
-        _chain(table, place, hash_of(key_at(table, place)))
+        _chain(table, place, code_of(key_at(table, place)))
 
 
 @specialised
 def remove(table: Any, key: Any) -> int:
     """Remove a key, and return the place where its value can still be read, or `ABSENT`."""
     will_change(table)
-    code = hash_of(key)
+    code = code_of(key)
     before, place = ABSENT, first_in_bucket(table, code)
     while place >= 0 and not same(key_at(table, place), key):
         before, place = place, link(table, place)

@@ -3,23 +3,31 @@
 import enum
 import functools
 import inspect
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import FunctionType, MemberDescriptorType, ModuleType, WrapperDescriptorType
+from types import FunctionType, MemberDescriptorType, MethodDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any
 
+from plywise.compiler.contents import CONTENTS, held_by
 from plywise.compiler.layout import UNSET
 from plywise.compiler.library import ATTRIBUTES, arithmetic, containers, deques, support
 from plywise.compiler.lowering import arrays, memory, objects
 from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.comparison import has_own_method
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import without_unbound
 from plywise.compiler.lowering.flow import FALSE, TRUE, branch, choose, dispatch
-from plywise.compiler.lowering.inference import is_transient, options_of, runtime
-from plywise.compiler.lowering.numbers import as_bits, is_number, is_numpy, plain
+from plywise.compiler.lowering.heap import CHANGED_CONSTANT
+from plywise.compiler.lowering.inference import is_transient, need_address, options_of, runtime
+from plywise.compiler.lowering.numbers import as_bits, is_number, is_numpy, plain, value_of_member
 from plywise.compiler.lowering.objects import ABSENT, member_of
+from plywise.compiler.lowering.sequences import remember
 from plywise.compiler.lowering.stores import store
+from plywise.compiler.lowering.subscripts import Slice
 from plywise.game import Bitboard, Game
+
+BOUNDS = ("start", "stop", "step")
 
 
 @dataclass(eq=False)
@@ -71,10 +79,14 @@ def get_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
         return cx.call(type, value)
     if isinstance(kind, t.Object | t.Part):
         return _of_instance(cx, value, name)
+    if isinstance(obj, Slice) and name in BOUNDS:
+        return obj.bounds[BOUNDS.index(name)]
     if t.is_deque(kind) and name == "maxlen":
         return cx.call(deques.maxlen, value)
     if isinstance(obj, BinaryDigits) and name == "count":
         return t.constant(Bound(arithmetic.count_digit, obj.number))
+    if name in ("numerator", "denominator") and t.python_class(kind) is int and not is_numpy(kind):
+        return value if name == "numerator" else t.constant(1)
     if is_numpy(kind) and name == "item":
         return t.constant(Bound(bool if kind == t.NUMPY_BOOL else int, value))
     if kind == t.NUMPY_BOOL and name in ("any", "all"):
@@ -104,6 +116,8 @@ def get_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
         return t.constant(BuiltinMethod(name, plain(cx, value)))
     cls = Bitboard if runtime(kind) == t.BITS else cls
     member = member_of(cls, name)
+    if objects.container_of(kind) and callable(member) and name not in getattr(obj, "__dict__", ()):
+        return _member(cx, value, name, member)
     is_container = (
         any((base, name) in containers.METHODS for base in cls.__mro__) and cls.__module__ == "collections"
     )
@@ -120,13 +134,18 @@ def get_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
         isinstance(member, FunctionType | staticmethod | classmethod) and not is_own
     ):
         return _member(cx, value, name, member)
+    if isinstance(kind, t.Member) and name == "value" and member is vars(enum.Enum)["value"]:
+        return value_of_member(cx, value)
     if isinstance(kind, t.Member):
         return choose(
-            cx, value.part, list(map(t.constant, kind.cls)), lambda each: get_attribute(cx, each, name)
+            cx,
+            value.part,
+            list(map(t.constant, t.members_of(kind.cls))),
+            lambda each: get_attribute(cx, each, name),
         )
     if value.is_static and hasattr(obj, name):
         return t.constant(getattr(obj, name))
-    return _member(cx, value, name, ABSENT)
+    return _member(cx, value, name, member if isinstance(kind, t.Tuple) else ABSENT)
 
 
 def has_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
@@ -184,6 +203,39 @@ def set_own_attribute(cx: Context, target: t.Value, name: str, value: t.Value) -
     store(cx, *memory.field_place(cx, target, name), value)
 
 
+def delete_attribute(cx: Context, target: t.Value, name: str) -> None:
+    """`del target.name`."""
+
+    def apply(each: t.Value) -> None:
+        if not isinstance(each.type, t.Object | t.Part):
+            cx.refuse("an attribute is deleted that is not an instance's", "assign None instead")
+        member = member_of(objects.classes_of(each.type)[0], name)
+        is_plain = isinstance(member, MemberDescriptorType) or not hasattr(type(member), "__delete__")
+        if has_own_method(each, "__delattr__") or not is_plain:
+            cx.refuse(f"deleting {name} calls a method", "call a method of your own")
+        need_address(each.type)
+        missing = functools.partial(cx.fail, f"{name} is deleted, but not set", error=AttributeError)
+        branch(cx, objects.is_set(cx, each, name), lambda: objects.delete(cx, each, name), missing)
+
+    objects.by_member(cx, target, name, apply)
+
+
+def contents(cx: Context, value: t.Value) -> t.Value:
+    """The plain container inside a value. See `contents.py`."""
+    if not objects.container_of(value.type):
+        cx.fail(f"{t.describe(value.type)} is used as a container")
+    if value.is_static:
+        return t.constant(remember(cx, CONTENTS, value.obj, lambda: held_by(value.obj)[CONTENTS]))
+    return _own_attribute(cx, value, CONTENTS, lambda items: items, lambda: cx.fail("a container is unset"))
+
+
+def set_contents(cx: Context, instance: t.Value, items: t.Value) -> None:
+    """The inverse of `contents`."""
+    if instance.is_static:
+        cx.fail(CHANGED_CONSTANT)
+    _write(cx, instance, CONTENTS, items)
+
+
 def _set_on_instance(cx: Context, target: t.Value, name: str, value: t.Value) -> None:
     classes = objects.classes_of(target.type)
     member = member_of(classes[0], name)
@@ -195,7 +247,7 @@ def _set_on_instance(cx: Context, target: t.Value, name: str, value: t.Value) ->
         _write(cx, target, name, value)
     elif hasattr(type(member), "__set__") or name in ("__class__", "__dict__"):
         cx.refuse(f"{name} is a {type(member).__name__}", "make it a plain attribute or property")
-    elif not all(cls.__dictoffset__ for cls in classes):
+    elif not all(cls.__dictoffset__ for cls in classes) and not cx.scope.is_ours:
         cx.fail(f"{name} is not among the __slots__")
     else:
         _write(cx, target, name, value)
@@ -245,6 +297,8 @@ def _of_instance(cx: Context, instance: t.Value, name: str) -> t.Value:
     member = ABSENT if isinstance(member, MemberDescriptorType) else member
     if name == "__dict__":
         cx.refuse("__dict__ is used", "name each attribute")
+    if member is deque.maxlen:
+        return get_attribute(cx, contents(cx, instance), name)
     if hasattr(type(member), "__set__"):
         return _member(cx, instance, name, member)
 
@@ -303,7 +357,9 @@ def _member(cx: Context, receiver: t.Value, name: str, member: Any) -> t.Value:
         return t.constant(member.__func__)
     if isinstance(member, classmethod):
         return t.constant(Bound(member.__func__, cx.call(type, receiver)))
-    if isinstance(member, FunctionType | functools._lru_cache_wrapper | WrapperDescriptorType):
+    if isinstance(
+        member, FunctionType | functools._lru_cache_wrapper | WrapperDescriptorType | MethodDescriptorType
+    ):
         return t.make_tuple([t.constant(member), receiver], t.Method)
     if hasattr(type(member), "__get__"):
         cx.refuse(f"{name} is a {type(member).__name__}", "make it a method or a plain property")

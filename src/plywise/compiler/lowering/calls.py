@@ -14,8 +14,15 @@ from types import FunctionType, MethodType, SimpleNamespace
 from typing import Any
 
 from plywise.compiler.fingerprint import is_fixed
-from plywise.compiler.library import FUNCTIONS, METHODS, containers, sets
-from plywise.compiler.lowering import arrays, lookup, objects, operators, sequences, spreads, texts
+from plywise.compiler.library import FUNCTIONS, OF_ANY_NUMBER, containers, records, sets
+from plywise.compiler.lowering import (
+    lookup,
+    methods,
+    objects,
+    operators,
+    sequences,
+    spreads,
+)
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound, BuiltinMethod
 from plywise.compiler.lowering.callees import Arguments, Callee, Generator
@@ -23,9 +30,10 @@ from plywise.compiler.lowering.comparison import has_own_method
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.flow import NOTHING, dispatch
 from plywise.compiler.lowering.functions import invoke
+from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.registry import PRIMITIVES
-from plywise.compiler.lowering.samples import is_instance_class
-from plywise.compiler.refusal import CHANCE_ADVICE
+from plywise.compiler.lowering.samples import advice_on, is_instance_class
+from plywise.compiler.refusal import CHANCE_ADVICE, LOOP_ADVICE
 from plywise.game import Bitboard, Game
 from plywise.game.base import rule_of
 
@@ -34,10 +42,10 @@ PURE |= {Bitboard, frozenset} | {item for item in vars(math).values() if inspect
 CONVERSIONS: dict[Any, str] = {each: f"__{each.__name__}__" for each in (abs, float, int, reversed)}
 COLLECTORS = {list, tuple, set, sorted}
 """Functions that run none of the user's code before they start to loop over their argument."""
+OF_NAMED_TUPLES = {"_asdict": records.named_items, "_make": records.made}
+CLASS_ADVICE = "use a list, a dict or a class of your own"
 NO_KEYWORDS: dict[str, Any] = {}
 _signature = functools.cache(inspect.signature)
-CHANGING = {*sets.CHANGING, "move_to_end", "popitem", "setdefault", "subtract"}
-"""The methods that change a dict or a set."""
 
 
 @dataclass(eq=False)
@@ -59,9 +67,15 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
         return dispatch(cx, receiver, lambda each: call(cx, function, [each, *arguments], keywords))
     if not isinstance(obj, type) and (method := objects.method_of(callee.type, "__call__")):
         return _call(cx, t.constant(method), [callee, *arguments], keywords)
-    if arguments and isinstance(arguments[-1].obj, spreads.Spread) and not _passes_on(obj):
-        target = callee_of(cx, obj) if isinstance(obj, FunctionType) else obj
-        return spreads.call(cx, target, arguments, keywords, lambda each: _call(cx, callee, each, keywords))
+    if spreads.is_among(arguments, keywords) and not _passes_on(obj, arguments):
+        function = obj if isinstance(obj, type) and is_instance_class(obj) else _stand_in(obj) or obj
+        is_written = (
+            isinstance(function, FunctionType) and not methods.owner_of(obj) and obj not in OF_ANY_NUMBER
+        )
+        target = callee_of(cx, function) if is_written else obj
+        return spreads.call(cx, target, arguments, keywords, functools.partial(_call, cx, callee))
+    if methods.owner_of(obj):
+        return methods.call_unbound(cx, obj, arguments, keywords)
     match obj:
         case functools.partial():
             fixed = {name: t.constant(each) for name, each in obj.keywords.items()}
@@ -82,14 +96,19 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
         case functools._lru_cache_wrapper():
             return _call(cx, t.constant(obj.__wrapped__), arguments, keywords)
         case BuiltinMethod(name, receiver):
-            return _call_method(cx, receiver, name, arguments, keywords)
+            return methods.call(cx, receiver, name, arguments, keywords)
+        case FunctionType() if obj.__module__ == "collections" and obj.__name__ in OF_NAMED_TUPLES:
+            return _call(cx, t.constant(OF_NAMED_TUPLES[obj.__name__]), arguments, keywords)
         case Callee():
             return invoke(cx, obj, bind(cx, obj, arguments, keywords))
         case enum.EnumType() if len(arguments) == 1:
-            members: list[enum.Enum] = list(obj)
+            members = t.members_of(obj)
             by_value = sequences.remember(cx, "by value", obj, lambda: {each.value: each for each in members})
             return lookup.value_for(
-                cx, by_value, arguments[0], missing=None if _has_own(obj, "_missing_") else ValueError
+                cx,
+                by_value,
+                arguments[0],
+                missing=None if _has_own(obj, "_missing_") or issubclass(obj, enum.Flag) else ValueError,
             )
         case type() if issubclass(obj, tuple) and hasattr(obj, "_fields"):
             return _named_tuple(cx, obj, arguments, keywords)
@@ -107,8 +126,16 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
     return _call_function(cx, obj, arguments, keywords)
 
 
-def _passes_on(obj: Any) -> bool:
+def _stand_in(function: Any) -> Any:
+    return isinstance(function, Hashable) and (containers.FUNCTIONS.get(function) or FUNCTIONS.get(function))
+
+
+def _passes_on(obj: Any, arguments: list[t.Value]) -> bool:
     """Whether calling something only calls a function, with its own arguments in front."""
+    if isinstance(obj, BuiltinMethod):
+        return t.python_class(obj.receiver.type) in (set, frozenset) and obj.name in sets.OF_ANY_NUMBER
+    if methods.owner_of(obj) in (set, frozenset) and obj.__name__ in sets.OF_ANY_NUMBER:
+        return not isinstance(arguments[0].obj, spreads.Spread)
     wrappers = Bound, MethodType, functools.partial, functools._lru_cache_wrapper
     return isinstance(obj, wrappers) or (
         isinstance(obj, type) and is_instance_class(obj) and bool(_has_own(obj, "__init__"))
@@ -127,6 +154,8 @@ def _construct(cx: Context, cls: type, arguments: list[t.Value], keywords: Argum
     made = objects.new_instance(cx, cls)
     if initialiser := objects.method_of(made.type, "__init__"):
         _call(cx, t.constant(initialiser), [made, *arguments], keywords)
+    elif objects.container_of(made.type):
+        methods.call(cx, made, "__init__", arguments, keywords)
     elif arguments or (keywords and cls is not SimpleNamespace):
         cx.fail(f"{cls.__name__}() takes no arguments", error=TypeError)
     else:
@@ -151,22 +180,20 @@ def _call_function(cx: Context, obj: Any, arguments: list[t.Value], keywords: Ar
         return PRIMITIVES[key](cx, *arguments, **keywords) or NOTHING
     if key in COLLECTORS and len(arguments) == 1 and isinstance(arguments[0].obj, Generator):
         arguments[0].obj.start_at(cx.position())
-    if stand_in := containers.FUNCTIONS.get(key) or FUNCTIONS.get(key):
+    if stand_in := _stand_in(key):
         return _call(cx, t.constant(stand_in), arguments, keywords)
     if not isinstance(obj, FunctionType) or package == "numpy" or _is_standard(obj, package):
-        otherwise = "write it out as a loop"
-        if isinstance(obj, type) and not is_fixed(obj.__module__):
-            otherwise = (
-                "copy.copy() a position"
-                if issubclass(obj, Game)
-                else "derive the class from none of Python's own"
-            )
+        otherwise = LOOP_ADVICE
+        if isinstance(obj, type):
+            otherwise = "copy.copy() a position" if issubclass(obj, Game) else advice_on(obj) or CLASS_ADVICE
         cx.refuse(f"{name}() is not supported", CHANCE_ADVICE if package == "random" else otherwise)
     callee = callee_of(cx, obj)
     return invoke(cx, callee, bind(cx, callee, arguments, keywords))
 
 
 def _converted(cx: Context, function: Any, value: t.Value) -> t.Value:
+    if function is int and isinstance(runtime(value.type), t.INSTANCE) and cx.scope.is_ours:
+        cx.refuse(f"the search is given {t.describe(value.type)} for a number", "return float() of it")
     return cx.call(objects.method_of(value.type, CONVERSIONS[function]) or function, value)
 
 
@@ -184,31 +211,6 @@ def callee_of(cx: Context, function: Any) -> Callee:
     function = rule_of(function)
     callee: Callee = sequences.remember(cx, "callee", function, lambda: Callee.of(function))
     return callee
-
-
-def _call_method(
-    cx: Context, receiver: t.Value, name: str, arguments: list[t.Value], keywords: Arguments
-) -> t.Value:
-    obj = receiver.obj
-    cls = "array" if arrays.is_array(receiver) else t.python_class(receiver.type) or object
-    if isinstance(obj, int | float | str | tuple | range) and (
-        folded := operators.fold(cx, getattr(obj, name), *arguments, **keywords)
-    ):
-        return folded
-    if isinstance(obj, dict | set) and name in CHANGING:
-        receiver = operators.changeable(cx, receiver)
-    if isinstance(obj, dict) and name == "get" and 1 <= len(arguments) <= 2:
-        return lookup.value_for(cx, obj, arguments[0], [*arguments, NOTHING][1])
-    if isinstance(obj, dict) and name in ("keys", "values", "items"):
-        return t.constant(sequences.remember(cx, f"{name} view", obj, getattr(obj, name)))
-    if t.is_text(receiver.type):
-        return texts.call_method(cx, receiver, name, arguments, keywords)
-    for owner in [cls] if isinstance(cls, str) else cls.__mro__:
-        if stand_in := containers.METHODS.get((owner, name)) or METHODS.get((owner, name)):
-            return _call(cx, t.constant(stand_in), [receiver, *arguments], keywords)
-    if (unbound := getattr(cls, name, None)) in PRIMITIVES:
-        return _call(cx, t.constant(unbound), [receiver, *arguments], keywords)
-    return cx.refuse(f"{t.describe(receiver.type)}.{name}() is not supported", "write it out as a loop")
 
 
 def _named_tuple(cx: Context, cls: Any, arguments: list[t.Value], keywords: Arguments) -> t.Value:
@@ -253,7 +255,7 @@ def bind(cx: Context, callee: Callee, arguments: list[t.Value], keywords: Argume
         cx.fail(f"{name}() does not take these arguments", error=TypeError)
     bound = {parameter: values[parameter] for parameter in names}
     if spec.vararg:
-        bound[spec.vararg.arg] = t.make_tuple(arguments[len(positional) :])
+        bound[spec.vararg.arg] = spreads.gathered(cx, arguments[len(positional) :])
     if spec.kwarg:
         bound[spec.kwarg.arg] = _gathered(cx, callee, spec.kwarg.arg, others)
     return bound

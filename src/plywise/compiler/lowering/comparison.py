@@ -48,6 +48,8 @@ def truth(cx: Context, value: t.Value) -> t.Value:
         )
     if isinstance(kind, t.Static):
         return t.constant(bool(value.obj))
+    if t.is_flag(kind):
+        return boolean(cx.op(f"icmp ne i64 {value.part}, 0"))
     if isinstance(kind, t.Member):
         return choose(cx, value.part, [t.constant(bool(member)) for member in kind.cls], lambda each: each)
     if t.is_text(kind):
@@ -58,7 +60,8 @@ def truth(cx: Context, value: t.Value) -> t.Value:
 
 def _own_truth(cx: Context, value: t.Value) -> t.Value:
     def by_length(each: t.Value) -> t.Value:
-        return truth(cx, sequences.length(cx, each)) if objects.method_of(each.type, "__len__") else TRUE
+        is_sized = objects.method_of(each.type, "__len__") or objects.container_of(each.type)
+        return truth(cx, sequences.length(cx, each)) if is_sized else TRUE
 
     if method := objects.method_of(value.type, "__bool__"):
         return truth(cx, cx.call(method, value))
@@ -141,6 +144,8 @@ def _family(kind: t.Type) -> object:
     cls = t.python_class(kind)
     if is_number(kind):
         return "number"
+    if cls is t.Identity:
+        return cls
     if cls in (frozenset, dicts.KEYS, dicts.ITEMS):
         return set
     return next((base for base in (tuple, str, dict) if issubclass(cls or object, base)), cls)
@@ -162,6 +167,7 @@ def _compare(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Val
 
 
 def _built_in(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
+    left, right = objects.unwrapped(cx, left), objects.unwrapped(cx, right)
     kinds = runtime(left.type), runtime(right.type)
     if all(isinstance(kind, t.Ref) for kind in kinds):
         cx.refuse("positions are compared", "compare their fields")
@@ -191,7 +197,7 @@ def _built_in(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Va
         return cx.call(dicts.equal, left, right)
     if t.python_class(left.type) is t.python_class(right.type) is Counter:
         return cx.call(counters.compared, t.constant(TESTS[operator]), left, right)
-    if family not in (list, tuple, deque):
+    if family not in (list, tuple, deque) and (family, operator) != (t.Identity, "=="):
         cx.refuse(f"{operator} on {t.describe(left.type)} is not supported", "compare plain values")
     items, others = t.tuple_items(left), t.tuple_items(right)
     if operator == "==" and items is not None and others is not None:
@@ -207,6 +213,8 @@ def _with_another_family(cx: Context, operator: str, left: t.Value, right: t.Val
             f"{t.describe(left.type)} {operator} {t.describe(right.type)} has no meaning", error=TypeError
         )
     for side, other in ((left, right), (right, left)):
+        if t.python_class(side.type) is t.Identity and is_number(other.type):
+            cx.refuse("the result of id() is compared with a number", "keep the object itself, and use `is`")
         if may_be_numpy(cx, runtime(side.type)) and _family(other.type) in (list, tuple, range):
             cx.fail("one of NumPy's numbers is compared with a sequence, which gives an array")
         is_foreign = isinstance(runtime(side.type), t.Static) and type(side.obj).__module__ != "builtins"

@@ -26,7 +26,7 @@ def operands(cx: Context, obj: Any, kind: t.Type) -> list[str]:
         case t.Static():
             return []
         case t.Member(cls):
-            return [str(list(cls).index(obj))]
+            return [str(t.members_of(cls).index(obj))]
         case t.Tuple(items):
             return [
                 part for item, inner in zip(obj, items, strict=True) for part in operands(cx, item, inner)

@@ -61,6 +61,9 @@ class Facts:
     displays: dict[int, ast.AST] = field(default_factory=dict)
     """By `id`: the dict displays that are treated as constants, until they are found to be `built`."""
     built: set[ast.AST] = field(default_factory=set)
+    filled: set[int] = field(default_factory=set)
+    inspected: set[int] = field(default_factory=set)
+    """By `id`: the constant defaultdicts that are subscripted, and those that are used in any other way."""
     errors: list[type] = field(default_factory=list)
     all_cells: list[t.Cell] = field(default_factory=list)
     changed: bool = False

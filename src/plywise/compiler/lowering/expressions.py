@@ -19,6 +19,7 @@ from plywise.compiler.lowering import (
     sequences,
     silence,
     splices,
+    subscripts,
     text_splices,
     texts,
     variables,
@@ -30,7 +31,8 @@ from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.exceptions import Known
 from plywise.compiler.lowering.flow import FALSE, NOTHING, TRUE, branch, dispatch, negate
 from plywise.compiler.lowering.inference import runtime
-from plywise.compiler.lowering.spreads import Spread
+from plywise.compiler.lowering.spreads import NAMED, Spread
+from plywise.compiler.syntax.displays import OF_LIST
 from plywise.compiler.syntax.scopes import parameter_names
 
 SYMBOLS: dict[type, str] = {
@@ -62,7 +64,9 @@ def evaluate(cx: Context, node: ast.expr) -> t.Value:
         case ast.Attribute(owner, name):
             return attribute(cx, cx.evaluate(owner), name)
         case ast.Subscript(container, index):
-            return operators.get_item(cx, cx.evaluate(container), subscript(cx, index))
+            items, key = cx.evaluate(container), subscript(cx, index)
+            is_sliced_list = hasattr(node, OF_LIST) and subscripts.may_be_slice(key[0])
+            return subscripts.get_item(cx, cx.call(list, items) if is_sliced_list else items, key)
         case ast.UnaryOp(ast.Not(), operand):
             return negate(cx, test(cx, operand))
         case ast.UnaryOp(operator, operand):
@@ -82,10 +86,10 @@ def evaluate(cx: Context, node: ast.expr) -> t.Value:
             return _compare(cx, left, operator, right)
         case ast.IfExp(condition, then, otherwise):
             return branch(cx, test(cx, condition), lambda: cx.evaluate(then), lambda: cx.evaluate(otherwise))
-        case ast.Tuple(items) | ast.List(items):
-            return _display(cx, items, tuple if isinstance(node, ast.Tuple) else list)
-        case ast.Set(items):
-            return cx.call(set, _display(cx, items, tuple))
+        case ast.Tuple(nodes) | ast.List(nodes):
+            return _display(cx, nodes, tuple if isinstance(node, ast.Tuple) else list)
+        case ast.Set(nodes):
+            return cx.call(set, _display(cx, nodes, tuple))
         case ast.Dict():
             return _dict_display(cx, node)
         case ast.JoinedStr():
@@ -174,7 +178,7 @@ def _borrowed(cx: Context, node: ast.expr) -> t.Value:
     match node:
         case ast.Subscript(container, ast.Slice() as index):
             with cx.using(node=node):
-                return operators.get_item(cx, cx.evaluate(container), subscript(cx, index), borrow=True)
+                return subscripts.get_item(cx, cx.evaluate(container), subscript(cx, index), borrow=True)
     return cx.evaluate(node)
 
 
@@ -194,7 +198,7 @@ def _spread(cx: Context, value: t.Value) -> list[t.Value] | None:
     ):
         size = sequences.length(cx, value)
         if size.is_static:
-            return [operators.get_item(cx, value, [t.constant(index)]) for index in range(size.obj)]
+            return [subscripts.get_item(cx, value, [t.constant(index)]) for index in range(size.obj)]
     return None
 
 
@@ -245,6 +249,8 @@ def _call(cx: Context, node: ast.Call) -> t.Value:
         ):
             silence.evaluate_arguments(cx, node)
             return NOTHING
+        if name == "__hash__" and not node.args and not isinstance(receiver.obj, Super):
+            return cx.call(hash, receiver)
         return _call_method(cx, receiver, name, *_arguments(cx, node))
     callee = cx.evaluate(node.func)
     if silence.is_output(callee.obj):
@@ -321,7 +327,10 @@ def _arguments(cx: Context, node: ast.Call) -> tuple[list[t.Value], dict[str, t.
             is_tuple = t.python_class(value.type) is tuple and not node.keywords
             arguments.append(t.constant(Spread(value if is_tuple else cx.call(list, value))))
         else:
-            cx.refuse("* spreads a sequence whose length varies", "unpack it into names first")
+            cx.refuse(
+                "* spreads a sequence whose length varies before other arguments",
+                "join all the arguments in one tuple, and spread that",
+            )
     keywords = {}
     for keyword in node.keywords:
         value = cx.evaluate(keyword.value)
@@ -331,6 +340,8 @@ def _arguments(cx: Context, node: ast.Call) -> tuple[list[t.Value], dict[str, t.
             keywords.update(value.obj.given)
         elif isinstance(value.obj, dict):
             keywords.update({name: t.constant(each) for name, each in value.obj.items()})
+        elif NAMED in keywords:
+            cx.refuse("** spreads two dicts that vary", "join them with | first")
         else:
-            cx.refuse("** spreads a dict that varies", "name each argument")
+            keywords[NAMED] = value
     return arguments, keywords

@@ -50,7 +50,9 @@ def _each_case(cx: Context, value: t.Value, action: Callable[[t.Value], t.Value]
 
     def apply(option: t.Value) -> t.Value:
         if isinstance(option.type, t.Member):
-            return choose(cx, option.part, [t.constant(member) for member in option.type.cls], action)
+            return choose(
+                cx, option.part, [t.constant(member) for member in t.members_of(option.type.cls)], action
+            )
         if option.type == t.BOOL:
             tag = cx.op(f"zext i1 {option.part} to i64")
             return choose(cx, tag, [t.constant(False), t.constant(True)], action)
@@ -123,6 +125,9 @@ def _represented(cx: Context, value: t.Value, cls: type, show: Conversion) -> t.
     items = t.tuple_items(value)
     if cls is tuple and items is not None:
         return _enclosed(cx, "(", [("", item) for item in items], ",)" if len(items) == 1 else ")", show)
+    if objects.member_of(cls, "__repr__") in (list.__repr__, dict.__repr__):
+        value = objects.unwrapped(cx, value)
+        cls = t.python_class(value.type) or object
     if cls in CONTAINERS:
         return cx.call(CONTAINERS[cls], value, t.constant(show))
     if method := objects.method_of(value.type, "__repr__"):

@@ -15,7 +15,7 @@ from plywise.compiler.library import arrays, chunks, graphs, tables
 from plywise.compiler.lowering import heap, lists, memory, objects
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import UNLIKELY, Context, Demanded
-from plywise.compiler.lowering.convert import convert
+from plywise.compiler.lowering.convert import convert, materialise
 from plywise.compiler.lowering.flow import FALSE, Join, boolean, branch, count_up, dispatch
 from plywise.compiler.lowering.inference import need_address
 from plywise.compiler.lowering.numbers import as_bits, integer
@@ -259,6 +259,7 @@ def own_buffer(cx: Context, table: t.Value) -> None:
 def shallow_copy(cx: Context, value: t.Value) -> t.Value:
     """A new table or instance that holds the same values."""
     need_address(value.type)
+    value = materialise(cx, value)
     if not isinstance(value.type, t.Table | t.Object):
         cx.fail(f"{t.describe(value.type)} is used as a dict or a set")
     if isinstance(value.type, t.Object):

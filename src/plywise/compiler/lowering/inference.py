@@ -41,7 +41,7 @@ def type_of(obj: Any) -> t.Type:
     if kind is int:
         size = max(obj, ~obj).bit_length()  # LLVM pads a width that is no multiple of 128.
         return t.INT if size < 64 else t.Wide(size // 128 * 128 + 128) if size < t.MAX_BITS else t.Static(obj)
-    if isinstance(obj, enum.Enum) and not isinstance(obj, enum.Flag):
+    if isinstance(obj, enum.Enum) and (not isinstance(obj, enum.Flag) or obj in t.members_of(kind)):
         return t.Member(kind)
     if kind is list or (kind is tuple and len(obj) > t.SHORT_TUPLE):
         return t.View(table_item(obj), len(obj), kind)

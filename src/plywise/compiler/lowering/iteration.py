@@ -35,6 +35,7 @@ def for_each(cx: Context, items: t.Value, body: Body) -> None:
 
 def _iterator(cx: Context, items: t.Value) -> t.Value:
     """A sequence or a generator with the same items."""
+    items = objects.unwrapped(cx, items)
     if isinstance(items.type, t.Table):
         return cx.call(sets.members if items.type.cls in SETS else dicts.entries, items)
     if method := objects.method_of(items.type, "__iter__"):

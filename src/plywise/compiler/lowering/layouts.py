@@ -4,11 +4,12 @@ import itertools
 import re
 from typing import Any
 
-from plywise.compiler.layout import UNSHARED, Format, Image, Layout, Misfit
+from plywise.compiler.layout import UNSHARED, Format, Image, Layout, Misfit, name_of_member
 from plywise.compiler.lowering import heap
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import SPELLS_TEXT, Facts, Module
 from plywise.compiler.lowering.inference import EXACT_NUMBERS
+from plywise.compiler.lowering.lookup import note_inspected
 from plywise.compiler.lowering.memory import size_of
 from plywise.compiler.lowering.samples import IGNORED, SETS
 from plywise.compiler.refusal import Unsupported
@@ -54,7 +55,9 @@ class Layouts:
             case t.Wide(bits):
                 return ["wide", bits]
             case t.Member(cls):
-                return ["member", cls.__qualname__, [member._name_ for member in cls]]
+                return ["member", cls.__qualname__, list(map(name_of_member, t.members_of(cls)))]
+            case t.Tuple(_, t.Identity):
+                raise Unsupported("the result of id() is kept in the position", "keep the object itself")
             case t.Tuple(items, t.Method):
                 return ["method", *map(self.of, items)]
             case t.Tuple(items, cls):
@@ -129,6 +132,7 @@ class Constants:
         except Misfit:
             reason = "a constant holds a value that compiled code cannot"
             raise Unsupported(reason, "keep plain values, containers and instances in it") from None
+        note_inspected(module.facts, near.written)
         for kind in (kind for _, _, top in module.constants.values() for kind in t.reached_from(top)):
             if isinstance(kind, t.List | t.Table | t.Object):
                 t.marker_of(kind).mark(t.CONSTANT)

@@ -1,7 +1,10 @@
 """Looking things up in constant dicts and sets: by a switch where the keys are words, or else by hashing."""
 
+import ast
 import functools
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from types import FunctionType
 from typing import Any
 
 from plywise.compiler.library import sequences as library
@@ -10,12 +13,13 @@ from plywise.compiler.lowering import objects
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.comparison import compare
 from plywise.compiler.lowering.constants import as_signed, operands
-from plywise.compiler.lowering.context import Context, Error
+from plywise.compiler.lowering.context import Context, Error, Facts
 from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import boolean, branch, dispatch
 from plywise.compiler.lowering.inference import join, runtime, type_of
 from plywise.compiler.lowering.numbers import integer
 from plywise.compiler.lowering.sequences import get_item, remember
+from plywise.compiler.syntax import definition_of
 
 ABSENT = -1
 MAX_SWITCH = 256
@@ -40,10 +44,12 @@ def value_for(
     """`mapping[key]`, or `mapping.get(key, default)`."""
     if type(mapping) is Counter:
         default = default or t.constant(0)
+    reason, error = "a key is not in the table", missing
     if default is None and hasattr(mapping, "__missing__"):
-        reason, error = "a missing key is made up, which may change a constant", None
-    else:
-        reason, error = "a key is not in the table", missing
+        reason, error = "a missing key is made up, which changes a constant", None
+        if type(mapping) is defaultdict and id(mapping) not in cx.facts.inspected:
+            cx.facts.filled.add(id(mapping))
+            default = _default_of(cx, mapping)
     values, place = remember(cx, "values", mapping, lambda: tuple(mapping.values())), find(cx, mapping, key)
     return branch(
         cx,
@@ -51,6 +57,25 @@ def value_for(
         lambda: get_item(cx, t.constant(values), place),
         lambda: default or cx.fail(reason, error=error),
     )
+
+
+def note_inspected(facts: Facts, identities: Iterable[int]) -> None:
+    """The rules use these constants in a way that could show a key which a subscript has added."""
+    for identity in identities:
+        facts.changed |= identity in facts.filled and identity not in facts.inspected
+        facts.inspected.add(identity)
+
+
+def _default_of(cx: Context, mapping: Any) -> t.Value | None:
+    """What a factory always gives, if that is plain to see. As a constant, it cannot be changed."""
+    factory = mapping.default_factory
+    if isinstance(factory, FunctionType):
+        match definition_of(factory.__code__).node.body:
+            case [ast.Return(ast.Constant() | ast.Name() | ast.UnaryOp(operand=ast.Constant()))]:
+                return cx.call(factory)
+    if factory not in (bool, int, float, str, tuple, frozenset, list, set, dict):
+        return None
+    return t.constant(remember(cx, "default", mapping, factory))
 
 
 def _find(cx: Context, container: Any, keys: tuple[Any, ...], key: t.Value) -> t.Value:

@@ -6,6 +6,7 @@ import gc
 import sys
 import threading
 import typing
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from plywise.compiler.lowering.context import Context, DeadEnd, Demanded, Facts,
 from plywise.compiler.lowering.functions import UNCHECKED, result_slots, specialise
 from plywise.compiler.lowering.inference import SAMPLES
 from plywise.compiler.lowering.layouts import Constants, Layouts
+from plywise.compiler.lowering.lookup import note_inspected
 from plywise.compiler.lowering.memory import size_of, state_size
 from plywise.compiler.lowering.samples import Samples
 from plywise.compiler.lowering.structs import lay_out_position, record_struct, settle_layout
@@ -68,12 +70,18 @@ def lower(
                 except Demanded as demand:
                     parameters = {*parameters, *demand.args}
         except RecursionError:
-            place = place_of_member(type(position), "play")
-            raise Unsupported("the rules are nested too deeply", "split them into functions", place) from None
+            raise too_deep(position) from None
         finally:
             sys.setrecursionlimit(limit)
             if collects:
                 gc.enable()
+
+
+def too_deep(position: Game) -> Unsupported:
+    """The refusal for when the compiler runs out of stack."""
+    reason = "the rules are nested too deeply, or the position's objects form too long a chain"
+    advice = "split long functions, and keep a chain of linked objects in a list"
+    return Unsupported(reason, advice, place_of_member(type(position), "play"))
 
 
 @contextmanager
@@ -178,7 +186,12 @@ class _Lowering(Context):
     def evaluate(self, node: ast.expr) -> t.Value:
         outer, self.node = self.node, node
         try:
-            return expressions.evaluate(self, node)
+            value = expressions.evaluate(self, node)
+            if type(value.obj) is defaultdict and not (
+                isinstance(outer, ast.Subscript) and outer.value is node and isinstance(outer.ctx, ast.Load)
+            ):
+                note_inspected(self.facts, [id(value.obj)])
+            return value
         finally:
             self.node = outer
 

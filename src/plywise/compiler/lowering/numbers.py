@@ -44,7 +44,17 @@ def plain(cx: Context, value: t.Value) -> t.Value:
         return value
     if isinstance(value.obj, enum.Enum):
         return t.constant(value.obj.value)
-    return choose(cx, value.part, [t.constant(member.value) for member in kind.cls], lambda option: option)
+    return value_of_member(cx, value)
+
+
+def value_of_member(cx: Context, member: t.Value) -> t.Value:
+    """The value of an enum's member that varies."""
+    assert isinstance(member.type, t.Member)
+    values = [each._value_ for each in t.members_of(member.type.cls)]
+    are_small = all(type(value) is int and abs(value) < t.MAX_INT for value in values)
+    if are_small and values == list(range(values[0], values[0] + len(values))):
+        return integer(cx.op(f"add i64 {member.part}, {values[0]}"))
+    return choose(cx, member.part, list(map(t.constant, values)), lambda option: option)
 
 
 def as_number(cx: Context, value: t.Value) -> t.Value:

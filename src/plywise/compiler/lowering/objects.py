@@ -2,11 +2,17 @@
 
 import functools
 import itertools
+from array import array
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from types import FunctionType
 from typing import Any
 
+from plywise.compiler.contents import CONTENTS, container_in
+from plywise.compiler.fingerprint import is_fixed
 from plywise.compiler.layout import CLASS_BITS
+from plywise.compiler.library import buffers, heap_support, rationals
 from plywise.compiler.lowering import heap, memory
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
@@ -19,11 +25,31 @@ ABSENT: Any = object()
 SEQUENCE_MIXINS = Sequence.__iter__, Sequence.__contains__
 """They do what Python does for any class with `__getitem__`."""
 PICKLING = ("__getstate__", "__setstate__", "__reduce__", "__reduce_ex__")
+REFILLING: dict[type | None, tuple[str, ...]] = {
+    list: ("append", "extend"),
+    dict: ("__setitem__",),
+    deque: ("__init__", "append", "extend"),
+    **dict.fromkeys((set, Counter), ("__init__",)),
+}
+"""The methods by which `copy` fills a subclass of each container."""
+STAND_INS: dict[type, type] = {
+    Fraction: rationals.Rational,
+    bytes: buffers.Bytes,
+    bytearray: buffers.ByteArray,
+    array: buffers.Array,
+}
+"""Classes of Python's own that are compiled like the user's, with the methods of others."""
+READERS = ("__iter__", "__len__", "items", "keys", "values")
+"""CPython's own code does not always call a subclass's versions of these."""
 Action = Callable[[t.Value], t.Value | None]
 
 
 def member_of(cls: type, name: str, above: type | None = None) -> Any:
     """What a class or its bases have under a name, or `ABSENT`. `super()` starts `above` some class."""
+    if cls in STAND_INS and (hasattr(cls, name) or name == "__copy__"):
+        member = member_of(STAND_INS[cls], name)
+        if member is not getattr(object, name, ABSENT):
+            return member
     order = cls.__mro__ if above is None else cls.__mro__[cls.__mro__.index(above) + 1 :]
     owner = next((base for base in order if name in vars(base)), None)
     return ABSENT if owner is None else written_out(owner, name) or vars(owner)[name]
@@ -73,6 +99,34 @@ def method_of(kind: t.Type, name: str) -> FunctionType | None:
     )
 
 
+def container_of(kind: t.Type) -> type | None:
+    """The class of the plain container inside such values, if they have one. See `contents.py`."""
+    if isinstance(kind, t.Object):
+        return container_in(kind.family.root)
+    return container_in(classes_of(kind)[0]) if isinstance(kind, t.Part | t.Static) else None
+
+
+def unwrapped(cx: Context, value: t.Value) -> t.Value:
+    """The plain container inside a value that has one, or else the value."""
+    return cx.call(heap_support.contents, value) if container_of(value.type) else value
+
+
+def overridden(cls: type) -> str | None:
+    """A method of a container that a subclass must leave alone for compiled code to do as CPython does."""
+    base = container_in(cls)
+    if base is None or cls in STAND_INS:
+        return None
+    names = (
+        {*dir(Counter)} - {*dir(object), "__module__", "__dict__", "__weakref__"}
+        if base is Counter
+        else READERS
+    )
+    return next(
+        (name for name in sorted(names) if member_of(cls, name) is not member_of(base, name) is not ABSENT),
+        None,
+    )
+
+
 def is_plain(cls: type) -> bool:
     """Whether Python reads and frees the instances of a class in the usual way."""
     return not any(isinstance(member_of(cls, name), FunctionType) for name in ("__getattribute__", "__del__"))
@@ -81,7 +135,7 @@ def is_plain(cls: type) -> bool:
 def _is_frozen(cls: type) -> bool:
     """Whether a class is a dataclass whose instances are values, as tuples are."""
     settings = getattr(cls, "__dataclass_params__", None)
-    return settings is not None and bool(settings.frozen and settings.eq)
+    return cls in (Fraction, bytes) or (settings is not None and bool(settings.frozen and settings.eq))
 
 
 def is_value(kind: t.Type) -> bool:
@@ -95,10 +149,13 @@ def is_value(kind: t.Type) -> bool:
 
 def check_plain_copy(cx: Context, kind: t.Object, *names: str) -> None:
     """Refuse to copy the attributes of an instance whose class has its own idea of a copy."""
+    names += REFILLING.get(container_of(kind), ())
     for cls, name in itertools.product(kind.classes, (*names, *PICKLING)):
         method = member_of(cls, name)
-        if isinstance(method, FunctionType) and method.__module__ != "dataclasses":
+        if isinstance(method, FunctionType) and not is_fixed(method.__module__):
             cx.refuse(f"this copy has to call {cls.__name__}.{name}", "copy it by a method of your own")
+    if container_of(kind) in (deque, Counter) and len(kind.family.names) > 1:
+        cx.refuse(f"a {t.describe(kind)} with attributes is copied", "copy it by a method of your own")
 
 
 def class_tag(cx: Context, instance: t.Value) -> str:
@@ -123,6 +180,8 @@ def new_instance(cx: Context, cls: type) -> t.Value:
     serial = cx.op(f"shl i64 {cx.op(f'ptrtoint ptr {made.part} to i64')}, {CLASS_BITS}")
     heap.put(cx, made, heap.CLASS, cx.op(f"or i64 {serial}, {kind.family.classes.index(cls)}"))
     heap.put(cx, made, heap.PRESENT, "0")
+    if cls not in STAND_INS and (container := container_in(cls)):
+        write(cx, made, CONTENTS, cx.call(container))
     return made
 
 
@@ -136,6 +195,13 @@ def is_set(cx: Context, instance: t.Value, name: str) -> t.Value:
     cx.facts.samples.attribute(family, name)
     _, _, bit = heap.attribute_place(cx, instance, name)
     return boolean(cx.op(f"icmp ne i64 {cx.op(f'and i64 {heap.get(cx, instance, heap.PRESENT)}, {bit}')}, 0"))
+
+
+def delete(cx: Context, instance: t.Value, name: str) -> None:
+    """Unset an attribute that is set."""
+    heap.will_change(cx, instance)
+    _, _, bit = heap.attribute_place(cx, instance, name)
+    heap.put(cx, instance, heap.PRESENT, cx.op(f"xor i64 {heap.get(cx, instance, heap.PRESENT)}, {bit}"))
 
 
 def read(cx: Context, instance: t.Value, name: str) -> t.Value:

@@ -10,14 +10,21 @@ from typing import Any
 from plywise.compiler.library import array_functions, counters, deques, dicts, sets
 from plywise.compiler.library import arrays as array_library
 from plywise.compiler.library import sequences as library
-from plywise.compiler.lowering import arrays, heap, lookup, numbers, objects, sequences, texts
+from plywise.compiler.lowering import (
+    arrays,
+    flags,
+    lookup,
+    numbers,
+    objects,
+    subscripts,
+    texts,
+)
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.comparison import TESTS, by_own_methods, compare, has_own_method, truth
 from plywise.compiler.lowering.context import Context
-from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import NOTHING, dispatch, negate
+from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.samples import SETS, is_instance_class
-from plywise.compiler.lowering.stores import MAY_RESIZE, store
 
 BINARY: dict[str, Callable[[Any, Any], Any]] = {
     "+": python.add,
@@ -67,32 +74,33 @@ def in_place(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Val
         cls, name = t.python_class(target.type) or object, f"__i{_name_of(BINARY[operator])}__"
         if has_own_method(target, name):
             return by_own_methods(cx, (name, ""), target, other, lambda: _binary(cx, operator, target, other))
+        if objects.container_of(target.type) and cls is not bytes:
+            inner = objects.unwrapped(cx, target)
+            return target if (result := apply(inner, other)) is inner else result
+        if not has_own_method(other, f"__r{name[3:]}"):
+            other = objects.unwrapped(cx, other)
         if arrays.is_array(target):
             arrays.set_item(cx, target, [], binary(cx, operator, target, other))
         elif cls in (list, deque) and operator == "+":
             cx.call(library.extend if cls is list else deques.extend, target, other)
         elif cls is list:
-            set_item(cx, target, [[NOTHING] * 3], binary(cx, operator, target, other))
+            subscripts.set_item(cx, target, [[NOTHING] * 3], binary(cx, operator, target, other))
         elif cls is set and operator in sets.UPDATES and _is_set(other):
-            cx.call(sets.UPDATES[operator], changeable(cx, target), other)
+            cx.call(sets.UPDATES[operator], subscripts.changeable(cx, target), other)
         elif cls is Counter and operator in counters.OPERATIONS:
             cx.call(
-                counters.combine, t.constant(counters.OPERATIONS[operator]), changeable(cx, target), other
+                counters.combine,
+                t.constant(counters.OPERATIONS[operator]),
+                subscripts.changeable(cx, target),
+                other,
             )
         elif issubclass(cls, dict) and operator == "|":
-            cx.call(dicts.update, changeable(cx, target), other)
+            cx.call(dicts.update, subscripts.changeable(cx, target), other)
         else:
             return _binary(cx, operator, target, other)
         return target
 
     return dispatch(cx, left, lambda target: dispatch(cx, right, lambda other: apply(target, other)))
-
-
-def changeable(cx: Context, container: t.Value) -> t.Value:
-    """A container that is about to be changed. A dict display turns out not to be a constant here."""
-    if container.is_static and id(container.obj) not in cx.facts.displays:
-        cx.refuse(heap.CHANGED_CONSTANT, "keep all that changes in the game's fields")
-    return materialise(cx, container)
 
 
 def unary(cx: Context, operator: str, operand: t.Value) -> t.Value:
@@ -107,6 +115,9 @@ def unary(cx: Context, operator: str, operand: t.Value) -> t.Value:
             return folded
         if method := objects.method_of(value.type, name):
             return cx.call(method, value)
+        value = objects.unwrapped(cx, value)
+        if operator == "~" and t.is_flag(value.type):
+            return flags.mapped(cx, python.invert, value)
         if t.python_class(value.type) is Counter and operator != "~":
             return cx.call(counters.signed_part, t.constant(operator), value)
         if operator == "+":
@@ -139,6 +150,9 @@ def contains(cx: Context, item: t.Value, container: t.Value) -> t.Value:
     def apply(items: t.Value) -> t.Value:
         if method := objects.method_of(items.type, "__contains__"):
             return truth(cx, cx.call(method, items, item))
+        items = objects.unwrapped(cx, items)
+        if t.is_flag(runtime(items.type)):
+            return fold(cx, python.contains, items, item) or cx.call(library.has_flags, items, item)
         if t.is_text(items.type):
             return fold(cx, python.contains, items, item) or texts.contains(cx, items, item)
         if type(items.obj) is tuple and (folded := fold(cx, python.contains, items, item)):
@@ -156,86 +170,8 @@ def contains(cx: Context, item: t.Value, container: t.Value) -> t.Value:
     return objects.by_member(cx, container, "__contains__", apply)
 
 
-def get_item(cx: Context, container: t.Value, index: list[arrays.Index], borrow: bool = False) -> t.Value:
-    """`container[index]`. The list has one entry, unless commas and slices are mixed as in NumPy."""
-
-    def apply(items: t.Value) -> t.Value:
-        if arrays.is_array(items):
-            return _with_axes(cx, items, index, lambda axes: arrays.get_item(cx, items, axes))
-        if method := objects.method_of(items.type, "__getitem__"):
-            return cx.call(method, items, _key(cx, index))
-        if _is_dict(items):
-            return cx.call(dicts.get_item, items, _key(cx, index))
-        key = _single(cx, index)
-        if t.is_text(items.type):
-            return texts.get_item(cx, items, key)
-        if isinstance(key, list):
-            return sequences.get_slice(cx, items, key, borrow)
-        if isinstance(items.obj, dict | enum.EnumType):
-            return lookup.value_for(cx, getattr(items.obj, "_member_map_", items.obj), key)
-        return sequences.get_item(cx, items, key)
-
-    return objects.by_member(cx, container, "__getitem__", apply)
-
-
-def set_item(cx: Context, container: t.Value, index: list[arrays.Index], value: t.Value) -> None:
-    """`container[index] = value`."""
-
-    def apply(items: t.Value) -> None:
-        if arrays.is_array(items):
-            _with_axes(cx, items, index, lambda axes: arrays.set_item(cx, items, axes, value))
-            return
-        if method := objects.method_of(items.type, "__setitem__"):
-            cx.call(method, items, _key(cx, index), value)
-            return
-        items = changeable(cx, items) if isinstance(items.obj, list | dict | deque) else items
-        if _is_dict(items):
-            cx.call(dicts.set_item, items, _key(cx, index), value)
-            return
-        if t.python_class(items.type) not in (list, deque) and not isinstance(items.type, t.Pointer):
-            cx.fail(f"the items of {t.describe(items.type)} cannot be assigned to", error=TypeError)
-        if isinstance(items.type, t.List):
-            heap.will_change(cx, items)
-        key = _single(cx, index)
-        if isinstance(key, list):
-            indexes = sequences.slice_indexes(cx, sequences.length(cx, items), key)
-            if isinstance(items.type, t.View):
-                cx.facts.turn_on(MAY_RESIZE)
-            cx.call(library.assign_slice, items, indexes, value)
-        else:
-            store(cx, *sequences.item_place(cx, items, sequences.index_into(cx, items, key)), value)
-
-    objects.by_member(cx, container, "__setitem__", apply)
-
-
-def delete_item(cx: Context, container: t.Value, index: list[arrays.Index]) -> None:
-    """`del container[index]`."""
-
-    def apply(items: t.Value) -> None:
-        if method := objects.method_of(items.type, "__delitem__"):
-            cx.call(method, items, _key(cx, index))
-        elif isinstance(items.obj, dict) or _is_dict(items):
-            cx.call(dicts.delete_item, changeable(cx, items), _key(cx, index))
-        elif isinstance(key := _single(cx, index), list):
-            set_item(cx, items, index, t.constant(()))
-        else:
-            cx.call(library.pop, items, key)
-
-    objects.by_member(cx, container, "__delitem__", apply)
-
-
-def _is_dict(value: t.Value) -> bool:
-    return isinstance(value.type, t.Table) and issubclass(value.type.cls, dict)
-
-
 def _is_set(value: t.Value) -> bool:
     return t.python_class(value.type) in (*SETS, dicts.KEYS, dicts.ITEMS)
-
-
-def _key(cx: Context, index: list[arrays.Index]) -> t.Value:
-    if len(index) != 1 or isinstance(index[0], list):
-        cx.refuse("a slice is given to a dict or to __getitem__", "slice the list inside")
-    return index[0]
 
 
 def _is_inert(value: t.Value) -> bool:
@@ -258,33 +194,6 @@ def _name_of(operation: Callable[..., Any]) -> str:
     return operation.__name__.rstrip("_")
 
 
-def _single(cx: Context, index: list[arrays.Index]) -> arrays.Index:
-    if len(index) != 1:
-        cx.fail("only an array takes several slices")
-    return index[0]
-
-
-def _with_axes(
-    cx: Context, array: t.Value, index: list[arrays.Index], action: Callable[[list[arrays.Index]], Any]
-) -> t.Value:
-    """A tuple stands for one index on each axis. If its length varies, it must pick out a single item."""
-
-    def axes(key: t.Value) -> list[arrays.Index]:
-        if isinstance(key.type, t.List | t.View) and key.type.cls is tuple:
-            count, size = len(arrays.Layout(cx, array).sizes), numbers.as_index(cx, sequences.length(cx, key))
-            cx.fail_if(
-                cx.op(f"icmp ne i64 {size}, {count}"), "a tuple that varies has too few or many indexes"
-            )
-            return [sequences.get_item(cx, key, t.constant(axis)) for axis in range(count)]
-        items = t.tuple_items(key)
-        return [key] if items is None else [*items]
-
-    if len(index) == 1 and isinstance(index[0], t.Value):
-        return dispatch(cx, index[0], lambda key: action(axes(key)))
-    result: t.Value = action(index)
-    return result
-
-
 def _binary(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
     if arrays.is_array(left) or arrays.is_array(right):
         if operator == "@":
@@ -305,6 +214,9 @@ def _comes_first(left: t.Value, right: t.Value) -> bool:
 
 
 def _built_in(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Value:
+    left, right = objects.unwrapped(cx, left), objects.unwrapped(cx, right)
+    if combined := flags.combined(cx, operator, left, right):
+        return combined
     if numbers.is_number(left.type) and numbers.is_number(right.type):
         return numbers.calculate(cx, operator, left, right)
     if operator == "*" and numbers.is_number(left.type):
@@ -338,5 +250,5 @@ def _built_in(cx: Context, operator: str, left: t.Value, right: t.Value) -> t.Va
         )
         or classes[0] is int is classes[1]
     ):
-        cx.refuse(reason, "use numbers of up to 64 bits, lists or a Bitboard")
+        cx.refuse(reason, "use ints, floats, lists, tuples, sets or dicts")
     cx.fail(reason, error=TypeError)

@@ -10,14 +10,15 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable
 from typing import Any
 
+from plywise.compiler.contents import container_in, held_by
 from plywise.compiler.fingerprint import is_fixed
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import USES_NUMPY, Facts
 from plywise.compiler.lowering.inference import EXACT_NUMBERS, join, type_of, widen
-from plywise.compiler.lowering.objects import is_plain
+from plywise.compiler.lowering.objects import STAND_INS, is_plain, overridden
 from plywise.compiler.refusal import Unsupported
 from plywise.game import Game
-from plywise.game.state import attributes_of, is_array
+from plywise.game.state import is_array
 
 SETS = (set, frozenset)
 DICTS = (dict, defaultdict, Counter, OrderedDict)
@@ -128,7 +129,9 @@ class Samples:
             return t.Array(kind.dtype, kind.axes)
         if isinstance(kind, t.Static) and not self._facts.schema.is_shared(value):
             advice = "keep numbers, strings, enums, containers, arrays and instances of your own classes"
-            raise Unsupported(f"a {type(value).__name__} is part of the state", advice)
+            raise Unsupported(
+                f"a {type(value).__name__} is part of the state", advice_on(type(value)) or advice
+            )
         return kind
 
     def _of_tuples(self, cls: type, values: list[Any], is_in_place: bool) -> t.Type:
@@ -164,7 +167,7 @@ class Samples:
         for value in values:
             if id(value) not in self._types:
                 self._types[id(value)] = value, kind
-                new.append(attributes_of(value))
+                new.append(held_by(value))
         if new:
             family, names = kind.family, {name for each in new for name in each}
             self._facts.changed |= not (names - family.names).isdisjoint(family.missed)
@@ -175,6 +178,15 @@ class Samples:
         return kind
 
 
+def advice_on(cls: type) -> str:
+    """How to rewrite a class of the user's that compiled code cannot hold. Empty for any other class."""
+    if is_fixed(cls.__module__):
+        return ""
+    if name := overridden(cls):
+        return f"give {cls.__name__}.{name} another name"
+    return f"keep the value in an attribute of {cls.__name__}, and do not derive it from its class"
+
+
 def is_instance_class(cls: type) -> bool:
     """Whether a class is written in plain Python, so that its attributes are all that an instance holds."""
     return _is_instance_class(cls)
@@ -182,8 +194,10 @@ def is_instance_class(cls: type) -> bool:
 
 @functools.lru_cache(maxsize=1024)
 def _is_instance_class(cls: type) -> bool:
-    if cls is types.SimpleNamespace:
+    if cls is types.SimpleNamespace or cls in STAND_INS:
         return True
     if issubclass(cls, Game | enum.Enum | type | t.Transient) or is_fixed(cls.__module__):
         return False
+    if container_in(cls):
+        return overridden(cls) is None
     return not any(inspect.isbuiltin(vars(base).get("__new__")) for base in cls.__mro__[:-1])

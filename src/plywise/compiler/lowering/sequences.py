@@ -34,6 +34,10 @@ class Unordered(t.Transient):
 
 def in_order(cx: Context, value: t.Value) -> t.Value:
     """What can only be looped over, as a sequence of what that gives. A generator stays as it is."""
+    if t.is_flag(runtime(value.type)):
+        return cx.call(library.flags_in, value)
+    if not objects.method_of(value.type, "__getitem__"):
+        value = objects.unwrapped(cx, value)
     obj: Any = value.obj
     is_tuple = issubclass(objects.classes_of(value.type)[0], tuple)
     if isinstance(value.type, t.Table) or (isinstance(runtime(value.type), t.INSTANCE) and not is_tuple):
@@ -74,6 +78,7 @@ def remember(cx: Context, purpose: str, source: Any, derive: Any) -> Any:
 
 def length(cx: Context, value: t.Value) -> t.Value:
     """`len(value)`, a constant where possible."""
+    value = objects.unwrapped(cx, value)
     if isinstance(value.type, t.Object):
         return objects.by_member(cx, value, "__len__", lambda each: _own_length(cx, each))
     if objects.method_of(value.type, "__len__"):
@@ -91,6 +96,8 @@ def length(cx: Context, value: t.Value) -> t.Value:
             return t.constant(int(value.parts[1])) if value.parts[1].isdigit() else integer(value.parts[1])
         case t.List():
             return integer(lists.length(cx, value))
+    if t.is_flag(value.type):
+        return length(cx, in_order(cx, value))
     if value.type == t.RANGE:
         return integer(value.parts[2])
     if t.is_text(value.type):

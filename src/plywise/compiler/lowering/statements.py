@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from plywise.compiler.fingerprint import is_fixed
 from plywise.compiler.library import sequences as library
-from plywise.compiler.lowering import exceptions, operators, sequences, splices, variables
+from plywise.compiler.lowering import exceptions, operators, sequences, splices, subscripts, variables
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.attributes import set_attribute
+from plywise.compiler.lowering.attributes import delete_attribute, set_attribute
 from plywise.compiler.lowering.callees import Callee, Generator
 from plywise.compiler.lowering.comparison import compare
 from plywise.compiler.lowering.context import Context, DeadEnd
@@ -23,7 +23,10 @@ from plywise.compiler.lowering.flow import NOTHING, UNASSIGNED, Join, branch, di
 from plywise.compiler.lowering.iteration import for_each
 from plywise.compiler.syntax import define
 
-UNSUPPORTED: dict[type, tuple[str, str]] = {}
+UNSUPPORTED: dict[type, tuple[str, str]] = {
+    ast.ClassDef: ("a class is defined inside a function", "define it at the top level"),
+    ast.TryStar: ("except* is not supported", "use except"),
+}
 
 
 def execute(cx: Context, node: ast.stmt) -> None:
@@ -83,7 +86,7 @@ def assign(cx: Context, target: ast.expr, value: t.Value) -> None:
             case ast.Attribute(owner, name):
                 set_attribute(cx, cx.evaluate(owner), name, value)
             case ast.Subscript(container, index):
-                operators.set_item(cx, cx.evaluate(container), subscript(cx, index), value)
+                subscripts.set_item(cx, cx.evaluate(container), subscript(cx, index), value)
             case ast.Tuple(targets) | ast.List(targets):
                 items = dispatch(cx, value, lambda option: _unpack(cx, targets, option))
                 for inner, item in zip(targets, t.tuple_items(items) or [], strict=True):
@@ -104,7 +107,7 @@ def _unpack(cx: Context, targets: list[ast.expr], value: t.Value) -> t.Value:
         [
             cx.call(library.middle, value, t.constant(place), t.constant(count - place))
             if place == star
-            else operators.get_item(cx, value, [t.constant(index)])
+            else subscripts.get_item(cx, value, [t.constant(index)])
             for place, index in enumerate(indexes)
         ]
     )
@@ -126,7 +129,7 @@ def _update(cx: Context, node: ast.AugAssign) -> None:
                 set_attribute(cx, record, name, new)
         case ast.Subscript(container, index):
             items, key = cx.evaluate(container), subscript(cx, index)
-            operators.set_item(cx, items, key, updated(operators.get_item(cx, items, key)))
+            subscripts.set_item(cx, items, key, updated(subscripts.get_item(cx, items, key)))
 
 
 def _delete(cx: Context, target: ast.expr) -> None:
@@ -134,9 +137,12 @@ def _delete(cx: Context, target: ast.expr) -> None:
         cx.evaluate(target)
         variables.assign(cx, target.id, UNASSIGNED)
     elif isinstance(target, ast.Subscript):
-        operators.delete_item(cx, cx.evaluate(target.value), subscript(cx, target.slice))
-    else:
-        cx.refuse("this del is not supported", "assign None instead")
+        subscripts.delete_item(cx, cx.evaluate(target.value), subscript(cx, target.slice))
+    elif isinstance(target, ast.Attribute):
+        delete_attribute(cx, cx.evaluate(target.value), target.attr)
+    elif isinstance(target, ast.Tuple | ast.List):
+        for each in target.elts:
+            _delete(cx, each)
 
 
 def _run_loop_body(cx: Context, body: list[ast.stmt], done: Join, again: Join) -> None:

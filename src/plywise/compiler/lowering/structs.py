@@ -9,6 +9,7 @@ from collections import Counter
 from typing import Any
 
 from plywise.compiler import native
+from plywise.compiler.contents import held_by
 from plywise.compiler.layout import BOXED, GROWS, UNSET
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.chunks import choose_chunks
@@ -23,7 +24,7 @@ from plywise.compiler.refusal import Unsupported
 from plywise.compiler.syntax.source import place_of_member
 from plywise.game import Bitboard, Game
 from plywise.game.base import set_with_bitboards
-from plywise.game.state import attributes_of, is_array
+from plywise.game.state import is_array
 
 SCALARS: dict[Any, t.Type] = {int: t.INT, bool: t.BOOL, float: t.FLOAT, Bitboard: t.BITS, native.Wide: t.WIDE}
 NEEDS_ARENA = "needs arena"
@@ -131,7 +132,7 @@ def _whole_field(facts: Facts, name: str, value: Any, annotation: Any, shared: s
         and is_plain(type(value))
         and not facts.schema.is_shared(value)
     ):
-        return t.Owned(type(value), name, attributes_of(value))
+        return t.Owned(type(value), name, held_by(value))
     return _field(facts, name, [value], annotation, shared)
 
 

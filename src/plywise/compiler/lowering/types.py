@@ -7,8 +7,9 @@ the type, so a constant is a `Static` with no operands at all.
 from __future__ import annotations
 
 import enum
+import functools
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ TOLD_APART = "told apart"
 """The flag of a family on whose instances the rules use `is`."""
 MAX_BITS = 1024
 """The widest integer."""
+MAX_FLAGS = 10
 SHORT_TUPLE = 8
 """Constant tuples up to this length are handled item by item, and longer ones as tables."""
 
@@ -98,13 +100,31 @@ POISON = Simple("function or generator that depends on the path taken")
 
 @dataclass(frozen=True)
 class Member(Type):
-    """A member of an enum, as its place in the class."""
+    """A member of an enum, as its place in `members_of` the class."""
 
     cls: type[enum.Enum]
 
     @property
     def slots(self) -> tuple[str, ...]:
         return ("i64",)
+
+
+@functools.lru_cache(maxsize=1024)
+def members_of(cls: type[enum.Enum]) -> Sequence[enum.Enum]:
+    """Those of a `Flag` are all its combinations, in order, and none if there are too many."""
+    if not issubclass(cls, enum.Flag):
+        return list(cls)
+    bits, values = sorted(member.value for member in cls), [0]
+    if len(bits) > MAX_FLAGS or any(member.value & ~sum(bits) for member in cls.__members__.values()):
+        return []
+    for bit in bits:
+        values += [value | bit for value in values]
+    return list(map(cls, values))
+
+
+def is_flag(kind: Type) -> bool:
+    """Whether values of a run-time type are combinations of flags."""
+    return isinstance(kind, Member) and issubclass(kind.cls, enum.Flag)
 
 
 class Static(Type):
@@ -161,6 +181,12 @@ class Method(NamedTuple):
 
     function: Any
     receiver: Any
+
+
+class Identity(NamedTuple):
+    """The class of the `Tuple` that `id()` gives. It is not an int, since it only holds within one call."""
+
+    address: int
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,8 @@ def read(cx: Context, name: str) -> t.Value:
             value = memory.read(cx, value.part, value.type.cell)
         value = without_unbound(cx, value, name)
         return guesses.narrowed(cx, value, name) if scope is cx.scope else value
+    if name.startswith("@py"):  # pytest rewrites an `assert`, and reads such a name only if that fails.
+        cx.fail("an assertion fails")
     function = cx.scope.function
     free, names = function.__code__.co_freevars, function.__globals__
     try:

@@ -11,6 +11,9 @@ from collections.abc import Iterator
 
 from plywise.compiler.syntax.scopes import parameter_names
 
+OF_LIST = "of_list"
+"""An attribute of a subscript whose list has become a tuple. If its key is a `slice`, it gives a list."""
+
 
 def rewrite(function: ast.FunctionDef) -> ast.FunctionDef:
     """Run the pass on a function and on the functions inside it."""
@@ -19,10 +22,18 @@ def rewrite(function: ast.FunctionDef) -> ast.FunctionDef:
         node.id for node in ast.walk(function) if isinstance(node, ast.Name) and node not in read
     )
     other_uses.update(parameter_names(function))
+    frozen = set()
     for node in ast.walk(function):
         match node:
             case ast.Assign([ast.Name(name)], ast.List() as display) if other_uses[name] == 1:
                 read.add(display)
+                frozen.add(name)
+    for node in ast.walk(function):
+        match node:
+            case ast.Subscript(items) if items in read and (
+                isinstance(items, ast.List) or getattr(items, "id", None) in frozen
+            ):
+                setattr(node, OF_LIST, True)
     _Freezer(read).generic_visit(function)
     return function
 

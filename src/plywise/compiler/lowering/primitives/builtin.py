@@ -7,7 +7,7 @@ import typing
 from collections.abc import Callable
 
 from plywise.compiler.library import arithmetic, maths, support
-from plywise.compiler.lowering import arrays, numbers, operators, sequences, widths
+from plywise.compiler.lowering import arrays, numbers, operators, sequences, subscripts, widths
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.comparison import truth
 from plywise.compiler.lowering.context import Context
@@ -21,7 +21,7 @@ from plywise.game import Bitboard
 
 lowers_each(len)(sequences.length)
 lowers_each(bool)(truth)
-lowers(operator.getitem)(lambda cx, items, index: operators.get_item(cx, items, [index]))
+lowers(operator.getitem)(lambda cx, items, index: subscripts.get_item(cx, items, [index]))
 lowers_each(operator.index)(lambda cx, value: integer(as_index(cx, value)))
 lowers(typing.cast)(lambda cx, kind, value: value)
 for _name in ("floor", "ceil", "trunc"):
@@ -37,6 +37,15 @@ for _table, _apply in ((operators.BINARY, operators.binary), (operators.COMPARIS
         lowers(_operation)(lambda cx, a, b, /, *, apply=_apply, symbol=_symbol: apply(cx, symbol, a, b))
 for _symbol, _unary in operators.UNARY.items():
     lowers(_unary)(lambda cx, a, /, *, symbol=_symbol: operators.unary(cx, symbol, a))
+
+
+lowers(operator.setitem)(lambda cx, items, index, value, /: subscripts.set_item(cx, items, [index], value))
+lowers(operator.delitem)(lambda cx, items, index, /: subscripts.delete_item(cx, items, [index]))
+
+
+@lowers(slice)
+def _slice(cx: Context, first: t.Value, stop: t.Value | None = None, step: t.Value = NOTHING, /) -> t.Value:
+    return subscripts.new_slice(cx, [NOTHING, first, step] if stop is None else [first, stop, step])
 
 
 @lowers(math.log)

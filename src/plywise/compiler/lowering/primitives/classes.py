@@ -4,19 +4,23 @@ import dataclasses
 import re
 from types import MethodType
 
-from plywise.compiler.library import regex
+from plywise.compiler.library import heap_support, records, regex
 from plywise.compiler.lowering import numbers, objects
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import (
+    contents,
+    delete_attribute,
     get_attribute,
     has_attribute,
     set_attribute,
+    set_contents,
     set_own_attribute,
 )
 from plywise.compiler.lowering.context import USES_NUMPY, Context
 from plywise.compiler.lowering.flow import branch, dispatch
-from plywise.compiler.lowering.inference import EXACT_NUMBERS
+from plywise.compiler.lowering.inference import EXACT_NUMBERS, runtime
 from plywise.compiler.lowering.registry import lowers, lowers_each
+from plywise.compiler.lowering.subscripts import Slice, get_item
 from plywise.game import Bitboard
 
 
@@ -58,6 +62,10 @@ def _possible_classes(cx: Context, kind: t.Type) -> set[type]:
     """An int may have been a bool before two paths met, and a number may be NumPy's."""
     if t.python_class(kind) is regex.Match:
         return {re.Match}
+    if t.python_class(kind) is Slice:
+        return {slice}
+    if t.python_class(kind) is t.Identity:
+        return {int}
     if t.python_class(kind) is t.Method:
         return {MethodType}
     if USES_NUMPY in cx.facts.parameters:
@@ -104,6 +112,11 @@ def _setattr(cx: Context, target: t.Value, name: t.Value, value: t.Value, /) -> 
     set_attribute(cx, target, _name(cx, name), value)
 
 
+@lowers(delattr)
+def _delattr(cx: Context, target: t.Value, name: t.Value, /) -> None:
+    delete_attribute(cx, target, _name(cx, name))
+
+
 @lowers(object.__setattr__)
 def _object_setattr(cx: Context, target: t.Value, name: t.Value, value: t.Value, /) -> None:
     if not isinstance(name.obj, str):
@@ -112,6 +125,45 @@ def _object_setattr(cx: Context, target: t.Value, name: t.Value, value: t.Value,
 
 
 lowers(object.__init__)(lambda cx, instance, /: None)
+
+
+lowers_each(heap_support.contents)(contents)
+lowers(heap_support.set_contents)(set_contents)
+lowers_each(heap_support.has_contents)(lambda cx, value: t.constant(bool(objects.container_of(value.type))))
+
+
+@lowers_each(heap_support.is_whole_number)
+def _is_whole_number(cx: Context, value: t.Value) -> t.Value:
+    if value.type == t.NUMBER:
+        cx.demand(EXACT_NUMBERS)
+    return t.constant(numbers.is_number(value.type) and runtime(value.type) not in numbers.REAL)
+
+
+@lowers(records.by_class)
+def _by_class(cx: Context, function: t.Value, value: t.Value, *others: t.Value) -> t.Value:
+    def call(each: t.Value) -> t.Value:
+        return cx.call(function.obj, each, *others)
+
+    return dispatch(cx, value, lambda option: objects.by_class(cx, option, lambda cls: cls, call))
+
+
+@lowers(records.field_names)
+def _field_names(cx: Context, value: t.Value) -> t.Value:
+    (cls,) = objects.classes_of(value.type)
+    if not dataclasses.is_dataclass(cls):
+        return t.constant(None)
+    return t.make_tuple([t.constant(field.name) for field in dataclasses.fields(cls)])
+
+
+@lowers(records.made)
+def _made(cx: Context, cls: t.Value, items: t.Value) -> t.Value:
+    count = len(cls.obj._fields)
+    items = cx.call(tuple, items)
+    size = numbers.as_index(cx, cx.call(len, items))
+    cx.fail_if(
+        cx.op(f"icmp ne i64 {size}, {count}"), "_make() is given too few or many items", error=TypeError
+    )
+    return t.make_tuple([get_item(cx, items, [t.constant(place)]) for place in range(count)], cls.obj)
 
 
 @lowers(object.__new__)

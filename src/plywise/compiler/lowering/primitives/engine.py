@@ -178,6 +178,8 @@ def _word_of(cx: Context, value: t.Value) -> t.Value:
     kind = runtime(value.type)
     if t.is_text(kind):
         return integer(texts.stored_word(cx, value))
+    if t.is_flag(kind):
+        cx.refuse("a Flag is used as a number", "use its value")
     if isinstance(kind, t.Member):
         return integer(materialise(cx, value).part)
     return integer(as_bits(cx, value))

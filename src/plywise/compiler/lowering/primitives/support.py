@@ -4,8 +4,8 @@ import random
 from typing import Any
 
 from plywise.compiler import native
-from plywise.compiler.library import positions, support
-from plywise.compiler.lowering import arrays, graphs, lists, memory, objects, operators, sequences
+from plywise.compiler.library import iterables, positions, support
+from plywise.compiler.lowering import arrays, graphs, lists, memory, objects, sequences, subscripts
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import get_attribute
 from plywise.compiler.lowering.callees import Generator
@@ -101,7 +101,9 @@ def _fixed_tuple(cx: Context, value: t.Value) -> t.Value:
     if isinstance(value.obj, list | tuple | range | str) and not objects.method_of(value.type, "__iter__"):
         return t.constant(sequences.remember(cx, "as tuple", value.obj, lambda: tuple(value.obj)))
     if isinstance(value.type, t.Tuple | t.View | t.Array) and (size := sequences.length(cx, value)).is_static:
-        return t.make_tuple([operators.get_item(cx, value, [t.constant(index)]) for index in range(size.obj)])
+        return t.make_tuple(
+            [subscripts.get_item(cx, value, [t.constant(index)]) for index in range(size.obj)]
+        )
     return t.constant(None)
 
 
@@ -130,6 +132,8 @@ def _sample(cx: Context, moves: t.Value, k: t.Value) -> t.Value:
 
 @lowers(support.each)
 def _each(cx: Context, function: t.Value, items: t.Value, *others: t.Value) -> t.Value:
+    if t.tuple_items(items) is None:
+        return cx.call(iterables.each_of_any_number, function, items, *others)
     results = []
     for number, item in enumerate(t.tuple_items(items) or []):
         with cx.using(path=cx.here(number)):

@@ -75,6 +75,7 @@ def _lasting(cx: Context, factory: t.Value) -> t.Static:
 
 @lowers_each(support.as_table)
 def _as_table(cx: Context, value: t.Value) -> t.Value:
+    value = objects.unwrapped(cx, value)
     return materialise(cx, value) if isinstance(runtime(value.type), t.Table) else value
 
 

@@ -6,7 +6,8 @@ import hashlib
 from collections.abc import Callable
 
 from plywise.compiler import native
-from plywise.compiler.library import chunks, digests, positions, tables
+from plywise.compiler.fingerprint import is_fixed
+from plywise.compiler.library import chunks, digests, positions
 from plywise.compiler.library import heap_support as support
 from plywise.compiler.lowering import graphs, heap, memory, objects, structs
 from plywise.compiler.lowering import types as t
@@ -65,6 +66,16 @@ def _holds_instances(cx: Context, value: t.Value) -> t.Value:
     return t.constant(any(isinstance(part, t.Object | t.Ref) for part in t.reached_from(runtime(value.type))))
 
 
+@lowers(positions.defines)
+def _defines(cx: Context, value: t.Value, name: t.Value) -> t.Value:
+    def of_class(each: t.Value) -> t.Value:
+        method = objects.member_of(objects.classes_of(each.type)[0], name.obj)
+        module = getattr(method, "__module__", None) or "builtins"
+        return t.constant(module.startswith("plywise.") or not is_fixed(module))
+
+    return objects.by_member(cx, value, name.obj, of_class)
+
+
 @lowers(positions.needs_walk)
 def _needs_walk(cx: Context, value: t.Value) -> t.Value:
     need_address(value.type)
@@ -78,34 +89,6 @@ def _needs_walk(cx: Context, value: t.Value) -> t.Value:
         )
 
     return t.constant(any(map(is_more, t.reached_from(runtime(value.type)))))
-
-
-@lowers(hash)
-def _hash(cx: Context, value: t.Value, /) -> t.Value:
-    if cx.scope.function.__name__ != "__hash__":
-        cx.refuse("hash() is used outside __hash__", "use the value itself, as a tuple")
-    return integer(as_bits(cx, cx.call(tables.hash_of, value)))
-
-
-@lowers_each(support.own_hash)
-def _own_hash(cx: Context, value: t.Value) -> t.Value:
-    return objects.by_member(cx, value, "__hash__", lambda each: _hash_of_class(cx, each))
-
-
-def _hash_of_class(cx: Context, value: t.Value) -> t.Value:
-    need_address(value.type)
-    if isinstance(value.type, t.Ref):
-        cx.refuse("a position is used as a key", "use a tuple of its fields")
-    if objects.member_of(objects.classes_of(value.type)[0], "__hash__") is None:
-        cx.fail(f"{t.describe(value.type)} is used as a key, but cannot be hashed", error=TypeError)
-    if method := objects.method_of(value.type, "__hash__"):
-        return _bits(as_bits(cx, cx.call(method, value)))
-    if isinstance(runtime(value.type), t.Object):
-        return _bits(objects.default_hash(cx, materialise(cx, value)))
-    value = plain(cx, value)
-    if isinstance(runtime(value.type), t.Member) or t.is_text(value.type):
-        return _bits(materialise(cx, value).part)
-    return _scalar_digest(cx, value, FALSE)
 
 
 @lowers(support.scalar_digest)
