@@ -274,10 +274,36 @@ class LargeAndChangedEverywhere(Steps):
         return self.cells
 
 
+class GainsAnAttribute(Steps):
+    def act(self, move):
+        if move == 0:
+            self.late = {1: [self.ply]}
+        elif hasattr(self, "late"):
+            self.late[1].append(move)
+
+    def shown(self):
+        return self.late[1] if hasattr(self, "late") else [0]
+
+
+class SharesItsRows(Steps):
+    def __init__(self):
+        super().__init__()
+        self.rows = [[0] * 2] * 2
+
+    def act(self, move):
+        if move == 0:
+            self.rows[0][0] += 1
+        else:
+            self.rows = [row[:] for row in self.rows] if move == 1 else copy.deepcopy(self.rows)
+
+    def shown(self):
+        return [row[0] for row in self.rows]
+
+
 GAMES = [
     *(AlikeButForTheClass, AlikeButForTheFactory, ArraysInADict, ArraysInFields, FrozenByIdentity),
     *(RowsByIdentity, MovesHoldRows, MovesHoldMethods, MovesAreUsedUp, PointsBack, OutgrowsItsArena),
-    LargeAndChangedEverywhere,
+    *(LargeAndChangedEverywhere, GainsAnAttribute, SharesItsRows),
 ]
 
 
@@ -339,7 +365,7 @@ def test_a_deque_is_extended_as_the_generator_runs(a):
 
 @agrees
 def test_order_and_signs(a, b):
-    order, counts = OrderedDict((key, a) for key in range(3)), Counter({1: a, 2: b})
+    order, counts = OrderedDict.fromkeys(range(3), a), Counter({1: a, 2: b})
     order.move_to_end(b % 3, last=False)
     return order, +counts, -counts
 
@@ -378,6 +404,34 @@ def test_stop_iteration_does_not_leave_a_generator(a):
         return -1
     except RuntimeError:
         return -2
+
+
+@agrees
+def test_the_class_of_what_is_caught(a):
+    try:
+        return [1, 2][a % 3] // (a % 3 - 1)
+    except Exception as error:
+        return isinstance(error, LookupError), type(error) is IndexError, error.__class__ is ZeroDivisionError
+
+
+class Hand:
+    def __init__(self):
+        self._cards = [1]
+
+    @property
+    def cards(self):
+        return list(self._cards)
+
+    @cards.setter
+    def cards(self, cards):
+        self._cards = cards
+
+
+@agrees
+def test_an_update_in_place_calls_the_setter(a):
+    hand = Hand()
+    hand.cards += [a]
+    return hand.cards
 
 
 class Shape:

@@ -163,12 +163,20 @@ def test_in_fields():
     assert plywise.solve(Draw()).value == pytest.approx(4 - 3.4)
 
 
-class Exact(Draw):
-    def utility(self, player):
-        return Fraction(super().utility(player), 5)
+class Exact(Game):
+    is_done: bool = False
 
     def moves(self):
         return [0]
+
+    def play(self, move):
+        self.is_done = True
+
+    def is_over(self):
+        return self.is_done
+
+    def utility(self, player):
+        return Fraction(2 - 4 * player, 5)
 
 
 def test_a_utility_that_is_a_fraction_is_not_rounded():

@@ -9,6 +9,7 @@ from plywise.compiler.library import counters, deques, dicts, sets
 FUNCTIONS: dict[Any, Callable[..., Any]] = {
     Counter: counters.counter,
     OrderedDict: dicts.ordered_dict,
+    OrderedDict.fromkeys: dicts.ordered_from_keys,
     defaultdict: dicts.default_dict,
     deque: deques.deque_,
     dict: dicts.dict_,

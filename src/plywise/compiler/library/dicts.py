@@ -42,6 +42,10 @@ def from_keys(keys: Any, value: Any = None, /) -> Any:
     return _filled(new_table(dict), ((key, value) for key in keys), ())
 
 
+def ordered_from_keys(keys: Any, value: Any = None, /) -> Any:
+    return _filled(new_table(OrderedDict), ((key, value) for key in keys), ())
+
+
 def _filled(table: Any, items: Any, named: Any) -> Any:
     for key, value in items.items() if isinstance(items, dict) else items:
         set_item(table, key, value)

@@ -17,7 +17,6 @@ from plywise.compiler.library.heap_support import (
     shallow,
 )
 from plywise.compiler.library.support import (
-    Limit,
     axes,
     by_type,
     can_resize,
@@ -95,6 +94,11 @@ def needs_walk(value: Any) -> bool:
     compiled_only()
 
 
+def copy_by_walking() -> None:
+    """Fault, and have the program compiled again so that `needs_walk` holds for lists too."""
+    compiled_only()
+
+
 def play_on(position: Any, move: Any) -> None:
     """`native.apply_move`, for a copy that the rules have made. It has no arena."""
     compiled_only()
@@ -108,7 +112,7 @@ def box(field: str, reason: str) -> None:
 def _check_unshared(value: Any, met: list[int]) -> None:
     if is_list(value) or axes(value):
         if identity(value) in met:
-            raise Limit("deepcopy() meets the same list twice")
+            copy_by_walking()
         met.append(identity(value))
     if isinstance(value, list | tuple):
         for item in value:

@@ -75,7 +75,7 @@ def get_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
         if isinstance(obj.receiver.obj, type) and issubclass(cls, obj.above):
             return _of_class(cx, obj.receiver, name, member_of(cls, name, obj.above))
         return _member(cx, obj.receiver, name, member_of(cls, name, obj.above))
-    if name == "__class__" and not isinstance(obj, t.Transient):
+    if name == "__class__":
         return cx.call(type, value)
     if isinstance(kind, t.Object | t.Part):
         return _of_instance(cx, value, name)

@@ -5,7 +5,15 @@ from contextlib import suppress
 
 from plywise.compiler.fingerprint import is_fixed
 from plywise.compiler.library import sequences as library
-from plywise.compiler.lowering import exceptions, operators, sequences, splices, subscripts, variables
+from plywise.compiler.lowering import (
+    exceptions,
+    objects,
+    operators,
+    sequences,
+    splices,
+    subscripts,
+    variables,
+)
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import delete_attribute, set_attribute
 from plywise.compiler.lowering.callees import Callee, Generator
@@ -20,8 +28,10 @@ from plywise.compiler.lowering.expressions import (
     test,
 )
 from plywise.compiler.lowering.flow import NOTHING, UNASSIGNED, Join, branch, dispatch, loop
+from plywise.compiler.lowering.inference import options_of
 from plywise.compiler.lowering.iteration import for_each
 from plywise.compiler.syntax import define
+from plywise.game.base import set_with_bitboards
 
 UNSUPPORTED: dict[type, tuple[str, str]] = {
     ast.ClassDef: ("a class is defined inside a function", "define it at the top level"),
@@ -125,11 +135,25 @@ def _update(cx: Context, node: ast.AugAssign) -> None:
         case ast.Attribute(owner, name):
             record = cx.evaluate(owner)
             old = attribute(cx, record, name)
-            if (new := updated(old)) is not old:
+            if (new := updated(old)) is not old or not _is_where_it_was(record, name, old):
                 set_attribute(cx, record, name, new)
         case ast.Subscript(container, index):
             items, key = cx.evaluate(container), subscript(cx, index)
             subscripts.set_item(cx, items, key, updated(subscripts.get_item(cx, items, key)))
+
+
+def _is_where_it_was(record: t.Value, name: str, value: t.Value) -> bool:
+    """Whether assigning an attribute's own value to it surely does nothing. That lets it stay in place."""
+    classes = [cls for kind in options_of(record.type) for cls in objects.classes_of(kind)]
+    is_hooked = any(
+        isinstance(objects.member_of(cls, name), property)
+        or objects.member_of(cls, "__setattr__") not in (object.__setattr__, set_with_bitboards)
+        for cls in classes
+    )
+    is_on_heap = isinstance(value.type, t.List | t.Table | t.Object) and not getattr(
+        value.type, "capacity", None
+    )
+    return not is_hooked and not is_on_heap
 
 
 def _delete(cx: Context, target: ast.expr) -> None:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from types import MethodType
+from types import FunctionType, GeneratorType, MethodType
 
 from plywise.compiler.library import heap_support, records, regex
 from plywise.compiler.lowering import numbers, objects
@@ -16,12 +16,16 @@ from plywise.compiler.lowering.attributes import (
     set_contents,
     set_own_attribute,
 )
+from plywise.compiler.lowering.callees import Callee, Generator
 from plywise.compiler.lowering.context import USES_NUMPY, Context
+from plywise.compiler.lowering.exceptions import Caught
 from plywise.compiler.lowering.flow import branch, dispatch
 from plywise.compiler.lowering.inference import EXACT_NUMBERS, runtime
 from plywise.compiler.lowering.registry import lowers, lowers_each
 from plywise.compiler.lowering.subscripts import Slice, get_item
 from plywise.game import Bitboard
+
+STANDS_FOR = {Callee: FunctionType, Generator: GeneratorType}
 
 
 @lowers(isinstance)
@@ -29,6 +33,8 @@ def _isinstance(cx: Context, value: t.Value, classes: t.Value, /) -> t.Value:
     def answer(option: t.Value, wanted: t.Value) -> t.Value:
         if not wanted.is_static:
             cx.refuse("isinstance() is given a class that varies", "name the class")
+        if isinstance(option.obj, t.Transient):
+            return dispatch(cx, _type(cx, option), lambda cls: t.constant(issubclass(cls.obj, wanted.obj)))
         if option.is_static:
             return t.constant(isinstance(option.obj, wanted.obj))
 
@@ -43,6 +49,11 @@ def _isinstance(cx: Context, value: t.Value, classes: t.Value, /) -> t.Value:
 
 @lowers_each(type)
 def _type(cx: Context, value: t.Value) -> t.Value:
+    if isinstance(value.obj, Caught):
+        return value.obj.classes
+    if type(value.obj) in STANDS_FOR:
+        return t.constant(STANDS_FOR[type(value.obj)])
+
     def of_class(each: t.Value) -> t.Value:
         return t.constant(
             _only(cx, {type(each.obj)} if each.is_static else _possible_classes(cx, each.type), "type")

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from plywise.compiler import native
 from plywise.compiler.fingerprint import is_fixed
+from plywise.compiler.layout import UNSET
 from plywise.compiler.library import chunks, digests, positions
 from plywise.compiler.library import heap_support as support
 from plywise.compiler.lowering import graphs, heap, memory, objects, structs
@@ -15,13 +16,15 @@ from plywise.compiler.lowering.callees import Callee
 from plywise.compiler.lowering.constants import as_signed
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import materialise
-from plywise.compiler.lowering.flow import FALSE, NOTHING, TRUE, boolean, branch
-from plywise.compiler.lowering.inference import EXACT_NUMBERS, need_address, runtime
+from plywise.compiler.lowering.flow import FALSE, NOTHING, TRUE, boolean, branch, dispatch
+from plywise.compiler.lowering.inference import EXACT_NUMBERS, need_address, options_of, runtime
 from plywise.compiler.lowering.ir import float_operand
 from plywise.compiler.lowering.numbers import as_bits, as_index, integer, is_number, magnitude, plain
 from plywise.compiler.lowering.registry import lowers, lowers_each
 
 NOT_KNOWN = t.constant(-1)
+SHARED_ROWS = "shared rows"
+"""The parameter that is on when `deepcopy` has met one list twice."""
 
 lowers(support.begin_walk)(graphs.begin)
 lowers(support.copied)(lambda cx, value, is_deep: graphs.copied(cx, materialise(cx, value), is_deep))
@@ -84,11 +87,15 @@ def _needs_walk(cx: Context, value: t.Value) -> t.Value:
         return (
             isinstance(part, t.Table | t.Object)
             or t.is_deque(part)
+            or (isinstance(part, t.List) and SHARED_ROWS in cx.facts.parameters)
             or (isinstance(part, t.Tuple) and part.cls is not tuple and not t.is_flat(part))
             or (isinstance(part, t.Ref) and part.struct.has_arena)
         )
 
     return t.constant(any(map(is_more, t.reached_from(runtime(value.type)))))
+
+
+lowers(positions.copy_by_walking)(lambda cx: cx.fail("deepcopy() meets a list twice", remedy=SHARED_ROWS))
 
 
 @lowers(support.scalar_digest)
@@ -100,6 +107,8 @@ def _scalar_digest(cx: Context, value: t.Value, is_exact: t.Value) -> t.Value:
         return _bits(str(_tag(f"constant {_name_of(cx, kind.obj)}")))
     if t.is_text(kind) or isinstance(kind, t.Member):
         word, name = materialise(cx, value).part, t.describe(kind)
+    elif is_exact.obj and kind == t.FLOAT:  # Even the sign of a zero can show.
+        word, name = cx.op(f"bitcast double {materialise(cx, value).part} to i64"), "float"
     elif is_number(kind):
         tells_kinds_apart = is_exact.obj and EXACT_NUMBERS in cx.facts.parameters
         word, name = _number_word(cx, materialise(cx, value)), t.describe(kind) if tells_kinds_apart else ""
@@ -204,9 +213,7 @@ def _fold_attributes(
             name for name, field in value.type.struct.fields.items() if not isinstance(field, t.Owned)
         ]:
             with cx.using(path=cx.here(name)):
-                total = cx.call(
-                    function.obj, total, memory.read(cx, *memory.field_place(cx, value, name)), *others
-                )
+                total = cx.call(function.obj, total, _field_or_stand_in(cx, value, name), *others)
         return total
     assert isinstance(value.type, t.Object)
     for word in (objects.class_tag(cx, value), heap.get(cx, value, heap.PRESENT)):
@@ -219,6 +226,14 @@ def _fold_attributes(
         with cx.using(path=cx.here(name)):
             total = branch(cx, objects.is_set(cx, value, name), with_it, lambda total=total: total)  # type: ignore[misc]
     return total
+
+
+def _field_or_stand_in(cx: Context, position: t.Value, name: str) -> t.Value:
+    """A field that has not been assigned cannot be passed to a function."""
+    value = memory.read(cx, *memory.field_place(cx, position, name))
+    if t.UNBOUND not in options_of(value.type):
+        return value
+    return dispatch(cx, value, lambda option: t.constant(UNSET) if option.type == t.UNBOUND else option)
 
 
 @lowers(native.digest)
@@ -264,9 +279,7 @@ def _digest_of_state(cx: Context, position: t.Value, struct: t.Struct) -> t.Valu
     total = _bits(memory.thread_word(cx, "image_digest"))
     for name in walked:
         with cx.using(path=cx.here(name)):
-            total = cx.call(
-                digests.with_part, total, memory.read(cx, *memory.field_place(cx, position, name)), TRUE
-            )
+            total = cx.call(digests.with_part, total, _field_or_stand_in(cx, position, name), TRUE)
     return digest_words(cx, [*parts, total.part])
 
 
