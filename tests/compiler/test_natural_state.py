@@ -300,10 +300,21 @@ class SharesItsRows(Steps):
         return [row[0] for row in self.rows]
 
 
+class DeeplyNested(Steps):
+    def __init__(self):
+        super().__init__()
+        self.stacks = {0: []}
+
+    def act(self, move):
+        before = self.stacks.copy()
+        self.stacks[move % 2] = [[[move, 1], [2]] for _ in range(move)]
+        self.note += before == self.stacks
+
+
 GAMES = [
     *(AlikeButForTheClass, AlikeButForTheFactory, ArraysInADict, ArraysInFields, FrozenByIdentity),
     *(RowsByIdentity, MovesHoldRows, MovesHoldMethods, MovesAreUsedUp, PointsBack, OutgrowsItsArena),
-    *(LargeAndChangedEverywhere, GainsAnAttribute, SharesItsRows),
+    *(LargeAndChangedEverywhere, GainsAnAttribute, SharesItsRows, DeeplyNested),
 ]
 
 

@@ -68,7 +68,7 @@ class Facts:
     all_cells: list[t.Cell] = field(default_factory=list)
     changed: bool = False
     cells: dict[Hashable, t.Cell] = field(default_factory=dict)
-    loop_types: dict[int, dict[Variable, t.Type]] = field(default_factory=dict)
+    loop_types: dict[Hashable, dict[Variable, t.Type]] = field(default_factory=dict)
     returns: dict[Hashable, t.Type] = field(default_factory=dict)
     return_generators: set[Definition] = field(default_factory=set)
     return_functions: set[Definition] = field(default_factory=set)
@@ -173,6 +173,8 @@ class Context(Builder, abc.ABC):
         self.scope: Scope
         self.path = path
         """Stands for the chain of inlined calls that led here."""
+        self.version: Hashable = None
+        """The function and its exact types. Versions that share a path keep their variables apart."""
         self.node: ast.AST | None = None
         self.place = place
         self.checked = True

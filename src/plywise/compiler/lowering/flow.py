@@ -157,7 +157,7 @@ def loop(cx: Context, one_round: Callable[[Join], None]) -> NoReturn:
     The body is first lowered as if it changed no variable. If it does, the code is withdrawn and lowered
     again with wider types for those variables, until the types hold.
     """
-    known = cx.facts.loop_types.setdefault(cx.here("loop"), {})
+    known = cx.facts.loop_types.setdefault((cx.version, cx.here("loop")), {})
     before, checkpoint = cx.variables, cx.checkpoint()
     while True:
         types = {name: _carried(kind, before.get(name, UNASSIGNED).type) for name, kind in known.items()}

@@ -242,6 +242,7 @@ def _define(
     outline = tuple((t.describe(kind), kind.slots) for kind in kinds.values())
     cx = caller.sibling(caller.facts.path(callee.definition, outline))
     values = {name: t.Value(kind, tuple(cx.fresh() for _ in kind.slots)) for name, kind in kinds.items()}
+    cx.version = key
     seen = {**values, **inner}
     cx.variables = {name: value for name, value in seen.items() if not isinstance(name, str)}
     cx.live_scopes = tuple({number for number, _ in cx.variables})

@@ -127,10 +127,12 @@ def share_an_option(first: t.Type, second: t.Type) -> bool:
 
 def option_for(options: tuple[t.Type, ...], kind: t.Type) -> int | None:
     """The tag with which a union holds values of a run-time type."""
-    tags = (
-        tag for fits in (share_an_option, are_alike) for tag, each in enumerate(options) if fits(each, kind)
+    able = [
+        pair for pair in enumerate(options) if isinstance(kind, t.Tuple) or not isinstance(pair[1], t.Tuple)
+    ]
+    return next(
+        (tag for fits in (share_an_option, are_alike) for tag, each in able if fits(each, kind)), None
     )
-    return next(tags, None)
 
 
 def are_alike(first: t.Type, second: t.Type) -> bool:
