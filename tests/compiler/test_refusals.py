@@ -1,6 +1,8 @@
 """What is not compiled is refused at the user's line, with advice."""
 
+import pickle
 import random
+import time
 
 from compiler.differential import (
     refused,
@@ -17,3 +19,11 @@ def test_changed_constant(a):
 @refused("CHANCE")
 def test_random(a):
     return random.randrange(3)  # here
+@refused("deepcopy")
+def test_a_copy_by_pickle(a):
+    return pickle.loads(pickle.dumps([a]))  # here
+
+
+@refused("outside the rules")
+def test_the_clock(a):
+    return time.time()  # here

@@ -3,7 +3,16 @@
 from dataclasses import dataclass
 
 CHANCE_ADVICE = "make chance a move of its own, with turn = plywise.CHANCE, or use a plywise.Random"
+FIELD_ADVICE = "keep all that changes in the game's fields, and leave out what is only a cache or a count"
 LOOP_ADVICE = "do the same in a function of your own"
+FAULT_ADVICE = {
+    "a constant is changed here": FIELD_ADVICE,
+    "a missing key is made up, which changes a constant": "read the dict with get()",
+    "a position holds a global object that the rules can change": "give the position a copy of it",
+    "the text of a caught exception is needed": "raise a class of its own for each case",
+    "two members of a set have one hash code, so they have no order": "loop over sorted(the_set)",
+}
+"""For the reasons of some faults: what to write so that compiled code need not give up."""
 ERROR_SHIFT = 20
 """A status is the number of a fault. Above these bits it has the class of the exception, if that is known."""
 

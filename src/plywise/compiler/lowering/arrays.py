@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.compiler.library import array_indexing
 from plywise.compiler.library import arrays as library
 from plywise.compiler.lowering import memory, sequences
@@ -93,7 +94,7 @@ def set_item(cx: Context, array: t.Value, indexes: list[Index], value: t.Value) 
         return
     layout = _narrowed(cx, array, indexes)
     if not layout.writable:
-        cx.refuse("a constant array is changed here", "keep all that changes in the game's fields")
+        cx.refuse("a constant array is changed here", FIELD_ADVICE)
     if layout.sizes:
         cx.call(library.assign, layout.value(), value)
     else:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from types import FunctionType, MemberDescriptorType, MethodDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any
 
+from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.compiler.contents import CONTENTS, held_by
 from plywise.compiler.layout import UNSET
 from plywise.compiler.library import ATTRIBUTES, arithmetic, containers, deques, support
@@ -187,7 +188,7 @@ def set_own_attribute(cx: Context, target: t.Value, name: str, value: t.Value) -
     if not isinstance(target.type, t.Ref):
         if not target.is_static or target.obj is None:
             cx.fail(f"{t.describe(target.type)} has no attribute {name}", error=AttributeError)
-        cx.refuse(f"{name} is assigned outside the position", "keep all that changes in the game's fields")
+        cx.refuse(f"{name} is assigned outside the position", FIELD_ADVICE)
     struct = target.type.struct
     if name not in struct.fields:
         member = inspect.getattr_static(struct.cls, name, None)
@@ -348,7 +349,7 @@ def _member(cx: Context, receiver: t.Value, name: str, member: Any) -> t.Value:
         )
         if is_transient(receiver.type) or is_builtin:
             cx.refuse(
-                f"{t.describe(receiver.type)}.{name} is not supported", "keep it in a variable of its own"
+                f"{t.describe(receiver.type)}.{name} is not supported", "work that value out in some other way"
             )
         cx.fail(reason, error=AttributeError)
     if isinstance(member, property):

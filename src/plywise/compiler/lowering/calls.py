@@ -23,6 +23,7 @@ from plywise.compiler.lowering import (
     sequences,
     spreads,
 )
+from plywise.compiler.lowering import advice
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound, BuiltinMethod
 from plywise.compiler.lowering.callees import Arguments, Callee, Generator
@@ -32,7 +33,7 @@ from plywise.compiler.lowering.flow import NOTHING, dispatch
 from plywise.compiler.lowering.functions import invoke
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.registry import PRIMITIVES
-from plywise.compiler.lowering.samples import advice_on, is_instance_class
+from plywise.compiler.lowering.samples import is_instance_class
 from plywise.compiler.refusal import CHANCE_ADVICE, LOOP_ADVICE
 from plywise.game import Bitboard, Game
 from plywise.game.base import rule_of
@@ -43,7 +44,7 @@ CONVERSIONS: dict[Any, str] = {each: f"__{each.__name__}__" for each in (abs, fl
 COLLECTORS = {list, tuple, set, sorted}
 """Functions that run none of the user's code before they start to loop over their argument."""
 OF_NAMED_TUPLES = {"_asdict": records.named_items, "_make": records.made}
-CLASS_ADVICE = "use a list, a dict or a class of your own"
+SIMPLER = f"leave out its optional arguments, or {LOOP_ADVICE}"
 NO_KEYWORDS: dict[str, Any] = {}
 _signature = functools.cache(inspect.signature)
 
@@ -87,7 +88,7 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
             callable(obj) or isinstance(obj, t.Transient)
         ):
             if callee.type == t.POISON:
-                cx.refuse("the function that is called here depends on the path taken", "call each by name")
+                cx.refuse("the function that is called here depends on the path taken", "call each function in its own branch")
             cx.fail(f"{t.describe(callee.type)} is called", error=TypeError)
         case Bound():
             return _call(cx, t.constant(obj.function), [obj.receiver, *arguments], keywords)
@@ -176,17 +177,14 @@ def _call_function(cx: Context, obj: Any, arguments: list[t.Value], keywords: Ar
         try:
             _signature(PRIMITIVES[key]).bind(cx, *arguments, **keywords)
         except TypeError:
-            cx.refuse(f"{name}() is not supported with these arguments", "use its simplest form")
+            cx.refuse(f"{name}() is not supported with these arguments", SIMPLER)
         return PRIMITIVES[key](cx, *arguments, **keywords) or NOTHING
     if key in COLLECTORS and len(arguments) == 1 and isinstance(arguments[0].obj, Generator):
         arguments[0].obj.start_at(cx.position())
     if stand_in := _stand_in(key):
         return _call(cx, t.constant(stand_in), arguments, keywords)
     if not isinstance(obj, FunctionType) or package == "numpy" or _is_standard(obj, package):
-        otherwise = LOOP_ADVICE
-        if isinstance(obj, type):
-            otherwise = "copy.copy() a position" if issubclass(obj, Game) else advice_on(obj) or CLASS_ADVICE
-        cx.refuse(f"{name}() is not supported", CHANCE_ADVICE if package == "random" else otherwise)
+        cx.refuse(f"{name}() is not supported", advice.for_call(obj))
     callee = callee_of(cx, obj)
     return invoke(cx, callee, bind(cx, callee, arguments, keywords))
 
@@ -251,7 +249,7 @@ def bind(cx: Context, callee: Callee, arguments: list[t.Value], keywords: Argume
     too_many = len(arguments) > len(positional) and not spec.vararg
     if too_many or not keywords.keys() <= by_name - given.keys() or not values.keys() >= set(names):
         if is_stand_in:
-            cx.refuse(f"{name}() is not supported with these arguments", "use its simplest form")
+            cx.refuse(f"{name}() is not supported with these arguments", SIMPLER)
         cx.fail(f"{name}() does not take these arguments", error=TypeError)
     bound = {parameter: values[parameter] for parameter in names}
     if spec.vararg:

@@ -44,6 +44,7 @@ SYMBOLS: dict[type, str] = {
 ONLY_READ = (sum, any, all, min, max, len)
 """Functions that are done with their argument when they return, and so can borrow a slice."""
 UNSUPPORTED: dict[type, tuple[str, str]] = {
+    ast.YieldFrom: ("the result of yield from is used", "make yield from a statement of its own"),
     ast.Yield: ("the result of yield is used", "make yield a statement of its own"),
 }
 

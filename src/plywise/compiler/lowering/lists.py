@@ -4,6 +4,7 @@ On the heap, a list is a header that points to its items. In a position, it is i
 fixed number of items.
 """
 
+from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.compiler.layout import BOXED, GROWS
 from plywise.compiler.lowering import heap, memory
 from plywise.compiler.lowering import types as t
@@ -125,7 +126,7 @@ def _set_length(cx: Context, value: t.Value, size: str) -> None:
 def resizable(cx: Context, value: t.Value) -> t.List:
     """The type of a list whose length is about to change."""
     if value.is_static:
-        cx.refuse(heap.CHANGED_CONSTANT, "keep all that changes in the game's fields")
+        cx.refuse(heap.CHANGED_CONSTANT, FIELD_ADVICE)
     match kind := materialise(cx, value).type:
         case t.List():
             heap.will_change(cx, value)

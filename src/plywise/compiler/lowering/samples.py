@@ -13,6 +13,7 @@ from typing import Any
 from plywise.compiler.contents import container_in, held_by
 from plywise.compiler.fingerprint import is_fixed
 from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.advice import for_class
 from plywise.compiler.lowering.context import USES_NUMPY, Facts
 from plywise.compiler.lowering.inference import EXACT_NUMBERS, join, type_of, widen
 from plywise.compiler.lowering.objects import STAND_INS, is_plain, overridden
@@ -116,7 +117,7 @@ class Samples:
             return t.Ref(self._facts.position)
         kinds = dict.fromkeys(map(self._of_leaf, values))
         if len(kinds) > MAX_OPTIONS:
-            raise Unsupported(f"over {MAX_OPTIONS} kinds of {cls.__name__} are kept together", "keep fewer")
+            raise Unsupported(f"over {MAX_OPTIONS} kinds of {cls.__name__} are kept together", "keep numbers in their place, and choose by if and else")
         return functools.reduce(join, kinds)
 
     def _of_leaf(self, value: Any) -> t.Type:
@@ -128,9 +129,9 @@ class Samples:
         if is_array(value) and isinstance(kind, t.Array):
             return t.Array(kind.dtype, kind.axes)
         if isinstance(kind, t.Static) and not self._facts.schema.is_shared(value):
-            advice = "keep numbers, strings, enums, containers, arrays and instances of your own classes"
+            advice = "keep numbers, strings, enums, containers, arrays, top-level functions and your own objects"
             raise Unsupported(
-                f"a {type(value).__name__} is part of the state", advice_on(type(value)) or advice
+                f"a {type(value).__name__} is part of the state", for_class(type(value)) or advice
             )
         return kind
 
@@ -176,15 +177,6 @@ class Samples:
             for name in list(family.cells):
                 self._seed(family, name, new)
         return kind
-
-
-def advice_on(cls: type) -> str:
-    """How to rewrite a class of the user's that compiled code cannot hold. Empty for any other class."""
-    if is_fixed(cls.__module__):
-        return ""
-    if name := overridden(cls):
-        return f"give {cls.__name__}.{name} another name"
-    return f"keep the value in an attribute of {cls.__name__}, and do not derive it from its class"
 
 
 def is_instance_class(cls: type) -> bool:

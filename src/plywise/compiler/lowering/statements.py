@@ -226,7 +226,7 @@ def _import(cx: Context, node: ast.Import | ast.ImportFrom) -> None:
 
 def _define(cx: Context, node: ast.FunctionDef) -> None:
     if node.decorator_list:
-        cx.refuse("an inner function has a decorator", "define it at the top level")
+        cx.refuse("an inner function has a decorator", "define it at the top level, and pass it what it uses")
     spec, scope = node.args, cx.scope
     positional = [*spec.posonlyargs, *spec.args][::-1]
     pairs = [

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.compiler.library import dicts, subclasses
 from plywise.compiler.library import sequences as library
 from plywise.compiler.lowering import arrays, heap, lookup, numbers, objects, sequences, texts
@@ -46,7 +47,7 @@ def may_be_slice(key: arrays.Index) -> bool:
 def changeable(cx: Context, container: t.Value) -> t.Value:
     """A container that is about to be changed. A dict display turns out not to be a constant here."""
     if container.is_static and id(container.obj) not in cx.facts.displays:
-        cx.refuse(heap.CHANGED_CONSTANT, "keep all that changes in the game's fields")
+        cx.refuse(heap.CHANGED_CONSTANT, FIELD_ADVICE)
     return materialise(cx, container)
 
 

@@ -10,6 +10,7 @@ import functools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.compiler.lowering import guesses, lists, memory
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context, Restart, Scope, Variable
@@ -64,7 +65,7 @@ def assign(cx: Context, name: str, value: t.Value) -> None:
     """`name = value`."""
     scope = owner(cx.scope, name)
     if scope is None:
-        cx.refuse(f"{name} is changed outside the position", "keep all that changes in the game's fields")
+        cx.refuse(f"{name} is changed outside the position", FIELD_ADVICE)
     old = cx.variables.get((scope.number, name), UNASSIGNED)
     if isinstance(old.type, Box):
         with cx.using(is_watched=False):

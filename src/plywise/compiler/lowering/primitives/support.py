@@ -10,7 +10,8 @@ from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import get_attribute
 from plywise.compiler.lowering.callees import Generator
 from plywise.compiler.lowering.comparison import same
-from plywise.compiler.lowering.context import USES_NUMPY, Context
+from plywise.compiler.layout import BOXED
+from plywise.compiler.lowering.context import Demanded, USES_NUMPY, Context
 from plywise.compiler.lowering.convert import convert, materialise
 from plywise.compiler.lowering.dtypes import dtype_holding, scalar_type, supported_dtype
 from plywise.compiler.lowering.flow import dispatch
@@ -187,9 +188,7 @@ def _copied_position(cx: Context, position: t.Value) -> t.Value:
     assert isinstance(position.type, t.Ref)
     struct = position.type.struct
     if position.type.opened and struct.rebound:
-        cx.refuse(
-            "after() is called on a position whose lists may have been replaced", "copy it, and call play()"
-        )
+        raise Demanded(*(BOXED + name for name in struct.rebound))
     if struct.has_arena:
         graphs.begin(cx)
         return graphs.copied(cx, position, t.constant(False))
