@@ -19,6 +19,8 @@ def test_changed_constant(a):
 @refused("CHANCE")
 def test_random(a):
     return random.randrange(3)  # here
+
+
 @refused("deepcopy")
 def test_a_copy_by_pickle(a):
     return pickle.loads(pickle.dumps([a]))  # here

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-CHANCE_ADVICE = "make chance a move of its own, with turn = plywise.CHANCE, or use a plywise.Random"
+CHANCE_ADVICE = (
+    "make chance a move of its own, with turn = plywise.CHANCE, or in a hook use its plywise.Random"
+)
 FIELD_ADVICE = "keep all that changes in the game's fields, and leave out what is only a cache or a count"
 LOOP_ADVICE = "do the same in a function of your own"
 FAULT_ADVICE = {

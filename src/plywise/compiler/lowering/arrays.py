@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.compiler.library import array_indexing
 from plywise.compiler.library import arrays as library
 from plywise.compiler.lowering import memory, sequences
@@ -17,6 +16,7 @@ from plywise.compiler.lowering.flow import boolean, dispatch
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.numbers import as_float, as_index, fit_range, integer, is_number, to_int
 from plywise.compiler.native import WORD
+from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.compiler.text_codes import EMPTY_TEXT
 
 ADVICE = "loop over the array's items"

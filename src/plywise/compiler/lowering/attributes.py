@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from types import FunctionType, MemberDescriptorType, MethodDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any
 
-from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.compiler.contents import CONTENTS, held_by
 from plywise.compiler.layout import UNSET
 from plywise.compiler.library import ATTRIBUTES, arithmetic, containers, deques, support
@@ -26,6 +25,7 @@ from plywise.compiler.lowering.objects import ABSENT, member_of
 from plywise.compiler.lowering.sequences import remember
 from plywise.compiler.lowering.stores import store
 from plywise.compiler.lowering.subscripts import Slice
+from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.game import Bitboard, Game
 
 BOUNDS = ("start", "stop", "step")
@@ -349,7 +349,8 @@ def _member(cx: Context, receiver: t.Value, name: str, member: Any) -> t.Value:
         )
         if is_transient(receiver.type) or is_builtin:
             cx.refuse(
-                f"{t.describe(receiver.type)}.{name} is not supported", "work that value out in some other way"
+                f"{t.describe(receiver.type)}.{name} is not supported",
+                "work that value out in some other way",
             )
         cx.fail(reason, error=AttributeError)
     if isinstance(member, property):

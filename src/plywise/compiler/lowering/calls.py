@@ -16,6 +16,7 @@ from typing import Any
 from plywise.compiler.fingerprint import is_fixed
 from plywise.compiler.library import FUNCTIONS, OF_ANY_NUMBER, containers, records, sets
 from plywise.compiler.lowering import (
+    advice,
     lookup,
     methods,
     objects,
@@ -23,7 +24,6 @@ from plywise.compiler.lowering import (
     sequences,
     spreads,
 )
-from plywise.compiler.lowering import advice
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import Bound, BuiltinMethod
 from plywise.compiler.lowering.callees import Arguments, Callee, Generator
@@ -34,8 +34,8 @@ from plywise.compiler.lowering.functions import invoke
 from plywise.compiler.lowering.inference import runtime
 from plywise.compiler.lowering.registry import PRIMITIVES
 from plywise.compiler.lowering.samples import is_instance_class
-from plywise.compiler.refusal import CHANCE_ADVICE, LOOP_ADVICE
-from plywise.game import Bitboard, Game
+from plywise.compiler.refusal import LOOP_ADVICE
+from plywise.game import Bitboard
 from plywise.game.base import rule_of
 
 PURE = {abs, all, any, bool, chr, divmod, float, int, len, max, min, ord, pow, range, round, str, sum, tuple}
@@ -88,7 +88,10 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
             callable(obj) or isinstance(obj, t.Transient)
         ):
             if callee.type == t.POISON:
-                cx.refuse("the function that is called here depends on the path taken", "call each function in its own branch")
+                cx.refuse(
+                    "the function that is called here depends on the path taken",
+                    "call each function in its own branch",
+                )
             cx.fail(f"{t.describe(callee.type)} is called", error=TypeError)
         case Bound():
             return _call(cx, t.constant(obj.function), [obj.receiver, *arguments], keywords)

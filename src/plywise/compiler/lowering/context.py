@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.ir import Builder
-from plywise.compiler.refusal import FAULT_ADVICE, ERROR_SHIFT, Fault, Unsupported
+from plywise.compiler.refusal import ERROR_SHIFT, FAULT_ADVICE, Fault, Unsupported
 from plywise.compiler.refusal import Demanded as Demanded
 from plywise.compiler.syntax import Definition
 
@@ -296,7 +296,9 @@ class Context(Builder, abc.ABC):
         if error and (label := self._catch(error)):
             return label
         faults, errors = self.module.faults, self.facts.errors
-        status = faults.setdefault(Fault(*self.place, reason, signal, remedy, FAULT_ADVICE.get(reason, "")), len(faults) + 1)
+        status = faults.setdefault(
+            Fault(*self.place, reason, signal, remedy, FAULT_ADVICE.get(reason, "")), len(faults) + 1
+        )
         if error and CATCHES in self.facts.parameters:
             if error not in errors:
                 errors.append(error)

@@ -164,7 +164,7 @@ def widen(cell: t.Cell, kind: t.Type) -> None:
         if is_transient(content):
             raise Unsupported(
                 "a lambda, an inner function, a slice or a generator is stored here",
- "store a top-level function or a method, the bounds of a slice, or a list",
+                "store a top-level function or a method, the bounds of a slice, or a list",
             )
         if root is cell.root and root.held is before:  # Otherwise it holds itself, and joining changed it.
             if content != before:

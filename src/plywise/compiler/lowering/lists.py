@@ -4,7 +4,6 @@ On the heap, a list is a header that points to its items. In a position, it is i
 fixed number of items.
 """
 
-from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.compiler.layout import BOXED, GROWS
 from plywise.compiler.lowering import heap, memory
 from plywise.compiler.lowering import types as t
@@ -14,6 +13,7 @@ from plywise.compiler.lowering.flow import boolean, branch, count_up
 from plywise.compiler.lowering.heap import CAPACITY, FRONT, ITEMS, LENGTH
 from plywise.compiler.lowering.inference import widen
 from plywise.compiler.native import WORD
+from plywise.compiler.refusal import FIELD_ADVICE
 
 FIRST_CAPACITY = 16
 

@@ -117,7 +117,10 @@ class Samples:
             return t.Ref(self._facts.position)
         kinds = dict.fromkeys(map(self._of_leaf, values))
         if len(kinds) > MAX_OPTIONS:
-            raise Unsupported(f"over {MAX_OPTIONS} kinds of {cls.__name__} are kept together", "keep numbers in their place, and choose by if and else")
+            raise Unsupported(
+                f"over {MAX_OPTIONS} kinds of {cls.__name__} are kept together",
+                "keep numbers in their place, and choose by if and else",
+            )
         return functools.reduce(join, kinds)
 
     def _of_leaf(self, value: Any) -> t.Type:
@@ -129,7 +132,9 @@ class Samples:
         if is_array(value) and isinstance(kind, t.Array):
             return t.Array(kind.dtype, kind.axes)
         if isinstance(kind, t.Static) and not self._facts.schema.is_shared(value):
-            advice = "keep numbers, strings, enums, containers, arrays, top-level functions and your own objects"
+            advice = (
+                "keep numbers, strings, enums, containers, arrays, top-level functions and your own objects"
+            )
             raise Unsupported(
                 f"a {type(value).__name__} is part of the state", for_class(type(value)) or advice
             )

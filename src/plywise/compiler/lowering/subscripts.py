@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.compiler.library import dicts, subclasses
 from plywise.compiler.library import sequences as library
 from plywise.compiler.lowering import arrays, heap, lookup, numbers, objects, sequences, texts
@@ -17,6 +16,7 @@ from plywise.compiler.lowering.convert import materialise
 from plywise.compiler.lowering.flow import dispatch
 from plywise.compiler.lowering.inference import options_of
 from plywise.compiler.lowering.stores import MAY_RESIZE, store
+from plywise.compiler.refusal import FIELD_ADVICE
 
 Index = list[arrays.Index]
 """It has one entry, unless commas and slices are mixed as in NumPy."""

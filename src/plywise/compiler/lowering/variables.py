@@ -10,7 +10,6 @@ import functools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.compiler.lowering import guesses, lists, memory
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context, Restart, Scope, Variable
@@ -18,6 +17,7 @@ from plywise.compiler.lowering.convert import without_unbound
 from plywise.compiler.lowering.flow import UNASSIGNED
 from plywise.compiler.lowering.inference import widen
 from plywise.compiler.native import WORD, Parameter
+from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.compiler.syntax import Definition
 
 

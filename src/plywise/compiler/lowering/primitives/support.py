@@ -4,14 +4,14 @@ import random
 from typing import Any
 
 from plywise.compiler import native
+from plywise.compiler.layout import BOXED
 from plywise.compiler.library import iterables, positions, support
 from plywise.compiler.lowering import arrays, graphs, lists, memory, objects, sequences, subscripts
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.attributes import get_attribute
 from plywise.compiler.lowering.callees import Generator
 from plywise.compiler.lowering.comparison import same
-from plywise.compiler.layout import BOXED
-from plywise.compiler.lowering.context import Demanded, USES_NUMPY, Context
+from plywise.compiler.lowering.context import USES_NUMPY, Context, Demanded
 from plywise.compiler.lowering.convert import convert, materialise
 from plywise.compiler.lowering.dtypes import dtype_holding, scalar_type, supported_dtype
 from plywise.compiler.lowering.flow import dispatch
