@@ -31,7 +31,7 @@ def from_openspiel(game_or_state: Any, *, evaluate: Evaluation | None = None, ke
     return (OpenSpielPosition if evaluate is None else EstimatedPosition)(
         name=str(game),
         players=game.num_players(),
-        zero_sum=kind.utility.name == "ZERO_SUM",
+        zero_sum=kind.utility.name in ("ZERO_SUM", "CONSTANT_SUM"),
         chance=kind.chance_mode.name != "DETERMINISTIC",
         estimate=evaluate,
         identify=key,

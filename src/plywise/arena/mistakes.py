@@ -10,6 +10,7 @@ from typing import Any
 
 from plywise.engine import Engine, Result, kinds, methods
 from plywise.engine.utility_range import best_utility
+from plywise.engine.valuation import valuation_of
 from plywise.game import CHANCE, Game, Record
 
 BLUNDER_MARGINS = 3
@@ -58,7 +59,7 @@ def margin_for(start: Game, engine: Engine) -> float:
     for a game that is made for MCTS it is a share of the best utility.
     """
     if methods.choose(start, False, {}, False) == "mcts":
-        return SAMPLED_MARGIN * best_utility(start)
+        return SAMPLED_MARGIN * best_utility(start, valuation_of(start).even)
     rng, losses, depth = random.Random(0), [], 1 if start.chance else SAMPLE_DEPTH
     for _ in range(SAMPLE_GAMES):
         position = start
@@ -77,9 +78,9 @@ def margin_for(start: Game, engine: Engine) -> float:
 
 
 def _worth(start: Game, result: Result) -> float:
-    if result.ends_in is None or result.value == 0 or start.chance:
-        return float(result.value)
-    return math.inf if result.value > 0 else -math.inf
+    if not result._outranks_estimates or start.chance:
+        return float(result._lead)
+    return math.inf if result._lead > 0 else -math.inf
 
 
 def _mark(best: float, played: float, margin: float) -> str | None:

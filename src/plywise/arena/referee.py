@@ -10,8 +10,9 @@ from plywise.arena.openings import PASS
 from plywise.arena.plan import LARGEST_UTILITY, Outcome, Plan
 from plywise.arena.seats.seat import Forfeit, Ply, Seat, Turn
 from plywise.engine import contract, kinds
+from plywise.engine.valuation import valuation_of
 from plywise.game import CHANCE
-from plywise.game.base import copy_position
+from plywise.game.base import copy_position, ends_naturally
 
 
 class Referee:
@@ -63,6 +64,8 @@ class Referee:
                 self._play(self._ask())
                 moves, rolls = moves + 1, 0
         utilities = [contract.value_of(position, "utility", player) for player in range(position.players)]
+        if not ends_naturally(position):
+            utilities = [valuation_of(position).even] * position.players
         if all(abs(utility) < LARGEST_UTILITY for utility in utilities):
             self._utilities = [utility if type(utility) is int else float(utility) for utility in utilities]
         if len(set(self._seating)) == 1:  # It is compared with the other game of its pair.

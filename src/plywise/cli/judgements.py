@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rich.text import Text
 
 from plywise.cli.terminal import plain
-from plywise.front.wording import signed
+from plywise.front.wording import outcome_of, signed
 from plywise.game import Record
 from plywise.game.wording import counted
 
@@ -69,4 +69,4 @@ def summary(record: Record, marks: Counter[tuple[int, str | None]]) -> Text:
 def _value(result: "Result") -> str:
     if result.ends_in is None:
         return signed(result.value)
-    return f"{'win' if result.value > 0 else 'loss' if result.value < 0 else 'draw'} in {result.ends_in}"
+    return f"{outcome_of(result)} in {result.ends_in}"

@@ -38,7 +38,7 @@ def answer_of(root: Game, result: "Result", has_alternatives: bool = False) -> A
 
 def value_text(result: "Result") -> Text:
     """A value, in colour if it is a finished game's."""
-    colour = "green" if result.value > 0 else "red" if result.value < 0 else "blue"
+    colour = "green" if result._lead > 0 else "red" if result._lead < 0 else "blue"
     return Text(signed(result.value), "bold" if result.ends_in is None else f"bold {colour}")
 
 

@@ -89,7 +89,7 @@ def in_full(result: "MatchResult") -> RenderableType:
 def _utilities(result: "MatchResult") -> dict[str, RenderableType]:
     """They are left out where they would only repeat the score."""
     start, means, intervals = result._plan.start, result.utilities, result.utility_intervals
-    sizes = {abs(utility) for outcome in result._outcomes for utility in outcome.utilities or ()} - {0}
+    sizes = {max(each.utilities) - min(each.utilities) for each in result._outcomes if each.utilities} - {0}
     is_duel = start.players == 2 and start.zero_sum
     if means is None or intervals is None or (is_duel and len(sizes) < 2):
         return {}

@@ -1,6 +1,7 @@
 """`search` and `solve` for two players with opposite aims, no chance and nothing hidden."""
 
 import dataclasses
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -80,17 +81,24 @@ def _solve_with_cycles(position: Game, workshop: Workshop) -> Result | None:
 
 
 def _solve_by_search(position: Game, workshop: Workshop, compiled: bool, cause: str) -> Result:
-    return last_resort(position, lambda: _search_as_usual(position, workshop), workshop.crew, compiled, cause)
+    return last_resort(
+        position, functools.partial(_search_as_usual, position, workshop), workshop.crew, compiled, cause
+    )
 
 
 def last_resort(
-    position: Game, search: Callable[[], Result], crew: Crew, compiled: bool, cause: str
+    position: Game, search: Callable[[bool], Result], crew: Crew, compiled: bool, cause: str
 ) -> Result:
-    """For a game that has no end to search to. A forced win can still be proven."""
+    """For a game that has no end to search to. A forced win can still be proven.
+
+    `search` is told whether to be exact. It is if every line repeats, since only then do the rules end it.
+    """
     is_unlimited = crew.limits == Limits()
     if is_unlimited:
         crew.limits = Limits(nodes=crew.nodes + LAST_RESORT_NODES[compiled])
-    result = search()
+    result = search(False)
+    if not result.proven and result.depth == MAX_PLY and "draw_clock" in position.__anatomy__.hooks:
+        result = exact if (exact := search(True)).proven else result
     if result.proven or not is_unlimited or crew.is_stopped:
         return result
     raise LimitError(
@@ -99,9 +107,9 @@ def last_resort(
     )
 
 
-def _search_as_usual(position: Game, workshop: Workshop) -> Result:
-    selectivity = root.selectivity_for(position, False, {})
-    return search(Question(position, selectivity, model=model_for(position, None, False)), workshop)
+def _search_as_usual(position: Game, workshop: Workshop, exact: bool = False) -> Result:
+    selectivity = root.selectivity_for(position, exact, {})
+    return search(Question(position, selectivity, exact, model=model_for(position, None, exact)), workshop)
 
 
 def _probes(workshop: Workshop) -> list[Callable[[Any], None]]:

@@ -147,9 +147,9 @@ def alphabeta(
         if is_on_line:
             line.clear(worker, ply + 1)
         if rules.has_ended(child):
-            score, is_settled = rules.outcome(worker, child, player, ply + 1), True
+            score, is_settled = estimates.outcome(worker, ply + 1, player), True
         elif repetition.is_drawn(worker, child, ply + 1):
-            score, is_settled = as_score(0), False
+            score, is_settled = as_score(0), worker.exact
         else:
             ordering.note_move(worker, ply, ordering.code_of(move, player))
             full, reduced = _child_depths(worker, ply, depth, number, word, is_on_line, expects_cut)
@@ -232,6 +232,8 @@ def _principal_variation(
 def _can_use(worker: Worker, entry: table.Entry, ply: int, depth: int) -> bool:
     if not worker.aids & ordering.TABLE:
         return False
+    if worker.is_plain and entry.settled and repetition.is_clock_running(worker.positions[ply]):
+        return False  # Its score does not say whether the game ends before the clock runs out.
     is_deep_enough = entry.depth == depth if worker.exact else entry.depth >= depth or entry.settled
     return is_deep_enough and repetition.can_trust(worker, worker.positions[ply], ply, entry.score, entry.age)
 

@@ -8,6 +8,9 @@ from plywise.engine.score import INTERPRETED
 from plywise.engine.worker import Position, Worker
 from plywise.game import CHANCE
 
+INSIDE = 1e-9
+"""An estimate beyond the utilities is put this share of their range inside it."""
+
 
 @inline
 def turn_of(worker: Worker, position: Position) -> int:
@@ -19,17 +22,32 @@ def turn_of(worker: Worker, position: Position) -> int:
 
 
 @inline
-def utility_of(position: Position, player: int) -> float:
+def utility_of(worker: Worker, position: Position, player: int) -> float:
     """What a game that has ended is worth."""
     if has_hook(position, "drawn") and not position.is_over():
-        return 0.0
+        return worker.even
     return _checked(position.number(AS_UTILITY, player) if INTERPRETED else float(position.utility(player)))
 
 
 @inline
-def evaluation_of(position: Position, player: int) -> float:
-    """What the game's own `evaluate` says."""
-    return _checked(position.number(AS_ESTIMATE, player) if INTERPRETED else float(position.evaluate(player)))
+def evaluation_of(worker: Worker, position: Position, player: int) -> float:
+    """What the game's own `evaluate` says, on the scale of the utilities."""
+    estimate = position.number(AS_ESTIMATE, player) if INTERPRETED else float(position.evaluate(player))
+    return squeezed(worker, estimate)
+
+
+@inline
+def squeezed(worker: Worker, estimate: float) -> float:
+    """An estimate on the scale of the utilities. One of another scale keeps its order among its like."""
+    least, most = worker.least_estimate, worker.most_estimate
+    if worker.knee == 0.0:
+        value = _checked(estimate) + (worker.even - worker.even_estimate)
+        if least <= value <= most:
+            return value
+        return most - (most - least) * INSIDE if value > most else least + (most - least) * INSIDE
+    lead = _checked(estimate) - worker.even_estimate
+    reach = (most - least) / 2 * (1 - worker.knee / (abs(lead) + worker.knee))
+    return (least + most) / 2 + (reach if lead > 0 else -reach)
 
 
 @inline

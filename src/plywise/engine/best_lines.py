@@ -3,7 +3,7 @@
 import dataclasses
 from typing import Any, NamedTuple
 
-from plywise.engine import contract, root
+from plywise.engine import root
 from plywise.engine.aspiration import search_window, search_with_aspiration
 from plywise.engine.question import Question
 from plywise.engine.result import Result, result_of, result_with
@@ -12,12 +12,14 @@ from plywise.engine.running.kernel import Runner
 from plywise.engine.worker import LEAD, NO_MOVE
 
 
-def _value_of(runner: Runner, question: Question, score: int) -> float:
+def value_of_estimate(runner: Runner, question: Question, score: int) -> float:
     """An estimate's score in the game's units."""
     value = runner.kernel.scale.value(score)
     if question.model is not None:
-        return question.model._value_of(int(value))
-    return int(value) if value.denominator == 1 else float(value)
+        lead = question.model._value_of(int(value))
+    else:
+        lead = int(value) if value.denominator == 1 else float(value)
+    return lead + runner.kernel.valuation.even_estimate  # type: ignore[no-any-return]
 
 
 def with_leader(runner: Runner, question: Question, best: Result) -> Result:
@@ -29,7 +31,7 @@ def with_leader(runner: Runner, question: Question, best: Result) -> Result:
     (move,), _ = runner.replay([label])
     if move == best.move:
         return best
-    return dataclasses.replace(best, move=move, line=[move], value=_value_of(runner, question, score))
+    return dataclasses.replace(best, move=move, line=[move], value=value_of_estimate(runner, question, score))
 
 
 class _Line(NamedTuple):
@@ -91,15 +93,17 @@ class BestLines:
         kernel, score, proven = self.runner.kernel, found.score, found.is_settled
         may_be_repetition = score == 0 and ("draw_clock" in self.root.__anatomy__.hooks or self.runner.loan)
         if found.moves is not None and not (score == 0 and self.runner.loan):
-            value = _value_of(self.runner, self.question, score)
-            return result_with(value, None, found.moves, crew, depth=depth, proven=proven, compiled=True)
+            value = value_of_estimate(self.runner, self.question, score)
+            return result_with(kernel, value, None, found.moves, crew, depth=depth, proven=proven)
         line, end = self.runner.replay(found.labels)
-        result = result_of(self.root, line, end, crew, depth=depth, proven=proven, compiled=kernel.compiled)
+        result = result_of(kernel, line, end, crew, depth=depth, proven=proven)
         if kernel.scale.is_decisive(score):
-            return dataclasses.replace(result, proven=proven or self._is_utmost(line[0], result.value))
+            return dataclasses.replace(result, proven=proven or self._is_utmost(line[0], result._lead))
         if self.question.model is not None and result.ends_in is None:
-            return dataclasses.replace(result, value=_value_of(self.runner, self.question, score))
-        return dataclasses.replace(result, value=0) if may_be_repetition and result.value else result
+            return dataclasses.replace(result, value=value_of_estimate(self.runner, self.question, score))
+        return (
+            dataclasses.replace(result, value=result._even) if may_be_repetition and result._lead else result
+        )
 
     def _is_utmost(self, move: Any, utility: float) -> bool:
         """Whether a forced win is the greatest there can be, or a forced loss the worst.
@@ -108,9 +112,9 @@ class BestLines:
         """
         least, most = -self.runner.kernel.best_utility, self.runner.kernel.best_utility
         if "bounds" in self.root.__anatomy__.hooks:
-            player = int(self.root.turn)
-            least, most = contract.bounds_of(self.root, player)
+            player, bounds_of = int(self.root.turn), self.runner.kernel.valuation.bounds_of
+            least, most = bounds_of(self.root, player)
             if utility < 0 and (len(self.scores) > 1 or len(self.allowed) < len(self.labels)):
                 child = self.root.after(move)
-                least = utility if child.is_over() else contract.bounds_of(child, player)[0]
+                least = utility if child.is_over() else bounds_of(child, player)[0]
         return 0 < utility >= most or 0 > utility <= least

@@ -59,7 +59,7 @@ def value_of(position: Game, method: str, argument: Any) -> Any:
     value = getattr(position, method)(argument)
     if type(value) is int or (type(value) is float and value == value):
         return value
-    return _number(value, f"{method}({argument!r})", position)
+    return as_number(value, f"{method}({argument!r})", position)
 
 
 def bounds_of(position: Any, player: int) -> tuple[Any, Any]:
@@ -67,7 +67,7 @@ def bounds_of(position: Any, player: int) -> tuple[Any, Any]:
     bounds, call = position.bounds(player), f"bounds({player})"
     if not isinstance(bounds, tuple | list) or len(bounds) != 2:
         raise RulesError(f"{call} returned {bounds!r} in {position!r}: return the least and the most")
-    least, most = (_number(bound, call, position) for bound in bounds)
+    least, most = (as_number(bound, call, position) for bound in bounds)
     if least > most:
         raise RulesError(f"{call} returned {bounds!r} in {position!r}: the least comes first")
     return least, most
@@ -98,15 +98,10 @@ def symmetries_of(position: Any) -> list[list[int]]:
     return symmetries
 
 
-def zero_sum_value(position: Game, method: str, player: int) -> Any:
-    """`value_of`, once it is clear that the other player's value is its negative."""
-    own, other = value_of(position, method, player), value_of(position, method, 1 - player)
-    is_rounded = isinstance(own, float) and math.isclose(own, -other, rel_tol=ROUNDING, abs_tol=ROUNDING)
-    if own != -other and not is_rounded:
-        values = f"{own!r} for player {player} and {other!r} for player {1 - player}"
-        advice = "Return one player's worth minus the other's, or set zero_sum = False"
-        raise RulesError(f"{method}() is not zero-sum: it gives {values} in {position!r}. {advice}")
-    return own
+def is_about(one: Any, other: Any) -> bool:
+    """Whether two values are equal, but for the rounding of floats."""
+    is_float = isinstance(one, float) or isinstance(other, float)
+    return bool(one == other or (is_float and math.isclose(one, other, rel_tol=ROUNDING, abs_tol=ROUNDING)))
 
 
 def coarse_rank(priority: Any) -> int:
@@ -173,7 +168,8 @@ def _check_key_and_clock(position: Game, hooks: frozenset[str]) -> None:
         clock_of(position)
 
 
-def _number(value: Any, call: str, position: Game) -> Any:
+def as_number(value: Any, call: str, position: Game) -> Any:
+    """What a call returned, as one of Python's own numbers."""
     if hasattr(value, "dtype") and getattr(value, "ndim", 1) == 0:
         value = value.item()
     if isinstance(value, numbers.Real) and value == value:

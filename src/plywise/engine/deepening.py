@@ -29,9 +29,7 @@ class Deepening:
     def run(self, kernel: Kernel, runners: list[Runner]) -> Result:
         """Search with a thread for each runner. Only the first reports: the others fill the table for it."""
         if self.root.is_over():
-            return result_of(
-                self.root, [], self.root, self.crew, depth=0, proven=True, compiled=kernel.compiled
-            )
+            return result_of(kernel, [], self.root, self.crew, depth=0, proven=True)
         contract.turn_of(self.root)
         for runner in runners:
             runner.aim(by_length=not self.question.exact, uses_candidates=not self.question.exact)
@@ -43,7 +41,7 @@ class Deepening:
         self.crew.run(runners, self._deepen)
         if self.best is None and self.question.selectivity.quiescence:
             self._search_plainly(runners[0])
-        best = with_leader(runners[0], self.question, self.best) if self.best else self._unsearched()
+        best = with_leader(runners[0], self.question, self.best) if self.best else self._unsearched(kernel)
         if runners[0].loan is not None:
             best = runners[0].loan.guided(best, self.question.moves)
         return dataclasses.replace(
@@ -58,9 +56,9 @@ class Deepening:
         self.crew.spare(runner, NO_LIMIT)
         self.crew.run([runner], self._deepen)
 
-    def _unsearched(self) -> Result:
+    def _unsearched(self, kernel: Kernel) -> Result:
         move = (self.question.moves or contract.moves_of(self.root))[0]
-        estimate = result_of(self.root, [], self.root, self.crew, depth=0, proven=False, compiled=False)
+        estimate = result_of(kernel, [], self.root, self.crew, depth=0, proven=False)
         model = self.question.model
         value = estimate.value if model is None else model.evaluate(self.root, self.root.turn)
         return dataclasses.replace(estimate, move=move, value=value, line=[move])
@@ -115,5 +113,5 @@ class Deepening:
     def _look_for_sooner_win(self, short: ShortWins) -> None:
         best = self.best
         assert best is not None
-        if best.value and best.ends_in and short.has_sooner_end(best.ends_in, best.value > 0):
+        if best._lead and best.ends_in and short.has_sooner_end(best.ends_in, best._lead > 0):
             self._report(short.lines, best.depth)

@@ -3,10 +3,11 @@
 import math
 
 from plywise.compiler.native import bits_float, has_hook, inline
+from plywise.engine import rules
 from plywise.engine.learned import sums
 from plywise.engine.learned.records import CORRECTS, EITHER, LEARNED, MAX_SCORE
-from plywise.engine.score import Score, as_number, estimate_near, estimated
-from plywise.engine.worker import Move, Position, Worker
+from plywise.engine.score import Score, as_estimate, as_number, estimate_near, utility_in
+from plywise.engine.worker import CEILING, Move, Position, Worker
 
 
 @inline
@@ -37,7 +38,26 @@ def estimate(worker: Worker, ply: int, mover: int) -> Score:
 @inline
 def own_estimate(worker: Worker, ply: int, mover: int) -> Score:
     """`estimate`, by the game's `evaluate`."""
-    return estimated(worker.positions[ply].evaluate(mover))
+    return rules.evaluation(worker, worker.positions[ply], mover)
+
+
+@inline
+def outcome(worker: Worker, ply: int, player: int) -> Score:
+    """The score of the finished game at `ply`, as it compares with estimates."""
+    return among_estimates(worker, rules.outcome(worker, worker.positions[ply], player, ply))
+
+
+@inline
+def among_estimates(worker: Worker, score: Score) -> Score:
+    """Where `evaluate` estimates the utility, a finished game's score is just that of an equal estimate.
+
+    Outside an exact search the best and the worst utility there are keep their rank, so that they are proven.
+    """
+    if not worker.is_plain or (abs(score) >= worker.scores[CEILING] and not worker.exact):
+        return score
+    if uses_model(worker):
+        return estimate_near(utility_in(score) * bits_float(worker.model[0].resolution))
+    return as_estimate(score)
 
 
 @inline

@@ -5,7 +5,7 @@ It is plain alpha-beta on the prover's stacks. It only ever changes an order, so
 
 from plywise.compiler.native import heap_mark, heap_release, inline
 from plywise.engine import ordering, rules
-from plywise.engine.score import Score, as_number, estimated, infinity, win
+from plywise.engine.score import Score, as_number, infinity, win
 from plywise.engine.worker import MAX_PLY, Worker
 
 FIRST_REMAINING, REMAINING_PER_PLY, DEEPEST = 12, 3, 6
@@ -25,7 +25,7 @@ def _search(worker: Worker, slot: int, ply: int, start: int, depth: int, alpha: 
     position = worker.positions[slot]
     player = rules.mover(position)
     if depth == 0:
-        return estimated(position.evaluate(player))
+        return rules.evaluation(worker, position, player)
     end, mark = rules.generate(worker, position, start), heap_mark()
     for index in range(end - start):
         word = ordering.priority_of(position, worker.moves[start + index]) if depth > 1 else 0

@@ -97,7 +97,7 @@ def _rank_by_evaluation(
         rules.follow(worker, ply, worker.moves[start + index], index)
         rules.play(worker, position, child, worker.moves[start + index])
         if rules.has_ended(child):
-            score = rules.outcome(worker, child, player, ply + 1)
+            score = estimates.outcome(worker, ply + 1, player)
         else:
             score = estimates.estimate(worker, ply + 1, rules.mover(child))
             score = score if child.turn == player else -score

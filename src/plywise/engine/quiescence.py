@@ -63,7 +63,7 @@ def quiesce(worker: Worker, ply: int, start: int, plies_left: int, alpha: Score,
         if beta - alpha > 1:
             line.clear(worker, ply + 1)
         if rules.has_ended(child):
-            score = rules.outcome(worker, child, player, ply + 1)
+            score = estimates.outcome(worker, ply + 1, player)
         elif repetition.is_drawn(worker, child, ply + 1):
             score = as_score(0)
         else:

@@ -66,9 +66,15 @@ def _is_drawn(worker: Worker, position: Position, ply: int, once_is_enough: bool
 
 
 @inline
+def is_clock_running(position: Position) -> bool:
+    """Whether the moves before a position count towards a draw."""
+    return has_hook(position, "draw_clock") and bool(position.draw_clock()[0] > 0)
+
+
+@inline
 def can_store(worker: Worker, position: Position) -> bool:
     """Whether the table may have this position's score. An exact one must not depend on the past."""
-    return not (has_hook(position, "draw_clock") and worker.exact and position.draw_clock()[0] > 0)
+    return not (worker.exact and is_clock_running(position))
 
 
 @inline

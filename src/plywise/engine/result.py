@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from plywise.engine import contract, kinds
+from plywise.engine import kinds
 from plywise.engine.running.crew import Crew
+from plywise.engine.running.kernel import Kernel
+from plywise.engine.valuation import Valuation
 from plywise.game import Game
 
 
@@ -42,24 +44,38 @@ class Result:
     """After solving a game with hidden information: the mean of what the players' best responses gain."""
     strategy: Any = None
     """After that too: the `Strategy` that was found."""
+    _even: Any = field(default=0, repr=False, compare=False)
+    _is_plain: bool = field(default=False, repr=False, compare=False)
+
+    @property
+    def _lead(self) -> Any:
+        """How far `value` is above that of an even game."""
+        return self.value - self._even
+
+    @property
+    def _for_opponent(self) -> Any:
+        """`value`, for the other of two players."""
+        return Valuation(self._even).for_opponent(self.value)
+
+    @property
+    def _outranks_estimates(self) -> bool:
+        """Whether it is a win above every estimate, or a loss below every one."""
+        return self.ends_in is not None and self._lead != 0 and not self._is_plain
 
 
-def result_of(
-    root: Game, line: list[Any], end: Game, crew: Crew, *, depth: int, proven: bool, compiled: bool
-) -> Result:
+def result_of(kernel: Kernel, line: list[Any], end: Game, crew: Crew, *, depth: int, proven: bool) -> Result:
     """The result whose value is that of `end`, the position after `line`. Python's own rules give it."""
-    is_duel = root.players == 2 and root.zero_sum
-    value_of = contract.zero_sum_value if is_duel else contract.value_of
-    is_over = bool(end.is_over())
-    value = value_of(end, "utility" if is_over else "evaluate", kinds.viewer_of(root))
-    ends_in = len(line) if is_over else None
-    return result_with(value, ends_in, line, crew, depth=depth, proven=proven, compiled=compiled)
+    value = kernel.valuation.value_of(end, kinds.viewer_of(kernel.root))
+    return result_with(
+        kernel, value, len(line) if end.is_over() else None, line, crew, depth=depth, proven=proven
+    )
 
 
 def result_with(
-    value: Any, ends_in: int | None, line: list[Any], crew: Crew, *, depth: int, proven: bool, compiled: bool
+    kernel: Kernel, value: Any, ends_in: int | None, line: list[Any], crew: Crew, *, depth: int, proven: bool
 ) -> Result:
     """The result whose value is already known."""
+    valuation = kernel.valuation
     return Result(
         move=line[0] if line else None,
         value=value,
@@ -69,5 +85,9 @@ def result_with(
         depth=depth,
         nodes=crew.nodes,
         seconds=crew.seconds,
-        compiled=compiled,
+        compiled=kernel.compiled,
+        _even=valuation.even_estimate
+        if ends_in is None and not (proven or kernel.root.chance)
+        else valuation.even,
+        _is_plain=valuation.is_plain,
     )

@@ -11,18 +11,22 @@ from plywise.compiler.native import (
     has_hook,
     inline,
     note,
+    parameter,
     rehearsal,
     relocated,
     settle,
     signed,
     stream,
 )
-from plywise.engine.score import INTERPRETED, Score, as_score, finished
+from plywise.engine.score import INTERPRETED, Score, as_score, estimated, finished
 from plywise.engine.worker import CEILING, MAX_MOVES, Move, Position, Stopped, TooManyMoves, Worker
 from plywise.game import Bitboard
 
 TURN = 0x5851F42D4C957F2D
 """Mixed into the key that a game's hook gives, so that the hook need not say whose turn it is."""
+OFF_CENTRE_VALUES = "off-centre values"
+OFF_CENTRE = parameter(OFF_CENTRE_VALUES)
+"""The players' values add up to a constant other than 0, so a score stands for a lead over an even share."""
 
 
 def prepare(worker: Worker, positions: int) -> None:
@@ -144,7 +148,22 @@ def outcome(worker: Worker, position: Position, player: int, ply: int) -> Score:
     """The score of a game that has ended."""
     if has_hook(position, "drawn") and not position.is_over():
         return as_score(0)
-    return finished(position.utility(player), nearness_at(worker, ply))
+    if not OFF_CENTRE:
+        return finished(position.utility(player), nearness_at(worker, ply))
+    own = float(position.utility(player))
+    lead = (own - float(position.utility(1 - player))) / 2 if worker.players == 2 else own - worker.even
+    return finished(lead, nearness_at(worker, ply))
+
+
+@inline
+def evaluation(worker: Worker, position: Position, player: int) -> Score:
+    """The score of an unfinished game, by its `evaluate`."""
+    if not OFF_CENTRE:
+        return estimated(position.evaluate(player))
+    own = float(position.evaluate(player))
+    if worker.players == 2:
+        return estimated((own - float(position.evaluate(1 - player))) / 2)
+    return estimated(own - worker.even_estimate)
 
 
 @inline
@@ -153,6 +172,8 @@ def limits(worker: Worker, position: Position, player: int, ply: int) -> tuple[S
     soonest = nearness_at(worker, ply + 1)
     if has_hook(position, "bounds"):
         least, most = position.bounds(player)
+        if OFF_CENTRE:
+            return _lower(least - worker.even, soonest), _upper(most - worker.even, soonest)
         return _lower(least, soonest), _upper(most, soonest)
     ceiling = worker.scores[CEILING]
     return -(ceiling + soonest), ceiling + soonest

@@ -107,10 +107,16 @@ def as_number(estimate: Score) -> float:
 
 
 @inline
+def as_estimate(score: Score) -> Score:
+    """The score of an estimate that equals the utility of a finished game."""
+    size = max(abs(score) - win(), 0) >> (WIDE_NEARNESS_BITS if WIDE else NARROW_NEARNESS_BITS)
+    return -size if score < 0 else size
+
+
+@inline
 def utility_in(score: Score) -> float:
     """The utility that a finished game's score stands for, near enough."""
-    size = as_number(max(abs(score) - win(), 0) >> (WIDE_NEARNESS_BITS if WIDE else NARROW_NEARNESS_BITS))
-    return -size if score < 0 else size
+    return as_number(as_estimate(score))
 
 
 @inline

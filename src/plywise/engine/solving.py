@@ -27,7 +27,7 @@ def prove_value(kernel: Kernel, runners: list[Runner], crew: Crew) -> Result | N
     """The proven result, or None if a limit comes first. The threads race, and share what they prove."""
     root = kernel.root
     if root.is_over():
-        return result_of(root, [], root, crew, depth=0, proven=True, compiled=kernel.compiled)
+        return result_of(kernel, [], root, crew, depth=0, proven=True)
     contract.turn_of(root)
     finishers: list[tuple[Runner, int]] = []
 
@@ -53,12 +53,10 @@ def proven_result(runner: Runner, score: int, crew: Crew) -> Result:
     kernel, length = runner.kernel, runner.worker.line_length
     if runner.worker.is_spelt_out:
         line = runner.words("line_moves", length)
-        result = result_with(
-            runner.worker.total, length, line, crew, depth=length, proven=True, compiled=True
-        )
+        result = result_with(kernel, runner.worker.total, length, line, crew, depth=length, proven=True)
     else:
         line, end = runner.replay(runner.words("line", length))
-        result = result_of(kernel.root, line, end, crew, depth=length, proven=True, compiled=kernel.compiled)
+        result = result_of(kernel, line, end, crew, depth=length, proven=True)
     if abs(result.value) != math.inf:
         _confirm(kernel.scale, score, result)
     return result
@@ -74,8 +72,10 @@ def _call(runner: Runner, entry: Entry) -> None:
 def _confirm(scale: Scale, score: int, result: Result) -> None:
     """Wrong hooks can make a proof wrong. Often its line then ends in another utility, which shows it."""
     least, most = scale.band(score)
-    if not least <= scale.finished(result.value) <= most:
-        found = f"the proof gives {float(scale.value(score)):g}, but its line ends in {result.value!r}"
+    proven = scale.value(score) + result._even
+    is_rounded = result._even and contract.is_about(proven, result.value)
+    if not is_rounded and not least <= scale.finished(result._lead) <= most:
+        found = f"the proof gives {float(proven):g}, but its line ends in {result.value!r}"
         raise RulesError(f"{contract.CONTRADICTION}: {found}. `plywise check` may find the cause")
 
 
@@ -106,7 +106,7 @@ def _bounds_of_root(runner: Runner) -> tuple[int, int] | None:
     root, scale, nearness = runner.kernel.root, runner.kernel.scale, runner.worker.nearness
     if "bounds" not in root.__anatomy__.hooks:
         return None
-    least, most = contract.bounds_of(root, int(root.turn))
+    least, most = runner.kernel.valuation.bounds_of(root, int(root.turn))
     if math.inf in (-least, most) or not (scale.holds(least) and scale.holds(most)):
         return None
     return scale.finished(least, nearness * (least < 0)), scale.finished(most, nearness * (most > 0))
@@ -149,12 +149,12 @@ def solve_by_graph(kernel: Kernel, crew: Crew) -> Result | None:
     if not crew.call(runner, graph.solve_graph, SHARE):
         return None
     line, end = runner.replay(runner.words("line", runner.worker.line_length))
-    result = result_of(kernel.root, line, end, crew, depth=len(line), proven=True, compiled=kernel.compiled)
+    result = result_of(kernel, line, end, crew, depth=len(line), proven=True)
     if result.ends_in is not None:
         return result
     if runner.score():
         raise LimitError(f"perfect play is longer than {LONGEST_LINE:,} moves")
-    return dataclasses.replace(result, value=0)
+    return dataclasses.replace(result, value=kernel.valuation.even)
 
 
 def graph_capacity(kernel: Kernel) -> int:

@@ -49,7 +49,7 @@ def search(question: Question, workshop: Workshop) -> Result:
         crew.limits = limits
     if trial.proven or crew.is_stopped:
         return trial
-    depth, is_won = trial.depth, trial.ends_in is not None and trial.value > 0
+    depth, is_won = trial.depth, trial.ends_in is not None and trial._lead > 0
     is_narrow = depth >= LEAST_DEPTH and nodes.get(depth, 0) <= SLOW_GROWTH * nodes.get(depth // 2, 0)
     if not (is_won or is_narrow or _ends_within(question.position, int(depth / REACH))):
         return methods.search(dataclasses.replace(question, algorithm="mcts"), workshop)

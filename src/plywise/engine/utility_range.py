@@ -26,9 +26,9 @@ class _Unknown(Exception):
     """An expression may have any value."""
 
 
-def best_utility(position: Game) -> float:
-    """No finished game is worth more than this to anyone, or less than its negative."""
-    least, most = utility_span(position)
+def best_utility(position: Game, even: float = 0) -> float:
+    """No finished game gives anyone a greater lead over `even` than this, or less than its negative."""
+    least, most = (bound - even for bound in utility_span(position))
     if position.players == 2 and position.zero_sum:
         return max(0, min(most, -least))
     return max(most, -least)
@@ -36,11 +36,16 @@ def best_utility(position: Game) -> float:
 
 def utility_span(position: Game) -> tuple[float, float]:
     """The least and the most that a finished game is worth to anyone. Infinite if that cannot be told."""
-    try:
-        values = _Reader(position, rule_of(type(position).utility), 0).results()
-    except (_Unknown, Unsupported, RecursionError):
-        values = set()
+    values = possible_utilities(position)
     return min(values, default=-math.inf), max(values, default=math.inf)
+
+
+def possible_utilities(position: Game) -> set[Any]:
+    """All that `utility` can return, and perhaps more. It is empty if that cannot be told."""
+    try:
+        return _Reader(position, rule_of(type(position).utility), 0).results()
+    except (_Unknown, Unsupported, RecursionError):
+        return set()
 
 
 class _Reader:

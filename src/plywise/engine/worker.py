@@ -66,6 +66,15 @@ class Worker(Record):
     allowed: Buffer[int]
     """If the root is restricted: for the label of each of its moves, whether to search it."""
 
+    # The fields of `Valuation`, and of its `Squeeze`.
+    even: float
+    even_estimate: float
+    """It is 0 for a game with no `evaluate`."""
+    is_plain: bool
+    least_estimate: float
+    most_estimate: float
+    knee: float
+
     # The techniques of `Selectivity`. `futility` is the bits of a float.
     quiescence: bool
     extensions: bool

@@ -47,7 +47,7 @@ class Workshop:
         if self._scale is not None and self._scale.generation is not None:
             self.table.clear()  # Its scores have labels, which only that scale can read.
         self._scale = kernel.scale
-        self.table.begin((kernel.rules, kernel.program, purpose, self.endgames))
+        self.table.begin((kernel.rules, kernel.program, kernel.valuation, purpose, self.endgames))
         earlier = iter(self._runners)
         count = self.threads if kernel.compiled else 1
         self._runners = runners = [Runner(kernel, after=next(earlier, None)) for _ in range(count)]

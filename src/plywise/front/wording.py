@@ -28,9 +28,14 @@ def signed(value: Any) -> str:
     return "0" if value == 0 else f"+{digits}" if value > 0 else digits
 
 
+def outcome_of(result: "Result") -> str:
+    """What the finished game that gave a result's value is for the player to move."""
+    return "win" if result._lead > 0 else "loss" if result._lead < 0 else "draw"
+
+
 def verdict(result: "Result") -> str:
     """What a result's value means for the player to move."""
-    outcome = "win" if result.value > 0 else "loss" if result.value < 0 else "draw"
+    outcome = outcome_of(result)
     if result.ends_in == 0:
         return "the game is over"
     if result.exploitability is not None:

@@ -47,11 +47,15 @@ class Anatomy:
     checks: bool
     rank_by_length: bool
     interpreted: bool
+    estimates_utility: bool | None
+    """Whether `evaluate` is on the utility's scale, or None if seeded games are to tell."""
     has_plain_data: bool
     """Whether a class attribute is neither a field, a setting nor a method, so that it may be state too."""
 
 
-def dissect(game: type, checks: bool, rank_by_length: bool, interpreted: bool) -> Anatomy:
+def dissect(
+    game: type, checks: bool, rank_by_length: bool, interpreted: bool, estimates_utility: bool | None = None
+) -> Anatomy:
     """Read the declarations of a class."""
     fields: dict[str, Field] = {}
     settings: dict[str, None] = {}
@@ -75,7 +79,9 @@ def dissect(game: type, checks: bool, rank_by_length: bool, interpreted: bool) -
         for name, member in vars(base).items()
     )
     hooks = marked_hooks(game)
-    return Anatomy(fields, tuple(settings), hooks, checks, rank_by_length, interpreted, has_plain_data)
+    return Anatomy(
+        fields, tuple(settings), hooks, checks, rank_by_length, interpreted, estimates_utility, has_plain_data
+    )
 
 
 def mentions(game: type, name: str, but_not: type) -> bool:

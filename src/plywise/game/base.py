@@ -50,6 +50,7 @@ class Game:
     - `checks=False` leaves index, overflow and division checks out of the compiled rules.
     - `rank_by_length=False` lets `solve` take any of the moves of best utility, not the soonest win.
     - `interpreted=True` leaves the rules uncompiled, with no warning.
+    - `estimates_utility=True` or `False` says whether `evaluate` is on the scale of `utility`.
     """
 
     __slots__ = ("__dict__", "__weakref__", "_parent", "_past", "_played", "_schema")
@@ -65,15 +66,19 @@ class Game:
         checks: bool | None = None,
         rank_by_length: bool | None = None,
         interpreted: bool | None = None,
+        estimates_utility: bool | None = None,
         **others: Any,
     ) -> None:
         super().__init_subclass__(**others)
         inherited = cls.__anatomy__
+        if estimates_utility is None and vars(cls).keys().isdisjoint({"evaluate", "utility"}):
+            estimates_utility = inherited.estimates_utility
         cls.__anatomy__ = dissect(
             cls,
             inherited.checks if checks is None else checks,
             inherited.rank_by_length if rank_by_length is None else rank_by_length,
             inherited.interpreted if interpreted is None else interpreted,
+            estimates_utility,
         )
         if cls.play is not Game.play and rule_of(cls.play) is cls.play:
             cls.play = _recording(cls.play)  # type: ignore[method-assign]

@@ -62,8 +62,8 @@ class EngineSeat(Seat):
         move = result.move
         if self._game is not None:
             move = turn.position.parse_move(position.format_move(move))
-        is_decided = result.ends_in is not None and result.value != 0
-        return Choice(move, (math.inf if result.value > 0 else -math.inf) if is_decided else result.value)
+        decided = math.inf if result._lead > 0 else -math.inf
+        return Choice(move, decided if result._outranks_estimates else result._lead)
 
     def _follow(self, turn: Turn) -> Game:
         for ply in turn.plies[self._plies_followed :]:

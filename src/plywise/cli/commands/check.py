@@ -66,6 +66,7 @@ def _record(report: "Report") -> dict[str, Any]:
         "problems": records(report.problems),
         "notes": records(report.notes),
         **totals,
+        "values": report.values,
     }
 
 
@@ -74,6 +75,8 @@ def _show(name: str, report: "Report") -> None:
         _show_finding(("problem: ", "bold red"), finding)
     for finding in report.notes.values():
         _show_finding(("note: ", "bold yellow"), finding)
+    if report.values:
+        terminal.show(Text.assemble(("values: ", "bold"), report.values))
     if report.problems:
         outcome = (counted(len(report.problems), "problem"), "bold red")
     else:

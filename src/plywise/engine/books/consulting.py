@@ -4,11 +4,11 @@ import os
 from collections.abc import Collection
 from typing import Any
 
-from plywise.engine import contract
 from plywise.engine.books.book import Book, BookMove, chosen_from
 from plywise.engine.identities import rules_key
 from plywise.engine.recent_files import Recent
 from plywise.engine.result import Result
+from plywise.engine.valuation import valuation_of
 from plywise.game import Game, RulesError, SettingError
 from plywise.game.stored_files import FilePath, stamp_of
 
@@ -55,9 +55,9 @@ def proof(book: Book, position: Game) -> Result | None:
 
 def _result(position: Game, chosen: BookMove, known: list[BookMove]) -> Result:
     """A move that is proven to be second best does not give the position's value."""
-    value = chosen.value
+    value, valuation = chosen.value, valuation_of(position)
     if value is None:
-        value = contract.value_of(position, "evaluate", int(position.turn))
+        value = valuation.value_of(position, int(position.turn))
     return Result(
         move=chosen.move,
         value=value,
@@ -69,4 +69,6 @@ def _result(position: Game, chosen: BookMove, known: list[BookMove]) -> Result:
         seconds=0.0,
         compiled=False,
         from_book=True,
+        _even=valuation.even_estimate if chosen.ends_in is None and not chosen.proven else valuation.even,
+        _is_plain=valuation.is_plain,
     )

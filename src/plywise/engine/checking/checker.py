@@ -17,6 +17,7 @@ from plywise.engine.checking.report import Flaw, Report, Trail
 from plywise.engine.checking.state import place_of_method
 from plywise.engine.checking.surroundings import Surroundings
 from plywise.engine.hidden.checks import problems
+from plywise.engine.valuation import valuation_of
 from plywise.engine.worker import MAX_PLY
 from plywise.game import CHANCE, Game
 from plywise.game.base import copy_position, private_copy
@@ -42,7 +43,9 @@ class Checker:
         self.report = Report()
         self._start, self._games, self._time, self._seed = private_copy(start), games, time, seed
         self._choices = random.Random(seed)
-        self._surroundings, self._promises = Surroundings(type(start)), Promises(start)
+        self._valuation = valuation_of(self._start)
+        self.report.values = self._valuation.describe(start)
+        self._surroundings, self._promises = Surroundings(type(start)), Promises(start, self._valuation)
         self._learning, self._materials = Learning(), Materials()
         self._comparison: Comparison | None = None
         self._movers: set[int] = set()
@@ -102,7 +105,7 @@ class Checker:
     def _check_position(self, trail: Trail) -> Facts:
         report, flaws_met = self.report, self.report.flaws_met
         report.positions += 1
-        facts = examine(trail, report, self._choices)
+        facts = examine(trail, report, self._choices, self._valuation)
         is_sound = report.flaws_met == flaws_met
         # The costly checks run at the end and after 0, 1, 2, 4, 8... moves.
         is_milestone = not facts.children or len(trail.moves).bit_count() <= 1

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from plywise.engine import contract
+from plywise.engine import contract, kinds
 from plywise.engine.checking.report import Flaw, Report, Trail
 from plywise.engine.checking.state import Subject, place_of_method
+from plywise.engine.valuation import SUM_ADVICE, Valuation
 from plywise.engine.worker import MAX_MOVES
 from plywise.game import CHANCE, Game, Random
-from plywise.game.base import iterate_moves, own_move
+from plywise.game.base import ends_naturally, iterate_moves, own_move
 from plywise.game.draws import key_of
 from plywise.game.freezing import freeze
 
@@ -37,7 +38,7 @@ class Facts:
     key: Any = None
 
 
-def examine(trail: Trail, report: Report, choices: random.Random) -> Facts:
+def examine(trail: Trail, report: Report, choices: random.Random, valuation: Valuation) -> Facts:
     """The facts of the last position of `trail`. Flaws go to `report`."""
     subject = Subject(trail.positions[-1])
     facts, flaws_met = Facts(subject.position), report.flaws_met
@@ -49,7 +50,7 @@ def examine(trail: Trail, report: Report, choices: random.Random) -> Facts:
     if report.flaws_met > flaws_met:
         return facts
     with report.catching(trail, "utility" if facts.is_over else "evaluate"):
-        _ask_values(subject, facts)
+        _ask_values(subject, facts, valuation)
     if not facts.is_over:
         with report.catching(trail, "moves"):
             _ask_moves(subject, facts)
@@ -73,17 +74,18 @@ def _number(subject: Subject, method: str, argument: Any) -> Any:
     )
 
 
-def _ask_values(subject: Subject, facts: Facts) -> None:
+def _ask_values(subject: Subject, facts: Facts, valuation: Valuation) -> None:
     position, method = subject.position, "utility" if facts.is_over else "evaluate"
     facts.values = values = [_number(subject, method, player) for player in range(position.players)]
+    if not facts.is_over and (valuation.is_levelled or not kinds.has_evaluation(position)):
+        return
     if position.zero_sum and (position.players == 2 or (position.players > 2 and facts.is_over)):
-        first, rest = values[0], -sum(values[1:])
-        is_float = isinstance(first, float) or isinstance(rest, float)
-        tolerance = {"rel_tol": contract.ROUNDING, "abs_tol": contract.ROUNDING}
-        if first != rest and not (is_float and math.isclose(first, rest, **tolerance)):
+        total = position.players * (valuation.even if facts.is_over else valuation.even_estimate)
+        is_drawn_by_rule = facts.is_over and not ends_naturally(position)
+        if not is_drawn_by_rule and not contract.is_about(values[0], total - sum(values[1:])):
             given = " and ".join(f"{value!r} for player {player}" for player, value in enumerate(values))
-            advice = "Make them add up to 0, or set zero_sum = False"
-            message = f"{method}() is not zero-sum: it gives {given}. {advice}"
+            advice = SUM_ADVICE if facts.is_over else "Make them add up to 0"
+            message = f"{method}() is not zero-sum: it gives {given}. {advice}, or set zero_sum = False"
             raise Flaw(f"{method} is not zero-sum", message, place_of_method(position, method))
 
 

@@ -11,6 +11,7 @@ from plywise.engine import contract, kinds
 from plywise.engine.checking.facts import Facts
 from plywise.engine.checking.report import Flaw, Report, Trail
 from plywise.engine.checking.state import place_of_method
+from plywise.engine.valuation import Valuation
 from plywise.game import Game
 from plywise.game.base import child_of, copy_position, portable_move, state_of
 
@@ -26,8 +27,8 @@ class _TooFar(Exception):
 class Promises:
     """Remembers the positions that each key has stood for."""
 
-    def __init__(self, start: Game) -> None:
-        self._is_minimax = not kinds.traits_of(start)
+    def __init__(self, start: Game, valuation: Valuation) -> None:
+        self._is_minimax, self._valuation = not kinds.traits_of(start), valuation
         self._keyed: dict[Hashable, tuple[Any, Game]] = {}
 
     def check_key(self, facts: Facts) -> None:
@@ -42,7 +43,7 @@ class Promises:
         player = int(facts.position.turn)
         for index, child in facts.children.items():
             try:
-                least = _least(copy_position(child), player)
+                least = _least(copy_position(child), player, self._valuation)
             except Exception:  # It is reported when a game reaches the child.
                 continue
             if least > facts.bounds[player][1]:
@@ -70,12 +71,22 @@ class Promises:
         known: dict[Hashable, Any] = {}
         for ply in reversed(range(len(history) - 1)):
             try:
-                worth = _worth_of_moves(history[ply].position, known, 0)
+                worth = _worth_of_moves(history[ply].position, self._valuation, known, 0)
             except Exception:  # Too far, or a fault of the rules, which is not the hooks'.
                 return
-            for check in (_within_bounds, _has_best_candidate, self._same_value):
+            for check in (self._within_bounds, _has_best_candidate, self._same_value):
                 with report.catching(trail.up_to(ply), "hooks"):
                     check(history[ply], worth)
+
+    def _within_bounds(self, facts: Facts, worth: dict[Any, Any]) -> None:
+        best = max(worth.values())
+        for player, (least, most) in enumerate(facts.bounds):
+            value = best if player == facts.position.turn else self._valuation.for_opponent(best)
+            if not least <= value <= most:
+                message = (
+                    f"bounds({player}) is {(least, most)}, but perfect play ends in a utility of {value!r}"
+                )
+                raise Flaw("wrong bounds", message, place_of_method(facts.position, "bounds"))
 
     def _same_value(self, facts: Facts, worth: dict[Any, Any]) -> None:
         if facts.key is not None:
@@ -92,18 +103,10 @@ class Promises:
             raise Flaw("wrong key", message, place_of_method(other, "key"))
 
 
-def _least(position: Game, player: int) -> Any:
+def _least(position: Game, player: int, valuation: Valuation) -> Any:
     if position.is_over():
-        return contract.value_of(position, "utility", player)
+        return valuation.utility_of(position, player)
     return contract.bounds_of(position, player)[0]
-
-
-def _within_bounds(facts: Facts, worth: dict[Any, Any]) -> None:
-    for player, (least, most) in enumerate(facts.bounds):
-        value = max(worth.values()) * (1 if player == facts.position.turn else -1)
-        if not least <= value <= most:
-            message = f"bounds({player}) is {(least, most)}, but perfect play ends in a utility of {value!r}"
-            raise Flaw("wrong bounds", message, place_of_method(facts.position, "bounds"))
 
 
 def _has_best_candidate(facts: Facts, worth: dict[Any, Any]) -> None:
@@ -113,7 +116,9 @@ def _has_best_candidate(facts: Facts, worth: dict[Any, Any]) -> None:
         raise Flaw("missing candidate", message, place_of_method(facts.position, "candidates"))
 
 
-def _worth_of_moves(position: Game, known: dict[Hashable, Any], ply: int) -> dict[Any, Any]:
+def _worth_of_moves(
+    position: Game, valuation: Valuation, known: dict[Hashable, Any], ply: int
+) -> dict[Any, Any]:
     """For the player to move. `known` has the values for player 0."""
     worth = {}
     for move in contract.moves_of(position):
@@ -122,10 +127,9 @@ def _worth_of_moves(position: Game, known: dict[Hashable, Any], ply: int) -> dic
             if len(known) > MINIMAX_POSITIONS or ply > MINIMAX_PLIES:
                 raise _TooFar
             if child.is_over():
-                known[state] = contract.value_of(child, "utility", 0)
+                known[state] = valuation.utility_of(child, 0)
             else:
-                known[state] = max(_worth_of_moves(child, known, ply + 1).values()) * (
-                    -1 if child.turn else 1
-                )
-        worth[move] = known[state] * (-1 if position.turn else 1)
+                best = max(_worth_of_moves(child, valuation, known, ply + 1).values())
+                known[state] = valuation.for_opponent(best) if child.turn else best
+        worth[move] = valuation.for_opponent(known[state]) if position.turn else known[state]
     return worth

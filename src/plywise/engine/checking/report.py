@@ -59,6 +59,8 @@ class Report:
     games: int = 0
     positions: int = 0
     compiled: bool = False
+    values: str = ""
+    """How a search compares the game's estimates with its finished games."""
     flaws_met: int = 0
     """Repeats included, and notes left out."""
 

@@ -10,6 +10,7 @@ from plywise.engine.question import Question
 from plywise.engine.running.kernel import Runner
 from plywise.engine.score import WIDE_SCORES
 from plywise.engine.utility_range import utility_span
+from plywise.engine.valuation import Valuation
 from plywise.engine.worker import CEILING
 from plywise.game import Game
 from plywise.game.draws import DRAW_HOOKS
@@ -31,8 +32,8 @@ def span_of(runner: Runner) -> tuple[float, float]:
     kernel = runner.kernel
     if kernel.rules not in _spans:
         least, most = utility_span(kernel.root)
-        has_draws = kernel.root.__anatomy__.hooks & DRAW_HOOKS
-        _spans[kernel.rules] = (min(least, 0), max(most, 0)) if has_draws else (least, most)
+        has_draws, even = kernel.root.__anatomy__.hooks & DRAW_HOOKS, kernel.valuation.even
+        _spans[kernel.rules] = (min(least, even), max(most, even)) if has_draws else (least, most)
     return _spans[kernel.rules]
 
 
@@ -49,12 +50,16 @@ def aim(runner: Runner, question: Question, threads: int = 1, to_the_end: bool =
     worker.ranks_by_priority = "priority" in hooks
     worker.ranks_by_estimate = has_estimates and "priority" not in hooks
     worker.unit = float_bits(1.0 if model is None else model._resolution)
+    worker.is_plain &= not to_the_end
     if position.chance:
+        even = float(runner.kernel.valuation.even)
+        if question.exact and kinds.has_evaluation(position):  # The textbook takes estimates as they are.
+            runner.adopt(Valuation(even, even))
         least, most = (_as_float(bound) for bound in span_of(runner))
         is_duel = position.players == 1 or (position.players == 2 and position.zero_sum)
         runner.set_score(CEILING, float_bits(max(most, 0.0) if is_duel else math.inf))
         if not to_the_end:
-            least, most = (-math.inf, math.inf) if has_estimates else (min(least, 0.0), max(most, 0.0))
+            least, most = (-math.inf, math.inf) if has_estimates else (min(least, even), max(most, even))
         worker.least, worker.most = float_bits(least), float_bits(most)
         worker.is_bounded = "bounds" in hooks or math.isfinite(most - least)
 

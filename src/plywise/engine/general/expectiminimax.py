@@ -9,7 +9,7 @@ from plywise.engine import line, ordering, repetition, rules, table
 from plywise.engine.general import nodes, star, values
 from plywise.engine.general.star import OFF_LINE, ON_LINE, PROBE
 from plywise.engine.general.values import AVERAGED
-from plywise.engine.score import Score, as_score, infinity, win
+from plywise.engine.score import Score, infinity, win
 from plywise.engine.worker import ANSWER, CEILING, LEAD, NO_MOVE, Worker
 from plywise.game import CHANCE
 
@@ -65,7 +65,7 @@ def score_of(
     if rules.has_ended(position):
         return values.ended(worker, ply, worker.hero), True
     if repetition.is_drawn(worker, position, ply):
-        return as_score(0), False
+        return values.drawn(worker), worker.exact
     if depth == 0:
         return values.guessed(worker, ply, worker.hero), False
     return _expand(worker, ply, start, depth, alpha, beta, manner)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from plywise.compiler.native import bits_float
 from plywise.compiler.program import Entry
 from plywise.engine import contract, kinds, root
+from plywise.engine.best_lines import value_of_estimate
 from plywise.engine.general.aiming import span_of
 from plywise.engine.question import Question
 from plywise.engine.result import Result, result_of
@@ -91,19 +92,14 @@ class Lines:
     def _value_of(self, score: int) -> float:
         if self.root.chance:
             return -bits_float(-score) if score < 0 else bits_float(score)
-        value, model = self.runner.kernel.scale.value(score), self.question.model
-        if model is not None:
-            return model._value_of(int(value))
-        return int(value) if value.denominator == 1 else float(value)
+        return value_of_estimate(self.runner, self.question, score)
 
     def _result(self, crew: Crew, depth: int, found: _Line) -> Result:
         """If the line leads to a leaf, the game's own methods give the value, just as they return it."""
         line, end = self.runner.replay(found.labels)
-        compiled = self.runner.kernel.compiled
-        result = result_of(
-            self.root, line, end, crew, depth=depth, proven=found.is_settled, compiled=compiled
-        )
+        result = result_of(self.runner.kernel, line, end, crew, depth=depth, proven=found.is_settled)
         is_leaf = len(line) == depth and not (found.score == 0 and self.runner.worker.has_clock)
+        is_leaf &= not self.root.chance or result.value == self._value_of(found.score)
         if result.ends_in is None and not (is_leaf and self.question.model is None):
             result = dataclasses.replace(result, value=self._value_of(found.score))
         proven = self.question.algorithm != "paranoid" and (found.is_settled or self.is_utmost(result))
@@ -111,13 +107,13 @@ class Lines:
 
     def is_utmost(self, result: Result) -> bool:
         """Whether a result is a win that nothing can stop and none can better, or the like of a loss."""
-        if not result.ends_in or not result.value:
+        if not result.ends_in or not result._lead:
             return False
         hero, (least, most) = kinds.viewer_of(self.root), span_of(self.runner)
         if "bounds" in self.root.__anatomy__.hooks:
             most = min(most, contract.bounds_of(self.root, hero)[1])
-        if self.question.algorithm != "maxn" and not self.root.chance:
-            return bool(0 < result.value >= most or 0 > result.value <= least)
+        if self.question.algorithm != "maxn" and not self.root.chance and not result._is_plain:
+            return bool(result.value >= most if result._lead > 0 else result.value <= least)
         return result.value >= most and self._is_alone(result.line, hero)
 
     def _is_alone(self, line: list[Any], hero: int) -> bool:

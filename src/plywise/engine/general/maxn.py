@@ -36,8 +36,10 @@ def _score(worker: Worker, ply: int, start: int, depth: int, is_on_line: bool) -
     is_drawn = repetition.is_drawn(worker, position, ply)
     if is_drawn or depth == 0:
         for player in range(worker.players):
-            worker.vectors[here + player] = as_score(0) if is_drawn else values.guessed(worker, ply, player)
-        return False
+            worker.vectors[here + player] = (
+                values.drawn(worker) if is_drawn else values.guessed(worker, ply, player)
+            )
+        return is_drawn and worker.exact
     return _expand(worker, ply, start, depth, is_on_line)
 
 

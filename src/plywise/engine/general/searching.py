@@ -35,18 +35,20 @@ def solve(question: Question, workshop: Workshop) -> Result:
     """Search to the end of the game. If a limit is reached, the result is a short search's."""
     position, call = question.position, _Call(question, workshop, to_the_end=True)
 
-    def short_search() -> Result:
-        selectivity, model = root.selectivity_for(position, False, {}), model_for(position, None, False)
-        return search(dataclasses.replace(question, selectivity=selectivity, model=model), workshop)
+    def short_search(exact: bool = False) -> Result:
+        selectivity, model = root.selectivity_for(position, exact, {}), model_for(position, None, exact)
+        return search(
+            dataclasses.replace(question, selectivity=selectivity, model=model, exact=exact), workshop
+        )
 
     try:
         call.run(call.prove)
     except LineTooLong:
         cause = f"its play repeats or lasts over {MAX_PLY} moves"
-        return last_resort(position, short_search, workshop.crew, call.compiled, cause)
+        return last_resort(position, short_search, workshop.crew, call.kernel.compiled, cause)
     if call.best is not None and not call.best.proven:
         cause = "its draws depend on the moves played"
-        return last_resort(position, short_search, workshop.crew, call.compiled, cause)
+        return last_resort(position, short_search, workshop.crew, call.kernel.compiled, cause)
     is_done = call.best is not None or position.is_over()
     return call.answer() if is_done else dataclasses.replace(short_search(), proven=False)
 
@@ -59,7 +61,7 @@ class _Call:
         self.root, self.to_the_end = question.position, to_the_end
         self.entry = search_each if question.algorithm == "maxn" else search_sides
         self.best: Result | None = None
-        self.compiled, self.trusts_bounds = False, True
+        self.trusts_bounds = True
 
     def run(self, task: Callable[[Runner], bool]) -> None:
         """Run a task on each thread. If the estimates break the game's bounds, start again without those."""
@@ -83,7 +85,7 @@ class _Call:
             ) from None
 
     def _run_with(self, kernel: Kernel, task: Callable[[Runner], bool]) -> None:
-        question, self.compiled = self.question, kernel.compiled
+        question, self.kernel = self.question, kernel
         if self.root.is_over():
             return
         contract.turn_of(self.root)
@@ -139,13 +141,13 @@ class _Call:
         """The deepest result, or else the root's own value and its first move."""
         best = self.best or self._unsearched()
         return dataclasses.replace(
-            best, nodes=self.crew.nodes, seconds=self.crew.seconds, compiled=self.compiled
+            best, nodes=self.crew.nodes, seconds=self.crew.seconds, compiled=self.kernel.compiled
         )
 
     def _unsearched(self) -> Result:
         position, model, is_over = self.root, self.question.model, bool(self.root.is_over())
         proven = is_over and self.question.algorithm != "paranoid"
-        result = result_of(position, [], position, self.crew, depth=0, proven=proven, compiled=self.compiled)
+        result = result_of(self.kernel, [], position, self.crew, depth=0, proven=proven)
         if model is not None and not is_over:
             result = dataclasses.replace(result, value=model.evaluate(position, kinds.viewer_of(position)))
         if is_over or position.turn == CHANCE:

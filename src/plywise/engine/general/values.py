@@ -7,7 +7,7 @@ plain float in the game's units, held as the integer that has the same order.
 import math
 
 from plywise.compiler.native import bits_float, float_bits, inline, parameter, signed
-from plywise.engine import amounts, estimates, rules
+from plywise.engine import amounts, estimates
 from plywise.engine.score import Score, as_number, as_score
 from plywise.engine.worker import Position, Worker
 from plywise.game import CHANCE
@@ -51,8 +51,14 @@ def ended(worker: Worker, ply: int, player: int) -> Score:
     """The score of the finished game at `ply`."""
     position = worker.positions[ply]
     if AVERAGED:
-        return from_float(amounts.utility_of(position, player))
-    return rules.outcome(worker, position, player, ply)
+        return from_float(amounts.utility_of(worker, position, player))
+    return estimates.outcome(worker, ply, player)
+
+
+@inline
+def drawn(worker: Worker) -> Score:
+    """The score of a game that is drawn by its clock or by repetition."""
+    return from_float(worker.even) if AVERAGED else as_score(0)
 
 
 @inline
@@ -61,14 +67,14 @@ def guessed(worker: Worker, ply: int, player: int) -> Score:
     position = worker.positions[ply]
     if not estimates.uses_model(worker):
         if AVERAGED:
-            return from_float(amounts.evaluation_of(position, player))
+            return from_float(amounts.evaluation_of(worker, position, player))
         return estimates.own_estimate(worker, ply, player)
     score = estimates.estimate(worker, ply, viewer_of(position))
     score = score if viewer_of(position) == player else -score
     if not AVERAGED:
         return score
     least, most = amounts.bounds_of(position, player)
-    return from_float(max(least, min(as_number(score) / bits_float(worker.unit), most)))
+    return from_float(max(least, min(as_number(score) / bits_float(worker.unit) + worker.even, most)))
 
 
 @inline

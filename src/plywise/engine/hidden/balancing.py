@@ -20,6 +20,7 @@ from plywise.engine.question import Question
 from plywise.engine.result import Result
 from plywise.engine.running.crew import Crew
 from plywise.engine.running.kernel import NO_LIMIT
+from plywise.engine.valuation import Valuation, valuation_of
 from plywise.engine.workshop import Workshop
 from plywise.game import CHANCE, Game, LimitError, SettingError, UnsupportedGameError
 from plywise.game.base import start_of
@@ -117,7 +118,9 @@ def _result(
         else:
             move, value = (
                 None,
-                strategy.value if position == start_of(position) else _expected(position, entry_of),
+                strategy.value
+                if position == start_of(position)
+                else _expected(position, entry_of, valuation_of(position)),
             )
     result = unproven(position, move, value, workshop, compiled)
     return dataclasses.replace(result, exploitability=strategy.exploitability, strategy=strategy)
@@ -132,14 +135,16 @@ def _drawn(question: Question, entry: Entry) -> Any:
     return moves[rng.choices(names, shares if any(shares) else None)[0]]
 
 
-def _expected(position: Game, entry_of: Callable[[Game], Entry]) -> float:
+def _expected(position: Game, entry_of: Callable[[Game], Entry], valuation: Valuation) -> float:
     """For player 0: the mean, over the outcomes of chance, of what the next player expects."""
     if position.is_over():
         return float(contract.value_of(position, "utility", 0))
     if contract.turn_of(position) != CHANCE:
-        return entry_of(position).value * (-1 if position.turn else 1)
+        value = entry_of(position).value
+        return float(valuation.for_opponent(value)) if position.turn else value
     moves = contract.moves_of(position)
     shares = contract.probabilities_of(position, moves)
     return sum(
-        share * _expected(position.after(move), entry_of) for move, share in zip(moves, shares, strict=True)
+        share * _expected(position.after(move), entry_of, valuation)
+        for move, share in zip(moves, shares, strict=True)
     )

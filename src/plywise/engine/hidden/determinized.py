@@ -91,9 +91,9 @@ def _side_value(
     inquiry = search.inquiry[0]
     position = inquiry.worker[0].positions[ply]
     if rules.has_ended(position):
-        return amounts.utility_of(position, inquiry.player)
+        return amounts.utility_of(inquiry.worker[0], position, inquiry.player)
     if _is_horizon(search, ply, depth):
-        return amounts.evaluation_of(position, inquiry.player)
+        return amounts.evaluation_of(inquiry.worker[0], position, inquiry.player)
     return _alpha_beta(search, ply, start, depth, rolls, alpha, beta)
 
 
@@ -127,7 +127,9 @@ def _maxn(search: Lookahead, ply: int, start: int, depth: int, rolls: int) -> No
     if has_ended or _is_horizon(search, ply, depth):
         for player in range(players):
             vectors[here + player] = (
-                amounts.utility_of(position, player) if has_ended else amounts.evaluation_of(position, player)
+                amounts.utility_of(worker, position, player)
+                if has_ended
+                else amounts.evaluation_of(worker, position, player)
             )
         return
     turn, end = amounts.turn_of(worker, position), rules.generate(worker, position, start)

@@ -32,7 +32,7 @@ class Explorer(Sampler):
         search.room, search.capacity = room, 2 * (room + self.inquiry.count)
         self._edges = Buffers(search, edges=EDGE_WORDS * search.capacity)
         if not self.runner.kernel.compiled:
-            self._python = PythonRules(root, False, self._walker.random_word)
+            self._python = PythonRules(root, self.runner.kernel.valuation, False, self._walker.random_word)
             walk.python = id(self._python.answer)
 
     def enter(self, world: Game) -> None:
@@ -43,7 +43,7 @@ class Explorer(Sampler):
 
     def in_hand(self) -> Game:
         position: Game = self._walker.in_hand() if self.runner.kernel.compiled else self._python.position
-        python_rules.exercise(position)
+        python_rules.exercise(position, self.runner.kernel.valuation)
         return position
 
 
@@ -59,6 +59,8 @@ class Exploring(Poll):
         root, settings, limits = self.root, settings_of(self.root), self.crew.limits
         tree: Any = Tree()
         tree.is_strict = root.players == 1 or (root.players == 2 and bool(root.zero_sum))
+        self.even = samplers[0].runner.kernel.valuation.even
+        tree.even = float_bits(float(self.even))
         tree.has_chance, tree.horizon, tree.exploration = (
             True,
             settings.horizon,

@@ -94,6 +94,8 @@ class Poll:
     entries: Sequence[Entry]
     sampler = Sampler
     calls: Sequence[str] = ("evaluate", "utility")
+    even: Any = 0
+    """What the search has taken off each value."""
 
     def __init__(self, question: Question, workshop: Workshop) -> None:
         self.question, self.workshop, self.crew = question, workshop, workshop.crew
@@ -180,7 +182,7 @@ class Poll:
         totals = map(sum, zip(*(sampler.totals for sampler in self.samplers), strict=True))
         rows = list(itertools.compress(zip(self._moves, visits, totals, strict=True), self._allowed))
         random.Random(self._seed).shuffle(rows)
-        tried = [(move, count, total / count) for move, count, total in rows if count]
+        tried = [(move, count, total / count + self.even) for move, count, total in rows if count]
         tried.sort(key=lambda row: self.merit(row[1], row[2]), reverse=True)
         if not tried:
             return dataclasses.replace(self._answer(rows[0][0], self._estimate()), depth=0)
@@ -188,13 +190,17 @@ class Poll:
         return dataclasses.replace(first, alternatives=others)
 
     def _answer(self, move: Any, value: Any) -> Result:
-        return unproven(
-            self.root, move, value, self.workshop, self.samplers[0].runner.kernel.compiled, self.depth
-        )
+        kernel = self.samplers[0].runner.kernel
+        result = unproven(self.root, move, value, self.workshop, kernel.compiled, self.depth)
+        return dataclasses.replace(result, _even=kernel.valuation.even)
 
     def _estimate(self) -> Any:
         player = kinds.viewer_of(self.root)
-        return contract.value_of(worlds.sampled(self.root, player, self._seed), "evaluate", player)
+        world, valuation = (
+            worlds.sampled(self.root, player, self._seed),
+            self.samplers[0].runner.kernel.valuation,
+        )
+        return contract.value_of(world, "evaluate", player) if kinds.has_evaluation(world) else valuation.even
 
 
 def unproven(root: Game, move: Any, value: Any, workshop: Workshop, compiled: bool, depth: int = 0) -> Result:

@@ -72,7 +72,7 @@ class Solver:
     """The tree of one game, and the regrets so far."""
 
     def __init__(self, kernel: Kernel, crew: Crew, capacity: int) -> None:
-        self.compiled, self._start = kernel.compiled, kernel.root
+        self.compiled, self._start, self._valuation = kernel.compiled, kernel.root, kernel.valuation
         self._runner, self._tree, self._state = Runner(kernel), tree.Tree(), regrets.Regrets()
         self._observer = worlds.observer(self._runner.position_at)
         lists = ("keys", "players", "parents", "starts", "codes", "step_parents", "step_labels", "examples")
@@ -111,7 +111,12 @@ class Solver:
         crew.run([self._runner], task)
         shares, values = (bytes(self._work.floats(name)) for name in ("average", "values"))
         listed = functools.partial(self._named, memoryview(shares).cast("d"), memoryview(values).cast("d"))
-        return Strategy(self._start, figures[regrets.VALUE], figures[regrets.EXPLOITABILITY], listed)
+        return Strategy(
+            self._start,
+            figures[regrets.VALUE] + self._valuation.even,
+            figures[regrets.EXPLOITABILITY],
+            listed,
+        )
 
     def entry(self, position: Game) -> Entry:
         """What the last `improve` found for the player to move. It spares naming all the other sets."""
@@ -193,7 +198,7 @@ class Solver:
     def _bad_numbers(self) -> RulesError:
         position = self._in_hand()
         if position.is_over():
-            contract.zero_sum_value(position, "utility", 0)
+            self._valuation.value_of(position, 0)
         else:
             contract.probabilities_of(position, contract.moves_of(position))
         return RulesError(f"a utility or a probability is not finite in {position!r}")
@@ -232,4 +237,4 @@ class Solver:
             raise RulesError(
                 f"two moves have one name in {position!r}, and a strategy knows moves by their names"
             )
-        return Entry(dict(zip(names, shares, strict=True)), value)
+        return Entry(dict(zip(names, shares, strict=True)), value + self._valuation.even)

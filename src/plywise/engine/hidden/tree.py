@@ -141,8 +141,11 @@ def _visit(tree: Tree, ply: int, start: int, first: int, second: int, chance: fl
 
 
 def _add_leaf(tree: Tree, position: Position, first: int, second: int, chance: float) -> None:
-    utility = amounts.utility_of(position, 0)
-    if not abs(utility + amounts.utility_of(position, 1)) <= ROUNDING * max(1.0, abs(utility)):
+    worker = tree.worker[0]
+    utility = amounts.utility_of(worker, position, 0) - worker.even
+    if not abs(utility + amounts.utility_of(worker, position, 1) - worker.even) <= ROUNDING * max(
+        1.0, abs(utility)
+    ):
         raise BadNumbers
     leaf = tree.leaves[tree.leaf_count]
     leaf.first, leaf.second, leaf.chance, leaf.payoff = first, second, chance, chance * utility

@@ -16,6 +16,7 @@ from plywise.engine.learned import belonging
 from plywise.engine.learned.inputs import COUNT, END, FIRST, KIND, LEAST, SLOT_COLUMNS, Inputs
 from plywise.engine.learned.paths import Paths
 from plywise.engine.learned.records import BITS, DIRECT_LANES, FULL, LISTED, MAX_SCORE, Weights
+from plywise.engine.valuation import valuation_of
 from plywise.game import Game, NotationError
 from plywise.game.array_files import Arrays, load_arrays, save_arrays
 from plywise.game.stored_files import FilePath
@@ -48,9 +49,11 @@ class Model:
         self._inputs.check_sizes(position)
         words = np.array([self._inputs.words(position, view) for view in range(self._inputs.views)])
         viewer = kinds.viewer_of(position)
-        (score,) = self._scores(words[None], np.array([viewer]), self._inputs.estimate(position))
-        value = self._value_of(int(score))
-        return value if player == viewer else -value
+        valuation = valuation_of(position)
+        estimate = float(valuation.lead_of(position, "evaluate", viewer)) if self._inputs.corrects else 0.0
+        (score,) = self._scores(words[None], np.array([viewer]), estimate)
+        lead = self._value_of(int(score)) * (1 if player == viewer else -1)
+        return lead + (valuation.even if position.chance else valuation.even_estimate)  # type: ignore[no-any-return]
 
     def save(self, path: FilePath) -> None:
         """Write the model's file, atomically."""

@@ -64,14 +64,14 @@ def score(walk: Walk, checks: bool) -> tuple[float, bool]:
 
 
 def _estimate(walk: Walk) -> None:
-    """Between two players and without chance, an estimate counts for less than a win, whatever its scale."""
+    """Between two players and without chance, a win outranks every estimate, unless values are plain."""
     tree, players = walk.tree[0], walk.worker[0].players
     if not tree.is_strict:
         for player in range(players):
             _set(walk, player, rules.evaluation_of(walk, player))
         return
     estimate, limit = rules.evaluation_of(walk, 0), walk.largest * SHORT_OF_A_WIN
-    is_limited = players == 2 and not tree.has_chance and limit > 0.0
+    is_limited = players == 2 and not tree.has_chance and limit > 0.0 and not walk.worker[0].is_plain
     set_strict(walk, max(-limit, min(estimate, limit)) if is_limited else estimate)
 
 

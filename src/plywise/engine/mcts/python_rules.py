@@ -7,6 +7,7 @@ from typing import Any
 from plywise.compiler.native import float_bits
 from plywise.engine import contract
 from plywise.engine.mcts.records import HOOKED, OVER
+from plywise.engine.valuation import Valuation
 from plywise.engine.worker import MAX_MOVES, TooManyMoves
 from plywise.game import CHANCE, Bitboard, Game, RulesError
 from plywise.game.base import copy_position
@@ -36,7 +37,10 @@ def as_float(value: Any) -> float:
 class PythonRules:
     """One position, which follows a simulation. `random_word` is where compiled code keeps its `Random`."""
 
-    def __init__(self, root: Game, uses_candidates: bool, random_word: memoryview) -> None:
+    def __init__(
+        self, root: Game, valuation: Valuation, uses_candidates: bool, random_word: memoryview
+    ) -> None:
+        self._valuation = valuation
         self.root, self.position, self.has_floats = root, root, False
         self.numbers: dict[Any, int] = {}
         self.numbered: list[Any] = []
@@ -94,7 +98,7 @@ class PythonRules:
         return self._number(move)
 
     def _utility(self, player: int) -> int:
-        utility = contract.value_of(self.position, "utility", player)
+        utility = self._valuation.utility_of(self.position, player)
         self._is_exact = as_float(utility) == utility
         self.has_floats |= not isinstance(utility, int)
         return float_bits(as_float(utility))
@@ -126,12 +130,11 @@ def replay(root: Any, uses_candidates: bool, moves_of: Lister, labels: list[int]
     return position
 
 
-def exercise(position: Any) -> None:
+def exercise(position: Any, valuation: Valuation) -> None:
     """Make the calls that a simulation makes on one position, so that any error in them is raised."""
     contract.exercise(position, ("utility", "evaluate", "bounds", "candidates", "drawn", "draw_clock", "key"))
     if position.is_over():
-        if position.players == 2 and position.zero_sum:
-            contract.zero_sum_value(position, "utility", 0)
+        valuation.value_of(position, 0)
     elif position.turn != CHANCE and "prior" in position.__anatomy__.hooks:
         for move in contract.moves_of(position):
             _prior_of(position, move)

@@ -6,9 +6,8 @@ import struct
 from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.runtime import Memory
-from plywise.engine import contract
 from plywise.engine.mcts.expansion import TIE_BREAK
-from plywise.engine.mcts.python_rules import Lister, as_float, listed_moves
+from plywise.engine.mcts.python_rules import Lister, listed_moves
 from plywise.engine.mcts.records import EXCLUDED, ROOT, UNSOLVED, Node
 from plywise.game import CHANCE, Game
 from plywise.game.base import copy_position
@@ -146,14 +145,10 @@ class Reader:
             if not child.is_solved and child.visits < TRUSTED_VISITS:
                 return line
 
-    def expectation(self) -> float:
+    def expectation(self) -> float | None:
         """The value for player 0 of a root at which chance moves."""
         values = [(child.prior, self.value_of(child, CHANCE)) for child in self.children(self.node())]
         known = [(share, value) for share, value in values if value is not None]
         if not known:
-            return self.estimate()
+            return None
         return sum(share * value for share, value in known) / sum(share for share, _ in known)
-
-    def estimate(self) -> float:
-        """The root's value when there has been no playout."""
-        return as_float(contract.value_of(self._root, "evaluate", max(self._root.turn, 0)))

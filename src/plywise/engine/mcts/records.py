@@ -61,7 +61,9 @@ class Tree(Record):
 
     viewer: int
     is_strict: bool
-    """Whether one number tells all: there is one player, or two in a zero-sum game."""
+    """Whether one number tells all: there is one player, or two whose utilities have a constant sum."""
+    even: float
+    """What is taken off all values, so that those of two opponents add up to 0."""
     has_chance: bool
     is_shared: bool
     wants_every_move: bool

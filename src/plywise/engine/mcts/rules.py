@@ -167,11 +167,16 @@ def play_hooked(walk: Walk, player: int) -> bool:
 @inline
 def utility_of(walk: Walk, player: int) -> float:
     """What a game that has ended is worth."""
+    return _utility(walk, player) - walk.tree[0].even
+
+
+@inline
+def _utility(walk: Walk, player: int) -> float:
     if INTERPRETED:
         return bits_float(_ask(walk, ask.UTILITY, player))
     position = walk.position[0]
     if (has_hook(position, "drawn") or has_hook(position, "draw_clock")) and not position.is_over():
-        return 0.0
+        return walk.worker[0].even
     utility = position.utility(player)
     if is_float(utility):
         walk.tree[0].has_floats = True
@@ -190,15 +195,18 @@ def is_exact(walk: Walk, utility: float) -> bool:
 
 @inline
 def evaluation_of(walk: Walk, player: int) -> float:
-    """What the game's `evaluate` says."""
+    """What the game's `evaluate` says, on the scale of the utilities."""
+    worker, even = walk.worker[0], walk.tree[0].even
     if INTERPRETED:
-        return bits_float(_ask(walk, ask.ESTIMATE, player))
-    return amounts.evaluation_of(walk.position[0], player)
+        return amounts.squeezed(worker, bits_float(_ask(walk, ask.ESTIMATE, player))) - even
+    return amounts.evaluation_of(worker, walk.position[0], player) - even
 
 
 @inline
 def bounds_of(walk: Walk, player: int) -> tuple[float, float]:
     """What the `bounds` hook says, or else no bounds at all."""
     if INTERPRETED:
-        return bits_float(_ask(walk, ask.LEAST, player)), bits_float(_ask(walk, ask.MOST, player))
-    return amounts.bounds_of(walk.position[0], player)
+        least, most = bits_float(_ask(walk, ask.LEAST, player)), bits_float(_ask(walk, ask.MOST, player))
+    else:
+        least, most = amounts.bounds_of(walk.position[0], player)
+    return least - walk.tree[0].even, most - walk.tree[0].even

@@ -3,15 +3,16 @@
 import dataclasses
 from typing import Any
 
-from plywise.engine import contract
+from plywise.engine import contract, kinds
 from plywise.engine.mcts import rules
 from plywise.engine.mcts.compaction import make_room, move_root
+from plywise.engine.mcts.python_rules import as_float
 from plywise.engine.mcts.reading import Reader, Seen
 from plywise.engine.mcts.simulation import grow, open_root
 from plywise.engine.mcts.tree import KeptTree
 from plywise.engine.question import Question
 from plywise.engine.repetition import report_key
-from plywise.engine.result import Result
+from plywise.engine.result import Result, result_of, result_with
 from plywise.engine.running.fallback import run_job
 from plywise.engine.running.kernel import NO_LIMIT, Kernel, Runner
 from plywise.engine.worker import MAX_MOVES, TooManyMoves
@@ -54,7 +55,7 @@ class _Search:
         self.question, self.root, self.crew, self.kernel = question, question.position, workshop.crew, kernel
         self.settings, threads = settings_of(self.root), workshop.threads if kernel.compiled else 1
         self.tree = workshop.kept(
-            ("mcts", kernel.rules, kernel.program, self.settings),
+            ("mcts", kernel.rules, kernel.program, kernel.valuation, self.settings),
             lambda: KeptTree(kernel, self.settings, workshop.table_mb, threads),
         )
         self.earlier_playouts = self.tree.playouts
@@ -62,8 +63,7 @@ class _Search:
     def run(self) -> Result:
         root, question, tree = self.root, self.question, self.tree
         if root.is_over():
-            player = root.turn if root.turn in range(root.players) else 0
-            return self._result([], contract.value_of(root, "utility", player), proven=True, ends_in=0)
+            return result_of(self.kernel, [], root, self.crew, depth=0, proven=True)
         is_choice = contract.turn_of(root) != CHANCE
         is_restricted, wants_lines = (
             is_choice and question.moves is not None,
@@ -118,7 +118,7 @@ class _Search:
         if player == CHANCE:
             if root.is_solved:
                 return self._result([], self._exact(root.exact), proven=True, ends_in=root.plies)
-            return self._result([], reader.expectation(), proven=False, ends_in=None)
+            return self._result([], self._mean(reader.expectation()), proven=False, ends_in=None)
         best, *others = reader.ranked(root, player, self.question.lines)
         if not others and "prior" in self.root.__anatomy__.hooks:
             best = reader.courtesy(best, self.settings.decided)
@@ -134,26 +134,21 @@ class _Search:
     def _of_move(self, reader: Reader, child: Seen, proven: bool) -> Result:
         value, line = reader.value_of(child, self.root.turn), reader.line_from(child)
         if value is None or not child.is_solved:
-            return self._result(
-                line, reader.estimate() if value is None else value, proven=False, ends_in=None
-            )
+            return self._result(line, self._mean(value), proven=False, ends_in=None)
         return self._result(line, self._exact(value), proven=proven, ends_in=child.plies + 1)
 
-    def _exact(self, utility: float) -> float:
+    def _mean(self, mean: float | None) -> float:
+        """A mean of the tree in the game's units, or the root's own estimate if there has been no playout."""
+        if mean is None:
+            return as_float(self.kernel.valuation.value_of(self.root, kinds.viewer_of(self.root)))
+        return float(mean + self.tree.valuation.even)
+
+    def _exact(self, lead: float) -> float:
         """A utility in the type that the game gave it."""
+        utility: float = self.tree.valuation.utility_for(lead)
         has_floats = (self.tree.python or self.tree.record).has_floats
         return int(utility) if not has_floats and utility.is_integer() else utility
 
     def _result(self, line: list[Any], value: Any, *, proven: bool, ends_in: int | None) -> Result:
-        return Result(
-            move=line[0] if line else None,
-            value=value,
-            proven=proven,
-            ends_in=ends_in,
-            line=line,
-            depth=len(line),
-            nodes=self.crew.nodes,
-            seconds=self.crew.seconds,
-            compiled=self.kernel.compiled,
-            playouts=self.tree.playouts - self.earlier_playouts,
-        )
+        result = result_with(self.kernel, value, ends_in, line, self.crew, depth=len(line), proven=proven)
+        return dataclasses.replace(result, playouts=self.tree.playouts - self.earlier_playouts)

@@ -17,6 +17,7 @@ from plywise.engine.mcts.records import RAVE_SLOTS, ROOT, Tree, Walk
 from plywise.engine.mcts.simulation import grow
 from plywise.engine.running.kernel import Faulted, Kernel, Runner
 from plywise.engine.utility_range import utility_span
+from plywise.engine.valuation import ZERO_SUM
 from plywise.engine.worker import MAX_MOVES, MAX_PLY
 from plywise.game import Game
 from plywise.game.base import copy_position, moves_played
@@ -55,7 +56,7 @@ class Walker:
             self.runner.call(entry, self.walk)
         except Faulted:
             if self.runner.kernel.compiled:
-                python_rules.exercise(self.in_hand())
+                python_rules.exercise(self.in_hand(), self.runner.kernel.valuation)
             raise
 
     def in_hand(self) -> Any:
@@ -82,10 +83,13 @@ class KeptTree:
         least, most = utility_span(root)
         tree.nodes, tree.is_shared, tree.has_chance = self._memory.address, threads > 1, bool(root.chance)
         tree.is_strict = root.players == 1 or (root.players == 2 and bool(root.zero_sum))
+        self.valuation = kernel.valuation if tree.is_strict else ZERO_SUM
+        """What turns the tree's values into the game's."""
+        tree.even = float_bits(float(self.valuation.even))
         if tree.is_strict and root.players == 2:
             least, most = -kernel.best_utility, kernel.best_utility
         elif root.__anatomy__.hooks & DRAW_HOOKS:
-            least, most = min(least, 0), max(most, 0)
+            least, most = min(least, kernel.valuation.even), max(most, kernel.valuation.even)
         tree.least, tree.most = (float_bits(python_rules.as_float(bound)) for bound in (least, most))
         weight = settings.prior_weight if "prior" in root.__anatomy__.hooks else 0
         tree.prior_weight, tree.horizon = float_bits(max(weight, NO_PRIOR_WEIGHT)), settings.horizon
@@ -118,7 +122,7 @@ class KeptTree:
             walker.begin(runner, seeds.bits())
         if not kernel.compiled:
             if self.python is None or place is None:
-                self.python = PythonRules(root, is_plain, self.walkers[0].random_word)
+                self.python = PythonRules(root, kernel.valuation, is_plain, self.walkers[0].random_word)
             self.python.root, self.walkers[0].walk.python = root, id(self.python.answer)
         return place is not None
 

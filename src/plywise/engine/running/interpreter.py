@@ -9,6 +9,7 @@ from plywise.compiler.native import Wide, bits_float, call_python, float_bits, l
 from plywise.engine import contract
 from plywise.engine.running.state_keys import StateKeys
 from plywise.engine.scale import Scale
+from plywise.engine.valuation import Valuation
 from plywise.engine.worker import MAX_MOVES, TooManyMoves
 from plywise.game import Bitboard, Game, LimitError, hook
 from plywise.game.base import copy_position, iterate_moves, rule_of
@@ -161,9 +162,12 @@ class _Node:
 class Interpreter:
     """Answers the questions of the stand-ins for one root."""
 
-    def __init__(self, root: Game, scale: Scale, ceiling: float, inputs: "Inputs | None") -> None:
+    def __init__(
+        self, root: Game, scale: Scale, valuation: Valuation, ceiling: float, inputs: "Inputs | None"
+    ) -> None:
         self._scale, self._keys, self._inputs = scale, StateKeys(root), inputs
-        self._schema = schema_of(root)
+        self._schema, self._valuation = schema_of(root), valuation
+        self._lead_of = valuation.lead_of if valuation.is_off_centre else contract.value_of
         self._nodes: dict[int, _Node] = {}
         self._numbers: dict[Any, int] = {}
         self._numbered: list[Any] = []
@@ -279,7 +283,7 @@ class Interpreter:
     def _value(self, handle: int, which: int) -> int:
         player, kind = divmod(which, NUMBER_KINDS)
         method = "utility" if kind == AS_UTILITY else "evaluate"
-        return self._put(OUTPUT, contract.value_of(self._nodes[handle].position, method, player))
+        return self._put(OUTPUT, self._lead_of(self._nodes[handle].position, method, player))
 
     def _number(self, handle: int, which: int) -> int:
         position, (player, kind) = self._nodes[handle].position, divmod(which, NUMBER_KINDS)
@@ -310,7 +314,7 @@ class Interpreter:
         return len(words)
 
     def _bounds(self, handle: int, player: int) -> int:
-        least, most = contract.bounds_of(self._nodes[handle].position, player)
+        least, most = self._valuation.bounds_of(self._nodes[handle].position, player)
         self._put(OUTPUT, least)
         return self._put(OUTPUT + 2, most)
 

@@ -11,20 +11,30 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.fingerprint import fingerprint
 from plywise.compiler.layout import Image, Misfit
-from plywise.compiler.native import READS, SHARES_IMAGE, TWINS_VARY, WORD, Record, Signal, address_of
+from plywise.compiler.native import (
+    READS,
+    SHARES_IMAGE,
+    TWINS_VARY,
+    WORD,
+    Record,
+    Signal,
+    address_of,
+    float_bits,
+)
 from plywise.compiler.program import Entry, Outgrown, program_for
 from plywise.compiler.refusal import Fault, Unsupported
 from plywise.compiler.runtime import Memory, thread_state
 from plywise.compiler.syntax.source import place_of_member
-from plywise.engine import contract
+from plywise.engine import contract, kinds
 from plywise.engine.ordering import KILLERS_PER_PLY
 from plywise.engine.pruning import PROBCUT_WORDS
-from plywise.engine.rules import rehearse
+from plywise.engine.rules import OFF_CENTRE_VALUES, rehearse
 from plywise.engine.running.interpreter import Interpreter, StandIn
 from plywise.engine.running.listing import Listing, list_root
 from plywise.engine.scale import Scale
 from plywise.engine.score import INTERPRETED_RULES, WIDE_SCORES
 from plywise.engine.utility_range import best_utility
+from plywise.engine.valuation import Valuation, valuation_of
 from plywise.engine.worker import ANSWER, CEILING, FORCING, MAX_MOVES, MAX_PLY, NO_MOVE, NULL_MOVE, Worker
 from plywise.game import Game
 from plywise.game.base import copy_position, portable_move
@@ -73,6 +83,9 @@ class Kernel:
     ) -> None:
         """With `inputs`, the program evaluates by a model that has them."""
         self.root, self.rules, self.compiled, self.inputs = root, rules, compiled, inputs
+        self.valuation = valuation_of(root, rules)
+        if compiled and self.valuation.is_off_centre:
+            parameters |= {OFF_CENTRE_VALUES}
         if inputs is not None:
             parameters |= {each for each in inputs.parameters if compiled or not each.startswith(READS)}
         if compiled:
@@ -127,9 +140,9 @@ class Kernel:
 
     @functools.cached_property
     def best_utility(self) -> float:
-        """No finished game is worth more than this to either player."""
+        """No finished game gives either player a greater lead than this."""
         if self.rules not in _best_utilities:
-            _best_utilities[self.rules] = best_utility(self.root)
+            _best_utilities[self.rules] = best_utility(self.root, self.valuation.even)
         return _best_utilities[self.rules]
 
 
@@ -178,9 +191,21 @@ class Runner:
         self._interpreter = (
             None
             if kernel.compiled
-            else Interpreter(kernel.root, kernel.scale, kernel.best_utility, kernel.inputs)
+            else Interpreter(kernel.root, kernel.scale, kernel.valuation, kernel.best_utility, kernel.inputs)
         )
+        self.adopt(kernel.valuation)
         self.set_root(kernel.root)
+
+    def adopt(self, valuation: Valuation) -> None:
+        """Say how values are compared."""
+        worker, squeeze = self.worker, valuation.squeeze
+        even_estimate = valuation.even_estimate if kinds.has_evaluation(self.kernel.root) else 0
+        worker.even, worker.even_estimate = (
+            float_bits(float(valuation.even)),
+            float_bits(float(even_estimate)),
+        )
+        worker.least_estimate, worker.most_estimate = float_bits(squeeze.least), float_bits(squeeze.most)
+        worker.knee, worker.is_plain = float_bits(squeeze.knee), valuation.is_plain
 
     def _reserve(self, **sizes: int) -> None:
         self._sizes |= sizes

@@ -87,7 +87,7 @@ def probed(tables: Tables, position: Game, interpreted: bool) -> Result | None:
     def job(kernel: Kernel) -> Result | None:
         runner, crew = Runner(kernel), Crew(Limits())
         if position.is_over():
-            return result_of(position, [], position, crew, depth=0, proven=True, compiled=kernel.compiled)
+            return result_of(kernel, [], position, crew, depth=0, proven=True)
         loan = Loan(runner, tables)
         loan.prepare()
         runner.call(look_up_root)
@@ -98,9 +98,9 @@ def probed(tables: Tables, position: Game, interpreted: bool) -> Result | None:
         runner.worker.depth = LONGEST_LINE
         crew.call(runner, trace_root)
         line, end = runner.replay(runner.words("line", runner.worker.line_length))
-        result = result_of(
-            position, line, end, crew, depth=len(line), proven=proven, compiled=kernel.compiled
+        result = result_of(kernel, line, end, crew, depth=len(line), proven=proven)
+        return (
+            dataclasses.replace(result, value=kernel.valuation.even) if is_draw and result._lead else result
         )
-        return dataclasses.replace(result, value=0) if is_draw and result.value else result
 
     return run_job(position, checks.ENTRIES, job, calls=checks.CALLS, interpreted=interpreted)

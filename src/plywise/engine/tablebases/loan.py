@@ -77,7 +77,7 @@ class Loan:
         That move keeps at least a draw, and makes progress, which a search by estimates may never do.
         """
         root = self._runner.kernel.root
-        if result.proven or result.alternatives or (result.ends_in is not None and result.value > 0):
+        if result.proven or result.alternatives or (result.ends_in is not None and result._lead > 0):
             return result
         try:
             is_won = (self._look_up(root) or (0, 0))[0] > 0
@@ -96,7 +96,11 @@ class Loan:
         if (utility if child.turn == root.turn else -utility) <= 0:
             return ()
         replies = [] if child.turn == root.turn else map(child.after, legal_moves(child))
-        return not any(end.is_over() and not end.utility(0) for end in replies), abs(utility), -plies
+        return (
+            not any(end.is_over() and end.utility(0) == end.utility(1) for end in replies),
+            abs(utility),
+            -plies,
+        )
 
     def _look_up(self, position: Game) -> tuple[int, int] | None:
         """The score of the utility, and the plies."""

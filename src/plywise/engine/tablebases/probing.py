@@ -14,7 +14,7 @@ from plywise.compiler.native import (
     out_of_line,
     parameter,
 )
-from plywise.engine import line, repetition, retrograde, rules
+from plywise.engine import estimates, line, repetition, retrograde, rules
 from plywise.engine.score import Score, as_score, infinity
 from plywise.engine.tablebases import lookup
 from plywise.engine.tablebases.lookup import Found
@@ -47,6 +47,8 @@ def probe(worker: Worker, ply: int, start: int, alpha: Score, beta: Score) -> tu
     if not TABLES:
         return as_score(0), False
     least, most = _limits(worker, worker.positions[ply], ply)
+    if most < infinity():
+        least, most = estimates.among_estimates(worker, least), estimates.among_estimates(worker, most)
     if most <= alpha:
         return most, True
     if least == most < beta and ply < REACH:

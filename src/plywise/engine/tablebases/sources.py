@@ -41,7 +41,7 @@ def answers(tables: Tables, position: Game, interpreted: bool) -> bool:
     from plywise.engine.tablebases.endgames import probed
 
     result = probed(tables, position, interpreted)
-    return result is not None and result.proven and (not result.value or len(result.line) <= REACH)
+    return result is not None and result.proven and (not result._lead or len(result.line) <= REACH)
 
 
 def parts_of(source: Source) -> "list[Path | Endgames]":

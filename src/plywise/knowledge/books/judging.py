@@ -85,15 +85,16 @@ def _before(position: Game, move: Any, after: Result) -> Result:
     return dataclasses.replace(
         after,
         move=move,
-        value=after.value if is_same_player else -after.value,
+        value=after.value if is_same_player else after._for_opponent,
         ends_in=None if after.ends_in is None else after.ends_in + 1,
         depth=after.depth + 1,
     )
 
 
 def _outcome(result: Result) -> int:
-    """1 for a forced win, -1 for a forced loss, and 0 for a draw or an estimate."""
-    return 0 if result.ends_in is None else int(result.value > 0) - int(result.value < 0)
+    """1 for a forced win, -1 for a forced loss, and 0 for whatever compares as an estimate."""
+    is_decided = result._outranks_estimates or (result.proven and result.ends_in is not None)
+    return int(result._lead > 0) - int(result._lead < 0) if is_decided else 0
 
 
 def _rank(result: Result) -> tuple[Any, ...]:
@@ -112,7 +113,10 @@ def _along(position: Game, path: Path, proof: Result, plies: int) -> Pages:
     pages: Pages = {}
     player = position.turn
     for played, move in enumerate(proof.line[:plies] if proof.ends_in is not None else []):
-        value, left = proof.value if position.turn == player else -proof.value, len(proof.line) - played
+        value, left = (
+            proof.value if position.turn == player else proof._for_opponent,
+            len(proof.line) - played,
+        )
         rest = dataclasses.replace(proof, move=move, value=value, ends_in=left, depth=left)
         entry = _entry(position, rest)
         pages[key_of(position)] = Page(path, True, (entry,))

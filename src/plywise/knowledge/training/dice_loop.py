@@ -5,9 +5,10 @@ all by the first side's evaluation, so that a row less the one before it is the 
 """
 
 from plywise.compiler.native import heap_mark, heap_release, inline
-from plywise.engine import amounts, rules
+from plywise.engine import estimates, rules
 from plywise.engine.general import expectiminimax, nodes, values
 from plywise.engine.learned.records import CORRECTS
+from plywise.engine.score import as_number
 from plywise.engine.worker import Worker
 from plywise.game import CHANCE
 from plywise.knowledge.training import game_loop
@@ -27,7 +28,7 @@ def play_with_dice(sitting: Sitting) -> None:
         if not is_opening:
             value, viewer = _search(worker, sitting.sides[0]), values.viewer_of(position)
             flags = GAMBLE * (turn == CHANCE) | RANDOM * is_random | QUIET * is_leaf
-            estimate = amounts.evaluation_of(position, viewer) if CORRECTS else 0.0
+            estimate = as_number(estimates.own_estimate(worker, 0, viewer)) if CORRECTS else 0.0
             game_loop.add_row(sitting, worker, viewer, flags, value, estimate)
             if turn != CHANCE and sitting.sides[turn ^ sitting.first_side].salt != sitting.sides[0].salt:
                 value = _search(worker, sitting.sides[1])
@@ -50,7 +51,7 @@ def _search(worker: Worker, side: Side) -> float:
     game_loop.take_seat(worker, side)
     worker.unit = side.model[0].resolution
     value, _ = expectiminimax.best_value(worker, 1)
-    return value
+    return value - worker.even
 
 
 @inline

@@ -9,7 +9,7 @@ from typing import Any
 
 from plywise import game
 from plywise.game import Game, LimitError, RulesError, UnsupportedGameError
-from plywise.game.base import copy_position, iterate_moves
+from plywise.game.base import copy_position, ends_naturally, iterate_moves
 from plywise.game.views import has_hidden_information
 from plywise.textbook.algorithms.node import CHANCE, MAX, MIN, Value
 from plywise.textbook.limits import MAX_LEAVES, MAX_LEVELS
@@ -59,14 +59,23 @@ class GamePlace(Place):
         return GamePlace(position, self.setup, self, move)
 
     def worth(self) -> Value:
-        position, player = self.subject, self.setup.root_player
-        if self._is_over:
+        position, player, valuation = self.subject, self.setup.root_player, self.setup.valuation
+        has_estimates = self.setup.evaluate is not None or type(position).evaluate is not Game.evaluate
+        if valuation.even and (not ends_naturally(position) if self._is_over else not has_estimates):
+            number = valuation.even
+        elif self._is_over:
             number = self.checked(position.utility(player), "utility")
-        elif self.setup.evaluate is not None:
-            number = self.checked(self.setup.evaluate(position, player), "evaluate")
+        elif valuation.is_levelled and position.players == 2 and not self.setup.has_chance:
+            number = valuation.levelled(self._estimate(player), self._estimate(1 - player))
         else:
-            number = self.checked(position.evaluate(player), "evaluate")
-        return averageable(number) if self.setup.has_chance else ranked(number, self._is_over)
+            number = self._estimate(player)
+        return averageable(number) if self.setup.has_chance else ranked(number, self._is_over, valuation)
+
+    def _estimate(self, player: int) -> Any:
+        position, evaluate = self.subject, self.setup.evaluate
+        return self.checked(
+            position.evaluate(player) if evaluate is None else evaluate(position, player), "evaluate"
+        )
 
     def own_forcing_moves(self) -> Sequence[int]:
         forcing = set(iterate_moves(self.subject, "forcing"))
@@ -104,6 +113,8 @@ class GamePlace(Place):
 
 def game_root(position: Game, setup: Setup) -> GamePlace:
     """The root of a search of `position`, unless minimax would be unsound for its game."""
+    from plywise.engine.valuation import valuation_of  # Typed-in trees do without the engine's imports.
+
     name = type(position).__name__
     if has_hidden_information(position):
         raise UnsupportedGameError(f"{name} has hidden information, which minimax would see")
@@ -112,4 +123,5 @@ def game_root(position: Game, setup: Setup) -> GamePlace:
     if position.players == 2 and not position.zero_sum:
         raise UnsupportedGameError(f"{name} is not zero-sum, which minimax needs")
     setup.has_chance, setup.root_player = bool(position.chance), 1 if position.turn == 1 else 0
+    setup.valuation = valuation_of(position, evaluate=setup.evaluate)
     return GamePlace(copy_position(position), setup)

@@ -28,6 +28,8 @@ class Setup:
     deadline: float | None = None
     has_chance: bool = False
     root_player: int = 0
+    valuation: Any = None
+    """For a game: the engine's `Valuation`, so that the two compare values alike."""
     met_horizon: bool = False
 
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from math import inf
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from plywise.game import UnsupportedGameError
 
-INFINITE_ESTIMATE, DECIDED, OPEN_WINDOW = 1, 2, 3
+if TYPE_CHECKING:
+    from plywise.engine.valuation import Valuation
+
+DRAWN, INFINITE_ESTIMATE, DECIDED, OPEN_WINDOW = range(4)
 
 
 class Ranked:
@@ -16,13 +19,14 @@ class Ranked:
     -inf  <  losses  <  estimates of -inf  <  numbers  <  estimates of inf  <  wins  <  inf
     """
 
-    __slots__ = ("number", "tier")
+    __slots__ = ("key", "number", "tier")
 
-    def __init__(self, number: Any, tier: int) -> None:
-        self.number, self.tier = number, tier
+    def __init__(self, number: Any, tier: int, key: Any) -> None:
+        """`key` orders the values of a tier, and says on which side of the numbers that lies."""
+        self.number, self.tier, self.key = number, tier, key
 
     def __neg__(self) -> Ranked:
-        return Ranked(-self.number, self.tier)
+        return Ranked(-self.number, self.tier, -self.key)
 
     def __eq__(self, other: object) -> bool:
         return _rank(self) == _rank(other)
@@ -45,7 +49,7 @@ class Ranked:
 
 def _rank(value: Any) -> tuple[int, Any]:
     if type(value) is Ranked:
-        return value.tier if value.number > 0 else -value.tier, value.number
+        return value.tier if value.key > 0 else -value.tier, value.key
     return OPEN_WINDOW if value == inf else -OPEN_WINDOW if value == -inf else 0, value
 
 
@@ -65,11 +69,13 @@ class Unbounded(float):
     __radd__ = __add__
 
 
-def ranked(number: Any, is_over: bool) -> Any:
-    """A utility or an estimate of a game without chance. A draw stays the number 0."""
-    if is_over:
-        return Ranked(number, DECIDED) if number else number
-    return Ranked(number, INFINITE_ESTIMATE) if number in (inf, -inf) else number
+def ranked(number: Any, is_over: bool, valuation: Valuation) -> Any:
+    """A utility or an estimate of a game without chance. A draw compares as an even estimate."""
+    if is_over and number != valuation.even and not valuation.is_plain:
+        return Ranked(number, DECIDED, number - valuation.even)
+    if is_over and valuation.even != valuation.even_estimate:
+        return Ranked(number, DRAWN, number - valuation.even + valuation.even_estimate)
+    return Ranked(number, INFINITE_ESTIMATE, number) if number in (inf, -inf) else number
 
 
 def averageable(number: Any) -> Any:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from plywise.engine import Result, methods
-from plywise.front.wording import brief_count, duration, signed, verdict
+from plywise.front.wording import brief_count, duration, outcome_of, signed, verdict
 from plywise.game import Game, Record
 from plywise.game.wording import counted
 from plywise.web.play.boards import board_for
@@ -42,7 +42,7 @@ def _candidate(position: Game, result: Result) -> dict[str, Any]:
     value = badge = _rounded(result.value)
     tone, detail = "estimate", verdict(result) if result.proven else _reach(result)
     if result.ends_in is not None:
-        tone = badge = "win" if result.value > 0 else "loss" if result.value < 0 else "draw"
+        tone = badge = outcome_of(result)
         value = f"{tone} {value}" if 1 < abs(result.value) < DECISIVE else tone
         detail = f"{'proven, ' * result.proven}in {counted(result.ends_in, 'ply', 'plies')}"
     return _entry(position, result.line, value, detail) | {"badge": badge, "tone": tone}
