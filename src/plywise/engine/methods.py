@@ -106,6 +106,11 @@ def choose(position: Game, needs_depth: bool, options: dict[str, Any], interpret
         return str(METHODS["cfr"].code.choose(position, needs_depth, options, interpreted))
     if not needs_depth and hooks & {"monte_carlo", "playout", "prior"}:
         return "mcts"
+    return to_a_depth(position)
+
+
+def to_a_depth(position: Game) -> str:
+    """The method that suits a game with nothing hidden, of those that look a number of moves ahead."""
     return "paranoid" if position.players > 2 and kinds.has_two_sides(position) else exhaustive(position)
 
 

@@ -32,6 +32,8 @@ class Question:
     model: "Model | None" = None
     algorithm: str = "alpha-beta"
     seed: int = 0
+    runners_up: int = 0
+    """MCTS ends by giving at least so many alternatives, for which it does no extra work."""
     options: dict[str, Any] = field(default_factory=dict)
     """The keywords that only this algorithm takes."""
 

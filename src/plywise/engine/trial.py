@@ -1,37 +1,50 @@
-"""For a game with no evaluation: try for a proof, and turn to MCTS if there is little hope of one."""
+"""The default search where MCTS is due. A search to a depth has a turn too, since MCTS overlooks short wins.
+
+A game with no evaluation first gets an attempt at a proof, which goes on if it has hope. Whatever move MCTS
+chooses is then searched to a depth, and gives way to its runners-up if it loses by force.
+"""
 
 import dataclasses
 import random
+from typing import Any
 
 from plywise.engine import kinds, methods
-from plywise.engine.limits import Limits
 from plywise.engine.question import Question
 from plywise.engine.result import Result
 from plywise.engine.worker import MAX_PLY
 from plywise.engine.workshop import Workshop
-from plywise.game import CHANCE, Game
-from plywise.game.base import copy_position
+from plywise.game import CHANCE, Game, LimitError
+from plywise.game.base import copy_position, legal_moves
 from plywise.game.blame import blamed
 
-PARTS = 5
-"""At first, the attempt at a proof gets one of so many parts of a limit."""
+PROOF_SHARE, VETO_SHARE = 0.2, 0.14
+"""Of a limit: for the first attempt at a proof, and at the end for the move of MCTS."""
 GAMES, REACH = 5, 0.6
-"""It goes on if its depth is this share of the mean length of so many random games."""
+"""The attempt goes on if its depth is this share of the mean length of so many random games."""
 SLOW_GROWTH, LEAST_DEPTH = 16, 12
 """Or if twice the depth took only this many times the nodes, which shows that positions are few."""
+RUNNERS_UP = 5
+OVERTIME_SHARE, LONGEST_OVERTIME = 0.1, 0.03
+"""After `stop`, the move of MCTS is still searched: for a share of the time so far, up to so many seconds."""
 
 
 def is_due(question: Question) -> bool:
-    """Whether a search to a depth would have nothing to go by but finished games."""
+    """Whether MCTS is the method, or a search to a depth would have nothing to go by but finished games."""
     position = question.position
+    if question.algorithm == "mcts":
+        return position.turn != CHANCE and methods.METHODS["mcts"].code.settings_of(position).looks_ahead
     has_evaluation = question.model is not None or kinds.has_evaluation(position)
-    is_guided = has_evaluation or position.__anatomy__.hooks & {"observation", "remaining"}
-    return question.algorithm != "mcts" and not is_guided
+    return not (has_evaluation or position.__anatomy__.hooks & {"observation", "remaining"})
 
 
 def search(question: Question, workshop: Workshop) -> Result:
-    """The answer of the question's own method if it has hope, or else that of MCTS."""
-    crew, limits, nodes = workshop.crew, workshop.crew.limits, dict[int, int]()
+    """The answer of whichever method has the better one."""
+    result = (_sample_first if question.algorithm == "mcts" else _prove_first)(question, workshop)
+    return dataclasses.replace(result, nodes=workshop.crew.nodes, seconds=workshop.crew.seconds)
+
+
+def _prove_first(question: Question, workshop: Workshop) -> Result:
+    crew, nodes = workshop.crew, dict[int, int]()
 
     def note(result: Result) -> None:
         is_news = result.depth not in nodes or result.proven
@@ -40,23 +53,111 @@ def search(question: Question, workshop: Workshop) -> Result:
             question.on_depth(result)
 
     watched = dataclasses.replace(question, on_depth=note)
-    crew.limits = Limits(
-        limits.time and limits.time / PARTS, None, limits.nodes and max(1, limits.nodes // PARTS)
-    )
-    try:
+    with crew.until(PROOF_SHARE):
         trial = methods.search(watched, workshop)
-    finally:
-        crew.limits = limits
     if trial.proven or crew.is_stopped:
         return trial
-    depth, is_won = trial.depth, trial.ends_in is not None and trial._lead > 0
+    depth = trial.depth
     is_narrow = depth >= LEAST_DEPTH and nodes.get(depth, 0) <= SLOW_GROWTH * nodes.get(depth // 2, 0)
-    if not (is_won or is_narrow or _ends_within(question.position, int(depth / REACH))):
+    if trial._outranks_estimates or is_narrow or _ends_within(question.position, int(depth / REACH)):
+        result = methods.search(watched, workshop)
+        return result if result.depth >= depth or result.proven else trial
+    if question.position.turn == CHANCE:
         return methods.search(dataclasses.replace(question, algorithm="mcts"), workshop)
-    result = methods.search(watched, workshop)
-    if result.depth >= depth or result.proven:
-        return result
-    return dataclasses.replace(trial, nodes=result.nodes, seconds=result.seconds)
+    return _vetted(question, workshop, _sampled(question, workshop, 1 - VETO_SHARE), trial)
+
+
+def _sample_first(question: Question, workshop: Workshop) -> Result:
+    """For a game that is made for MCTS, whose answer stands unless it misses a forced win or loss."""
+    sampled = _sampled(question, workshop, 1 - 2 * VETO_SHARE)
+    deep = dataclasses.replace(question, algorithm=methods.to_a_depth(question.position))
+    try:
+        trial = None
+        if not sampled.proven and not workshop.crew.is_stopped:
+            with workshop.crew.until(1 - VETO_SHARE):
+                trial = methods.search(dataclasses.replace(deep, on_depth=None), workshop)
+        if trial is not None and _is_forced(trial) and trial._lead > 0:
+            return _announced(dataclasses.replace(trial, playouts=sampled.playouts), question)
+        return _vetted(deep, workshop, sampled, trial)
+    except LimitError:  # Only MCTS copes with the game.
+        return _with_lines(sampled, question.lines)
+
+
+def _sampled(question: Question, workshop: Workshop, share: float) -> Result:
+    with workshop.crew.until(share):
+        return methods.search(
+            dataclasses.replace(question, algorithm="mcts", runners_up=RUNNERS_UP), workshop
+        )
+
+
+def _vetted(question: Question, workshop: Workshop, sampled: Result, trial: Result | None) -> Result:
+    """The move of MCTS unless the question's method refutes it, or else another that it does not."""
+    if sampled.proven:
+        return _with_lines(sampled, question.lines)
+    crew, hopes = workshop.crew, [sampled, *sampled.alternatives]
+    with crew.overtime(min(crew.seconds * OVERTIME_SHARE, LONGEST_OVERTIME)):
+        refuted, survivor = _refute(question, workshop, [each.move for each in hopes], trial)
+    best = sampled
+    if survivor is not None:
+        is_won = _is_forced(survivor) and survivor._lead > 0
+        best = next((each for each in hopes if each.move == survivor.move and not is_won), survivor)
+    is_sure = survivor is not None and (not refuted or survivor.depth >= refuted[0].depth)
+    if not is_sure and trial is not None and trial.depth >= refuted[0].depth:
+        best = trial
+    taken = [best.move, *(each.move for each in refuted)]
+    others = [each for each in hopes if each.move not in taken] + [
+        each for each in refuted if each.move != best.move
+    ]
+    result = dataclasses.replace(best, alternatives=others, playouts=sampled.playouts, proven=False)
+    result = _with_lines(result, question.lines)
+    return result if best is sampled else _announced(result, question)
+
+
+def _refute(
+    question: Question, workshop: Workshop, moves: list[Any], trial: Result | None
+) -> tuple[list[Result], Result | None]:
+    """Search moves one at a time: the results of those that lose, and of the first that does not.
+
+    The best defence is often the opponent's own move, so the moves of each refutation are tried next.
+    """
+    legal, refuted = question.moves or legal_moves(question.position), list[Result]()
+    while moves:
+        found = methods.search(
+            dataclasses.replace(question, moves=moves[:1], lines=1, on_depth=None), workshop
+        )
+        if not _is_refuted(found, trial):
+            return refuted, found
+        refuted.append(found)
+        defences, tried = (
+            [each for each in found.line[1::2] if each in legal],
+            [each.move for each in refuted],
+        )
+        moves = [each for each in defences + moves if each not in tried]
+    return refuted, None
+
+
+def _is_forced(result: Result) -> bool:
+    return result.proven or result._outranks_estimates
+
+
+def _is_refuted(found: Result, trial: Result | None) -> bool:
+    """Whether a move loses by force, and the best move is not known to lose as much, as soon."""
+    if not _is_forced(found) or found._lead >= 0:
+        return False
+    if trial is None or not _is_forced(trial):
+        return True
+    return (found._lead, found.ends_in or 0) < (trial._lead, trial.ends_in or 0)
+
+
+def _with_lines(result: Result, lines: int) -> Result:
+    others = [dataclasses.replace(each, alternatives=[]) for each in result.alternatives[: lines - 1]]
+    return dataclasses.replace(result, alternatives=others)
+
+
+def _announced(result: Result, question: Question) -> Result:
+    if question.on_depth is not None:
+        question.on_depth(result)
+    return result
 
 
 def _ends_within(root: Game, plies: int) -> bool:

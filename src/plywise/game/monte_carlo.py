@@ -23,8 +23,12 @@ class MonteCarlo:
     """A playout that has not ended after this many moves is judged by `evaluate`."""
     decided: float = math.inf
     """Once the value is this far from 0, a move whose prior is 1 is played, unless it spoils a win."""
+    looks_ahead: bool = True
+    """Whether the default search also looks for short forced wins and losses, by a search to a depth."""
 
     def __post_init__(self) -> None:
+        if not isinstance(self.looks_ahead, bool):
+            raise SettingError(f"looks_ahead must be True or False, not {self.looks_ahead!r}")
         for name in ("exploration", "rave", "prior_weight", "decided"):
             value = getattr(self, name)
             is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)

@@ -84,11 +84,13 @@ class _Search:
         self.crew.run([main.runner], start)
         main.runner.worker.nodes = 0  # The crew has counted them.
         self.crew.run([walker.runner for walker in tree.walkers], self._simulate)
-        result = self._read()
+        result = self._read(question.runners_up)
         if is_plain:
             tree.keep(root)
         if question.on_depth is not None:
-            question.on_depth(result)
+            question.on_depth(
+                dataclasses.replace(result, alternatives=result.alternatives[: question.lines - 1])
+            )
         return result
 
     def _restrict(self, runner: Runner) -> None:
@@ -112,15 +114,15 @@ class _Search:
             tree.grow(walker)
         return True
 
-    def _read(self) -> Result:
+    def _read(self, runners_up: int = 0) -> Result:
         reader = self.tree.reader(self.root)
         root, player = reader.node(), self.root.turn
         if player == CHANCE:
             if root.is_solved:
                 return self._result([], self._exact(root.exact), proven=True, ends_in=root.plies)
             return self._result([], self._mean(reader.expectation()), proven=False, ends_in=None)
-        best, *others = reader.ranked(root, player, self.question.lines)
-        if not others and "prior" in self.root.__anatomy__.hooks:
+        best, *others = reader.ranked(root, player, max(self.question.lines, 1 + runners_up))
+        if self.question.lines == 1 and "prior" in self.root.__anatomy__.hooks:
             best = reader.courtesy(best, self.settings.decided)
         is_best = root.is_solved or self._is_unbeaten(reader, best)
         alternatives = [self._of_move(reader, other, other.is_solved) for other in others]

@@ -49,6 +49,32 @@ class Crew:
         self.is_stopped = True
         self._time_is_up()
 
+    @contextlib.contextmanager
+    def until(self, share: float) -> Iterator[None]:
+        """Within a block, stop once the call has used a share of its limits."""
+        limits = self.limits
+        self.limits = Limits(
+            limits.time and limits.time * share,
+            None,
+            limits.nodes and max(1, int(min(limits.nodes, NO_LIMIT) * share)),
+        )
+        try:
+            yield
+        finally:
+            self.limits = limits
+
+    @contextlib.contextmanager
+    def overtime(self, seconds: float) -> Iterator[None]:
+        """If the call has been stopped, let a block run for so long all the same."""
+        limits, was_stopped = self.limits, self.is_stopped
+        if was_stopped:
+            self.limits, self.is_stopped = Limits(self.seconds + seconds, None, limits.nodes), False
+        try:
+            yield
+        finally:
+            self.limits = limits
+            self.is_stopped |= was_stopped
+
     def spare(self, runner: Runner, nodes: int) -> None:
         """Let a runner go on to `nodes` when the time is up, until `release`, so that it gets a move."""
         self._spared[runner] = nodes

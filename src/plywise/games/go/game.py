@@ -102,7 +102,9 @@ class Go(Board):
 
     @hook
     def monte_carlo(self) -> MonteCarlo:
-        return MonteCarlo(exploration=0.2, rave=1000, prior_weight=30, horizon=1200, decided=0.85)
+        return MonteCarlo(
+            exploration=0.2, rave=1000, prior_weight=30, horizon=1200, decided=0.85, looks_ahead=False
+        )
 
     @hook
     def draw(self) -> Grid:
