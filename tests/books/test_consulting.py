@@ -1,3 +1,4 @@
+import contextlib
 import subprocess
 import sys
 
@@ -25,7 +26,9 @@ def test_a_search_takes_a_seeded_move_from_the_book(corners):
 
 @pytest.mark.parametrize("options", [{"exact": True}, {"lines": 2}, {"moves": [5]}, {"book": False}])
 def test_some_searches_leave_the_book_alone(corners, options):
-    result = plywise.search(TicTacToe(), depth=2, **{"book": corners} | options)
+    is_unusable = options.keys() & {"exact", "lines"}
+    with pytest.warns(RuntimeWarning, match="cannot use book") if is_unusable else contextlib.nullcontext():
+        result = plywise.search(TicTacToe(), depth=2, **{"book": corners} | options)
     assert not result.from_book and result.nodes > 0
 
 

@@ -182,7 +182,8 @@ def test_searches_from_outside_the_tables_use_them():
         solved = plywise.solve(root, endgames=tables)
         assert (solved.value, solved.proven) == (utility, True)
         assert not utility or solved.ends_in == abs(length)
-        exact = [plywise.search(root, depth=4, exact=True, endgames=each) for each in (None, tables)]
+        with pytest.warns(RuntimeWarning, match="cannot use endgames"):
+            exact = [plywise.search(root, depth=4, exact=True, endgames=each) for each in (None, tables)]
         assert (exact[0].value, exact[0].nodes) == (exact[1].value, exact[1].nodes)
     assert proofs[1] > proofs[0]
 

@@ -274,3 +274,15 @@ def test_mistakes_in_the_hooks_are_named():
             mcts(Sure(), nodes=1000, interpreted=True)
     with pytest.raises(SettingError, match="exploration must be a number"):
         MonteCarlo(exploration=-1)
+
+
+def test_a_model_judges_the_leaves():
+    root, options = ConnectFour.parse("445"), {"nodes": 1500, "seed": 1}
+    guided, slow = (mcts(root, model=True, interpreted=each, **options) for each in (False, True))
+    assert (guided.move, guided.value, guided.playouts) == (
+        slow.move,
+        pytest.approx(slow.value),
+        slow.playouts,
+    )
+    assert guided.playouts > 3 * mcts(root, **options).playouts
+    assert root.format_move(guided.move) in "36"  # Anything else allows an open three.

@@ -258,3 +258,12 @@ def test_with_no_seed_a_mixed_strategy_is_drawn_from_afresh():
     position, engine = Kuhn.parse("K J check"), plywise.Engine()
     assert {engine.search(position, nodes=10_000).move for _ in range(100)} == {"check", "bet"}
     assert len({engine.search(position, nodes=10_000, seed=0).move for _ in range(20)}) == 1
+
+
+def test_no_option_is_silently_ignored():
+    position, reports = Kuhn.parse("K J check"), []
+    result = plywise.search(position, lines=3, on_depth=reports.append)
+    assert sorted(each.move for each in (result, *result.alternatives)) == ["bet", "check"]
+    assert [each.move for each in reports] == [result.move]
+    with pytest.raises(plywise.SettingError, match="determinized cannot use beam"):
+        plywise.search(position, beam=2)

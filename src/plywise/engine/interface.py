@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import threading
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -24,6 +25,7 @@ from plywise.engine.worker import MAX_PLY, LineTooLong
 from plywise.engine.workshop import Workshop
 from plywise.game import CHANCE, Game, LimitError, SettingError
 from plywise.game.base import ends_naturally, legal_move, private_copy
+from plywise.game.blame import caller_level
 from plywise.game.quantities import check_amount, check_count
 from plywise.game.selectivity import TECHNIQUES
 
@@ -125,6 +127,7 @@ class Engine:
         selectivity = root.selectivity_for(position, exact, techniques)
         known = _book(position, book)
         tables = self._tables(position, endgames, chosen)
+        _warn_of_unused(bool(exact), lines, known is not None, bool(tables))
         report = None if on_depth is None else lambda result: on_depth(answering.answer(result))
         with self._exclusively(limits, () if exact else tables), answering.blaming_the_unseen():
             if known and not exact and lines == 1 and (result := consult(known, position, seed, moves)):
@@ -136,6 +139,7 @@ class Engine:
                 seed=seed,
                 options=options,
                 model=model_for(position, model, exact),
+                names_model=bool(model),
             )
             is_trial = algorithm is None and not needs_depth and trial.is_due(question)
             result = (trial.search if is_trial else methods.search)(question, self._workshop)
@@ -222,6 +226,15 @@ class Engine:
             yield
         finally:
             self._busy.release()
+
+
+def _warn_of_unused(exact: bool, lines: int, has_book: bool, has_tables: bool) -> None:
+    kind = "an exact search" if exact else "a search for several lines"
+    for name, is_unused in (("book", has_book and (exact or lines > 1)), ("endgames", has_tables and exact)):
+        if is_unused:
+            warnings.warn(
+                f"{kind} cannot use {name}: leave it out", RuntimeWarning, stacklevel=caller_level()
+            )
 
 
 def _book(position: Game, choice: BookChoice) -> Any:

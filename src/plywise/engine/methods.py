@@ -47,7 +47,7 @@ METHODS = {
     "maxn": Method("general.searching", "max^n", VISIBLE, techniques=("beam",)),
     "paranoid": Method("general.searching", "paranoid search", VISIBLE, techniques=("beam",)),
     "mcts": Method("mcts.searching", "Monte Carlo tree search", VISIBLE, has_depth=False),
-    "determinized": Method("hidden.searching", "determinized search", ~Trait(0), techniques=TECHNIQUES),
+    "determinized": Method("hidden.searching", "determinized search", ~Trait(0)),
     "ismcts": Method("hidden.searching", "information-set MCTS", ~Trait(0), has_depth=False),
     "cfr": Method("hidden.searching", "CFR", Trait.CHANCE | Trait.HIDDEN, has_depth=False),
 }

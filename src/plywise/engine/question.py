@@ -30,6 +30,8 @@ class Question:
     on_depth: Callable[[Result], object] | None = None
     aids: Aid = EVERY_AID
     model: "Model | None" = None
+    names_model: bool = False
+    """Whether the caller asked for the model, which is otherwise the game's own."""
     algorithm: str = "alpha-beta"
     seed: int = 0
     runners_up: int = 0

@@ -34,6 +34,8 @@ TARGET_PER_POSITION, COARSEST_TARGET = 1e-9, 1e-3
 """A larger tree gets a coarser target, since its iterations are both slower and more."""
 SEARCH_WORK = 200_000_000
 """The iterations, times the size of the tree, of a search that has no limit of time."""
+LEAST_SHARE = 0.01
+"""A move that is made less often than this may only be left over from the early iterations."""
 SMALL: Capacities = {True: 500_000, False: 20_000}
 """Up to here, CFR is the default."""
 
@@ -123,7 +125,22 @@ def _result(
                 else _expected(position, entry_of, valuation_of(position)),
             )
     result = unproven(position, move, value, workshop, compiled)
-    return dataclasses.replace(result, exploitability=strategy.exploitability, strategy=strategy)
+    result = dataclasses.replace(result, exploitability=strategy.exploitability, strategy=strategy)
+    if result.line and question.lines > 1:
+        others = _mixed_with(question, entry, move)[: question.lines - 1]
+        alternatives = [dataclasses.replace(result, move=each, line=[each]) for each in others]
+        result = dataclasses.replace(result, alternatives=alternatives)
+    if question.on_depth is not None:
+        question.on_depth(result)
+    return result
+
+
+def _mixed_with(question: Question, entry: Entry, move: Any) -> list[Any]:
+    """The other moves that the strategy makes, the likeliest first. In an equilibrium they have one value."""
+    position = question.position
+    moves = [each for each in question.moves or contract.moves_of(position) if each != move]
+    shares = [(entry.moves[str(position.format_move(each))], each) for each in moves]
+    return [each for share, each in sorted(shares, key=lambda pair: -pair[0]) if share >= LEAST_SHARE]
 
 
 def _drawn(question: Question, entry: Entry) -> Any:

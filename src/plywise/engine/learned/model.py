@@ -16,7 +16,7 @@ from plywise.engine.learned import belonging
 from plywise.engine.learned.inputs import COUNT, END, FIRST, KIND, LEAST, SLOT_COLUMNS, Inputs
 from plywise.engine.learned.paths import Paths
 from plywise.engine.learned.records import BITS, DIRECT_LANES, FULL, LISTED, MAX_SCORE, Weights
-from plywise.engine.valuation import valuation_of
+from plywise.engine.valuation import Valuation, valuation_of
 from plywise.game import Game, NotationError
 from plywise.game.array_files import Arrays, load_arrays, save_arrays
 from plywise.game.stored_files import FilePath
@@ -46,14 +46,18 @@ class Model:
     def evaluate(self, position: Game, player: int) -> float:
         """The estimate that a search gets for an unfinished game, in the units of the game's `evaluate`."""
         self._check_for(position)
+        valuation = valuation_of(position)
+        even = valuation.even if position.chance else valuation.even_estimate
+        return self._lead_of(position, player, valuation) + even  # type: ignore[no-any-return]
+
+    def _lead_of(self, position: Game, player: int, valuation: Valuation) -> float:
         self._inputs.check_sizes(position)
         words = np.array([self._inputs.words(position, view) for view in range(self._inputs.views)])
         viewer = kinds.viewer_of(position)
-        valuation = valuation_of(position)
         estimate = float(valuation.lead_of(position, "evaluate", viewer)) if self._inputs.corrects else 0.0
         (score,) = self._scores(words[None], np.array([viewer]), estimate)
-        lead = self._value_of(int(score)) * (1 if player == viewer else -1)
-        return lead + (valuation.even if position.chance else valuation.even_estimate)  # type: ignore[no-any-return]
+        lead = self._value_of(int(score))
+        return lead if player == viewer else -lead
 
     def save(self, path: FilePath) -> None:
         """Write the model's file, atomically."""

@@ -41,6 +41,7 @@ class PythonRules:
         self, root: Game, valuation: Valuation, uses_candidates: bool, random_word: memoryview
     ) -> None:
         self._valuation = valuation
+        self.model: Any = None
         self.root, self.position, self.has_floats = root, root, False
         self.numbers: dict[Any, int] = {}
         self.numbered: list[Any] = []
@@ -104,6 +105,9 @@ class PythonRules:
         return float_bits(as_float(utility))
 
     def _estimate(self, player: int) -> int:
+        """A model's is a lead."""
+        if self.model is not None:
+            return float_bits(float(self.model._lead_of(self.position, player, self._valuation)))
         return float_bits(as_float(contract.value_of(self.position, "evaluate", player)))
 
     def _least(self, player: int) -> int:

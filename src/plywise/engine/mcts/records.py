@@ -65,6 +65,8 @@ class Tree(Record):
     even: float
     """What is taken off all values, so that those of two opponents add up to 0."""
     has_chance: bool
+    has_own_estimates: bool
+    """Whether a model's values are on the scale of the game's `evaluate`, and not of its utilities."""
     is_shared: bool
     wants_every_move: bool
     """Whether the root's lesser moves matter too."""

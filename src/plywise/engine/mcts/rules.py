@@ -15,10 +15,10 @@ from plywise.compiler.native import (
     parameter,
     signed,
 )
-from plywise.engine import amounts, repetition, rules
+from plywise.engine import amounts, estimates, repetition, rules
 from plywise.engine.mcts import python_rules as ask
 from plywise.engine.mcts.records import HOOKED, OVER, Walk
-from plywise.engine.score import INTERPRETED
+from plywise.engine.score import INTERPRETED, as_number
 from plywise.engine.worker import Move, Stopped
 from plywise.game import CHANCE
 
@@ -195,11 +195,24 @@ def is_exact(walk: Walk, utility: float) -> bool:
 
 @inline
 def evaluation_of(walk: Walk, player: int) -> float:
-    """What the game's `evaluate` says, on the scale of the utilities."""
+    """What the model or the game's `evaluate` says, on the scale of the utilities."""
     worker, even = walk.worker[0], walk.tree[0].even
+    if estimates.uses_model(worker):
+        lead = bits_float(_ask(walk, ask.ESTIMATE, player)) if INTERPRETED else _model_lead(walk, player)
+        if walk.tree[0].has_own_estimates:
+            return amounts.squeezed(worker, lead + worker.even_estimate) - even
+        return lead + (worker.even - even)
     if INTERPRETED:
         return amounts.squeezed(worker, bits_float(_ask(walk, ask.ESTIMATE, player))) - even
     return amounts.evaluation_of(worker, walk.position[0], player) - even
+
+
+@inline
+def _model_lead(walk: Walk, player: int) -> float:
+    """The position is the worker's first, so its sums are made from nothing."""
+    worker, viewer = walk.worker[0], max(int(walk.position[0].turn), 0)
+    lead = as_number(estimates.estimate(worker, 0, viewer)) / bits_float(worker.model[0].resolution)
+    return lead if viewer == player else -lead
 
 
 @inline

@@ -27,14 +27,20 @@ FIRST_REPORT, REPORT_GROWTH = 64, 1.3
 def search(question: Question, workshop: Workshop) -> Result:
     """The best move, by playouts until a limit is reached or the value is proven."""
     root = question.position
+    settings, model = settings_of(root), question.model
+    if settings.horizon >= MonteCarlo().horizon:  # Playouts run to the end, and need no evaluation.
+        model = model if question.names_model else None
+        settings = settings if model is None else dataclasses.replace(settings, horizon=0)
+    question = dataclasses.replace(question, model=model)
     is_loaded = type(root).probability is not Game.probability
     return run_job(
         root,
         [open_root, grow, make_room, move_root, *([report_key] if _can_repeat(root) else [])],
-        lambda kernel: _Search(question, workshop, kernel).run(),
+        lambda kernel: _Search(question, settings, workshop, kernel).run(),
         calls=(),
         interpreted=workshop.interpreted,
         parameters=frozenset([rules.LOADED_DICE] if is_loaded else []),
+        inputs=None if model is None else model._inputs,
     )
 
 
@@ -51,12 +57,19 @@ def _can_repeat(root: Game) -> bool:
 
 
 class _Search:
-    def __init__(self, question: Question, workshop: Workshop, kernel: Kernel) -> None:
+    def __init__(self, question: Question, settings: MonteCarlo, workshop: Workshop, kernel: Kernel) -> None:
         self.question, self.root, self.crew, self.kernel = question, question.position, workshop.crew, kernel
-        self.settings, threads = settings_of(self.root), workshop.threads if kernel.compiled else 1
+        self.settings, threads = settings, workshop.threads if kernel.compiled else 1
         self.tree = workshop.kept(
-            ("mcts", kernel.rules, kernel.program, kernel.valuation, self.settings),
-            lambda: KeptTree(kernel, self.settings, workshop.table_mb, threads),
+            (
+                "mcts",
+                kernel.rules,
+                kernel.program,
+                kernel.valuation,
+                settings,
+                question.model and question.model._digest,
+            ),
+            lambda: KeptTree(kernel, settings, question.model, workshop.table_mb, threads),
         )
         self.earlier_playouts = self.tree.playouts
 

@@ -1,6 +1,7 @@
 """The loop of Monte Carlo tree search: select, expand, play out and back up. Compiled."""
 
 from plywise.compiler.native import fence, fetch_add, heap_mark, heap_release, inline, signed
+from plywise.engine import estimates
 from plywise.engine import rules as engine_rules
 from plywise.engine.mcts import expansion, playouts, proofs, rules, selection
 from plywise.engine.mcts.records import EXCLUDED, OVER, RAVE_SLOTS, ROOT, UNSOLVED, Walk
@@ -59,6 +60,7 @@ def _prepare(walk: Walk) -> int:
     """Make room for the position and its moves, and return who moves at the root."""
     worker = walk.worker[0]
     engine_rules.prepare(worker, 1)
+    estimates.prepare(worker)
     walk.position = worker.positions
     rules.restart(walk)
     return rules.turn(walk)

@@ -2,11 +2,12 @@
 
 import math
 import threading
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.native import WORD, address_of, float_bits
 from plywise.compiler.program import Entry
 from plywise.compiler.runtime import Memory
+from plywise.engine import kinds
 from plywise.engine import root as roots
 from plywise.engine.kinds import MAX_PLAYERS
 from plywise.engine.mcts import python_rules
@@ -24,6 +25,10 @@ from plywise.game.base import copy_position, moves_played
 from plywise.game.draws import DRAW_HOOKS, past_positions
 from plywise.game.monte_carlo import MonteCarlo
 from plywise.game.randomness import Random
+from plywise.game.selectivity import FULL_WIDTH
+
+if TYPE_CHECKING:
+    from plywise.engine.learned.model import Model
 
 NO_PRIOR_WEIGHT = 1e-3
 """With no `prior` hook every move's is 1, which has it tried once and then counts for nothing."""
@@ -71,11 +76,14 @@ class Walker:
 class KeptTree:
     """A tree for one game's rules and settings."""
 
-    def __init__(self, kernel: Kernel, settings: MonteCarlo, megabytes: float, threads: int) -> None:
+    def __init__(
+        self, kernel: Kernel, settings: MonteCarlo, model: "Model | None", megabytes: float, threads: int
+    ) -> None:
         root, capacity = kernel.root, max(int(megabytes * (1 << 20)) // LAYOUT.size, ROOT + 1)
         self._memory = Memory((capacity + MAX_MOVES + 2) * LAYOUT.size, huge_pages=True)
         self._capacity, self._growers, self._turnstile = capacity, 0, threading.Condition()
         self._root: Game | None = None
+        self._model = model
         self.python: PythonRules | None = None
         self.record: Any = Tree()
         self.walkers = [Walker(self.record, settings.horizon) for _ in range(threads)]
@@ -94,6 +102,7 @@ class KeptTree:
         weight = settings.prior_weight if "prior" in root.__anatomy__.hooks else 0
         tree.prior_weight, tree.horizon = float_bits(max(weight, NO_PRIOR_WEIGHT)), settings.horizon
         tree.exploration, tree.rave = float_bits(settings.exploration), float_bits(settings.rave)
+        tree.has_own_estimates = kinds.has_evaluation(root) and not root.chance
         for walker in self.walkers:
             walker.walk.largest = tree.most if math.isfinite(most) else 0
 
@@ -119,11 +128,13 @@ class KeptTree:
             runner.worker.uses_candidates, runner.worker.exact = is_plain, True
             if kernel.compiled:
                 roots.recall_past(runner, root)
+            roots.select(runner, FULL_WIDTH, self._model)
             walker.begin(runner, seeds.bits())
         if not kernel.compiled:
             if self.python is None or place is None:
                 self.python = PythonRules(root, kernel.valuation, is_plain, self.walkers[0].random_word)
             self.python.root, self.walkers[0].walk.python = root, id(self.python.answer)
+            self.python.model = self._model
         return place is not None
 
     def keep(self, root: Game) -> None:

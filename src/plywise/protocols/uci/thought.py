@@ -91,7 +91,7 @@ class Thought:
         depth = min(request.count("depth") or MAX_PLY, MAX_PLY)
         if (mate := request.count("mate")) is not None:
             keywords, depth = keywords | NO_PRUNING, min(depth, 2 * mate - 1)
-        elif self._settings.get("own_book") and not request.is_endless:
+        elif self._settings.get("own_book") and not request.is_endless and keywords.get("lines", 1) == 1:
             keywords |= {"book": self._settings.get("book"), "seed": random.getrandbits(32)}
         return keywords | {"depth": depth, "nodes": request.count("nodes"), "moves": request.moves or None}
 
