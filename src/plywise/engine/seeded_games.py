@@ -4,7 +4,7 @@ import contextlib
 import ctypes
 import random
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -46,6 +46,17 @@ class Sample:
 
 class _OutOfPatience(BaseException):
     """Raised in the thread that plays, from outside."""
+
+
+@contextlib.contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Rules that use `random` do the same each time in a block, which leaves the caller's numbers alone."""
+    state = random.getstate()
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(state)
 
 
 def sample_of(start: Game, evaluate: Evaluate | None, games: int, moves: int) -> Sample:

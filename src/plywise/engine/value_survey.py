@@ -12,7 +12,7 @@ from plywise.compiler import cache
 from plywise.compiler.fingerprint import own_fingerprint
 from plywise.engine import kinds
 from plywise.engine.contract import is_about
-from plywise.engine.seeded_games import Ending, Evaluate, Sample, Vector, sample_of
+from plywise.engine.seeded_games import Ending, Evaluate, Sample, Vector, sample_of, seeded
 from plywise.engine.utility_range import possible_utilities
 from plywise.game import Game
 from plywise.game.base import start_of
@@ -87,6 +87,7 @@ def total_from(position: Game) -> Any:
     return _sum(endings[0].utilities) if endings else None
 
 
+@seeded(0)
 def _surveyed(position: Game, evaluate: Evaluate | None) -> tuple[Survey, Sample, bool]:
     """Games from the start make it the same for every position. If they show nothing, the position serves."""
     possible = possible_utilities(position)

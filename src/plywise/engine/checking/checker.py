@@ -1,8 +1,6 @@
 """Plays the random games, and runs every check on their positions."""
 
-import contextlib
 import random
-from collections.abc import Iterator
 from time import monotonic
 
 from plywise.compiler.refusal import Unsupported
@@ -17,6 +15,7 @@ from plywise.engine.checking.report import Flaw, Report, Trail
 from plywise.engine.checking.state import place_of_method
 from plywise.engine.checking.surroundings import Surroundings
 from plywise.engine.hidden.checks import problems
+from plywise.engine.seeded_games import seeded
 from plywise.engine.valuation import valuation_of
 from plywise.engine.worker import MAX_PLY
 from plywise.game import CHANCE, Game
@@ -55,7 +54,7 @@ class Checker:
         """Play until the games or the time run out. Compiling is not timed."""
         self._compile()
         self._deadline = monotonic() + self._time
-        with _seeded(self._seed):
+        with seeded(self._seed):
             self._learning.check_start(Trail([self._start]), self.report)
             self._materials.check_start(Trail([self._start]), self.report, random.Random(self._seed))
             while self.report.games < self._games and self._endless < ENDLESS_GAMES:
@@ -152,14 +151,3 @@ class Checker:
                 notation.check_position(position)
         with self.report.catching(trail, "draw", "drawing the position"):
             picture_of(copy_position(position))
-
-
-@contextlib.contextmanager
-def _seeded(seed: int) -> Iterator[None]:
-    """Rules that wrongly use `random` still give the same report each time."""
-    state = random.getstate()
-    random.seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(state)
