@@ -92,7 +92,7 @@ FAULTS = {
     "play varies": "def play(self, take):\n    super().play(random.randint(1, take))",
     "moves varies": "def moves(self):\n    return [1, 2, random.random() + 3]",
     "play returns": "def play(self, take):\n    return Variant(stones=self.stones - take)",
-    "utility is not zero-sum": "def utility(self, player):\n    return int(player != self.turn)",
+    "utility is not zero-sum": "def utility(self, player):\n    return self.turn",
     "evaluate is not zero-sum": "def evaluate(self, player):\n    return self.stones",
     "utility": "def utility(self, player):\n    pass",
     "evaluate": "def evaluate(self, player):\n    return float('nan')",

@@ -144,9 +144,10 @@ def _constant_sum(vectors: list[Vector]) -> Any:
 
 def _is_plain(sample: Sample, even: float) -> bool:
     """Where every win is worth the same, estimates are either below it anyway or on another scale."""
+    sizes = {abs(each - even) for ending in sample.endings for each in ending.utilities} - {0}
     if sample.is_one_function and any(each != even for vector in sample.estimates for each in vector):
-        return True
-    if len({abs(each - even) for ending in sample.endings for each in ending.utilities} - {0}) < 2:
+        return sizes != {1}  # That is the usual mark of a win, and not a score.
+    if len(sizes) < 2:
         return False
     last, final = (_pairs(sample.endings, name) for name in ("last_estimates", "estimates"))
     if final and all(utility == estimate for utility, estimate in final):
