@@ -92,7 +92,7 @@ def test_the_rules_own_exception_comes_back_as_it_is(tmp_path):
         ({"play": "return Countdown(turn=1 - self.turn)"}, r"play\(\) returned a new position"),
         ({"play": "self.turn += 1"}, "turn is 2"),
         ({"evaluate": "return self.stones"}, r"evaluate\(\) is not zero-sum"),
-        ({"utility": "return self.turn"}, r"utility\(\) is not zero-sum"),
+        ({"utility": "return 1 + self.turn"}, r"utility\(\) is not zero-sum"),
         ({"moves": "[1, 2]"}, r"moves\(\) returned None"),
     ],
 )

@@ -71,7 +71,8 @@ def sample_of(start: Game, evaluate: Evaluate | None, games: int, moves: int) ->
                 if is_enough or sample.moves >= moves or is_abandoned.is_set():
                     break
                 with contextlib.suppress(Exception, SystemExit):
-                    _play_game(start, evaluate, rng, sample, moves)
+                    last_move = sample.moves + moves // min(games, ENOUGH_ENDS)  # One game may never end.
+                    _play_game(start, evaluate, rng, sample, min(last_move, moves))
 
     thread = threading.Thread(target=play, daemon=True)
     thread.start()
