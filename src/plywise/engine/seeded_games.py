@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import random
 import threading
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -21,6 +22,8 @@ ENOUGH_ENDS, ENOUGH_MOVES = 4, 800
 """No further game is begun once this many have ended and this many moves are played."""
 PATIENCE, GRACE = 2.0, 0.2
 """In seconds. Rules that are very slow, or loop for ever, are left to the search, which has limits."""
+BUSIEST = 20
+"""Rules that get less than one such part of the processor are taken to be waiting for something."""
 
 
 class Ending(NamedTuple):
@@ -77,7 +80,7 @@ def sample_of(start: Game, evaluate: Evaluate | None, games: int, moves: int) ->
     thread = threading.Thread(target=play, daemon=True)
     thread.start()
     try:
-        thread.join(PATIENCE)
+        _wait_for(thread)
     finally:
         if thread.is_alive():
             is_abandoned.set()
@@ -85,6 +88,16 @@ def sample_of(start: Game, evaluate: Evaluate | None, games: int, moves: int) ->
             interrupt(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_OutOfPatience))
             thread.join(GRACE)
     return Sample(sample.endings[:], sample.estimates[:], sample.is_one_function, sample.moves)
+
+
+def _wait_for(thread: threading.Thread) -> None:
+    """It goes by the processor's time where it can, so that a busy machine gets the same sample."""
+    started, worked_before = time.monotonic(), time.process_time()
+    while thread.is_alive():
+        worked = time.process_time() - worked_before
+        if worked > PATIENCE or time.monotonic() - started > PATIENCE + BUSIEST * worked:
+            return
+        thread.join(GRACE)
 
 
 def _play_game(
