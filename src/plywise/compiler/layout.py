@@ -221,7 +221,7 @@ class Image:
             for each in value
         )
         buffer = self.add(bytes(capacity * WORD) + entries.ljust(capacity * size, b"\0"))
-        return _words(len(value), len(value), capacity, buffer)
+        return _words(len(value), len(value), capacity, buffer, 0)
 
     def _instance(
         self, value: Any, address: int, classes: list[int], attributes: list[Any], absent: list[str]

@@ -56,6 +56,16 @@ def used(table: Any) -> int:
     compiled_only()
 
 
+def kept_hash(table: Any) -> Bitboard:
+    """The hash code of a frozenset, or 0 if it has not been worked out."""
+    compiled_only()
+
+
+def keep_hash(table: Any, code: Bitboard) -> None:
+    """Set `kept_hash`. Threads that share a constant all write the same code."""
+    compiled_only()
+
+
 def room(table: Any) -> int:
     """How many entries fit in a table's buffer. It is a power of two."""
     compiled_only()

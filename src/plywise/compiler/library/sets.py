@@ -144,8 +144,23 @@ def _changed_copy(change: Any) -> Callable[..., Any]:
 
 union = _changed_copy(update)
 difference = _changed_copy(difference_update)
-intersection = _changed_copy(intersection_update)
 symmetric_difference = _changed_copy(symmetric_difference_update)
+
+
+def intersection(table: Any, /, *others: Any) -> Any:
+    result = _shared(table, others[0]) if len(others) else set_(table)
+    each(_keep_only, others[1:], result)
+    return _like(table, result)
+
+
+def _shared(table: Any, items: Any) -> Any:
+    """Of two sets, only the smaller is gone through."""
+    result = new_table(set)
+    if isinstance(items, set | frozenset) and len(items) > len(table):
+        _add_all((member for member in in_any_order(table) if member in items), result)
+    else:
+        _add_all((item for item in in_any_order(items) if item in table), result)
+    return result
 
 
 def copy(table: Any, /) -> Any:

@@ -9,8 +9,11 @@ from typing import Any
 
 from plywise.compiler.library import hashes
 from plywise.compiler.library.heap_support import (
+    as_table,
     clear_buckets,
     first_in_bucket,
+    keep_hash,
+    kept_hash,
     key_at,
     link,
     own_hash,
@@ -61,11 +64,17 @@ def _hash_option(key: Any) -> Any:
     if is_list(key) or isinstance(key, set | dict):
         raise TypeError("a list, a set or a dict is used as a key")
     if isinstance(key, frozenset):
-        total = Bitboard(0)
-        for member in in_any_order(key):
-            total += _scattered(hash_of(member) + 1)
-        return total
+        return kept_hash(as_table(key)) or _hash_members(as_table(key))
     return _hash_items(key, Bitboard(1))
+
+
+@specialised
+def _hash_members(members: Any) -> Bitboard:
+    total = Bitboard(0)
+    for member in in_any_order(members):
+        total += _scattered(hash_of(member) + 1)
+    keep_hash(members, total)
+    return total
 
 
 def _hash_items(items: Any, total: Bitboard) -> Bitboard:

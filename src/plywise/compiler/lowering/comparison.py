@@ -79,6 +79,8 @@ def same(cx: Context, left: t.Value, right: t.Value) -> t.Value:
     def apply(first: t.Value, second: t.Value) -> t.Value:
         is_own = all(isinstance(runtime(each.type), t.Object | t.Part) for each in (first, second))
         is_one = _identical(cx, first, second) if is_own else FALSE
+        if all(isinstance(each.type, t.Table) and each.type.cls is frozenset for each in (first, second)):
+            is_one = _same_word(cx, first, second)
         return branch(cx, is_one, lambda: TRUE, lambda: _compare(cx, "==", first, second))
 
     return dispatch(cx, left, lambda a: dispatch(cx, right, lambda b: apply(a, b)))

@@ -154,6 +154,22 @@ class Scope:
     """The classes that each enclosing `except` may be handling."""
 
 
+@dataclass
+class Effects:
+    """What a function and those that it calls may do to the heap. See `temporaries.py`."""
+
+    allocates: bool = False
+    changed: dict[int, t.Cell] = field(default_factory=dict)
+    """By `id`: the cells that are given a pointer, and those of the lists and tables that may move."""
+    are_known: bool = True
+
+    def add(self, other: Effects) -> None:
+        """Take in those of a call."""
+        self.allocates |= other.allocates
+        self.changed |= other.changed
+        self.are_known &= other.are_known
+
+
 @dataclass(frozen=True)
 class Handler:
     """Where some classes of exception go."""
@@ -186,6 +202,7 @@ class Context(Builder, abc.ABC):
         """How many times over unrolling is writing the current code."""
         self.allocations = 0
         """How many have been written in this function."""
+        self.effects = Effects()
         self.exits: dict[int, str] = {}
         self.handlers: tuple[Handler, ...] = ()
         """Those of the enclosing `try` statements of this LLVM function, the innermost first."""

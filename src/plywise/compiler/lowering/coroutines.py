@@ -114,6 +114,7 @@ def _start(cx: Context, generator: Generator, symbol: str, operands: list[str], 
     box = cx.stack_words(1 + memory.size_of(cell) // WORD)
     cx.do(f"store i32 {YIELDED}, ptr {box}")
     cx.facts.turn_on(memory.ALLOCATES)
+    cx.effects.are_known = False
     frame = cx.op(f"call ptr {symbol}({', '.join(['ptr %thread', f'ptr {box}', *operands])})")
     cx.fail_if(cx.op(f"icmp eq ptr {frame}, null"), HEAP_IS_FULL)
     seen = share_variables(cx, t.constant(generator))

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from plywise.compiler.library import streams
-from plywise.compiler.lowering import memory, variables
+from plywise.compiler.lowering import memory, temporaries, variables
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.callees import (
     Arguments,
@@ -16,7 +16,7 @@ from plywise.compiler.lowering.callees import (
     share_variables,
     visible,
 )
-from plywise.compiler.lowering.context import CATCHES, Context, DeadEnd, Restart, Scope, Variable
+from plywise.compiler.lowering.context import CATCHES, Context, DeadEnd, Effects, Restart, Scope, Variable
 from plywise.compiler.lowering.convert import convert
 from plywise.compiler.lowering.flow import NOTHING, Join
 from plywise.compiler.lowering.inference import is_transient, join, runtime, widen
@@ -42,6 +42,7 @@ class Native:
     name: str
     result: t.Type | None = None
     is_recursive: bool = False
+    effects: Effects = field(default_factory=lambda: Effects(are_known=False))
 
 
 def invoke(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
@@ -111,7 +112,7 @@ def specialise(cx: Context, callee: Callee, kinds: dict[Name, t.Type], inner: di
     if native.result is None:
         native.is_recursive = True
         return Native(native.name, cx.facts.returns.get(key, t.NEVER), is_recursive=True)
-    return Native(native.name, native.result)
+    return Native(native.name, native.result, effects=native.effects)
 
 
 def result_slots(result: t.Type) -> str:
@@ -219,6 +220,7 @@ def _call_native(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
         check_stack(cx)
     if native.is_recursive and native.result == t.NEVER:
         cx.fail("the recursion never ends")
+    cx.effects.add(native.effects)
     operands = ["ptr %thread"]
     for value in values.values():
         value = convert(cx, value, passed(value.type))
@@ -246,7 +248,7 @@ def _define(
     seen = {**values, **inner}
     cx.variables = {name: value for name, value in seen.items() if not isinstance(name, str)}
     cx.live_scopes = tuple({number for number, _ in cx.variables})
-    after, result = Join(cx), None
+    after, result, top = Join(cx), None, memory.thread_word(cx, "heap_top")
     with suppress(DeadEnd):
         arguments = {name: value for name, value in values.items() if isinstance(name, str)}
         run_body(cx, callee, arguments, lambda node: after.arrive(_returned(cx, callee, node)))
@@ -254,7 +256,11 @@ def _define(
         result = after.land()
     native = cx.module.functions[key]
     native.result = _result_type(cx, native, key, t.NEVER if result is None else result.type)
-    ending = _ending(cx, native.result, None if result is None else convert(cx, result, native.result))
+    if result is not None:
+        result = convert(cx, result, native.result)
+        if callee.enclosing is None and not callee.belongs_to("compiler", "engine", "game"):
+            temporaries.free_since(cx, top, kinds.values(), native.result)
+    native.effects, ending = cx.effects, _ending(cx, native.result, result)
     parameters = [
         "ptr %thread",
         *(p for value in values.values() for p in typed(value.type.slots, value.parts)),

@@ -16,7 +16,7 @@ from plywise.compiler.lowering import heap, lists, memory, objects
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import UNLIKELY, Context, Demanded
 from plywise.compiler.lowering.convert import convert, materialise
-from plywise.compiler.lowering.flow import FALSE, Join, boolean, branch, count_up, dispatch
+from plywise.compiler.lowering.flow import FALSE, TRUE, Join, boolean, branch, count_up, dispatch
 from plywise.compiler.lowering.inference import need_address
 from plywise.compiler.lowering.numbers import as_bits, integer
 from plywise.compiler.native import WORD
@@ -29,20 +29,9 @@ Visit = Callable[[str, t.Cell], object]
 _MET = t.Cell(t.INT)
 
 
-def is_fixed(kind: t.Type) -> bool:
-    """Whether the rules neither make nor change such a value or any part of it, so that all can share it."""
-    parts = list(t.reached_from(kind))
-    if any(isinstance(part, t.Ref) or (isinstance(part, t.Array) and part.writable) for part in parts):
-        return False
-    if any(isinstance(part, t.View) and getattr(t.innermost(part.item), "field", "") for part in parts):
-        return False
-    heaped = [part for part in parts if isinstance(part, t.List | t.Table | t.Object)]
-    return not any(t.marker_of(part).has(t.WRITTEN) for part in heaped)
-
-
 def has_identity(kind: t.Type) -> bool:
     """Whether a value may hold something for which an equal one would not do."""
-    return any(_is_changeable(part) and not is_fixed(part) for part in t.reached_from(kind))
+    return any(_is_changeable(part) and not t.is_fixed(part) for part in t.reached_from(kind))
 
 
 def _is_changeable(kind: t.Type) -> bool:
@@ -268,6 +257,7 @@ def shallow_copy(cx: Context, value: t.Value) -> t.Value:
     twin = _clone(cx, value)
     if isinstance(value.type, t.Table):
         own_buffer(cx, twin)
+        heap.put(cx, twin, heap.HASH, "0")
     return twin
 
 
@@ -326,7 +316,11 @@ def _copy_buffer(cx: Context, twin: t.Value) -> None:
 
 def _copy_parts(cx: Context, twin: t.Value, is_deep: t.Value) -> None:
     def visit(address: str, cell: t.Cell) -> None:
-        copy = _copy_of(cx, memory.read(cx, address, cell), is_deep)
+        part = memory.read(cx, address, cell)
+        is_due = boolean(memory.has_pointer(cx, part)) if t.is_fixed(part.type) else TRUE
+        branch(cx, is_due, lambda: replace(address, cell, _copy_of(cx, part, is_deep)), lambda: None)
+
+    def replace(address: str, cell: t.Cell, copy: t.Value) -> None:
         with cx.using(is_watched=False):
             if is_deep.obj:  # A constant list has become one that can be changed.
                 lists.put(cx, address, cell, copy)
@@ -385,7 +379,7 @@ def _copy_of(cx: Context, value: t.Value, is_deep: t.Value) -> t.Value:
             if isinstance(part, t.Object):
                 part.family.marker.mark(t.WRITTEN)
                 objects.check_plain_copy(cx, part, "__deepcopy__")
-    if not isinstance(kind, t.List | t.Table | t.Object | t.Ref) or is_fixed(kind):
+    if not isinstance(kind, t.List | t.Table | t.Object | t.Ref) or t.is_fixed(kind):
         return value
     word = cx.call(graphs.deep_twin if is_deep.obj else graphs.twin, _whole_family(value)).part
     return t.Value(kind, (cx.op(f"inttoptr i64 {word} to ptr"),))

@@ -3,10 +3,11 @@
 | kind     | words |
 |----------|-------|
 | list     | Its length, its capacity and its items' address. A deque adds its room in front, and its limit. |
-| table    | Its length, the entries used, its capacity, and the address of its buckets and entries. |
+| table    | Its length, the entries used, its capacity, its buffer's address, and its hash. |
 | instance | Its class, a bit for each attribute that is set, and then the attributes. |
 
-The word before each is its mark, by which a walk knows what it has met.
+The word before each is its mark, by which a walk knows what it has met. Only a frozenset has a hash, which is
+0 until it is first needed.
 """
 
 from typing import Any
@@ -19,8 +20,8 @@ from plywise.compiler.native import WORD
 ADDRESS = t.Pointer(t.INT)
 LENGTH, CAPACITY, ITEMS, FRONT, LIMIT = (t.Cell(kind) for kind in (t.INT, t.INT, ADDRESS, t.INT, t.INT))
 COUNT, USED, ROOM, BUFFER, LINK = (t.Cell(kind) for kind in (t.INT, t.INT, t.INT, ADDRESS, t.INT))
-CLASS, PRESENT, MARK = (t.Cell(t.INT) for _ in range(3))
-_HEADERS = (LENGTH, CAPACITY, ITEMS, FRONT, LIMIT), (COUNT, USED, ROOM, BUFFER), (CLASS, PRESENT)
+CLASS, PRESENT, MARK, HASH = (t.Cell(t.INT) for _ in range(4))
+_HEADERS = (LENGTH, CAPACITY, ITEMS, FRONT, LIMIT), (COUNT, USED, ROOM, BUFFER, HASH), (CLASS, PRESENT)
 _PLACES = {id(word): place for header in _HEADERS for place, word in enumerate(header)} | {id(MARK): -1}
 
 CONSTANTS, CONSTANTS_SIZE = "@plywise_constants", "<size of the constants>"
@@ -34,7 +35,7 @@ def header_size(kind: t.Type) -> int:
         case t.List():
             return (5 if t.is_deque(kind) else 3) * WORD
         case t.Table():
-            return 4 * WORD
+            return 5 * WORD
         case t.Object(family):
             return 2 * WORD + sum(map(memory.size_of, family.cells.values()))
     assert isinstance(kind, t.Ref)
@@ -127,7 +128,10 @@ def is_constant(cx: Context, value: t.Value) -> t.Value:
 
 def will_change(cx: Context, value: t.Value) -> None:
     """Note that a list, table or instance is about to be changed, which a constant may not be."""
-    t.marker_of(value.type).mark(t.WRITTEN)
+    marker = t.marker_of(value.type)
+    marker.mark(t.WRITTEN)
+    if not isinstance(value.type, t.Object) and getattr(value.type, "capacity", None) is None:
+        cx.effects.changed[id(marker)] = marker
     if not (constant := is_constant(cx, value)).is_static:
         cx.fail_if(constant.part, CHANGED_CONSTANT)
 

@@ -155,16 +155,30 @@ def write(cx: Context, address: str, memory: t.Type, value: t.Value) -> None:
     ):
         for distance in sorted({*range(0, size, LEAST_CHUNK), size - WORD}):
             note_store(cx, offset(cx, address, distance))
-    if (
-        cx.facts.position.has_arena
-        and cx.is_watched
-        and isinstance(memory, t.Cell)
-        and not t.is_flat(value.type)
-    ):
-        lowest, here = thread_word(cx, "lowest_write"), as_word(cx, address)
-        set_thread_word(
-            cx, "lowest_write", cx.intrinsic("i64", "llvm.umin.i64", f"i64 {lowest}", f"i64 {here}")
-        )
+    if isinstance(memory, t.Cell) and not t.is_flat(value.type):
+        cx.effects.changed[id(memory)] = memory
+        if cx.facts.position.has_arena and cx.is_watched:
+            _note_link(cx, address, value)
+
+
+def _note_link(cx: Context, address: str, value: t.Value) -> None:
+    """Keep the lowest address that has been given a pointer to something that the rules may have made."""
+    here = as_word(cx, address)
+    if t.is_fixed(value.type) and not isinstance(value.type, t.Pointer):
+        if t.STRING not in t.reached_from(value.type):
+            return
+        here = cx.op(f"select i1 {has_pointer(cx, value)}, i64 {here}, i64 -1")
+    lowest = thread_word(cx, "lowest_write")
+    set_thread_word(cx, "lowest_write", cx.intrinsic("i64", "llvm.umin.i64", f"i64 {lowest}", f"i64 {here}"))
+
+
+def has_pointer(cx: Context, value: t.Value) -> str:
+    """Whether any of a value's pointers is not null. That of a short string is."""
+    found = "false"
+    for slot, part in zip(value.type.slots, value.parts, strict=True):
+        if slot == "ptr":
+            found = cx.op(f"or i1 {found}, {cx.op(f'icmp ne ptr {part}, null')}")
+    return found
 
 
 def copy_bytes(cx: Context, target: str, source: str, size: int | str) -> None:
@@ -200,6 +214,7 @@ def allocate(cx: Context, size: int | str, temporary: bool = True) -> str:
     if temporary:
         cx.facts.turn_on(ALLOCATES)
         cx.allocations += 1
+        cx.effects.allocates = True
     start = thread_word(cx, "heap_top")
     top = cx.op(f"add i64 {start}, {size}")
     cx.fail_if(cx.op(f"icmp ugt i64 {top}, {thread_word(cx, 'heap_end')}"), HEAP_IS_FULL)

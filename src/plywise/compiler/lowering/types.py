@@ -598,6 +598,17 @@ def reached_from(start: Type) -> Iterator[Type]:
         yield kind
 
 
+def is_fixed(kind: Type) -> bool:
+    """Whether the rules neither make nor change such a value or any part of it, so that all can share it."""
+    parts = list(reached_from(kind))
+    if any(isinstance(part, Ref) or (isinstance(part, Array) and part.writable) for part in parts):
+        return False
+    if any(isinstance(part, View) and getattr(innermost(part.item), "field", "") for part in parts):
+        return False
+    heaped = [part for part in parts if isinstance(part, List | Table | Object)]
+    return not any(marker_of(part).has(WRITTEN) for part in heaped)
+
+
 def is_text(kind: Type) -> bool:
     """Whether values of a type are plain strings."""
     if isinstance(kind, Static):

@@ -25,6 +25,8 @@ _BUCKET = t.Cell(t.INT)
 lowers_each(support.is_table)(lambda cx, value: t.constant(isinstance(value.type, t.Table)))
 lowers_each(support.used)(lambda cx, table: integer(heap.get(cx, table, heap.USED)))
 lowers_each(support.room)(lambda cx, table: integer(heap.get(cx, table, heap.ROOM)))
+lowers_each(support.kept_hash)(lambda cx, table: t.Value(t.BITS, (heap.get(cx, table, heap.HASH),)))
+lowers(support.keep_hash)(lambda cx, table, code: heap.put(cx, table, heap.HASH, as_bits(cx, code)))
 lowers_each(support.will_change)(heap.will_change)
 lowers_each(support.shallow)(graphs.shallow_copy)
 lowers_each(support.factory_of)(lambda cx, table: t.Value(_type(table).factory))
@@ -51,6 +53,7 @@ def _new_table(cx: Context, cls: t.Value, factory: t.Value | None = None) -> t.V
         (heap.USED, "0"),
         (heap.ROOM, str(LEAST_TABLE)),
         (heap.BUFFER, buffer),
+        (heap.HASH, "0"),
     ):
         heap.put(cx, table, word, part)
     _clear_buckets(cx, table)

@@ -173,7 +173,7 @@ def _known_as(cx: Context, value: t.Value, is_state: t.Value) -> t.Value:
     is_value = any(objects.member_of(cls, "__eq__") is not object.__eq__ for cls in classes)
     if is_state.obj and not isinstance(kind, t.Ref):
         is_value = classes[0] in (tuple, frozenset) or objects.is_value(kind)
-        if graphs.is_fixed(kind) and not is_value:
+        if t.is_fixed(kind) and not is_value:
             cx.facts.turn_on(native.SHARES_IMAGE)
             image = cx.op(f"sub i64 {memory.as_word(cx, value.part)}, {memory.thread_word(cx, 'image')}")
             return _unless_constant(cx, value, lambda: _numbered(cx, image, 1))
