@@ -107,6 +107,12 @@ def test_a_record_is_loaded_up_to_a_move(tmp_path):
     assert answers[2].startswith("? cannot load file\n")
 
 
+def test_a_record_that_breaks_superko_is_loaded(tmp_path):
+    (tmp_path / "game.sgf").write_text("(;SZ[5]AB[ba][cb][da]AW[ab][bb];B[aa];W[ca];B[ba];W[ee])")
+    answers = talk(f"loadsgf {tmp_path / 'game.sgf'}", "play b E1", "play b E2")
+    assert [answer[0] for answer in answers] == ["=", "?", "="]
+
+
 @pytest.mark.parametrize("clock", [GoClock(60), GoClock(0, 5, 1), GoClock(10, 30, 10)], ids=str)
 def test_a_clock_is_used_but_never_overstepped(clock):
     spent = 0

@@ -99,6 +99,11 @@ def test_loading_says_what_it_left_out(client):
     assert (view["ply"], view["notes"]) == (4, ["the text has several games, and this is the first"])
 
 
+def test_a_record_is_loaded_from_its_last_null_move(client):
+    view = Table(client, "chess").load("1. e4 -- 2. d4", is_record=True)["view"]
+    assert (view["ply"], view["notes"]) == (1, ["ply 2 is no legal move here, so the game starts after it"])
+
+
 def test_a_draw_by_repetition_is_seen(client):
     table = Table(client, "chess", seat=None)
     for move in ["Nf3", "Nf6", "Ng1", "Ng8"] * 2:

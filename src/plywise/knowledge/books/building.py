@@ -139,7 +139,7 @@ def _check_record(start: Game, number: int, record: object) -> None:
     if not isinstance(record, Record) or not isinstance(record.start, type(start)):
         raise SettingError(f"records are files, or Records of {type(start).__name__}, not {record!r:.80}")
     position = record.start
-    for ply, move in enumerate(record.moves, 1):
+    for ply, move in enumerate(record.moves[: min(record.forbidden, default=None)], 1):
         try:
             position = position.after(move)
         except IllegalMoveError as error:

@@ -8,6 +8,7 @@ from typing import IO, Any
 import plywise
 from plywise.engine import Engine, Result
 from plywise.game import NotationError, PlywiseError
+from plywise.game.record import read_records
 from plywise.game.text_files import read_text
 from plywise.games.go import Go, notation, sgf
 from plywise.games.go.board import BLACK, LARGEST, PASS, SMALLEST, WHITE
@@ -183,14 +184,15 @@ class Session:
     def _load(self, path: str, before: str | None = None) -> None:
         count = None if before is None else max(count_in(before) - 1, 0)
         try:
-            record = next(self._game.read_records(read_text(path)), NotationError("it has no game"))
+            record = next(read_records(self._game, read_text(path)))
         except NotationError as error:
             record = error
         if isinstance(record, NotationError):
             raise Failure(f"cannot load file\n{path}: {record}")
-        assert isinstance(record.start, Go)
-        self._begin(record.start)
-        for move in record.moves[:count]:
+        *_, (earlier, part) = (each for each in record.stretches() if count is None or each[0] <= count)
+        assert isinstance(part.start, Go)
+        self._begin(part.start)
+        for move in part.moves[: None if count is None else count - earlier]:
             self._goban.play(move, self._goban.position.turn + BLACK)
 
     def _show(self) -> str:

@@ -18,12 +18,16 @@ def read(game: type[Game], origin: Origin) -> Record:
     if "read_records" not in game.__anatomy__.hooks:
         return record_of(_after_line(game, text))
     records = iter(read_records(game, text))
-    first = next(records, NotationError("there is no game in the text"))
+    first = next(records)
     if isinstance(first, NotationError):
         raise first
     if next(records, None) is not None:
         _warn_of_several()
-    return first
+    *_, (earlier, last) = first.stretches()
+    if earlier:
+        note = f"ply {earlier} is no legal move here, so the game starts after it"
+        warnings.warn(note, NotationWarning, stacklevel=1)
+    return last
 
 
 def written(record: Record) -> str:
