@@ -31,6 +31,7 @@ def blocks(page, language):
         "docs/backgammon.md",
         "docs/monte-carlo.md",
         "docs/go.md",
+        "docs/files.md",
         "docs/hidden-information.md",
     ],
 )

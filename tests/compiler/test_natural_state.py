@@ -311,10 +311,47 @@ class DeeplyNested(Steps):
         self.note += before == self.stacks
 
 
+def churn(count):
+    return sum({n: [n] * 5 for n in range(count)}[count - 1])
+
+
+def extend(items, count):
+    items += [n * n for n in range(count)]
+    return len(items)
+
+
+def hang(rows, holder, value):
+    rows[0], holder.value = [value, value + 1], (value, [value])
+    return value
+
+
+class HelpersLeaveThingsBehind(Steps):
+    """A helper's memory is used again only if nothing that it made outlives it."""
+
+    rows: list = [[0], [1]]
+    seen: dict = {}
+
+    def note_down(self, key):
+        self.seen[frozenset({key, -1})] = self.ply
+
+    def act(self, move):
+        items, holder = [move], Cell((0, [0]))
+        extend(items, 40)
+        hang(self.rows, holder, move)
+        for key in range(move, 6 * self.ply + 3):
+            self.note_down(key)
+            self.note += churn(key + 1)
+        self.note += sum(items) + holder.value[1][0] + self.seen.get(frozenset({-1, 1}), 7)
+
+    def shown(self):
+        return [*self.rows[0], *self.seen.values()]
+
+
 GAMES = [
     *(AlikeButForTheClass, AlikeButForTheFactory, ArraysInADict, ArraysInFields, FrozenByIdentity),
     *(RowsByIdentity, MovesHoldRows, MovesHoldMethods, MovesAreUsedUp, PointsBack, OutgrowsItsArena),
     *(LargeAndChangedEverywhere, GainsAnAttribute, SharesItsRows, DeeplyNested),
+    HelpersLeaveThingsBehind,
 ]
 
 

@@ -104,9 +104,14 @@ def find(table: Any, key: Any) -> int:
 
 def _search(table: Any, key: Any, code: Bitboard) -> int:
     place = first_in_bucket(table, code)
-    while place >= 0 and not same(key_at(table, place), key):
+    while place >= 0 and not _matches(key_at(table, place), key):
         place = link(table, place)
     return place
+
+
+def _matches(held: Any, key: Any) -> bool:
+    """Frozensets are slow to compare, and know their codes."""
+    return (not isinstance(key, frozenset) or hash_of(held) == hash_of(key)) and same(held, key)
 
 
 @specialised
@@ -152,7 +157,7 @@ def remove(table: Any, key: Any) -> int:
     will_change(table)
     code = code_of(key)
     before, place = ABSENT, first_in_bucket(table, code)
-    while place >= 0 and not same(key_at(table, place), key):
+    while place >= 0 and not _matches(key_at(table, place), key):
         before, place = place, link(table, place)
     if place >= 0:
         if before < 0:

@@ -59,6 +59,8 @@ def fold(
         )
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:
         cx.fail(f"{type(error).__name__}: {error}", error=type(error))
+    if type(result) is frozenset:  # A set's type goes by its identity, which must be the same in every pass.
+        result = cx.facts.memo.setdefault(("folded", result, repr(result)), result)
     return t.constant(result) if _is_immutable(result) else None
 
 
