@@ -95,10 +95,11 @@ def _best_of_moves(
     """The bound that `prove` returns, and the index of a move that reaches the target if there is one."""
     player, order = rules.mover(position), worker.order
     end = rules.generate(worker, position, start)
-    best, open_end, ranked_at = -infinity(), start, start
+    best, open_end, ranked_at, mark = -infinity(), start, start, heap_mark()
 
     # Step 1. Play every move. Keep those that the end of the game, or the game's bounds, do not decide.
     for index in range(end - start):
+        heap_release(mark)
         move, child = worker.moves[start + index], worker.positions[start + index]
         rules.follow(worker, ply, move, index)
         rules.play(worker, position, child, move)
@@ -129,7 +130,8 @@ def _best_of_moves(
                 return -entry.score, index
 
     # Step 3. Search them, the most promising first.
-    mark, before = heap_mark(), worker.nodes
+    heap_release(mark)
+    before = worker.nodes
     for at in range(start, open_end):
         if has_hook(position, "remaining") and at == ranked_at:
             _rank_by_lookahead(worker, position, ply, start, end, at, open_end)
