@@ -2,12 +2,14 @@
 
 import enum
 import numbers
+from collections import deque
 from typing import Any
 
+from plywise.game.analysis.parts import Kind, kind_in
 from plywise.game.base import Game
 from plywise.game.drawing import Grid, Picture, picture_of
 from plywise.game.errors import RulesError
-from plywise.game.state import is_array
+from plywise.game.state import attributes_of, is_array
 
 
 def has_hidden_information(position: Game) -> bool:
@@ -60,7 +62,8 @@ def observation_text(position: Game, player: int) -> str:
     return _spelled(observation_of(position, player))
 
 
-def _spelled(value: Any) -> str:
+def _spelled(value: Any, holders: tuple[type, ...] = ()) -> str:
+    """`holders` are the classes of the instances around it. One that comes again may be a cycle."""
     if is_array(value) or hasattr(value, "dtype"):
         value = value.tolist()
     if isinstance(value, numbers.Real):
@@ -69,12 +72,16 @@ def _spelled(value: Any) -> str:
         return f"{type(value).__name__}.{value.name}"
     if value is None or isinstance(value, str | bytes):
         return repr(value)
-    if isinstance(value, list | tuple):
-        return f"({','.join(map(_spelled, value))}{',' * (len(value) == 1)})"
+    if isinstance(value, list | tuple | deque):
+        return f"({','.join(_spelled(item, holders) for item in value)}{',' * (len(value) == 1)})"
     if isinstance(value, set | frozenset | dict):
         items = value.items() if isinstance(value, dict) else value
-        return f"{{{','.join(sorted(map(_spelled, items)))}}}"
-    advice = "use numbers, strings, enums, None, and tuples or lists of them"
+        return f"{{{','.join(sorted(_spelled(item, holders) for item in items))}}}"
+    if kind_in(object, type(value)) is Kind.INSTANCE and type(value) not in holders:
+        named = sorted(attributes_of(value).items())
+        parts = [f"{name}={_spelled(part, (*holders, type(value)))}" for name, part in named]
+        return f"{type(value).__name__}({','.join(parts)})"
+    advice = "use numbers, strings, enums, None, and containers or simple instances of them"
     raise RulesError(f"observation() holds a {type(value).__name__}: {advice}")
 
 
