@@ -78,7 +78,7 @@ class Program:
                 raise Unsupported(fault.reason, "", (fault.file, fault.line))
 
     def image(self, census: Census, base: int | None = None) -> Image:
-        """What writes values for this program. With no `base` to place them at, it is the same in every process."""
+        """What writes values for this program. With no `base`, it writes the same in every process."""
         start = 1 if base is None else self._constants_start
         constants = {number: start + offset for number, offset in self._constants}
         return Image(dataclasses.replace(self._format, numbers=census.numbers), base or 0, constants)
