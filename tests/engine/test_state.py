@@ -223,6 +223,13 @@ def test_the_best_move_holds_the_callers_own_objects():
     assert plywise.search(position, depth=3, moves=[(last, 1)]).move == (last, 1)
 
 
+def test_a_match_of_moves_that_hold_twins():
+    assert all(
+        [*record.positions()][-1].is_over()
+        for record in plywise.match(Race(), "plywise depth=2", "random", games=4).records()
+    )
+
+
 def test_a_repetition_is_seen_through_a_set_in_the_key():
     class Round(Take):
         men: set = {0, 8}

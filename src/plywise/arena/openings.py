@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from plywise.engine import contract, kinds
 from plywise.game import CHANCE, Game, Record, SettingError
-from plywise.game.base import copy_position
+from plywise.game.base import copy_position, portable_move
 from plywise.game.record import record_of
 
 PASS = "pass"
@@ -35,8 +35,8 @@ def lengthened(opening: Record, plies: int, rng: random.Random) -> Record:
             child = copy_position(position)
             child.play(move)
             if not child.is_over():
+                moves.append(portable_move(position, move))
                 position = child
-                moves.append(move)
                 break
         else:
             break

@@ -9,7 +9,7 @@ from plywise.arena.entrant import Entrant
 from plywise.arena.openings import lengthened
 from plywise.engine import kinds
 from plywise.game import Game, Record
-from plywise.game.base import copy_position
+from plywise.game.base import copy_position, portable_move
 from plywise.game.identity import behaviour, digest
 
 REASONS = ("rules", "length", "adjudication", "resignation", "time", "crash", "hang", "illegal move")
@@ -68,7 +68,7 @@ class Plan:
         start, seating = self._given_opening(outcome.number).start, self.seating(outcome.number)
         position, moves = copy_position(start), []
         for name in outcome.moves:
-            moves.append(position.parse_move(name))
+            moves.append(portable_move(position, position.parse_move(name)))
             position.play(moves[-1])
         names = tuple(self.entrants[entrant].name for entrant in seating)
         tags = {"Event": "Plywise match", "Round": str(outcome.number + 1), "Termination": outcome.reason}

@@ -12,7 +12,7 @@ from plywise.arena.seats.seat import Forfeit, Ply, Seat, Turn
 from plywise.engine import contract, kinds
 from plywise.engine.valuation import valuation_of
 from plywise.game import CHANCE
-from plywise.game.base import copy_position, ends_naturally
+from plywise.game.base import copy_position, ends_naturally, own_move
 
 
 class Referee:
@@ -95,6 +95,6 @@ class Referee:
         return not others and self._position.format_move(first) == PASS
 
     def _play(self, move: Any) -> None:
-        name = str(self._position.format_move(move))
+        name = str(self._position.format_move(move := own_move(self._position, move)))
         self._plies.append(Ply(int(self._position.turn), name, name == PASS and self._must_pass()))
         self._position.play(move)

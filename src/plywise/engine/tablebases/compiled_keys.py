@@ -37,10 +37,10 @@ from plywise.engine.tablebases.keys import (
     WORD_VALUES,
     chained,
     mixed,
-    needs_its_name,
     of_float,
 )
 from plywise.game import Bitboard
+from plywise.game.analysis.kinship import needs_its_name
 from plywise.game.analysis.parts import Kind, kind_in
 from plywise.game.freezing import DEEPEST
 

@@ -49,6 +49,12 @@ def _only_updates(steps: list[Step], step: Step) -> bool:
     )
 
 
+def _is_a_test(steps: list[Step], step: Step) -> bool:
+    """Whether a step is the first half of `key in table`."""
+    users = {other.kind for other in steps if any(step.target in operand for operand in other.operands)}
+    return step.kind == "item" and users == {"identify"}
+
+
 def _is_memo(steps: list[Step], name: str) -> bool:
     """Whether a function stores only what owes nothing to the table, and returns what it finds there."""
     table = _loads(steps, name)
@@ -58,5 +64,8 @@ def _is_memo(steps: list[Step], name: str) -> bool:
     found |= {step.target for step in steps if step.kind == "call" and step.operands[0] & getters}
     found |= {step.target for step in steps if step.kind == "assign" and step.operands[0] & found}
     uses = {step.kind for step in steps if any(operand & found for operand in step.operands)}
-    is_plain = all(step.kind in ("subscript", "store_item") or step.detail == "get" for step in direct)
-    return is_plain and "give_back" in uses and uses <= {"give_back", "assign", "store_item"}
+    is_plain = all(
+        step.kind in ("subscript", "store_item") or _is_a_test(steps, step) or step.detail == "get"
+        for step in direct
+    )
+    return is_plain and "give_back" in uses and uses <= {"give_back", "assign", "store_item", "identify"}
