@@ -29,7 +29,7 @@ def _write_subtree(worker: Worker, ply: int, start: int) -> None:
         raise ValueError("the tree is too large")
     is_over = rules.has_ended(position)
     worker.line[at], worker.line[at + 1] = rules.key_of(position), position.turn
-    value = amounts.utility_of(position, 0) if is_over else amounts.evaluation_of(position, 0)
+    value = amounts.utility_of(worker, position, 0) if is_over else amounts.evaluation_of(worker, position, 0)
     end = start if is_over else rules.generate(worker, position, start)
     worker.line[at + 2], worker.line[at + 3], worker.line_length = int(value), end - start, at + 4
     mark = heap_mark()

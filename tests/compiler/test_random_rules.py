@@ -5,6 +5,7 @@ For a long run, from `tests/`: `python -m compiler.test_random_rules FIRST_SEED 
 
 import argparse
 import functools
+import importlib
 import multiprocessing
 import os
 import random
@@ -72,6 +73,7 @@ def main():
     options, outcomes = parser.parse_args(), Counter()
     folder = options.folder or tempfile.mkdtemp(prefix="random-rules-")
     os.environ["PLYWISE_CACHE"] = str(Path(folder, "cache"))
+    importlib.import_module("plywise.compiler.translation")  # A forked process need not import it again.
     for seed in range(options.first, options.first + options.count):
         process, start = (
             multiprocessing.Process(target=_try_seed, args=(seed, folder, options.checks)),
