@@ -11,7 +11,8 @@ from typing import Any
 
 from plywise.arena.plan import LARGEST_UTILITY, REASONS, Outcome, Plan
 from plywise.game import NotationError, SettingError
-from plywise.game.stored_files import FilePath, check_writable, heading, read_heading
+from plywise.game.outputs import check_writable
+from plywise.game.stored_files import FilePath, heading, read_heading
 from plywise.game.text_files import decode
 
 FORMAT = "match log", 1

@@ -19,9 +19,10 @@ from plywise.arena.workers import play_games
 from plywise.engine import kinds
 from plywise.engine.kinds import Trait
 from plywise.game import Game, Record, SettingError, UnsupportedGameError
+from plywise.game.outputs import check_writable
 from plywise.game.quantities import check_amount, check_count
 from plywise.game.record import write_record
-from plywise.game.stored_files import FilePath, check_writable
+from plywise.game.stored_files import FilePath
 from plywise.jobs.workers import check_jobs
 
 DEFAULT_GAMES, DEFAULT_SPRT_GAMES, MAX_GAMES = 100, 20_000, 10_000_000

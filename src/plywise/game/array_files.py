@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plywise.game.errors import NotationError
-from plywise.game.stored_files import FilePath, read_heading, write_atomically
+from plywise.game.outputs import write_atomically
+from plywise.game.stored_files import FilePath, read_heading
 from plywise.game.text_files import read_bytes
 
 Arrays = dict[str, NDArray[Any]]

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from plywise.game.base import Game
 from plywise.game.errors import NotationError, SettingError
+from plywise.game.outputs import write_atomically
 from plywise.game.quantities import is_margin
-from plywise.game.stored_files import FilePath, heading, read_heading, write_atomically
+from plywise.game.stored_files import FilePath, heading, read_heading
 from plywise.game.text_files import read_text
 
 MAX_PROBCUT_DEPTH = 63

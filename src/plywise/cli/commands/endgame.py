@@ -16,7 +16,7 @@ from plywise.front.loading import load_game
 from plywise.front.positions import position_from
 from plywise.front.wording import duration
 from plywise.game import Game, SettingError
-from plywise.game.stored_files import check_writable
+from plywise.game.outputs import check_writable
 from plywise.game.wording import counted
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import plywise
 from plywise.cli import options, progress, terminal
 from plywise.cli.terminal import plain
 from plywise.front.loading import load_game
-from plywise.game.stored_files import check_writable
+from plywise.game.outputs import check_writable
 
 ROW = "{:>5}  {:>7}  {:>7}  {:>10}  {:>10}"
 

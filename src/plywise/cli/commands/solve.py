@@ -12,7 +12,7 @@ from plywise.cli.batch import Answer, Batch
 from plywise.cli.results import answer_of
 from plywise.front.loading import load_game
 from plywise.game import Game, SettingError
-from plywise.game.stored_files import check_writable
+from plywise.game.outputs import check_writable
 from plywise.game.views import has_hidden_information
 
 Exploitability = Annotated[

@@ -16,7 +16,8 @@ from plywise.engine.identities import rules_key
 from plywise.game import Game, NotationError, RulesError, SettingError
 from plywise.game.base import child_of, copy_position, legal_moves
 from plywise.game.book_format import BookFormat, BookTable
-from plywise.game.stored_files import FilePath, heading, write_atomically
+from plywise.game.outputs import write_atomically
+from plywise.game.stored_files import FilePath, heading
 from plywise.game.text_files import read_bytes
 
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from plywise.engine.contract import PROBABILITY_SLACK
 from plywise.game import Game, NotationError, SettingError
 from plywise.game.identity import identity
-from plywise.game.stored_files import FilePath, heading, read_heading, write_atomically
+from plywise.game.outputs import write_atomically
+from plywise.game.stored_files import FilePath, heading, read_heading
 from plywise.game.text_files import read_text
 
 FORMAT = "strategy", 1

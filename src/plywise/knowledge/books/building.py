@@ -13,8 +13,9 @@ from plywise.engine.books.pages import Walker
 from plywise.engine.interface import DEFAULT_TABLE_MB
 from plywise.engine.running.shared_table import installed_megabytes
 from plywise.game import Game, IllegalMoveError, NotationError, Record, SettingError
+from plywise.game.outputs import check_writable
 from plywise.game.quantities import check_count
-from plywise.game.stored_files import FilePath, check_writable
+from plywise.game.stored_files import FilePath
 from plywise.game.text_files import read_text
 from plywise.jobs import Workers, cores
 from plywise.jobs.machine import searches_at_once

@@ -11,8 +11,9 @@ from plywise.game import Game, SettingError
 from plywise.game.blame import blamed
 from plywise.game.extras import needing_extra
 from plywise.game.identity import behaviour
+from plywise.game.outputs import check_writable
 from plywise.game.quantities import check_amount, check_count
-from plywise.game.stored_files import FilePath, check_writable
+from plywise.game.stored_files import FilePath
 from plywise.jobs import Workers, cores
 from plywise.knowledge.training.base_model import base_for
 from plywise.knowledge.training.budget import Budget
