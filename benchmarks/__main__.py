@@ -24,6 +24,7 @@ NAMES = (
     "backgammon",
     "monte_carlo",
     "go_rules",
+    "go_count",
     "go_play",
     "poker",
     "battleship",

@@ -7,6 +7,7 @@ from support import shared
 
 import plywise
 from plywise import IllegalMoveError, NotationError, Random, Record, SettingError
+from plywise.game.identity import behaviour
 from plywise.game.text_files import decode, read_text
 from plywise.games import Go
 
@@ -82,6 +83,58 @@ def test_dead_stones_are_taken_off_before_the_count():
     assert position.draw().cells[6][1] == "o"
     strict = type("Strict", (Go,), {"removes_dead": False}).parse(position.notation())
     assert (strict.dead_stones(), strict.utility(0)) == ([], -1)
+
+
+def test_a_lone_stone_is_dead_anywhere_in_a_wide_territory():
+    walls = " ".join(f"E{row} F{row}" for row in range(1, 10))
+    for name in (f"{column}{row}" for column in "ABCD" for row in range(1, 6)):
+        position = Go.parse(f"{walls} pass {name} pass pass")
+        assert names(position, position.dead_stones()) == [name]
+    black, white = ([f"{column}{row}" for row in range(1, 14)] for column in "GH")
+    assert Go(size=13).with_stones([*black, "L7"], [*white, "C3", "D10"]).score() == 13 - 7.5
+
+
+def diagram(text):
+    """A position from its rows, and the names of the stones that are in lower case."""
+    rows = text.split()[::-1]
+    marks = {f"{'ABCDEFGHJ'[x]}{y + 1}": mark for y, row in enumerate(rows) for x, mark in enumerate(row)}
+    black, white, dead = ([name for name in marks if marks[name] in kind] for kind in ("Xx", "Oo", "xo"))
+    return Go(size=len(rows)).with_stones(black, white), sorted(dead)
+
+
+@pytest.mark.parametrize(
+    ("rows", "score"),
+    [
+        ("Xo.X.oX.. Xo..ooX.. XooooXX.. XXXXXX... ......... XXXXXXXXX OOOOOOOOO ......... .........", 19.5),
+        ("....... XXXX... oooX... ..oX... ..oX... oooX... XXXX...", 41.5),
+        ("....... ....... XXXXX.. ooooX.. o.ooX.. .X.oX.. ..ooX..", 41.5),
+        ("....... ....... ....... ....... XXXXXXX OOOOOOX O.x..OX", 17.5),
+        (".OXXXO... OOX.XOOO. X.XXO...O XXXOOOOOX OOOXXXXXX O.OOXX... .OOX..... ..OXX.X.. ..OOX....", -5.5),
+        ("..o....o. ......... ......... XXXXXXXXX OOOOOOOOO ......... ......... .x...x... ........x", -16.5),
+        ("....XO... ....XO... ..X.XO.O. ....XO... ......... ....XO... ..X.XO.O. ....XO... ....XO...", -7.5),
+    ],
+    ids=[
+        "bulky five",
+        "square four",
+        "rabbity six",
+        "straight four",
+        "seki with eyes",
+        "intruders",
+        "open border",
+    ],
+)
+def test_a_group_lives_by_two_eyes_or_a_seki(rows, score):
+    position, dead = diagram(rows)
+    assert (names(position, position.dead_stones()), position.score()) == (dead, score)
+
+
+def test_a_game_that_has_hardly_begun_has_no_dead_stones():
+    assert Go.parse("E5 C4 pass pass").dead_stones() == Go.parse("E5 C4 G4 C6 D7 C7").dead_stones() == []
+
+
+@pytest.mark.parametrize(("size", "stored"), [(5, "e7fdd613299f2295"), (9, "6cba21bd6bbcc166")])
+def test_the_count_keeps_the_results_by_which_stored_files_know_the_game(size, stored):
+    assert behaviour(Go(size=size)) == stored
 
 
 def test_illegal_moves_and_settings_are_refused_by_cause():

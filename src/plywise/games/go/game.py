@@ -7,7 +7,7 @@ from plywise.game import Grid, IllegalMoveError, NotationError, Piece, Random, R
 from plywise.game.base import moves_played
 from plywise.game.monte_carlo import MonteCarlo
 from plywise.game.text_files import normalised
-from plywise.games.go import notation, playouts, priors, scoring, sgf
+from plywise.games.go import life, notation, playouts, priors, scoring, sgf
 from plywise.games.go.board import BLACK, EMPTY, PASS, WHITE, Board, is_legal, lay_out, make, points
 
 PIECES = {BLACK: Piece("X", 0), WHITE: Piece("O", 1)}
@@ -39,7 +39,7 @@ class Go(Board):
 
     def dead_stones(self) -> list[int]:
         """The stones that would be taken off if the game ended now, each as the move to its point."""
-        return scoring.dead_stones(self) if self.removes_dead else []
+        return life.dead_stones(self) if self.removes_dead else []
 
     def with_stones(self, black: Iterable[str] = (), white: Iterable[str] = (), turn: int = 0) -> Self:
         """A start position with the settings of this one, and with only these stones on the board."""

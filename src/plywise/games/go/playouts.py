@@ -68,7 +68,17 @@ def _is_last_resort(board: Board, point: int, colour: int) -> bool:
     for near in beside(board, point):
         if board.cells[near] == other(colour) and is_in_atari(board, near):
             return True
-    return tactics.is_killing_sacrifice(board, point, colour)
+    return tactics.is_killing_sacrifice(board, point, colour) and not _has_eye(board, point, colour)
+
+
+def _has_eye(board: Board, point: int, colour: int) -> bool:
+    """Whether the only other liberty of a chain next to a point is its eye, as in a seki with eyes."""
+    for near in beside(board, point):
+        if board.cells[near] == colour:
+            first, second = tactics.two_liberties(board, near)
+            if first and tactics.is_own_eye(board, first + second - point, colour):
+                return True
+    return False
 
 
 def _is_safe(board: Board, point: int, colour: int) -> bool:

@@ -104,9 +104,14 @@ def is_killing_sacrifice(board: Board, point: int, colour: int) -> bool:
     for near in beside(board, point):
         if board.cells[near] == colour and near not in stones:
             stones.extend(chain(board, near))
-    joints = [sum(near in stones for near in beside(board, stone)) for stone in stones]
-    has_square = sum(joints) >= 2 * count
-    return (has_square and count < 6) or max(joints) + has_square >= count - 1
+    return nakade_point(board, stones) != PASS
+
+
+def nakade_point(board: Board, space: list[int]) -> int:
+    """The point at which an enemy stone leaves an eye space of these points only one eye, or `PASS`."""
+    joints = [sum(near in space for near in beside(board, point)) for point in space]
+    has_square = sum(joints) >= 2 * len(space)
+    return space[joints.index(max(joints))] if max(joints) + has_square >= len(space) - 1 else PASS
 
 
 def counter_capture(board: Board, start: int) -> int:
