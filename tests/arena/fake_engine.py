@@ -1,4 +1,4 @@
-"""An outside engine that misbehaves on demand: `fake_engine.py PROTOCOL FAULT FOLDER`.
+"""An outside engine that misbehaves on demand: `fake_engine.py PROTOCOL FAULT FOLDER [ARGUMENT ...]`.
 
 It plays the first legal move, of chess or of Othello. In its folder it notes what it hears and its process
 ids. The fault happens once, at the first request for a move, and the engine that replaces it behaves.
@@ -53,7 +53,8 @@ def speak_uci():
             for move in words[words.index("moves") + 1 :] if "moves" in words else []:
                 board.push_uci(move)
         elif name == "go":
-            print(f"info depth 1 score cp {900 if board.turn else -900}")
+            bounds = [word for word in sys.argv[4:] if word.endswith("bound")]
+            print(f"info depth 1 score cp {900 if board.turn else -900}", *bounds)
             print("bestmove", faulty_move() or next(iter(board.legal_moves)), flush=True)
 
 
@@ -76,5 +77,6 @@ def speak_gtp():
 
 
 note("pids", os.getpid())
+note("arguments", " ".join(sys.argv[4:]))
 if fault != "dead":
     {"uci": speak_uci, "gtp": speak_gtp}[protocol]()

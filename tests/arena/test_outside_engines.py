@@ -67,11 +67,14 @@ def test_a_fault_loses_one_game_and_the_match_goes_on(fake, protocol, fault, rea
     result = plywise.match(GAMES[protocol](), player, "random", games=2, max_plies=6)
     assert (result.wins, result.draws, result.losses) == (0, 1, 1)
     assert result.reasons == {reason: 1, "length": 1}
+    standard = {"illegal move": "rules infraction", "resignation": "normal"}.get(reason, "abandoned")
+    endings = [(record.tags["Termination"], record.tags["TerminationDetails"]) for record in result.records()]
+    assert endings == [(standard, reason), ("adjudication", "length")]
 
 
 def test_a_hang_on_the_clock_loses_on_time(fake):
     result = plywise.match(Chess(), "random", fake("uci", "hang"), games=2, max_plies=2, clock="0.5")
-    assert next(result.records()).tags["Termination"] == "time" and result.wins >= 1
+    assert next(result.records()).tags["Termination"] == "time forfeit" and result.wins >= 1
 
 
 def test_a_uci_engine_gets_its_options_its_clock_and_the_history(fake, tmp_path):
@@ -90,6 +93,20 @@ def test_the_scores_of_uci_engines_adjudicate(fake):
     assert [record.score for record in result.records()] == [1, 1]
 
 
+@pytest.mark.parametrize("bound", ["lowerbound", "upperbound"])
+def test_a_bound_on_the_score_adjudicates_nothing(fake, bound):
+    players = fake("uci"), f"{fake('uci')} {bound}"
+    assert plywise.match(Chess(), *players, games=2, max_plies=9, adjudicate_win=800).reasons == {"length": 2}
+
+
+def test_arguments_with_an_equals_sign_reach_a_gtp_engine(fake, tmp_path):
+    arguments = "-t =25000 threads=1,pondering=0 -override-config maxVisits=100 --rules=chinese"
+    player = f'{fake("gtp")} {arguments} level=3 arguments="threads=2 -x" name=a=b'
+    assert plywise.match(Othello(), player, "random", games=2, max_plies=2).players[0] == "a=b"
+    assert (tmp_path / "arguments").read_text() == f"{arguments} threads=2 -x\n"
+    assert "level 3" in heard(tmp_path)
+
+
 def test_a_gtp_engine_gets_the_board_size_and_never_a_forced_pass(fake, tmp_path):
     result = plywise.match(Othello(), f"{fake('gtp')} level=3", "random", games=10)
     assert result.reasons == {"rules": 10}
@@ -105,7 +122,7 @@ def test_a_gtp_engine_gets_the_board_size_and_never_a_forced_pass(fake, tmp_path
         ("gtp", "dead", "", "does not start as a GTP engine: it exited"),
         ("uci", "none", "Hashh=1", "Hashh"),
         ("uci", "none", "OwnBook=maybe", "true or false"),
-        ("gtp", "none", "speed=1", "refused 'speed 1'"),
+        ("gtp", "none", "speed=1", "refused 'speed 1'.*arguments=\"speed=1\""),
     ],
 )
 def test_an_engine_that_never_starts_is_an_error_and_leaves_no_log(

@@ -7,8 +7,10 @@ import subprocess
 import pytest
 
 from plywise import Engine
+from plywise.compiler import fingerprint
 from plywise.games import Go
 from plywise.protocols.gtp import Session
+from plywise.protocols.gtp.goban import to_search
 from plywise.protocols.gtp.timing import GoClock
 
 GNU_GO = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
@@ -61,6 +63,29 @@ def test_a_finished_game_is_passed_out_and_counted():
     ]
     ending = ["play w B3", "play b B4", "play w pass", "genmove b", "final_status_list dead", "final_score"]
     assert talk(*walls, *ending)[-3:] == ["= pass", "= B3", "= B+1.5"]
+
+
+def test_a_move_on_the_clock_needs_no_search_that_is_not_yet_compiled():
+    compiled, late = set(), []
+
+    class Watched(Engine):
+        def search(self, position, **limits):
+            if "time" in limits:
+                late.append(fingerprint.fingerprint(position) not in compiled)
+            compiled.add(fingerprint.fingerprint(position))
+            return super().search(position, nodes=1)
+
+    lines = ["time_settings 0 2 1", "genmove b", "kgs-genmove_cleanup w", "komi 5.5", "genmove b"]
+    Session(io.StringIO(), Go, Watched(interpreted=True), {}).run(
+        [*lines, "boardsize 5", "komi 1", "genmove b"]
+    )
+    assert late == [False] * 4 and len(compiled) == 2
+
+
+def test_the_search_counts_with_the_komi_and_a_cleanup_counts_every_stone():
+    position = Go(size=5, komi=2).with_stones(["C1", "C2", "C3", "C4", "C5", "B3", "D3"], ["A1"])
+    assert (to_search(position).score(), to_search(position, is_cleanup=True).score()) == (23, 13)
+    assert to_search(position).__anatomy__.hooks == Go.__anatomy__.hooks
 
 
 def test_only_a_hopeless_game_is_resigned_and_only_if_that_is_allowed():

@@ -4,6 +4,7 @@ import random
 import subprocess
 import sys
 import threading
+import tomllib
 
 import pytest
 from support import ROOT
@@ -11,6 +12,7 @@ from support import ROOT
 import plywise
 from plywise.games import Chess
 from plywise.protocols.uci import Session
+from plywise.protocols.uci.request import read_request
 
 chess = pytest.importorskip("chess")
 pytest.importorskip("chess.engine")
@@ -115,6 +117,42 @@ def test_uci_is_answered_before_anything_is_compiled(tmp_path):
     done = subprocess.run(COMMAND, input="uci\nquit\n", env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stdout.splitlines()[-1], done.stderr) == (0, "uciok", "")
     assert not list(tmp_path.iterdir())
+
+
+WATCHED_SCRIPT = """
+import importlib, sys, threading
+
+def watch(event, arguments):
+    if event == "ctypes.dlopen" or (event == "import" and arguments[1]):
+        print("info string a library is loaded on", threading.current_thread().name)
+
+sys.addaudithook(watch)
+module, function = sys.argv.pop().split(":")
+getattr(importlib.import_module(module), function)()
+"""
+
+
+def test_the_script_needs_no_argument_and_loads_native_libraries_before_it_reads():
+    script = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]["plywise-uci"]
+    command = [sys.executable, "-c", WATCHED_SCRIPT, script]
+    lines = subprocess.check_output(command, input="isready\n", text=True).splitlines()
+    assert set(lines) == {"info string a library is loaded on MainThread", "readyok"}
+
+
+@pytest.mark.parametrize(
+    ("go", "meant"),
+    [
+        ("wtime 0 btime 0 movetime 500", "movetime 500"),
+        ("wtime 0 btime 0 depth 9 nodes 0", "depth 9"),
+        ("wtime 900 btime 0 movetime 0 depth 0 mate 0", "wtime 900 btime 0"),
+        ("wtime 0 btime 900", "wtime 0 btime 900"),
+        ("wtime 1 btime 1 movetime 500", "wtime 1 btime 1 movetime 500"),
+        ("depth 0", "depth 0"),
+    ],
+)
+def test_a_limit_of_zero_gives_way_to_a_real_one(go, meant):
+    numbers = read_request(Chess(), go.split()).numbers
+    assert " ".join(f"{name} {number}" for name, number in numbers.items()) == meant
 
 
 def test_the_end_of_the_input_finishes_limited_searches_and_stops_endless_ones():

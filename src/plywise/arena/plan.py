@@ -12,7 +12,17 @@ from plywise.game import Game, Record
 from plywise.game.base import copy_position, portable_move
 from plywise.game.identity import behaviour, digest
 
-REASONS = ("rules", "length", "adjudication", "resignation", "time", "crash", "hang", "illegal move")
+REASONS = {
+    "rules": "normal",
+    "length": "adjudication",
+    "adjudication": "adjudication",
+    "resignation": "normal",
+    "time": "time forfeit",
+    "crash": "abandoned",
+    "hang": "abandoned",
+    "illegal move": "rules infraction",
+}
+"""Why a game can end, and the PGN standard's word for it."""
 LARGEST_UTILITY = 1e150
 """Beyond it, no variance can be worked out."""
 
@@ -71,7 +81,8 @@ class Plan:
             moves.append(portable_move(position, position.parse_move(name)))
             position.play(moves[-1])
         names = tuple(self.entrants[entrant].name for entrant in seating)
-        tags = {"Event": "Plywise match", "Round": str(outcome.number + 1), "Termination": outcome.reason}
+        tags = {"Event": "Plywise match", "Round": str(outcome.number + 1)}
+        tags |= {"Termination": REASONS[outcome.reason], "TerminationDetails": outcome.reason}
         score = 1 - outcome.score if seating[0] else outcome.score
         return Record(start, moves, names, score if len(seating) == 2 else None, tags)
 

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import dataclasses
 import os
+import re
 import shlex
 from typing import Any
 
@@ -20,12 +21,14 @@ SEARCH_SETTINGS = ("algorithm", "exact", "model", "endgames", "strategy", *TECHN
 SETTINGS = {
     "plywise": ("name", *LIMITS, *ENGINE_SETTINGS, *SEARCH_SETTINGS, "book", "game"),
     "random": ("name",),
-    "uci": ("name", *LIMITS, "timeout"),
-    "gtp": ("name", "time", "clock", "timeout"),
+    "uci": ("name", *LIMITS, "timeout", "arguments"),
+    "gtp": ("name", "time", "clock", "timeout", "arguments"),
 }
 """What each kind of player takes. An outside engine is sent any other setting as an option of its own."""
 EXAMPLES = {"uci": "uci stockfish", "gtp": "gtp gnugo --mode gtp"}
-TEXTS = ("name", "clock", "endgames", "game", "algorithm", "strategy")
+TEXTS = ("name", "clock", "endgames", "game", "algorithm", "strategy", "arguments")
+OPTION_FORMS = {"uci": re.compile(r"[^-=][^=]*=.*"), "gtp": re.compile(r"[a-z][a-z0-9_-]*=[^=]*")}
+"""The words that set an engine's own option. For GTP, that is the name of a command and one value."""
 
 
 class Player:
@@ -35,7 +38,7 @@ class Player:
     """
 
     def __init__(self, text: str = "plywise", /, **settings: Any) -> None:
-        words = _words(text)
+        words = words_in(text)
         self._kind = words.pop(0).casefold() if words and "=" not in words[0] else "plywise"
         if self._kind not in SETTINGS:
             kinds = "plywise, random, 'uci COMMAND' or 'gtp COMMAND'"
@@ -51,6 +54,9 @@ class Player:
         if self._kind in EXAMPLES and not self._command:
             raise SettingError(f"{self._kind} needs the engine's command, as in {EXAMPLES[self._kind]!r}")
         check_limits(self._settings)
+        if not isinstance(arguments := self._settings.get("arguments", ""), str):
+            raise SettingError(f"arguments is text, as on a command line, not {arguments!r}")
+        words_in(arguments)
         if "timeout" in self._settings:
             check_amount("timeout", self._settings["timeout"], "seconds")
 
@@ -74,7 +80,7 @@ class Player:
 
     def _read(self, word: str) -> None:
         name, equals, text = word.partition("=")
-        if self._kind in EXAMPLES and (not self._command or not equals or word.startswith("-")):
+        if self._kind in EXAMPLES and (not self._command or not self._is_setting(word)):
             self._command.append(word)
         elif not equals or not name or not text:
             raise SettingError(
@@ -85,6 +91,11 @@ class Player:
         else:
             name = name.lstrip("-").replace("-", "_").casefold()
             self._set(name, text if name in TEXTS else _value(text))
+
+    def _is_setting(self, word: str) -> bool:
+        """Any other word is an argument, as `=5000` and `threads=1,pondering=0` are for Pachi."""
+        is_known = word.startswith(tuple(f"{name}=" for name in SETTINGS[self._kind]))
+        return is_known or OPTION_FORMS[self._kind].fullmatch(word) is not None
 
     def _set(self, name: str, value: Any) -> None:
         known = SETTINGS[self._kind]
@@ -106,7 +117,7 @@ def check_limits(settings: dict[str, Any]) -> None:
         Clock.parse(settings["clock"])
 
 
-def _words(text: str) -> list[str]:
+def words_in(text: str) -> list[str]:
     """As a shell would split them, but a backslash is kept, since Windows has it in paths."""
     if not isinstance(text, str):
         raise TypeError(f"a player is text such as 'plywise depth=4', or a plywise.Player, not {text!r}")

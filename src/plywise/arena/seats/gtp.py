@@ -33,7 +33,7 @@ class GtpSeat(OutsideSeat):
     def _launch(self, start: Game) -> None:
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(
-            self.entrant.command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True
+            self.command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True
         )
         self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         threading.Thread(target=_relay, args=[self._process.stdout, self._lines], daemon=True).start()
@@ -44,7 +44,8 @@ class GtpSeat(OutsideSeat):
         commands = {"boardsize": _board_size(start), "clear_board": "", "komi": getattr(start, "komi", None)}
         for name, value in (commands | self.entrant.options).items():
             if value is not None:
-                self._ask(f"{name} {value}")
+                advice = f'. If it is for the command line, write arguments="{name}={value}"'
+                self._ask(f"{name} {value}", advice="" if name in commands else advice)
         if (clock := self.entrant.clock) is not None:
             self._advise(f"time_settings {math.ceil(clock.left)} 0 0")
         elif "time" in self.entrant.settings:
@@ -66,10 +67,10 @@ class GtpSeat(OutsideSeat):
             raise Forfeit("resignation")
         return Choice(legal_move(turn.position, answer))
 
-    def _ask(self, command: str, seconds: float | None = None) -> str:
+    def _ask(self, command: str, seconds: float | None = None, advice: str = "") -> str:
         is_done, answer = self._exchange(command.strip(), seconds or self.timeout)
         if not is_done:
-            raise Forfeit("crash", f"it refused {command.strip()!r}: {answer[:200]}")
+            raise Forfeit("crash", f"it refused {command.strip()!r}: {answer[:200]}{advice}")
         return answer
 
     def _advise(self, command: str) -> None:

@@ -8,6 +8,7 @@ import sys
 from typing import Any
 
 from plywise.arena.entrant import Entrant
+from plywise.arena.player import words_in
 from plywise.arena.seats.seat import Choice, Forfeit, Seat, Turn
 from plywise.game import Game, SettingError
 from plywise.game.base import legal_moves
@@ -24,6 +25,7 @@ class OutsideSeat(Seat):
 
     def __init__(self, entrant: Entrant) -> None:
         super().__init__(entrant)
+        self.command = [*entrant.command, *words_in(entrant.settings.get("arguments", ""))]
         self.timeout = min(float(entrant.settings.get("timeout", DEFAULT_TIMEOUT)), LONGEST_WAIT)
         self._is_running = self._has_worked = False
 

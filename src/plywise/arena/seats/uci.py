@@ -41,9 +41,7 @@ class UciSeat(OutsideSeat):
             logging.getLogger(library).addHandler(logging.NullHandler())
         self._loop = asyncio.new_event_loop()
         self._transport, self._engine = self._loop.run_until_complete(
-            chess.engine.UciProtocol.popen(
-                self.entrant.command, stderr=subprocess.DEVNULL, start_new_session=True
-            )
+            chess.engine.UciProtocol.popen(self.command, stderr=subprocess.DEVNULL, start_new_session=True)
         )
         self._wait(self._engine.initialize(), self.timeout)
         options = {name: self._option(name, value) for name, value in self.entrant.options.items()}
@@ -77,7 +75,7 @@ class UciSeat(OutsideSeat):
         request = self._engine.play(self._board, self._limit(turn), info=chess.engine.INFO_SCORE)
         answer = self._wait(request, patience, refusal="illegal move")
         move = legal_move(turn.position, answer.move.uci() if answer.move else "(none)")
-        if "score" not in answer.info:
+        if "score" not in answer.info or answer.info.get("lowerbound") or answer.info.get("upperbound"):
             return Choice(move)
         score = answer.info["score"].relative
         mate = math.inf if score > chess.engine.Cp(0) else -math.inf

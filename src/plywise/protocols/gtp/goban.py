@@ -9,6 +9,28 @@ from plywise.games.go.board import BLACK, EMPTY, WHITE, beside, chain, is_stone,
 from plywise.protocols.gtp.framing import SYNTAX_ERROR, Failure
 
 
+class SearchedGo(Go, checks=False):
+    """A setting is compiled in. Fields stand for two here, so one search serves any komi and count."""
+
+    komi = 0.0
+    given_komi: float = 0.0
+    counts_all: bool = False
+
+    def score(self) -> float:
+        return super().score() - self.given_komi
+
+    def dead_stones(self) -> list[int]:
+        return [] if self.counts_all else super().dead_stones()
+
+
+def to_search(position: Go, is_cleanup: bool = False) -> SearchedGo:
+    """The same position as a `SearchedGo`. In a cleanup, every stone counts."""
+    twin, state = SearchedGo(size=position.size), vars(copy_position(position))
+    vars(twin).update({name: state[name] for name in position.__anatomy__.fields})
+    twin.given_komi, twin.counts_all = float(position.komi), is_cleanup or not position.removes_dead
+    return twin
+
+
 class Goban:
     """`positions` has the start, and the position after each move."""
 
@@ -81,10 +103,7 @@ class Goban:
 
 
 def with_settings(position: Go, **settings: Any) -> Go:
-    """A copy under other settings. One that is the class's own is left out, to share its compiled code."""
+    """A copy under other settings."""
     twin = copy_position(position)
-    for name, value in settings.items():
-        vars(twin).pop(name, None)
-        if getattr(twin, name) != value:
-            vars(twin)[name] = value
+    vars(twin).update(settings)
     return twin

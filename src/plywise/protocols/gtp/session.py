@@ -22,7 +22,7 @@ from plywise.protocols.gtp.framing import (
     number_in,
     read_command,
 )
-from plywise.protocols.gtp.goban import Goban, with_settings
+from plywise.protocols.gtp.goban import Goban, to_search, with_settings
 from plywise.protocols.gtp.timing import GoClock
 
 HOPELESS, LEAST_PLAYOUTS = -0.94, 500
@@ -40,7 +40,7 @@ class Session:
         self._goban = Goban(game())
         self._full_clock: GoClock | None = None
         self._clocks: dict[int, GoClock] = {}
-        self._compiled: set[tuple[int, float, bool]] = set()
+        self._compiled: set[int] = set()
         self._commands: dict[str, Callable[..., str | None]] = {
             "protocol_version": lambda: "2",
             "name": lambda: "Plywise",
@@ -56,7 +56,7 @@ class Session:
             "set_free_handicap": self._set_handicap,
             "play": lambda colour, point: self._goban.play(self._goban.point(point), colour_in(colour)),
             "genmove": self._generate,
-            "kgs-genmove_cleanup": lambda colour: self._generate(colour, removes_dead=False),
+            "kgs-genmove_cleanup": lambda colour: self._generate(colour, is_cleanup=True),
             "reg_genmove": lambda colour: self._name(self._think(colour_in(colour)).move),
             "undo": lambda: self._goban.undo(),
             "time_settings": self._set_time,
@@ -97,6 +97,8 @@ class Session:
         self._goban = Goban(start)
         self._engine.clear()
         self._wind_clocks(self._full_clock)
+        if self._compiled or self._limits.get("time"):  # A session that only counts never needs the search.
+            self._compile()
 
     def _set_size(self, word: str) -> None:
         if not SMALLEST <= (size := count_in(word)) <= LARGEST:
@@ -119,32 +121,30 @@ class Session:
             raise Failure("bad vertex list")
         self._goban = Goban(start)
 
-    def _generate(self, colour: str, *, removes_dead: bool | None = None) -> str:
-        result = self._think(colour_in(colour), removes_dead)
+    def _generate(self, colour: str, *, is_cleanup: bool = False) -> str:
+        result = self._think(colour_in(colour), is_cleanup)
         is_lost = result.value <= HOPELESS and (result.proven or result.playouts >= LEAST_PLAYOUTS)
-        if self._resigns and is_lost and result.move != PASS and removes_dead is None:
+        if self._resigns and is_lost and result.move != PASS and not is_cleanup:
             return "resign"
         self._goban.play(result.move, colour_in(colour))
         return self._name(result.move)
 
-    def _think(self, colour: int, removes_dead: bool | None = None) -> Result:
+    def _think(self, colour: int, is_cleanup: bool = False) -> Result:
         started, position, limits = time.perf_counter(), self._goban.for_turn_of(colour), dict(self._limits)
-        if removes_dead is not None:
-            position = with_settings(position, removes_dead=removes_dead)
-        self._compile(position)
+        self._compile()
         if (clock := self._clocks.get(colour)) is not None:
             seconds = clock.budget(position.vacancies, time.perf_counter() - started)
             limits["time"] = min(seconds, limits.get("time") or seconds)
-        result = self._engine.search(position, **limits)
+        result = self._engine.search(to_search(position, is_cleanup), **limits)
         if clock is not None:
             self._clocks[colour] = clock.after(time.perf_counter() - started)
         return result
 
-    def _compile(self, position: Go) -> None:
-        settings = position.size, position.komi, position.removes_dead
-        if settings not in self._compiled:
-            self._engine.search(position.with_stones(), nodes=1)
-            self._compiled.add(settings)
+    def _compile(self) -> None:
+        """Each size of board has a search of its own."""
+        if (position := self._goban.position).size not in self._compiled:
+            self._engine.search(to_search(position.with_stones()), nodes=1)
+            self._compiled.add(position.size)
 
     def _wind_clocks(self, clock: GoClock | None) -> None:
         self._full_clock, self._clocks = clock, {} if clock is None else {BLACK: clock, WHITE: clock}
@@ -156,7 +156,7 @@ class Session:
             raise Failure(f"{SYNTAX_ERROR}: a time is below 0")
         is_unlimited = (extra > 0 and count == 0) or left == extra == 0
         self._wind_clocks(None if is_unlimited else GoClock(left, extra, count if extra else 0))
-        self._compile(self._goban.position)
+        self._compile()
 
     def _set_kgs_time(self, system: str, *numbers: str) -> None:
         match system.lower(), numbers:

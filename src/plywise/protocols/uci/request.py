@@ -7,7 +7,8 @@ from typing import Any
 from plywise.arena.clock import Clock
 from plywise.game import Game, NotationError
 
-NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime")
+LIMITS = ("depth", "nodes", "mate", "movetime")
+NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", *LIMITS)
 FLAGS = ("infinite", "ponder")
 NUMBER = re.compile(r"([+-]?[0-9]{1,19})(\.[0-9]*)?")
 LONGEST_MILLISECONDS = 10**9
@@ -66,6 +67,16 @@ def read_request(position: Game, words: list[str]) -> Request:
                 request.flaws.append(f"searchmoves: {word!r} is not a legal move")
         else:
             request.flaws.append(f"{word!r} is no part of go")
+    _drop_placeholders(request)
     if request.flaws and request.is_endless and not request.flags:
         request.numbers["movetime"] = 1000
     return request
+
+
+def _drop_placeholders(request: Request) -> None:
+    """Some interfaces send every limit, with 0 for those that they do not use."""
+    numbers, own = request.numbers, "btime" if request.position.turn else "wtime"
+    if any(numbers.get(name, 0) > 0 for name in (own, *LIMITS)):
+        unused = [name for name in LIMITS if numbers.get(name) == 0]
+        unused += ["wtime", "btime"] if numbers.get(own) == 0 else []
+        request.numbers = {name: number for name, number in numbers.items() if name not in unused}

@@ -4,6 +4,7 @@ The thread that reads commands never searches. One worker compiles, clears and s
 """
 
 import functools
+import importlib
 import queue
 import threading
 import warnings
@@ -22,6 +23,8 @@ from plywise.protocols.uci.thought import Thought
 
 LONGEST_MESSAGE, MOST_FLAWS = 600, 3
 ENGINE_OPTIONS = ("threads", "table_mb")
+NATIVE_LIBRARIES = ("numpy", "llvmlite.binding")
+"""They are loaded before any input is read: on Windows, loading one hangs while a thread reads a pipe."""
 
 
 class Session:
@@ -54,6 +57,8 @@ class Session:
 
         Returns whether the worker has ended. Compiling cannot be stopped, and `quit` does not wait for it.
         """
+        for library in NATIVE_LIBRARIES:
+            importlib.import_module(library)
         worker = threading.Thread(target=self._work, daemon=True)
         self._tasks.put(functools.partial(self._prepare, self._engine))
         worker.start()
