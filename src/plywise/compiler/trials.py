@@ -106,7 +106,6 @@ def _positions(start: Game) -> Iterator[Game]:
             for _ in range(PLIES):
                 if position.is_over():
                     break
-                position = copy_position(position)
                 position.play(chance.choice(list(itertools.islice(position.moves(), MOVES_CONSIDERED))))
                 yield position
 

@@ -45,7 +45,8 @@ def rehearse(worker: Worker) -> None:
     position = worker.positions[0]
     generate(worker, position, 0)
     apply_move(position, worker.moves[0])
-    has_ended(position)
+    if has_ended(position):
+        position.utility(worker.players - 1)
 
 
 @inline

@@ -5,7 +5,7 @@ from __future__ import annotations
 import abc
 import ast
 import contextlib
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -41,11 +41,25 @@ class Restart(Exception):
     """The pass cannot go on, but the next one knows better."""
 
 
+class Parameters(set[str]):
+    """The flags that are on. It remembers which this pass has found to be off, as only those need another."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        super().__init__(names)
+        self.missed: set[object] = set()
+
+    def __contains__(self, name: object) -> bool:
+        is_on = super().__contains__(name)
+        if not is_on:
+            self.missed.add(name)
+        return is_on
+
+
 @dataclass
 class Facts:
     """What has been learnt about the program. It only grows, and passes are repeated until it stops."""
 
-    parameters: set[str]
+    parameters: Parameters
     schema: Schema
     numbers: Mapping[int, int]
     """See `layout.Format`."""
@@ -83,6 +97,7 @@ class Facts:
     def start_pass(self) -> None:
         """Nothing has been assumed yet."""
         self.changed = False
+        self.parameters.missed.clear()
         for cell in self.all_cells:
             cell.assumed.clear()
 
@@ -103,7 +118,7 @@ class Facts:
 
     def turn_on(self, parameter: str) -> None:
         """Set a compile-time flag."""
-        self.changed |= parameter not in self.parameters
+        self.changed |= parameter in self.parameters.missed
         self.parameters.add(parameter)
 
     def cell(self, key: Hashable) -> t.Cell:

@@ -15,6 +15,8 @@ from plywise.compiler.lowering.ir import Block, phi_text
 NOTHING = t.Value(t.NONE)
 TRUE, FALSE = t.constant(True), t.constant(False)
 UNASSIGNED = t.Value(t.UNBOUND)
+SHORT_LOOP = "!2"
+LONG_LOOPS = ("plywise.engine.", "plywise.knowledge.", "plywise.compiler.library.array")
 RESULT: Variable = (-1, "result")
 
 Path = Callable[[], t.Value | None]
@@ -177,7 +179,7 @@ def loop(cx: Context, one_round: Callable[[Join], None]) -> NoReturn:
         cx.withdraw(checkpoint)
     for edge in again.edges:
         incoming.append((edge.converted(cx, types), edge.block))
-        cx.jump(header)
+        cx.do(f"br label %{header.label}" + (f", !llvm.loop {SHORT_LOOP}" if _is_short(cx) else ""))
     header.lines[:0] = [
         f"{part} = {phi_text(slot, [(values[name].parts[index], block) for values, block in incoming])}"
         for name, value in carried.items()
@@ -208,6 +210,11 @@ def _paths(cx: Context, blocks: Sequence[Block], paths: Sequence[Path]) -> t.Val
         cx.variables = dict(variables)
         after.follow(path)
     return after.land()
+
+
+def _is_short(cx: Context) -> bool:
+    """Loops among a position's objects seldom gain from vectors or unrolling, which are slow to compile."""
+    return cx.facts.position.has_arena and not cx.scope.function.__module__.startswith(LONG_LOOPS)
 
 
 def _carried(first: t.Type, second: t.Type) -> t.Type:

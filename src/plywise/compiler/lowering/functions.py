@@ -21,6 +21,7 @@ from plywise.compiler.lowering.convert import convert
 from plywise.compiler.lowering.flow import NOTHING, Join
 from plywise.compiler.lowering.inference import is_transient, join, runtime, widen
 from plywise.compiler.lowering.ir import Block, phi_text, typed
+from plywise.compiler.lowering.structs import result_for
 from plywise.compiler.syntax import Definition
 from plywise.compiler.syntax.scopes import own_nodes
 
@@ -111,6 +112,8 @@ def specialise(cx: Context, callee: Callee, kinds: dict[Name, t.Type], inner: di
     native: Native = functions[key]
     if native.result is None:
         native.is_recursive = True
+        if callee.belongs_to("engine"):  # Its annotation saves the pass that would find the type.
+            cx.facts.returns.setdefault(key, result_for(cx.facts, callee.function.__annotations__["return"]))
         return Native(native.name, cx.facts.returns.get(key, t.NEVER), is_recursive=True)
     return Native(native.name, native.result, effects=native.effects)
 

@@ -109,8 +109,17 @@ def constant_address(cx: Context, obj: Any, kind: t.Type) -> str:
     if id(obj) in cx.facts.displays:  # Each evaluation of the display must give a dict of its own.
         cx.facts.built.add(cx.facts.displays[id(obj)])
         raise Restart
+    if (id(obj), kind) not in cx.module.constants:
+        mark_constant(kind)
     number = cx.module.constants.setdefault((id(obj), kind), (len(cx.module.constants), obj, kind))[0]
     return f"{CONSTANTS}.{number}"
+
+
+def mark_constant(kind: t.Type) -> None:
+    """Note that a value of this type, and so any part of one, may be a constant."""
+    for part in t.reached_from(kind):
+        if isinstance(part, t.List | t.Table | t.Object):
+            t.marker_of(part).mark(t.CONSTANT)
 
 
 def offset_in_constants(cx: Context, address: str) -> str:

@@ -133,9 +133,8 @@ class Constants:
             reason = "a constant holds a value that compiled code cannot"
             raise Unsupported(reason, "keep plain values, containers and instances in it") from None
         note_inspected(module.facts, near.written)
-        for kind in (kind for _, _, top in module.constants.values() for kind in t.reached_from(top)):
-            if isinstance(kind, t.List | t.Table | t.Object):
-                t.marker_of(kind).mark(t.CONSTANT)
+        for _, _, kind in module.constants.values():
+            heap.mark_constant(kind)
         numbers = module.facts.numbers
         self.tables = near.tables
         self.offsets = [[numbers[key], at] for key, (_, _, at) in near.written.items() if key in numbers]

@@ -12,7 +12,7 @@ from plywise.compiler.lowering.dtypes import item_bytes
 from plywise.compiler.native import WORD
 from plywise.compiler.runtime import HEAP_IS_FULL, ThreadState
 
-FIRST_ALIAS_TAG = 2
+FIRST_ALIAS_TAG = 3
 INLINE_COPY, SHORT_COPY = 256, 512
 """LLVM hands longer copies than the first to the C library. Up to the second, the call costs too much."""
 LEAST_CHUNK = 16 * WORD

@@ -17,7 +17,8 @@ from plywise.compiler.library.startup import index_tables
 from plywise.compiler.lowering import calls, expressions, statements
 from plywise.compiler.lowering import primitives as primitives  # Importing it fills the registry.
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.context import Context, DeadEnd, Demanded, Facts, Module, Restart
+from plywise.compiler.lowering.context import Context, DeadEnd, Demanded, Facts, Module, Parameters, Restart
+from plywise.compiler.lowering.flow import SHORT_LOOP
 from plywise.compiler.lowering.functions import UNCHECKED, result_slots, specialise
 from plywise.compiler.lowering.inference import SAMPLES
 from plywise.compiler.lowering.layouts import Constants, Layouts
@@ -88,7 +89,7 @@ def too_deep(position: Game) -> Unsupported:
 def facts_of(position: Game, census: Census, parameters: set[str], trials: Trials) -> Iterator[Facts]:
     """What is known before the rules are looked at: the layout of the root. It lasts for the block."""
     flags = parameters if position.__anatomy__.checks else parameters | {UNCHECKED}
-    facts = Facts(flags, schema_of(position), census.numbers, census.names, trials)
+    facts = Facts(Parameters(flags), schema_of(position), census.numbers, census.names, trials)
     facts.samples = Samples(facts, position)
     token = SAMPLES.set(facts.samples)
     try:
@@ -243,6 +244,8 @@ def _export(cx: Context, entry: Callable[..., Any]) -> None:
 
 def _text(module: Module) -> str:
     metadata = ['!0 = !{!"branch_weights", i32 1, i32 2000}', '!1 = !{!"plywise"}']
+    hints = '!{!"llvm.loop.unroll.runtime.disable"}, !{!"llvm.loop.isvectorized", i32 1}'
+    metadata.append(f"{SHORT_LOOP} = distinct !{{{SHORT_LOOP}, {hints}}}")
     for tag in module.alias_tags.values():
         metadata.append(
             f'!{tag} = !{{!{tag + 1}, !{tag + 1}, i64 0}}\n!{tag + 1} = !{{!"cell{tag}", !1, i64 0}}'

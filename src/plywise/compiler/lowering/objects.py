@@ -87,7 +87,7 @@ def by_member(cx: Context, value: t.Value, name: str, action: Action) -> t.Value
 def method_of(kind: t.Type, name: str) -> FunctionType | None:
     """The user's definition of a special method, for a value that `by_member` has given."""
     member = member_of(classes_of(kind)[0], name)
-    if not isinstance(member, FunctionType) or isinstance(getattr(kind, "obj", None), t.Transient):
+    if not isinstance(member, FunctionType) or isinstance(kind.obj, t.Transient):
         return None
     package = str(member.__globals__.get("__name__"))
     return (

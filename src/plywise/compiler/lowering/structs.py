@@ -84,10 +84,23 @@ def misfit(position: Game) -> Unsupported:
     )
 
 
+def result_for(facts: Facts, annotation: Any) -> t.Type:
+    """The type for an annotation in the engine, if it is made of numbers or None, and else `NEVER`."""
+    if typing.get_origin(annotation) is tuple:
+        items = tuple(result_for(facts, each) for each in typing.get_args(annotation))
+        return t.NEVER if t.NEVER in items else t.Tuple(items)
+    return t.NONE if annotation is None else SCALARS.get(_chosen(facts, annotation), t.NEVER)
+
+
+def _chosen(facts: Facts, annotation: Any) -> Any:
+    if isinstance(annotation, native.Either):
+        return annotation.on if annotation.parameter.name in facts.parameters else annotation.off
+    return annotation
+
+
 def memory_for(facts: Facts, annotation: Any) -> t.Type:
     """The memory type for an annotation in the engine."""
-    if isinstance(annotation, native.Either):
-        annotation = annotation.on if annotation.parameter.name in facts.parameters else annotation.off
+    annotation = _chosen(facts, annotation)
     if annotation is native.Position:
         return facts.position
     if annotation is native.Move:

@@ -33,15 +33,18 @@ SHORT_TUPLE = 8
 class Type:
     """The base of all types."""
 
+    obj: Any = NotImplemented
+    """See `Static`."""
+
     @property
     def slots(self) -> tuple[str, ...]:
         """The LLVM types of a value's operands."""
         return ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Simple(Type):
-    """A type with no parameters."""
+    """A type with no parameters. Each is made once."""
 
     name: str
     operands: tuple[str, ...] = ()
@@ -461,9 +464,9 @@ class Part(Type):
 INSTANCE = Object | Part | Ref
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Value:
-    """A type and its operands."""
+    """A type and its operands. It is never changed, but a frozen class is slow to make."""
 
     type: Type
     parts: tuple[str, ...] = ()
@@ -481,7 +484,7 @@ class Value:
     @property
     def obj(self) -> Any:
         """The compile-time object, or `NotImplemented` if there is none."""
-        return self.type.obj if isinstance(self.type, Static) else NotImplemented
+        return self.type.obj
 
 
 def constant(obj: Any) -> Value:

@@ -37,5 +37,5 @@ def _definition_of(code: CodeType, filename: str, _qualified_name: str) -> Defin
     """Code objects compare equal without regard to file or class, so those are part of the key."""
     node = find_definition(code)
     for rewrite in PASSES:
-        node = ast.fix_missing_locations(rewrite(node))
-    return define(node, filename)
+        node = rewrite(node)
+    return define(ast.fix_missing_locations(node), filename)
