@@ -1,6 +1,7 @@
 """Subclasses of the built-in containers, and the classes of the standard library that compile like them."""
 
 import copy
+import math
 from array import array
 from collections import Counter, deque
 from fractions import Fraction
@@ -121,7 +122,17 @@ def test_fraction(a, b):
     ratio = Fraction(a, b)
     total = sum([ratio, 1 - SIXTH, ratio * SIXTH, 2 / (ratio**2 + 1)])
     parts = total.numerator, total.denominator, float(total), int(ratio), ratio // SIXTH, str(ratio % 2)
-    return parts, ratio < 1, ratio == a, ratio + 0.5, bool(ratio), {ratio: 1}.get(2), ratio > 0.45
+    return (
+        parts,
+        ratio < 1,
+        ratio == a,
+        ratio + 0.5,
+        bool(ratio),
+        {ratio: 1}.get(2),
+        math.ceil(ratio),
+        round(ratio),
+        ratio > 0.45,
+    )
 
 
 @agrees

@@ -109,6 +109,19 @@ class Rational:
         whole = abs(self._numerator) // self._denominator
         return whole if self._numerator >= 0 else -whole
 
+    __trunc__ = __int__
+
+    def __floor__(self) -> int:
+        return self._numerator // self._denominator
+
+    def __ceil__(self) -> int:
+        return -(-self._numerator // self._denominator)
+
+    def __round__(self) -> int:
+        """A half goes to the even neighbour."""
+        whole, rest = divmod(self._numerator, self._denominator)
+        return whole + (2 * rest + whole % 2 > self._denominator)
+
     def __hash__(self) -> int:
         return hash(self._numerator) if self._denominator == 1 else hash(float(self))
 

@@ -40,7 +40,10 @@ from plywise.game.base import rule_of
 
 PURE = {abs, all, any, bool, chr, divmod, float, int, len, max, min, ord, pow, range, round, str, sum, tuple}
 PURE |= {Bitboard, frozenset} | {item for item in vars(math).values() if inspect.isbuiltin(item)}
-CONVERSIONS: dict[Any, str] = {each: f"__{each.__name__}__" for each in (abs, float, int, reversed)}
+CONVERSIONS: dict[Any, str] = {
+    each: f"__{each.__name__}__"
+    for each in (abs, float, int, reversed, round, math.ceil, math.floor, math.trunc)
+}
 COLLECTORS = {list, tuple, set, sorted}
 """Functions that run none of the user's code before they start to loop over their argument."""
 OF_NAMED_TUPLES = {"_asdict": records.named_items, "_make": records.made}

@@ -20,7 +20,11 @@ def _sort_of(cx: Context, value: t.Value) -> t.Value:
     cls = t.python_class(kind)
     if cls is None or cls is t.Method or (isinstance(kind, t.Static) and kind != t.NONE):
         return t.constant(inspection.OTHER)
-    return t.constant(inspection.sort_of_class(cls))
+    sort = inspection.sort_of_class(cls)
+    if sort != inspection.OTHER and objects.container_of(kind):
+        reason = f"a table or a model reads a {cls.__name__}, which derives from a container"
+        cx.refuse(reason, "use a plain container, or a class that has one as an attribute")
+    return t.constant(sort)
 
 
 lowers_each(inspection.is_wide)(lambda cx, value: t.constant(isinstance(runtime(value.type), t.Wide)))
