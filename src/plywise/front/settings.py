@@ -12,6 +12,7 @@ import warnings
 from typing import Any
 
 from plywise.game import Game, SettingError
+from plywise.game.annotations import annotations_of, signature_of
 from plywise.game.construction import adopt
 from plywise.game.state import is_array
 from plywise.game.wording import TRUTHS, did_you_mean
@@ -44,13 +45,13 @@ def _declared(game: type[Game]) -> list[str]:
 
 def _keywords(game: type[Game]) -> dict[str, inspect.Parameter]:
     """The parameters that a game's own `__init__` names."""
-    _, *parameters = inspect.signature(game.__init__).parameters.values()
+    _, *parameters = signature_of(game.__init__).parameters.values()
     return {one.name: one for one in parameters if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)}
 
 
 def _constructor(game: type[Game], values: dict[str, Any]) -> Any:
     """A game's own `__init__` gets the values that it has parameters for, and cannot undo the others."""
-    keywords, signature = _keywords(game), inspect.signature(game.__init__)
+    keywords, signature = _keywords(game), signature_of(game.__init__)
 
     def construct(position: Game, /, *positional: Any, **named: Any) -> None:
         given = signature.bind_partial(position, *positional, **named).arguments.keys() | named.keys()
@@ -92,7 +93,7 @@ def _declaration(game: type[Game], name: str) -> tuple[Any, str]:
     if name not in _declared(game):
         parameter = _keywords(game)[name]
         return parameter.default, str(parameter.annotation)
-    annotations = (inspect.get_annotations(base) for base in game.__mro__)
+    annotations = (annotations_of(base) for base in game.__mro__)
     field = game.__anatomy__.fields.get(name)
     default = (
         getattr(game, name, dataclasses.MISSING) if field is None else field.with_bitboards(field.start())

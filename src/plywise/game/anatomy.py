@@ -10,6 +10,7 @@ import typing
 from collections.abc import Iterator
 from typing import Any
 
+from plywise.game.annotations import annotations_of
 from plywise.game.bitboard import Bitboard
 from plywise.game.errors import RulesError
 from plywise.game.hooks import marked_hooks
@@ -60,7 +61,7 @@ def dissect(
     fields: dict[str, Field] = {}
     settings: dict[str, None] = {}
     for base in reversed(game.__mro__):
-        for name, annotation in inspect.get_annotations(base).items():
+        for name, annotation in annotations_of(base).items():
             if name.startswith("__"):
                 continue
             if _is_class_variable(annotation) or name in settings:

@@ -1,6 +1,5 @@
 """Functions and generators as compile-time objects, and what they can see of the code around them."""
 
-import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from types import FunctionType
@@ -11,6 +10,7 @@ from plywise.compiler.lowering.context import Context, Scope, Variable
 from plywise.compiler.lowering.flow import NOTHING
 from plywise.compiler.syntax import Definition, definition_of
 from plywise.compiler.syntax.closures import ITEMS
+from plywise.game.annotations import signature_of
 
 Arguments = dict[str, t.Value]
 Seen = dict[tuple[Scope, str], t.Value | None]
@@ -30,7 +30,7 @@ class Callee(t.Transient):
     @staticmethod
     def of(function: FunctionType) -> "Callee":
         """Describe a function object."""
-        parameters = inspect.signature(function, follow_wrapped=False).parameters.values()
+        parameters = signature_of(function, follow_wrapped=False).parameters.values()
         defaults = {p.name: t.constant(p.default) for p in parameters if p.default is not p.empty}
         return Callee(definition_of(function.__code__), function, defaults)
 

@@ -9,6 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from plywise.compiler.library.support import specialised
+from plywise.game.annotations import signature_of
 
 SYMBOLS = {"__eq__": "==", "__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}
 
@@ -58,7 +59,7 @@ def _tuple(owner: str, fields: list[dataclasses.Field[Any]]) -> str:
 
 
 def _initialiser(cls: type, original: FunctionType, scope: dict[str, Any]) -> list[str]:
-    signature = inspect.signature(original)
+    signature = signature_of(original)
     given = signature.parameters
     bare = [inspect.Parameter(each.name, each.kind) for each in given.values()]
     own, lines = bare[0].name, [f"{inspect.Signature(bare)}:", "pass"]

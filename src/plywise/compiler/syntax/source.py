@@ -15,6 +15,7 @@ from plywise.compiler.refusal import Unsupported
 from plywise.compiler.syntax.bytecode import does_the_same
 from plywise.compiler.syntax.closures import lambda_as_def
 from plywise.game.anatomy import plain_function
+from plywise.game.annotations import annotations_of
 
 Where = tuple[int, str]
 """The first line and the name of a function."""
@@ -85,9 +86,7 @@ def _mangle(definition: ast.FunctionDef, qualified_name: str) -> None:
 
 def place_of_member(game: type, name: str) -> tuple[str, int]:
     """The file and line where a class declares `name`, as nearly as can be told."""
-    owner = next(
-        (base for base in game.__mro__ if name in vars(base) or name in inspect.get_annotations(base)), game
-    )
+    owner = next((base for base in game.__mro__ if name in vars(base) or name in annotations_of(base)), game)
     codes = [
         code for member in vars(owner).values() if (code := getattr(plain_function(member), "__code__", None))
     ]
