@@ -185,3 +185,40 @@ class Race:
 def test_an_engine_tells_apart_games_that_differ_only_in_their_end():
     engine = plywise.Engine()
     assert [engine.solve(from_aima(Race(goal))).value for goal in (9, 10, 11, 12)] == [-1, 1, 1, -1]
+
+
+class ExactRace:
+    """A state is the mover, the squares that each has left, and the roll. A roll that overshoots is lost."""
+
+    initial = (0, (1, 1), None)
+
+    def to_move(self, state):
+        return state[0]
+
+    def actions(self, state):
+        return [state[2]] if state[2] <= state[1][state[0]] else []
+
+    def result(self, state, steps):
+        return 1 - state[0], tuple(n - steps * (seat == state[0]) for seat, n in enumerate(state[1])), None
+
+    def terminal_test(self, state):
+        return 0 in state[1]
+
+    def utility(self, state, player):
+        return 1 if state[1][player] == 0 else -1
+
+    def chances(self, state):
+        return [1, 2]
+
+    def outcome(self, state, roll):
+        return state[0], state[1], roll
+
+    def probability(self, roll):
+        return 0.5
+
+
+def test_a_start_with_no_roll_and_a_roll_with_no_action():
+    start = from_aima(ExactRace())
+    assert start.turn == plywise.CHANCE and start.after(1).after(1).utility(0) == 1
+    passed = start.after(2).after(None)
+    assert (passed.turn, passed.after(1).turn, passed.after(1).after(1).utility(0)) == (plywise.CHANCE, 1, -1)

@@ -94,3 +94,7 @@ def test_plywise_beats_a_shallow_negamax_inside_easyai(seat):
     game.play(verbose=False)
     assert game.win()
     assert game.current_player == seat + 1
+
+
+def test_a_game_with_no_players():
+    assert plywise.solve(from_easyai(games.GameOfBones())).value > 0

@@ -90,3 +90,16 @@ def test_games_with_dice_and_more_players_are_searched(players, algorithm):
         state.apply_action(action)
     result = plywise.search(from_openspiel(state), depth=2)
     assert (result.algorithm, result.value, state.action_to_string(result.move)) == (algorithm, 1, "stop")
+
+
+def test_the_outcomes_of_a_roll_are_listed_once():
+    class Counted:
+        calls = 0
+
+        def chance_outcomes(self):
+            self.calls += 1
+            return [(0, 0.25), (1, 0.75)]
+
+    position = from_openspiel(pyspiel.load_game("pig"))
+    position.state = Counted()
+    assert [position.probability(move) for move in (0, 1)] == [0.25, 0.75] and position.state.calls == 1

@@ -226,8 +226,18 @@ def test_the_work_of_a_killed_command_ends(cluster):
     assert until(lambda: not cluster.children())
 
 
+@pytest.mark.filterwarnings("ignore")
+def test_an_adaptive_cluster_starts_a_worker():
+    options = {"host": "127.0.0.1", "protocol": "tcp", "processes": False, "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=0, threads_per_worker=1, **options) as cluster:
+        cluster.adapt(minimum=0, maximum=1, interval="100ms")
+        with Workers(abs, cluster=cluster.scheduler_address) as workers:
+            assert list(workers.run([-1])) == [(0, 1)]
+
+
 def test_no_workers_and_no_scheduler_are_errors(tmp_path, monkeypatch):
     monkeypatch.setattr(client, "CONNECT_SECONDS", 2)
+    monkeypatch.setattr(client, "WORKER_SECONDS", 2)
     with contextlib.ExitStack() as stack:
         cluster = Cluster(tmp_path, stack)
         with pytest.raises(plywise.PlywiseError, match="has no workers"):

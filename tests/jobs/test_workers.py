@@ -8,10 +8,13 @@ import types
 import warnings
 
 import pytest
+from support import EXAMPLES
 
 import plywise
 from plywise.arena import workers as arena_workers
 from plywise.arena.entrant import enter
+from plywise.engine.running import system_memory
+from plywise.game import extras
 from plywise.games import TicTacToe
 from plywise.jobs import Workers, cores, machine
 
@@ -106,6 +109,81 @@ def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch):
         assert cores() == expected
 
 
+def test_a_containers_limit_and_windows_charges_count_as_memory(tmp_path, monkeypatch):
+    limit = tmp_path / "memory.max"
+    monkeypatch.setattr(system_memory, "CONTAINER_LIMITS", [limit])
+    limit.write_text("max\n")
+    assert system_memory.installed_megabytes() > 256
+    limit.write_text(f"{256 << 20}\n")
+    assert system_memory.memory_share(64, threads=2) == 0.25
+    monkeypatch.setattr(system_memory, "CHARGES_RESERVED", True)
+    assert system_memory.memory_share(64, threads=2) == 4.25
+
+
+@pytest.mark.parametrize(
+    ("platform", "python", "has_pip", "expected"),
+    [
+        ("linux", "/a b/python", True, "'/a b/python' -m pip install 'plywise[plot]'"),
+        ("win32", r"C:\env\python.exe", True, r'C:\env\python.exe -m pip install "plywise[plot]"'),
+        (
+            "win32",
+            r"C:\a b\py.exe",
+            False,
+            r'uv pip install --python "C:\a b\py.exe" "plywise[plot]"',
+        ),
+    ],
+)
+def test_the_command_for_an_extra_suits_the_system(monkeypatch, platform, python, has_pip, expected):
+    monkeypatch.setattr(extras, "sys", types.SimpleNamespace(platform=platform, executable=python))
+    monkeypatch.setattr(extras, "find_spec", lambda _: has_pip or None)
+    assert extras.command_for("plot") == expected
+
+
+UNGUARDED_SCRIPT = """
+import sys
+
+import plywise
+from plywise.jobs import local
+
+local.START_METHOD = "spawn"
+
+
+class Coins(plywise.Game):
+    coins: int = 4
+
+    def moves(self):
+        return [n for n in (1, 2) if n <= self.coins]
+
+    def play(self, move):
+        self.coins -= move
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return self.coins == 0
+
+    def utility(self, player):
+        return -1 if player == self.turn else 1
+
+
+if len(sys.argv) > 1:
+    from plywise.cli import main
+
+    main()
+print(plywise.match(Coins(), "depth=4 table_mb=1", "random", games=2, jobs=2))
+"""
+
+
+@pytest.mark.parametrize(
+    "arguments", ["", "match my-nim.py random random --games 2 --jobs 2 --set heaps=[1,2,3]"]
+)
+def test_spawned_workers_get_a_game_that_cannot_be_imported(tmp_path, arguments):
+    (tmp_path / "script.py").write_text(UNGUARDED_SCRIPT)
+    (tmp_path / "my-nim.py").write_text((EXAMPLES / "nim.py").read_text())
+    command = [sys.executable, "script.py", *arguments.split()]
+    finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert finished.returncode == 0 and "Elo" in finished.stdout, finished.stderr
+
+
 def test_a_missing_extra_gives_the_command():
     code = "import sys; sys.modules['distributed'] = None; from plywise.cli import main; main()"
     arguments = ["match", "tictactoe", "random", "random", "--cluster", "tcp://127.0.0.1:1"]
@@ -127,6 +205,6 @@ def test_a_missing_extra_gives_the_command():
 )
 def test_a_match_by_default_does_not_crowd_the_machine(monkeypatch, first, second, games):
     monkeypatch.setattr(machine, "cores", lambda: 8)
-    monkeypatch.setattr(arena_workers, "installed_megabytes", lambda: 4000)
+    monkeypatch.setattr(system_memory, "installed_megabytes", lambda: 4000)
     entrants = [enter(player, TicTacToe(), {}) for player in (first, second)]
     assert arena_workers.games_at_once(types.SimpleNamespace(entrants=entrants, start=TicTacToe())) == games

@@ -1,10 +1,11 @@
 """Games with the interface of the code for *Artificial Intelligence: A Modern Approach*."""
 
+import contextlib
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from plywise.adapters.foreign import Sharing, by_name, require
-from plywise.game import CHANCE, Game, hook
+from plywise.game import CHANCE, Game, RulesError, hook
 from plywise.game.state import ATOMS
 
 INITIAL: Any = object()
@@ -23,7 +24,10 @@ def from_aima(
         state = game.initial
     has_chance = hasattr(game, "chances")
     kind = AimaPosition if evaluate is None else EstimatedPosition
-    return kind(rules=game, first=_to_move(game, state), estimate=evaluate, chance=has_chance).at(state)
+    position = kind(rules=game, first=_to_move(game, state), estimate=evaluate, chance=has_chance).at(state)
+    if has_chance and not position.is_over() and _awaits_a_roll(game, state):
+        position.turn = CHANCE
+    return position
 
 
 class AimaPosition(Sharing):
@@ -48,7 +52,7 @@ class AimaPosition(Sharing):
         if self.turn == CHANCE:
             self.at(self.rules.outcome(self.state, move))
             return
-        self.at(self.rules.result(self.state, move))
+        self.at(_passed(self.rules, self.state) if move is None else self.rules.result(self.state, move))
         if self.chance and not self.is_over():
             self.turn = CHANCE
 
@@ -68,7 +72,8 @@ class AimaPosition(Sharing):
         return _canonical(self.state)
 
     def _named_moves(self) -> dict[Any, Any]:
-        return by_name((self.rules.chances if self.turn == CHANCE else self.rules.actions)(self.state))
+        moves = by_name((self.rules.chances if self.turn == CHANCE else self.rules.actions)(self.state))
+        return moves or ({None: None} if self.chance and self.turn != CHANCE else {})
 
 
 class EstimatedPosition(AimaPosition):
@@ -84,6 +89,40 @@ def _to_move(game: Any, state: Any) -> Any:
         return game.to_move(state)
     require(state, "AIMA", "to_move")
     return state.to_move
+
+
+def _awaits_a_roll(game: Any, state: Any) -> bool:
+    """Whether a state has no roll yet, as at the start of the book's backgammon."""
+    try:
+        list(game.actions(state))
+    except (TypeError, AttributeError, LookupError):
+        return True
+    return getattr(state, "chance", True) is None
+
+
+def _passed(game: Any, state: Any) -> Any:
+    """The state after a player who has no action passes. The book's own games leave that undefined."""
+    with contextlib.suppress(TypeError, AttributeError, LookupError):
+        return game.result(state, None)
+    mover = _to_move(game, state)
+    if isinstance(state, tuple):
+        for other in _labels_after(game, state) - {mover}:
+            for place in range(len(state)):
+                if type(state[place]) is type(mover) and state[place] == mover:
+                    twin = tuple.__new__(type(state), (*state[:place], other, *state[place + 1 :]))
+                    if _to_move(game, twin) == other:
+                        return twin
+    raise RulesError(
+        f"{mover!r} has no action: make {type(game).__name__}.result(state, None) pass"
+    )
+
+
+def _labels_after(game: Any, state: Any) -> set[Any]:
+    """Who moves next, in this state or in the game's first, after some roll and some action."""
+    starts = [state, *([game.initial] if hasattr(game, "initial") else [])]
+    rolled = [game.outcome(start, roll) for start in starts for roll in game.chances(start)]
+    after = [game.result(each, action) for each in rolled for action in list(game.actions(each))[:1]]
+    return {_to_move(game, each) for each in (*starts, *after)}
 
 
 def _canonical(value: Any) -> object:

@@ -13,7 +13,7 @@ def from_easyai(game: Any) -> Game:
     require(game, "easyAI", "possible_moves", "make_move", "switch_player", "is_over", "current_player")
     require(game, "easyAI", "scoring|win|lose")
     # Players often hold part of the state, so they are copied, but not the searchers and tables inside them.
-    searchers = [getattr(player, "AI_algo", None) for player in getattr(game, "players", ())]
+    searchers = [getattr(player, "AI_algo", None) for player in getattr(game, "players", None) or ()]
     own = copy.deepcopy(game, {id(searcher): _LEFT_OUT for searcher in searchers if searcher is not None})
     return EasyAIPosition(game=own, kind=type(game), turn=game.current_player - 1)
 

@@ -1,5 +1,6 @@
 """OpenSpiel's games, and Plywise as one of their bots."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, ClassVar
 
@@ -52,6 +53,12 @@ def openspiel_bot(*, evaluate: Evaluation | None = None, key: Key | None = None,
     return Bot()
 
 
+@functools.lru_cache(maxsize=64)
+def _odds_in(state: Any) -> dict[int, float]:
+    """A roll of five dice has thousands of outcomes, and each is asked about."""
+    return dict(state.chance_outcomes())
+
+
 class OpenSpielPosition(Sharing):
     """Two of these are equal when their histories are, or else their keys if there is a key."""
 
@@ -83,7 +90,7 @@ class OpenSpielPosition(Sharing):
         return self.state.player_return(player)
 
     def probability(self, move: int) -> Any:
-        return dict(self.state.chance_outcomes())[move]
+        return _odds_in(self.state)[move]
 
     def format_move(self, move: int) -> str:
         return str(self.state.action_to_string(move))

@@ -9,7 +9,7 @@ from plywise.arena.referee import Referee
 from plywise.arena.seats import seat_for
 from plywise.arena.seats.seat import Seat
 from plywise.engine.interface import DEFAULT_TABLE_MB
-from plywise.engine.running.shared_table import installed_megabytes
+from plywise.engine.running.system_memory import memory_share
 from plywise.jobs import Workers
 from plywise.jobs.machine import searches_at_once
 
@@ -35,7 +35,7 @@ def games_at_once(plan: Plan) -> int:
     tables = sum(entrant.settings.get("table_mb", DEFAULT_TABLE_MB) for entrant in plan.entrants)
     tables *= max(1, plan.start.players - 1)
     threads, is_timed = max(map(_threads, plan.entrants)), any(map(_is_timed, plan.entrants))
-    return searches_at_once(threads, is_timed, tables / installed_megabytes())
+    return searches_at_once(threads, is_timed, memory_share(tables, threads))
 
 
 def _threads(entrant: Entrant) -> int:

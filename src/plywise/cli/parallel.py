@@ -28,7 +28,7 @@ def check(jobs: int | None, cluster: str | None) -> None:
 def engines_at_once(threads: int, is_timed: bool, table_mb: float | None) -> int:
     """The default of `--jobs`."""
     from plywise.engine.interface import DEFAULT_TABLE_MB
-    from plywise.engine.running.shared_table import installed_megabytes
+    from plywise.engine.running.system_memory import memory_share
     from plywise.jobs.machine import searches_at_once
 
-    return searches_at_once(threads, is_timed, (table_mb or DEFAULT_TABLE_MB) / installed_megabytes())
+    return searches_at_once(threads, is_timed, memory_share(table_mb or DEFAULT_TABLE_MB, threads))

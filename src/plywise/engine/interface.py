@@ -19,7 +19,7 @@ from plywise.engine.result import Result
 from plywise.engine.running.crew import Crew
 from plywise.engine.running.fallback import run_job
 from plywise.engine.running.kernel import Kernel, Runner
-from plywise.engine.running.shared_table import installed_megabytes
+from plywise.engine.running.system_memory import installed_megabytes
 from plywise.engine.tablebases.sources import Source, Tables, tables_for
 from plywise.engine.worker import MAX_PLY, LineTooLong
 from plywise.engine.workshop import Workshop

@@ -4,6 +4,7 @@ import contextlib
 import shlex
 import sys
 from collections.abc import Iterator
+from importlib.util import find_spec
 
 from plywise.game.errors import PlywiseError
 
@@ -19,12 +20,22 @@ PACKAGES = {
 
 @contextlib.contextmanager
 def needing_extra(extra: str, purpose: str) -> Iterator[None]:
-    """For a block that imports an extra's packages. `purpose`, such as "a plot", is what needs them.
-
-    The command is right however Plywise was installed: pip keeps the copy that it finds, and adds the extra.
-    """
+    """For a block that imports an extra's packages. `purpose`, such as "a plot", is what needs them."""
     try:
         yield
     except ImportError:
-        command = f"{shlex.quote(sys.executable)} -m pip install 'plywise[{extra}]'"
-        raise PlywiseError(f"{purpose} needs {PACKAGES[extra]}. Run: {command}") from None
+        raise PlywiseError(f"{purpose} needs {PACKAGES[extra]}. Run: {command_for(extra)}") from None
+
+
+def command_for(extra: str) -> str:
+    """What installs an extra. The installer keeps the copy of Plywise that it finds, wherever that came from.
+
+    An environment without pip is taken to be uv's. Windows's two shells agree only on double quotes.
+    """
+    python, package = shlex.quote(sys.executable), f"'plywise[{extra}]'"
+    if sys.platform == "win32":
+        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+        package = package.replace("'", '"')
+    if find_spec("pip") is None:
+        return f"uv pip install --python {python} {package}"
+    return f"{python} -m pip install {package}"

@@ -4,26 +4,32 @@ import contextlib
 import multiprocessing
 import pickle
 import sys
+import types
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.connection import wait
 from typing import Any
 
-from plywise.game import SettingError
+from plywise.jobs import parcel
 from plywise.jobs.pool import CLOSING_SECONDS, Loss, Reply, ending
 from plywise.jobs.serving import listen_for_the_end, serve
+
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+"""A fork has the game and its compiled code already, but macOS's libraries do not survive one."""
 
 
 class LocalPool:
     """A `Pool`. A worker is known by our end of its pipe."""
 
     def __init__(self, work: Callable[[Any], Any], size: int) -> None:
-        self._work, self.size = work, size
+        self._context: Any = multiprocessing.get_context(START_METHOD)
+        self._is_fork = self._context.get_start_method() == "fork"
+        self._work, self.size = work if self._is_fork else parcel.pack(work), size
         self._processes: dict[Any, Any] = {}
         self._busy: dict[Any, int] = {}
 
     def start(self, index: int, item: Any) -> None:
-        pickled = pickle.dumps(item)
+        pickled = (pickle if self._is_fork else parcel).dumps(item)
         self._end(each for each in self._idle() if not self._processes[each].is_alive())
         connection = next(iter(self._idle()), None) or self._add_worker()
         self._busy[connection] = index
@@ -53,17 +59,14 @@ class LocalPool:
         return [connection for connection in self._processes if connection not in self._busy]
 
     def _add_worker(self) -> Any:
-        """A fork has the game's class, wherever it was defined, and its compiled code."""
-        context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
-        ours, theirs = context.Pipe()
-        process = context.Process(target=_live, args=[self._work, theirs], daemon=True)
-        try:
-            with theirs, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-                process.start()
-        except (pickle.PicklingError, AttributeError):
-            raise SettingError(
-                "this system runs games in other processes only if their class can be imported"
-            ) from None
+        ours, theirs = self._context.Pipe()
+        process = self._context.Process(target=_live, args=[self._work, theirs], daemon=True)
+        with (
+            theirs,
+            warnings.catch_warnings(action="ignore", category=DeprecationWarning),
+            contextlib.nullcontext() if self._is_fork else _without_main(),
+        ):
+            process.start()
         self._processes[ours] = process
         return ours
 
@@ -80,8 +83,21 @@ class LocalPool:
             self._busy.pop(connection, None)
 
 
-def _live(work: Callable[[Any], Any], connection: Any) -> None:
+@contextlib.contextmanager
+def _without_main() -> Iterator[None]:
+    """A spawned process would run the user's script again. The parcel has what it needs of that."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
+def _live(work: Callable[[Any], Any] | bytes, connection: Any) -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
     listen_for_the_end(parent.join)
-    serve(work, connection.recv_bytes, connection.send_bytes)
+    if isinstance(work, bytes):
+        serve(parcel.opened(work), connection.recv_bytes, connection.send_bytes, parcel.dumps)
+    else:
+        serve(work, connection.recv_bytes, connection.send_bytes)

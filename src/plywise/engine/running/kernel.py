@@ -31,6 +31,7 @@ from plywise.engine.pruning import PROBCUT_WORDS
 from plywise.engine.rules import OFF_CENTRE_VALUES, rehearse
 from plywise.engine.running.interpreter import Interpreter, StandIn
 from plywise.engine.running.listing import Listing, list_root
+from plywise.engine.running.system_memory import CHARGES_RESERVED
 from plywise.engine.scale import Scale
 from plywise.engine.score import INTERPRETED_RULES, WIDE_SCORES
 from plywise.engine.utility_range import best_utility
@@ -48,7 +49,7 @@ MAX_ROOM = 1 << 20
 STACK_BYTES = 256 << 20
 LIST_BYTES = 256 << 20
 """Room for the stack of moves, and for the lists that the rules build."""
-ARENAS_BYTES = 2 << 30
+ARENAS_BYTES = STACK_BYTES if CHARGES_RESERVED else 2 << 30
 """In place of `STACK_BYTES` where positions are large or have arenas. Little of it is ever touched."""
 LEAST_ARENA, FIRST_ARENA, MOST_ARENA = 1 << 10, 16 << 10, 1 << 20
 CACHE_LINE, PAGE = 64, 4096

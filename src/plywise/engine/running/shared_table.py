@@ -1,6 +1,5 @@
 """What an engine remembers between calls: the transposition table, and each thread's history of moves."""
 
-import os
 from collections.abc import Hashable
 
 from plywise.compiler.native import WORD
@@ -60,11 +59,3 @@ class SharedTable:
         worker.history = self._histories[thread].address  # type: ignore[assignment]
         worker.table, worker.buckets = self._memory.address, self._buckets  # type: ignore[assignment]
         worker.age, worker.first_age, worker.salt = self._age, self._first_age, self._salt
-
-
-def installed_megabytes() -> float:
-    """The machine's memory, or infinity where the system does not say."""
-    try:
-        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / (1 << 20)
-    except (AttributeError, ValueError, OSError):
-        return float("inf")

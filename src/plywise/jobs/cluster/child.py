@@ -10,7 +10,7 @@ import queue
 import warnings
 
 from plywise.game import PlywiseError
-from plywise.jobs.cluster import parcel
+from plywise.jobs import parcel
 from plywise.jobs.serving import listen_for_the_end, serve
 
 

@@ -11,17 +11,18 @@ from typing import Any
 
 from plywise.game import PlywiseError, SettingError
 from plywise.game.extras import needing_extra
+from plywise.jobs import parcel
 from plywise.jobs.pool import CLOSING_SECONDS, Loss, Reply
 
 with needing_extra("cluster", "a cluster"):
     import distributed
 
-    from plywise.jobs.cluster import parcel, relay
+    from plywise.jobs.cluster import relay
 
 CONNECT_SECONDS = 10.0
-"""How long a scheduler may take to answer, and at first to have a worker."""
-REPLACEMENT_SECONDS = 60.0
-"""How long to wait for a new worker once the last has gone."""
+"""How long a scheduler may take to answer."""
+WORKER_SECONDS = 60.0
+"""How long to wait while there is no worker."""
 POLL_SECONDS = 1.0
 
 
@@ -37,9 +38,10 @@ class ClusterPool:
         self.size, self._counted_at = 0, 0.0
         try:
             with self._talking():
-                self._await_workers(CONNECT_SECONDS)
-                self._client.run(relay.check_in)
+                # An adaptive cluster starts a worker only once it has a task.
                 self._parcel = self._client.submit(bytes, packed, key=self._name)
+                self._await_workers()
+                self._client.run(relay.check_in)
         except BaseException:
             self._client.close()
             raise
@@ -54,7 +56,7 @@ class ClusterPool:
     def wait(self) -> tuple[int, Reply | Loss] | None:
         with self._talking():
             if time.monotonic() - self._counted_at > POLL_SECONDS:
-                self._await_workers(REPLACEMENT_SECONDS)
+                self._await_workers()
             if (future := self._first_done()) is None:
                 return None
             try:
@@ -86,8 +88,8 @@ class ClusterPool:
             self._news.wait(POLL_SECONDS)
         return next((future for future in self._running if future.done()), None)
 
-    def _await_workers(self, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
+    def _await_workers(self) -> None:
+        deadline = time.monotonic() + WORKER_SECONDS
         while not (threads := sum(self._client.nthreads().values())):
             if time.monotonic() > deadline:
                 raise PlywiseError(

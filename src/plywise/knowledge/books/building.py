@@ -11,7 +11,7 @@ from plywise.engine import Engine, contract, kinds
 from plywise.engine.books import Book
 from plywise.engine.books.pages import Walker
 from plywise.engine.interface import DEFAULT_TABLE_MB
-from plywise.engine.running.shared_table import installed_megabytes
+from plywise.engine.running.system_memory import memory_share
 from plywise.game import Game, IllegalMoveError, NotationError, Record, SettingError
 from plywise.game.outputs import check_writable
 from plywise.game.quantities import check_count
@@ -84,7 +84,7 @@ def build_book(
     judge = Judge(
         start, Walker(start).path_of(start), plies, recipe, {"threads": threads, "table_mb": table_mb}
     )
-    jobs = jobs or searches_at_once(threads, recipe.is_timed, table_mb / installed_megabytes())
+    jobs = jobs or searches_at_once(threads, recipe.is_timed, memory_share(table_mb, threads))
     with Workers(judge, jobs=jobs, cluster=cluster) as workers:
         _grow_saving(book, path, judge, workers, on_position)
     return book

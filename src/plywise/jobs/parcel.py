@@ -20,7 +20,7 @@ from typing import Any
 import cloudpickle  # type: ignore[import-untyped]
 
 from plywise.game import SettingError
-from plywise.jobs.cluster import sources
+from plywise.jobs import sources
 
 
 def pack(work: object) -> bytes:
@@ -45,6 +45,19 @@ def unpack(packed: bytes) -> Any:
         linecache.cache[path] = len(text), None, io.StringIO(text).readlines(), path
     sys.meta_path.insert(0, _Importer(carried))
     return pickle.loads(work)
+
+
+def opened(packed: bytes) -> Any:
+    """`unpack`, or else work that answers every job with the reason why that failed."""
+    try:
+        return unpack(packed)
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+
+    def refuse(_: object) -> None:
+        raise SettingError(f"another process cannot load the game: {cause}")
+
+    return refuse
 
 
 def dumps(value: object) -> bytes:
@@ -95,7 +108,7 @@ def _pickled(work: object, by_value: Sequence[types.ModuleType] = ()) -> _Pickle
             cloudpickle.register_pickle_by_value(module)
         pickler.dump(work)
     except (pickle.PicklingError, TypeError, AttributeError) as error:
-        raise SettingError(f"the game cannot be sent to a cluster: {error}") from None
+        raise SettingError(f"the game cannot be sent to another process: {error}") from None
     finally:
         for module in modules:
             cloudpickle.unregister_pickle_by_value(module)
