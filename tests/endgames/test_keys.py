@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from menagerie import Menagerie
 from oracle import minimax
+from support import ROOT, Hex
 
 import plywise
 from plywise import Bitboard, Game, InterpretedWarning, UnsupportedGameError
@@ -180,3 +181,15 @@ def test_the_order_of_a_dict_counts_once_or_is_refused():
     assert plywise.build_endgames(Queue()).tables[0].positions == 1 + 3 + 3
     with pytest.raises(UnsupportedGameError, match="order of a dict"):
         plywise.build_endgames(FirstCome())
+
+
+def test_the_sample_table_of_a_dict_was_built_interpreted_and_answers_compiled():
+    class SmallHex(Hex):
+        size = 3
+
+    position = SmallHex.parse("0,0 1,1 0,1 2,2")
+    result = plywise.Endgames.load(ROOT / "tests" / "fixtures" / "endgames-1-hex.bin", position).probe(
+        position
+    )
+    (_, utility, length), _ = minimax(position, by_length=True)
+    assert (result.value, result.ends_in, result.compiled) == (utility, abs(length), True)

@@ -105,7 +105,7 @@ def _read_parts(value: Any, path: Any, mode: int, model: Weights, words: Buffer[
     """Returns the word of the value itself."""
     if sort_of(value) == INSTANCE:
         fold_held(_read_attribute, value, path, FOLLOWS, model, words)
-        return of_class(class_code, value)
+        return int(of_class(class_code, value))
     if sort_of(value) == SET or sort_of(value) == DICT:
         table = as_table(value)
         for place in tables.places(table):

@@ -44,7 +44,7 @@ def _address_of_object(cx: Context, value: t.Value) -> t.Value:
     is_object = isinstance(kind, t.List | t.View | t.Table | t.Array | t.Object)
     if not is_object or t.python_class(kind) in (tuple, frozenset) or objects.is_value(kind):
         return t.constant(0)
-    if isinstance(kind, t.View) and getattr(t.innermost(kind.item), "field", ""):
+    if isinstance(kind, t.View) and isinstance(cell := t.innermost(kind.item), t.Cell) and cell.field:
         return t.constant(0)  # A list that lies in place has just one owner.
     return integer(memory.as_word(cx, materialise(cx, value).part))
 
