@@ -35,7 +35,9 @@ def guarded(command: Callable[Options, None]) -> Callable[Options, None]:
                 command(*arguments, **options)
             except (typer.Exit, typer.BadParameter):
                 raise
-            except KeyboardInterrupt:
+            except KeyboardInterrupt as interrupt:
+                for note in getattr(interrupt, "__notes__", ()):
+                    terminal.tell(plain_lines(shortened(note)))
                 raise typer.Exit(INTERRUPTED) from None
             except BrokenPipeError:
                 _discard_output()

@@ -6,10 +6,8 @@ A `str` is never read as markup. Pass text that a user wrote through `plain`.
 
 import contextlib
 import io
-import os
 import re
 import sys
-import threading
 from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
@@ -19,6 +17,7 @@ from rich.segment import ControlType
 from rich.text import Text
 
 from plywise.front.json_lines import to_json
+from plywise.game.forks import fork_safe_lock
 
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 """What could move the cursor, send the terminal a command, or reverse the text that follows."""
@@ -42,12 +41,8 @@ class _Screen:
 
 
 _screens: list[_Screen] = []
-_writing = threading.RLock()
-
-if sys.platform != "win32":  # A match's workers must not be forked in the middle of a progress line.
-    os.register_at_fork(
-        before=_writing.acquire, after_in_parent=_writing.release, after_in_child=_writing.release
-    )
+_writing = fork_safe_lock()
+"""A match's workers must not be forked in the middle of a progress line."""
 
 
 @contextlib.contextmanager

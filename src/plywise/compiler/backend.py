@@ -1,13 +1,12 @@
 """LLVM: from IR text to machine code for this processor, and from machine code to callable addresses."""
 
 import functools
-import threading
 from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
 
-_lock = threading.Lock()
+from plywise.game.forks import COMPILER_LOCK
 
 
 @functools.cache
@@ -24,7 +23,8 @@ def _processor() -> tuple[str, str, str]:
 
 def target() -> str:
     """Everything outside Plywise that machine code depends on."""
-    return " ".join((llvmlite.__version__, *_processor()))
+    with COMPILER_LOCK:
+        return " ".join((llvmlite.__version__, *_processor()))
 
 
 def _machine() -> Any:
@@ -37,7 +37,7 @@ def _machine() -> Any:
 
 def assemble(text: str) -> bytes:
     """Optimise a module, and return its object file."""
-    with _lock:
+    with COMPILER_LOCK:
         machine = _machine()
         module = llvm.parse_assembly(text, llvm.create_context())
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
@@ -51,7 +51,7 @@ class Library:
     """An object file in executable memory, which lasts as long as this does."""
 
     def __init__(self, code: bytes) -> None:
-        with _lock:
+        with COMPILER_LOCK:
             self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
             self._code = code
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
@@ -59,10 +59,10 @@ class Library:
 
     def address(self, name: str) -> int:
         """Where a function starts."""
-        with _lock:
+        with COMPILER_LOCK:
             return int(self._engine.get_function_address(name))
 
     def address_of_data(self, name: str) -> int:
         """Where a global variable is."""
-        with _lock:
+        with COMPILER_LOCK:
             return int(self._engine.get_global_value_address(name))

@@ -114,6 +114,12 @@ def inline(function: Function) -> Function:
     return function
 
 
+def endless(function: Function) -> Function:
+    """Mark a generator of the library whose `while` may never end, so that a watchdog can stop it."""
+    function.__dict__["is_endless"] = True
+    return function
+
+
 def rehearsal(function: Function) -> Function:
     """Mark an entry point that is never run. It is lowered first, to learn the rules' types cheaply."""
     function.__dict__["is_rehearsal"] = True

@@ -17,8 +17,9 @@ from plywise.compiler.layout import BOXED, GROWS, Format, Image, Layout, Misfit
 from plywise.compiler.native import Record, address_of
 from plywise.compiler.outline import Census, census_of, lengths_in
 from plywise.compiler.refusal import ERROR_SHIFT, Fault, Unsupported
-from plywise.compiler.runtime import ARENA_IS_FULL, HEAP_IS_FULL, Memory, ThreadState, thread_state
+from plywise.compiler.runtime import ARENA_IS_FULL, HEAP_IS_FULL, Memory, ThreadState, running, thread_state
 from plywise.game import Game
+from plywise.game.forks import COMPILER_LOCK
 
 Entry = Callable[[Any], None]
 
@@ -26,7 +27,6 @@ MAX_LOADED = 256
 INDEXING_BYTES = 64 << 20
 _SIGNATURE = ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p
 
-_lock = threading.RLock()
 _loaded: dict[str, "Program"] = {}
 _refused: dict[object, Unsupported] = {}
 _calls = itertools.count(0x5DEE_CE66_D1CE_4E5B)  # Far from any number that memory is likely to hold.
@@ -95,6 +95,7 @@ class Program:
 
     def _run(self, entry: str, thread: ThreadState, record: Record) -> Fault | None:
         heap, thread.call = (thread.heap_top, thread.heap_end), next(_calls)
+        running[threading.get_ident()] = thread
         try:
             status = self._entries[entry](address_of(thread), address_of(record)) % (1 << ERROR_SHIFT)
             reason, is_in_arena = (
@@ -104,6 +105,7 @@ class Program:
             if reason == ARENA_IS_FULL or (reason == HEAP_IS_FULL and is_in_arena):
                 raise Outgrown
         finally:
+            running.pop(threading.get_ident(), None)
             thread.heap_top, thread.heap_end = heap
         return self._faults[status - 1] if status else None
 
@@ -113,19 +115,19 @@ def program_for(
 ) -> tuple[Program, Census]:
     """The program that can start from `position`, whose fingerprint is `rules`. Raises `Unsupported`."""
     census = census_of(position, rules)
-    with _lock:
+    with COMPILER_LOCK:
         parameters |= set(_noted(("remedies", rules)))
         names = tuple(f"{entry.__module__}.{entry.__name__}" for entry in entries)
         purpose = rules, census.digest, names, tuple(sorted(parameters))
         if purpose in _refused:
-            raise _refused[purpose].with_traceback(None)
+            raise _refused[purpose].bare()
         program, name = _first_that_fits(position, census, purpose)
         return program or _compile(name, purpose, position, census, entries, parameters), census
 
 
 def learn_remedy(rules: str, remedy: str) -> None:
     """Have all programs for these rules compiled with a fault's remedy from now on."""
-    with _lock:
+    with COMPILER_LOCK:
         _note(("remedies", rules), [remedy])
 
 
@@ -198,7 +200,7 @@ def _compile(
         description, code = translation.translate(position, census, entries, parameters)
     except Unsupported as refusal:
         if not isinstance(refusal.__cause__, Misfit):
-            _refused[purpose] = refusal
+            _refused[purpose] = refusal.bare()
         raise
     if _note(purpose, [flag for flag in description["parameters"] if flag.startswith((GROWS, BOXED))]):
         _, name = _first_that_fits(position, census, purpose)

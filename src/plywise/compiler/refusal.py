@@ -31,6 +31,12 @@ class Unsupported(Exception):
         self.rule: tuple[str, int] | None = None
         """Where the outermost of the user's functions on the way there starts."""
 
+    def bare(self) -> "Unsupported":
+        """A copy with no traceback, which would keep the memory of all its callers."""
+        twin = Exception.__new__(type(self), *self.args)
+        vars(twin).update(vars(self))
+        return twin
+
 
 class CompilerBug(Unsupported):
     """The compiler itself has failed. The game still runs, interpreted."""

@@ -2,6 +2,7 @@
 
 import ctypes
 import mmap
+import weakref
 from contextlib import suppress
 
 from plywise.compiler.native import WORD, Record
@@ -12,7 +13,15 @@ MAX_MET = 1 << 18
 """The most objects that one position may hold."""
 ARENA_IS_FULL = "the objects of a position outgrow its arena"
 HEAP_IS_FULL = "the rules build too many lists"
+ENDLESS_LOOP = "a loop does not end"
+PATIENCE = 50
+"""A loop in the rules faults once it has lasted this many of `ThreadState.ticks`."""
 _TWO_INTS = ctypes.create_string_buffer(b"LL")
+
+running: dict[int, "ThreadState"] = {}
+"""The state of each thread that is in compiled code, by the thread's identifier."""
+mapped: "weakref.WeakValueDictionary[int, Memory]" = weakref.WeakValueDictionary()
+"""All memory that has not gone back to the system, by its address."""
 
 
 class Memory:
@@ -33,6 +42,7 @@ class Memory:
         self.address, self.size = start + skipped, size
         self.bytes = memoryview(self._map)[skipped : skipped + size]
         self.words = self.bytes[: size - size % WORD].cast("q")
+        mapped[self.address] = self
 
     def zero(self) -> None:
         """Set every byte to zero."""
@@ -69,6 +79,9 @@ class ThreadState(Record):
     """A number that no other call of an entry point has."""
     chunks: int
     """Where the chunks of the position in hand start."""
+
+    ticks: int
+    """Another thread counts this up while this one is overdue. See `engine/running/watchdog.py`."""
 
 
 def thread_state(heap: Memory) -> ThreadState:

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import os
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -20,6 +21,7 @@ from plywise.engine.running.crew import Crew
 from plywise.engine.running.fallback import run_job
 from plywise.engine.running.kernel import Kernel, Runner
 from plywise.engine.running.system_memory import installed_megabytes
+from plywise.engine.running.watchdog import watching
 from plywise.engine.tablebases.sources import Source, Tables, tables_for
 from plywise.engine.worker import MAX_PLY, LineTooLong
 from plywise.engine.workshop import Workshop
@@ -60,7 +62,7 @@ class Engine:
                 f"table_mb is {table_mb:g}, but this machine has {installed_megabytes():.0f} MB"
             )
         self._workshop = Workshop(threads, table_mb, interpreted)
-        self._busy = threading.Lock()
+        self._busy, self._process = threading.Lock(), os.getpid()
 
     @property
     def nodes(self) -> int:
@@ -218,12 +220,17 @@ class Engine:
 
     @contextlib.contextmanager
     def _exclusively(self, limits: Limits | None = None, endgames: Tables = ()) -> Iterator[None]:
+        if self._process != os.getpid():
+            if self._busy.locked():  # The fork has left the thread that was searching behind.
+                self._workshop.clear()
+            self._busy, self._process = threading.Lock(), os.getpid()
         if not self._busy.acquire(blocking=False):
             raise RuntimeError("this Engine is already searching: give each thread an Engine of its own")
         try:
             if limits is not None:
                 self._workshop.crew, self._workshop.endgames = Crew(limits), endgames
-            yield
+            with watching(None if limits is None else limits.time):
+                yield
         finally:
             self._busy.release()
 

@@ -16,6 +16,7 @@ from plywise.game.errors import IllegalMoveError, RulesError, SettingError
 from plywise.game.freezing import freeze, frozen_state
 from plywise.game.graph import Graph, blank, flat_copy, is_flat_position, state_names
 from plywise.game.held_moves import PortableMove, is_foreign, is_plain, matches, portable_moves
+from plywise.game.history import History, extended
 from plywise.game.move_text import move_text
 from plywise.game.schema import Schema
 from plywise.game.text_files import normalised
@@ -102,8 +103,8 @@ class Game:
 
     def __init__(self, **values: Any) -> None:
         """The start position, with the fields and settings that are named here replaced."""
-        self._played: tuple[Any, ...]
-        self._past: tuple[Any, ...]
+        self._played: History
+        self._past: History
         self._schema: object
         self._parent: Game | None
         """What this is a copy of, until it is played in. It can play a move with that one's objects."""
@@ -290,7 +291,7 @@ def state_of(position: Game) -> Hashable:
 
 def moves_played(position: Game) -> tuple[Any, ...]:
     """The moves played since `position` was constructed."""
-    return position._played
+    return tuple(position._played)
 
 
 def ends_naturally(position: Game) -> bool:
@@ -363,7 +364,7 @@ def _recording(rule: Callable[..., Any]) -> Callable[..., Any]:
         self._parent = None
         before = copy_position(self) if "draw_clock" in self.__anatomy__.hooks else None
         result = rule(self, *arguments, **keywords)
-        self._played = played + moves
+        self._played = extended(played, moves)
         if before is not None:
             draws.remember(self, before)
         return result

@@ -7,10 +7,20 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from types import FrameType
+from typing import TypeVar
 
 _OURS = str(Path(__file__).parent.parent)
 _NOT_THE_USERS = (_OURS, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen")
 _SAY_TOO_LITTLE = (IndexError, ZeroDivisionError)
+
+Error = TypeVar("Error", bound=BaseException)
+
+
+def placed(kind: type[Error], place: tuple[str, int], message: str) -> Error:
+    """An error whose message starts with the file and line that are to blame."""
+    error = kind(f"{place[0]}, line {place[1]}: {message}")
+    error.__dict__["__plywise_place__"] = place
+    return error
 
 
 def place_of(error: BaseException) -> tuple[str, int] | None:

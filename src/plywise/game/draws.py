@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from plywise.game.errors import RulesError
+from plywise.game.history import extended
 
 REPETITIONS = 3
 """A game with a draw clock is drawn when a position occurs this many times."""
@@ -35,14 +36,14 @@ def key_of(position: Any) -> Any:
 
 def past_positions(position: Any) -> tuple[Any, ...]:
     """The earlier positions that this one, or a later one, could repeat. The latest is last."""
-    return getattr(position, "_past", ())
+    return tuple(getattr(position, "_past", ()))
 
 
 def remember(position: Any, before: Any) -> None:
     """Add the position before the last move to the past, and drop what can no longer be repeated."""
-    past, before._past = (*past_positions(before), before), ()
+    past, before._past = extended(getattr(before, "_past", ()), (before,)), ()
     plies, _ = clock_of(position)
-    position._past = past[-plies:] if plies else ()
+    position._past = past if plies >= len(past) else tuple(past)[-plies:] if plies else ()
 
 
 def is_drawn_by_rule(position: Any) -> bool:

@@ -3,8 +3,9 @@
 import contextlib
 import gc
 import sys
-import threading
 from collections.abc import Iterator
+
+from plywise.game.forks import fork_safe_lock
 
 MAX_LEAVES = 2_000_000
 MAX_NODES = 5_000_000
@@ -14,7 +15,7 @@ MAX_POSITIONS_WITHOUT_DEPTH = 600_000
 """For a trace of a game to its very end. Minimax on tic-tac-toe fits."""
 
 _FRAMES_PER_LEVEL = 3
-_lock = threading.Lock()
+_lock = fork_safe_lock()
 _limits_to_restore: list[int] = []
 
 

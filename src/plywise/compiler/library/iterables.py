@@ -16,7 +16,7 @@ from plywise.compiler.library.support import (
     is_generator,
     is_python_float,
 )
-from plywise.compiler.native import is_float
+from plywise.compiler.native import endless, is_float
 
 NO_DEFAULT: Any = object()
 SUM_COMPENSATES = sys.version_info >= (3, 12)
@@ -194,6 +194,7 @@ def flattened(iterables: Any, /) -> Iterator[Any]:
         yield from items
 
 
+@endless
 def count_from(start: Any = 0, step: Any = 1) -> Iterator[Any]:
     while True:
         yield start

@@ -4,7 +4,10 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
+from plywise.compiler.native import endless
 
+
+@endless
 def by_next(iterator: Any) -> Iterator[Any]:
     """A loop over something with `__next__`."""
     while True:

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from plywise.compiler.library import iterables
-from plywise.compiler.library.support import each, in_order, is_generator, same
-from plywise.compiler.native import compiled_only
+from plywise.compiler.library.support import each, in_order, is_generator, refuse, same
+from plywise.compiler.native import compiled_only, endless
 
 
 def taken_apart(generator: Any) -> tuple[Any, ...]:
@@ -210,6 +210,7 @@ def drop_while(holds: Any, items: Any, /) -> Iterator[Any]:
             yield item
 
 
+@endless
 def repeat(object: Any, times: Any = None) -> Iterator[Any]:
     done = 0
     while times is None or done < times:
@@ -217,6 +218,7 @@ def repeat(object: Any, times: Any = None) -> Iterator[Any]:
         done += 1
 
 
+@endless
 def cycle(items: Any, /) -> Iterator[Any]:
     saved = []
     for item in items:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from plywise.compiler.library import dicts, protocols, sets
-from plywise.compiler.lowering import arrays, coroutines, exceptions, objects, sequences
+from plywise.compiler.lowering import arrays, coroutines, exceptions, memory, objects, sequences
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.callees import Generator
 from plywise.compiler.lowering.context import Context, DeadEnd, Restart
@@ -22,6 +22,8 @@ MAX_UNROLLED = 4
 """A loop over this few constants or tuple items is written out, so that each copy sees its own constants."""
 MAX_COPIES = 8
 LONG_BODY = 400
+ENDLESS_LENGTH = 1 << 32
+"""A loop over a constant range that is longer than this is a way of writing `while True`."""
 MAX_UNROLLED_DEPTH = 32
 """A generator that still calls itself with this many calls inlined becomes a coroutine."""
 
@@ -71,7 +73,11 @@ def _for_each(cx: Context, items: t.Value, body: Body) -> None:
     item_at = arrays.item_at if isinstance(sequence.type, t.Array) else sequences.item_at
     first_length = sequences.length(cx, sequence)
 
+    count = str(first_length.obj if first_length.is_static else first_length.part)
+    poll = memory.watch_loop(cx) if count.isdigit() and int(count) > ENDLESS_LENGTH else lambda: None
+
     def length() -> str:
+        poll()
         size = as_index(cx, sequences.length(cx, sequence))
         if t.python_class(sequence.type) is deque:
             cx.fail_if(cx.op(f"icmp ne i64 {size}, {first_length.part}"), "a deque changes during a loop")

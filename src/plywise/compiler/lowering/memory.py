@@ -4,13 +4,14 @@ Every function gets `%thread`, which points to the words of `runtime.ThreadState
 """
 
 import math
+from collections.abc import Callable
 
 from plywise.compiler.library.chunks import CHANGED
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.dtypes import item_bytes
 from plywise.compiler.native import WORD
-from plywise.compiler.runtime import HEAP_IS_FULL, ThreadState
+from plywise.compiler.runtime import ENDLESS_LOOP, HEAP_IS_FULL, PATIENCE, ThreadState
 
 FIRST_ALIAS_TAG = 3
 INLINE_COPY, SHORT_COPY = 256, 512
@@ -201,6 +202,22 @@ def clear_bytes(cx: Context, target: str, size: str, byte: int = 0) -> None:
 def thread_word(cx: Context, name: str) -> str:
     """Read a word of the thread's state."""
     return read(cx, offset(cx, "%thread", WORD * ThreadState._places[name]), _THREAD_WORDS[name]).part
+
+
+def watch_loop(cx: Context) -> Callable[[], None]:
+    """Lowered before a loop that may never end. Each round then lowers what this returns.
+
+    The loop faults if it outlasts a watchdog's patience. It counts from its own start, so a short loop
+    inside an endless one is never blamed.
+    """
+
+    def ticks() -> str:
+        address = offset(cx, "%thread", WORD * ThreadState._places["ticks"])
+        tag = alias_tag(cx, _THREAD_WORDS["ticks"])
+        return cx.op(f"load volatile i64, ptr {address}, align 8, !tbaa !{tag}")
+
+    deadline = cx.op(f"add i64 {ticks()}, {PATIENCE}")
+    return lambda: cx.fail_if(cx.op(f"icmp sgt i64 {ticks()}, {deadline}"), ENDLESS_LOOP)
 
 
 def set_thread_word(cx: Context, name: str, word: str) -> None:

@@ -4,7 +4,6 @@ import ast
 import dataclasses
 import gc
 import sys
-import threading
 import typing
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -33,6 +32,7 @@ from plywise.compiler.runtime import ThreadState
 from plywise.compiler.syntax.source import place_of_member
 from plywise.compiler.trials import Trials
 from plywise.game import Game
+from plywise.game.forks import COMPILER_LOCK
 from plywise.game.schema import schema_of
 
 MAX_PASSES = 60
@@ -40,8 +40,6 @@ PYTHON_FRAMES = 6000
 """Lowering recurses through every inlined call, which takes more than Python's default of 1000 frames."""
 STACK_FOR_RULES = 8 << 20
 """Recursion in the rules faults once this many bytes of stack are in use."""
-
-_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ def lower(
 ) -> Lowered:
     """Each entry takes one record, and becomes `i32 name(ptr thread, ptr record)`, which returns a status."""
     trials = Trials(position)
-    with _lock:
+    with COMPILER_LOCK:
         limit, collects = sys.getrecursionlimit(), gc.isenabled()
         gc.disable()  # Collecting takes a fifth of the time, and finds little.
         sys.setrecursionlimit(limit + PYTHON_FRAMES)

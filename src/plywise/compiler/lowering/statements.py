@@ -7,6 +7,7 @@ from plywise.compiler.fingerprint import is_fixed
 from plywise.compiler.library import sequences as library
 from plywise.compiler.lowering import (
     exceptions,
+    memory,
     objects,
     operators,
     sequences,
@@ -178,11 +179,22 @@ def _run_loop_body(cx: Context, body: list[ast.stmt], done: Join, again: Join) -
         loops.pop()
 
 
+def _may_never_end(cx: Context) -> bool:
+    """Plywise's own loops end, but for its endless iterators, and a built-in game under changed rules."""
+    function = cx.scope.function
+    if cx.scope.is_ours:
+        return "is_endless" in function.__dict__
+    module = str(function.__globals__.get("__name__"))
+    return not module.startswith("plywise.") or (cx.checked and module.startswith("plywise.games."))
+
+
 def _while(cx: Context, node: ast.While) -> None:
     done, exhausted = Join(cx), Join(cx)
+    poll = memory.watch_loop(cx) if _may_never_end(cx) else lambda: None
 
     def one_round(again: Join) -> None:
         branch(cx, test(cx, node.test), lambda: None, exhausted.arrive)
+        poll()
         _run_loop_body(cx, node.body, done, again)
 
     def after_the_last_round() -> None:

@@ -15,6 +15,7 @@ from plywise.engine.checking.report import Flaw, Report, Trail
 from plywise.engine.checking.state import place_of_method
 from plywise.engine.checking.surroundings import Surroundings
 from plywise.engine.hidden.checks import problems
+from plywise.engine.running.watchdog import watching
 from plywise.engine.seeded_games import seeded
 from plywise.engine.valuation import valuation_of
 from plywise.engine.worker import MAX_PLY
@@ -52,9 +53,10 @@ class Checker:
 
     def run(self) -> Report:
         """Play until the games or the time run out. Compiling is not timed."""
-        self._compile()
+        with watching(0):
+            self._compile()
         self._deadline = monotonic() + self._time
-        with seeded(self._seed):
+        with seeded(self._seed), watching(0):
             self._learning.check_start(Trail([self._start]), self.report)
             self._materials.check_start(Trail([self._start]), self.report, random.Random(self._seed))
             while self.report.games < self._games and self._endless < ENDLESS_GAMES:

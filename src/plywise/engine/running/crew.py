@@ -10,16 +10,23 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 
 from plywise.compiler.program import Entry
+from plywise.compiler.runtime import PATIENCE, mapped
 from plywise.engine.limits import Limits
+from plywise.engine.running import watchdog
 from plywise.engine.running.kernel import NO_LIMIT, Runner
+from plywise.engine.running.watchdog import BOUNDED_PATIENCE, EndlessLoop, Halt, Watchdog
 from plywise.engine.worker import Stopped
+from plywise.game.blame import place_of
+from plywise.game.forks import fork_safe_lock
 
 STACK_BYTES = 64 << 20
 """Room for the longest line, and for recursion in the rules."""
-LONGEST_WAIT = 0.1
-"""Not every system lets Ctrl-C interrupt a wait."""
+HURRIED_TICKS = BOUNDED_PATIENCE + PATIENCE
+"""After Ctrl-C or an error: how long threads get to stop, before they are halted and then left behind."""
 
-_stack_size_lock = threading.Lock()
+_stack_size_lock = fork_safe_lock()
+_left_behind: list[object] = []
+"""The memory that a thread may still write to, if it could not be stopped."""
 
 
 class Crew:
@@ -118,7 +125,7 @@ class Crew:
             is_answered = False
             try:
                 is_answered = task(runner)
-            except Stopped:
+            except (Stopped, Halt):
                 pass
             except BaseException as error:
                 errors.append(error)
@@ -127,15 +134,24 @@ class Crew:
 
         threads = [threading.Thread(target=work, args=[runner], daemon=True) for runner in runners]
         self._runners, self._is_out_of_time, self._started = runners, False, time.perf_counter()
+        watch = Watchdog()
         try:
             if self.is_stopped:
                 self._time_is_up()
             _start(threads)
-            self._wait(done, None if limits.time is None else limits.time * share)
+            self._wait(done, None if limits.time is None else limits.time * share, threads, watch)
+            self._join(threads, watch, errors)
+            if errors or watch.culprit:
+                raise errors[0] if errors else watch.error()  # type: ignore[misc]
+        except BaseException as error:
+            self._hurry(threads, watch)
+            if isinstance(error, KeyboardInterrupt):
+                _name_the_loop(error, [watch.error(), *errors])
+            raise
         finally:
-            self._finish(threads)
-        if errors:
-            raise errors[0]
+            errors.clear()  # Their tracebacks hold this list, and a cycle would keep the search's memory.
+            self._past_seconds, self._started = self.seconds, None
+            self._past_nodes, self._runners = self.nodes, ()
 
     def call(self, runner: Runner, entry: Entry, share: float = 1.0) -> bool:
         """Run one entry point on one thread, and return whether it got to its end."""
@@ -150,14 +166,19 @@ class Crew:
         self.run([runner], task, share)
         return finished
 
-    def _wait(self, done: threading.Event, seconds: float | None) -> None:
+    def _wait(
+        self, done: threading.Event, seconds: float | None, threads: list[threading.Thread], watch: Watchdog
+    ) -> None:
+        """No wait is longer than a tick, since not every system lets Ctrl-C interrupt one."""
         if seconds is not None and not self._runners[0].kernel.compiled:
             seconds -= sys.getswitchinterval()  # How long interpreted rules keep this thread from running.
         while not done.is_set():
-            left = LONGEST_WAIT if seconds is None else seconds - self.seconds
+            left = watchdog.TICK if seconds is None else seconds - self.seconds
             if left <= 0:
                 self._time_is_up()
-            done.wait(min(left, LONGEST_WAIT) if left > 0 else LONGEST_WAIT)
+            is_done = done.wait(min(left, watchdog.TICK) if left > 0 else watchdog.TICK)
+            if self._is_out_of_time and not is_done:
+                watch.tick(thread.ident for thread in threads)
 
     def _time_is_up(self) -> None:
         self._is_out_of_time = True
@@ -166,14 +187,41 @@ class Crew:
             if allowed < runner.worker.node_limit:
                 runner.worker.node_limit = allowed
 
-    def _finish(self, threads: list[threading.Thread]) -> None:
+    def _stop_all(self) -> None:
         self._spared.clear()
         self._time_is_up()
-        for thread in threads:
-            if thread.ident is not None:
-                thread.join()
-        self._past_seconds, self._started = self.seconds, None
-        self._past_nodes, self._runners = self.nodes, ()
+
+    def _join(self, threads: list[threading.Thread], watch: Watchdog, errors: list[BaseException]) -> None:
+        """Stop the threads, and wait for them all unless one fails."""
+        self._stop_all()
+        while not errors and (alive := _alive_after(threads, watchdog.TICK)):
+            watch.tick(alive)
+
+    def _hurry(self, threads: list[threading.Thread], watch: Watchdog) -> None:
+        """Stop the threads of a call that has failed, whatever the rules are doing."""
+        self._stop_all()
+        for ticks in range(HURRIED_TICKS + PATIENCE):
+            if not (alive := _alive_after(threads, watchdog.HURRIED_TICK)):
+                return
+            (watch.tick if ticks < HURRIED_TICKS else watch.halt)(alive)
+        _left_behind.extend(mapped.values())
+        for runner in self._runners:
+            runner.is_left_behind = True
+
+
+def _alive_after(threads: list[threading.Thread], seconds: float) -> list[int | None]:
+    """Wait for the threads to end, but for no longer than `seconds`, and identify those that have not."""
+    deadline = time.monotonic() + seconds
+    for thread in threads:
+        if thread.ident is not None:
+            thread.join(deadline - time.monotonic())
+    return [thread.ident for thread in threads if thread.is_alive()]
+
+
+def _name_the_loop(interrupt: KeyboardInterrupt, errors: list[BaseException | None]) -> None:
+    places = [place_of(error) for error in errors if isinstance(error, EndlessLoop)]
+    if places and (place := places[0]):
+        interrupt.add_note(f"The rules were in the loop at {place[0]}, line {place[1]}")
 
 
 def _start(threads: list[threading.Thread]) -> None:

@@ -13,7 +13,7 @@ from plywise.compiler.fingerprint import fingerprint
 from plywise.compiler.program import Entry, Outgrown, learn_remedy
 from plywise.compiler.refusal import Fault, Unsupported
 from plywise.engine import contract
-from plywise.engine.running.kernel import MAX_ROOM, Faulted, Kernel
+from plywise.engine.running.kernel import MAX_ROOM, Faulted, Kernel, Runner
 from plywise.engine.running.set_order import check_set_order
 from plywise.engine.scale import Relabelled
 from plywise.engine.score import WIDE_SCORES, NeedsWideScores
@@ -60,15 +60,13 @@ def run_job(
                 kernel = kernel or Kernel(root, rules, entries, flags, not interpreted, inputs)
                 check_set_order(kernel, entries)
                 try:
-                    answer = job(kernel)
+                    return job(kernel)
                 except Faulted as faulted:
-                    failure = faulted
-                else:
-                    return answer
-                if is_remedied(failure):
+                    fault, runner, is_mended = faulted.fault, faulted.runner, is_remedied(faulted)
+                if is_mended:
                     kernel = None
                     continue
-                raise _explain(failure, calls)
+                raise _explain(runner, fault, calls)
         except Relabelled:
             continue
         except Outgrown:
@@ -99,9 +97,8 @@ def is_remedied(faulted: Faulted) -> bool:
     return True
 
 
-def _explain(faulted: Faulted, calls: Sequence[str]) -> Exception:
+def _explain(runner: Runner, fault: Fault, calls: Sequence[str]) -> Exception:
     """Raises the error that Python has for a fault, if it has one."""
-    runner, fault = faulted.runner, faulted.fault
     _, position = runner.replay(runner.words("path", runner.worker.path_length))
     contract.exercise(position, calls)
     if (inputs := runner.kernel.inputs) is not None and not ends_naturally(position):

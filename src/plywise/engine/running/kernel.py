@@ -6,6 +6,7 @@ import functools
 import hashlib
 import math
 import threading
+import weakref
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +24,7 @@ from plywise.compiler.native import (
 )
 from plywise.compiler.program import Entry, Outgrown, program_for
 from plywise.compiler.refusal import Fault, Unsupported
-from plywise.compiler.runtime import Memory, thread_state
+from plywise.compiler.runtime import ENDLESS_LOOP, Memory, thread_state
 from plywise.compiler.syntax.source import place_of_member
 from plywise.engine import contract, kinds
 from plywise.engine.ordering import KILLERS_PER_PLY
@@ -32,6 +33,7 @@ from plywise.engine.rules import OFF_CENTRE_VALUES, rehearse
 from plywise.engine.running.interpreter import Interpreter, StandIn
 from plywise.engine.running.listing import Listing, list_root
 from plywise.engine.running.system_memory import CHARGES_RESERVED
+from plywise.engine.running.watchdog import endless_loop
 from plywise.engine.scale import Scale
 from plywise.engine.score import INTERPRETED_RULES, WIDE_SCORES
 from plywise.engine.utility_range import best_utility
@@ -122,8 +124,8 @@ class Kernel:
         moves = list(position.forcing()) if method == "forcing" else contract.moves_of(position, method)  # type: ignore[attr-defined]
         if self.program.move is None or len(moves) < 2 or len(moves) > MAX_MOVES:
             return moves
-        with self._listing_lock:
-            self._lister = self._lister or Runner(self)
+        with self._listing_lock:  # The lister's reference is weak, since a cycle would keep its memory.
+            self._lister = self._lister or Runner(weakref.proxy(self), most_room=MAX_MOVES + 1)
             try:
                 ours, theirs = self._lister.digests_of_moves(position, method, moves)
             except (Misfit, Faulted):
@@ -159,20 +161,25 @@ def _stand_in_rules() -> str:
 class Runner:
     """A `Worker` and the memory that it points to."""
 
-    def __init__(self, kernel: Kernel, extra_bytes: int = 0, after: "Runner | None" = None) -> None:
+    def __init__(
+        self, kernel: Kernel, extra_bytes: int = 0, after: "Runner | None" = None, most_room: int = MAX_ROOM
+    ) -> None:
         """It may take over the memory of a runner that is done with, which saves finding the pages again."""
         self.kernel, self.worker = kernel, Worker()
         self.has_root_candidates = True
+        self.is_left_behind = False
+        """Whether its thread could not be stopped, so that its memory is not free to be used again."""
         self.loan: Any = None
         """The endgame tables that it may use, if any. Their lines go through moves that are no candidates."""
         size, has_arena = max(kernel.position_bytes, WORD), kernel.program.has_arena
         room = max(
-            min(MAX_ROOM, (ARENAS_BYTES if has_arena or size > PAGE else STACK_BYTES) // size), 2 * MAX_PLY
+            min(most_room, (ARENAS_BYTES if has_arena or size > PAGE else STACK_BYTES) // size), 2 * MAX_PLY
         )
         image_bytes = IMAGE_BYTES if has_arena or kernel.program.move is not None else 0
         needed = image_bytes + room * size + LIST_BYTES + extra_bytes
-        is_reused = after is not None and after._heap.size == needed
-        self._heap: Memory = after._heap if after is not None and is_reused else Memory(needed)
+        heap = None if after is None else after._give_up_memory(needed)
+        is_reused = heap is not None
+        self._heap: Memory = heap or Memory(needed)
         self._thread = thread_state(self._heap)
         self._thread.image, self._thread.position_bytes = self._heap.address, size
         self._thread.heap_top += image_bytes
@@ -207,6 +214,11 @@ class Runner:
         )
         worker.least_estimate, worker.most_estimate = float_bits(squeeze.least), float_bits(squeeze.most)
         worker.knee, worker.is_plain = float_bits(squeeze.knee), valuation.is_plain
+
+    def _give_up_memory(self, needed: int) -> Memory | None:
+        """Its memory, if that will do for another. If not, it goes back before more is taken."""
+        heap: Memory | None = vars(self).pop("_heap", None)
+        return heap if heap and heap.size == needed and not self.is_left_behind else None
 
     def _reserve(self, **sizes: int) -> None:
         self._sizes |= sizes
@@ -294,6 +306,8 @@ class Runner:
         except Outgrown:
             self.kernel.enlarge_arena()
             raise
+        if fault is not None and fault.reason == ENDLESS_LOOP:
+            raise endless_loop(fault.file, fault.line)
         if fault is not None:
             signals = {signal.__name__: signal for signal in Signal.__subclasses__()}
             raise signals[fault.signal]() if fault.signal else Faulted(fault, self)
