@@ -1,6 +1,7 @@
 """Finds the user's own line in a traceback or in the call stack."""
 
 import contextlib
+import gc
 import sys
 import sysconfig
 import traceback
@@ -59,3 +60,18 @@ def caller_level() -> int:
     while frame.f_back is not None and frame.f_code.co_filename.startswith(_OURS):
         level, frame = level + 1, frame.f_back
     return level
+
+
+def stack_of(thread: int) -> list[FrameType]:
+    """The calls that a thread is in, the innermost first. Their variables must be left alone.
+
+    In Python 3.11 a collection during the walk could let that thread run on, and free a frame in mid-step.
+    """
+    collects = gc.isenabled()
+    gc.disable()
+    try:
+        innermost = sys._current_frames().get(thread)
+        return [frame for frame, _ in traceback.walk_stack(innermost)] if innermost else []
+    finally:
+        if collects:
+            gc.enable()

@@ -9,10 +9,10 @@ import os
 import sys
 import threading
 import time
-import traceback
 from contextlib import AbstractContextManager
-from types import FrameType
 from typing import Any
+
+from plywise.game.blame import stack_of
 
 IMPORT_WAITS, IMPORT_WAIT = 1000, 0.005
 """How often, and for how many seconds at a time, a fork waits for another thread to finish an import."""
@@ -37,17 +37,17 @@ def _acquire_all() -> None:
         for lock in _locks:
             lock.acquire()
             _held.locks.append(lock)
-        others = (frame for thread, frame in sys._current_frames().items() if thread != threading.get_ident())
+        others = [each.ident or 0 for each in threading.enumerate() if each is not threading.current_thread()]
         if not waits_left or not any(map(_is_importing_for_us, others)):
             return
         _release_all()
         time.sleep(IMPORT_WAIT)
 
 
-def _is_importing_for_us(innermost: FrameType) -> bool:
+def _is_importing_for_us(thread: int) -> bool:
     """Whether Plywise has put off an import until now, so that the thread holds that module's lock."""
     is_importing = False
-    for frame, _ in traceback.walk_stack(innermost):
+    for frame in stack_of(thread):
         is_importing |= frame.f_code.co_filename.startswith("<frozen importlib")
         if is_importing and str(frame.f_globals.get("__name__")).startswith("plywise."):
             return True

@@ -8,15 +8,16 @@ an asynchronous exception.
 
 import contextlib
 import ctypes
+import itertools
 import sys
 import threading
-import traceback
 from collections.abc import Iterable, Iterator
-from types import FrameType
+from types import CodeType, FrameType
 
 from plywise.compiler.runtime import PATIENCE, running
 from plywise.game import Game, RulesError
-from plywise.game.blame import placed
+from plywise.game.anatomy import plain_function
+from plywise.game.blame import placed, stack_of
 from plywise.game.loops import Loop, function_at, loops_around
 
 TICK = 0.1
@@ -53,14 +54,15 @@ class Watchdog:
         self.culprit: Loop | None = None
         """The Python loop that has been halted, if any."""
         self._ages: dict[tuple[FrameType, Loop], int] = {}
+        self._methods: set[CodeType] = set()
 
     def tick(self, threads: Iterable[int | None]) -> None:
         """Count one tick against each loop that the threads are still in."""
-        frames, earlier, self._ages = sys._current_frames(), self._ages, {}
+        earlier, self._ages = self._ages, {}
         for thread in filter(None, threads):
             if (state := running.get(thread)) is not None:
                 state.ticks += 1
-            ages = {key: earlier.get(key, 0) + 1 for key in _loops_in(frames.get(thread))}
+            ages = {key: earlier.get(key, 0) + 1 for key in _loops_in(self._frames_of_rules(thread))}
             self._ages |= ages
             stuck = [
                 loop
@@ -76,13 +78,21 @@ class Watchdog:
         for thread in filter(None, threads):
             if (state := running.get(thread)) is not None:
                 state.stack_limit = -1
-            if _frames_of_rules(sys._current_frames().get(thread)):
+            if self._frames_of_rules(thread):
                 _raise_in(thread, Halt)
 
     def error(self) -> EndlessLoop | None:
         """The error for `culprit`. The watch is over, so the frames that were sampled are let go."""
         self._ages = {}
         return self.culprit and endless_loop(self.culprit.file, self.culprit.line)
+
+    def _frames_of_rules(self, thread: int) -> list[FrameType]:
+        """The outermost call of a game's method, and the calls inside it. None while a debugger has them."""
+        self._methods = self._methods or _methods_of_games()
+        frames = list(itertools.takewhile(lambda frame: _module_of(frame) != ENTRANCE, stack_of(thread)))
+        if any(_module_of(frame).startswith(DEBUGGERS) for frame in frames):
+            return []
+        return list(itertools.dropwhile(lambda frame: frame.f_code not in self._methods, reversed(frames)))
 
 
 @contextlib.contextmanager
@@ -112,34 +122,22 @@ def watching(seconds: float | None) -> Iterator[None]:
         raise endless_loop(watchdog.culprit.file, watchdog.culprit.line) from None
 
 
-def _loops_in(innermost: FrameType | None) -> Iterator[tuple[FrameType, Loop]]:
+def _loops_in(frames: list[FrameType]) -> Iterator[tuple[FrameType, Loop]]:
     """Each loop that the rules are in, with its call, the outermost first."""
-    for frame in _frames_of_rules(innermost):
+    for frame in frames:
         package = _module_of(frame).partition(".")[0]
         is_library = package in sys.stdlib_module_names or package == "plywise"
         if not is_library or _module_of(frame).startswith("plywise.games."):
             yield from ((frame, loop) for loop in loops_around(frame.f_code, frame.f_lineno or 0))
 
 
-def _frames_of_rules(innermost: FrameType | None) -> list[FrameType]:
-    """The outermost call of a position's method, and the calls inside it. None while a debugger has them."""
-    frames = []
-    for frame, _ in traceback.walk_stack(innermost) if innermost else ():
-        if _module_of(frame).startswith(DEBUGGERS):
-            return []
-        if _module_of(frame) == ENTRANCE:
-            break
-        frames.append(frame)
-    while frames and not _is_a_method(frames[-1]):
-        frames.pop()
-    return frames[::-1]
-
-
-def _is_a_method(frame: FrameType) -> bool:
-    code = frame.f_code
-    if not code.co_argcount or _module_of(frame).startswith("plywise.engine."):
-        return False
-    return isinstance(frame.f_locals.get(code.co_varnames[0]), Game)
+def _methods_of_games() -> set[CodeType]:
+    games = [Game]
+    for game in games:
+        games += game.__subclasses__()
+    bases = {base for game in games for base in game.__mro__}
+    functions = (plain_function(member) for base in bases for member in list(vars(base).values()))
+    return {function.__code__ for function in functions if function is not None}
 
 
 def _module_of(frame: FrameType) -> str:
