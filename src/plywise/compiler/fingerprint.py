@@ -77,7 +77,7 @@ def walk_of_rules(position: Game) -> "Walk":
     """A walk that has been through the rules, and can go on to more."""
     anatomy, fields, walk = position.__anatomy__, schema_of(position).fields, Walk()
     walk.note(fields, [field.annotation for field in anatomy.fields.values()], sorted(anatomy.hooks))
-    walk.note(anatomy.checks, anatomy.rank_by_length)
+    walk.note(anatomy.checks, anatomy.checked, anatomy.rank_by_length)
     walk.hidden = set(fields)
     walk.namespaces.append((_settings_of(position), set()))
     walk.visit(type(position), fields_too=False)

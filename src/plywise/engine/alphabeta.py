@@ -39,7 +39,7 @@ def prepare(worker: Worker) -> None:
     line.prepare(worker)
     estimates.prepare(worker)
     worker.verifying, worker.left_out, worker.expects_cut = 0, NO_MOVE, False
-    worker.trail[worker.past] = rules.key_of(worker.positions[0])
+    worker.trail[worker.past] = rules.repetition_key(worker.positions[0])
 
 
 @inline

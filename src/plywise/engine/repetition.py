@@ -12,7 +12,7 @@ from plywise.game.draws import REPETITIONS
 
 def report_key(worker: Worker) -> None:
     """Report the root's key. It is how Python fills in the past."""
-    worker.total = rules.key_of(worker.root[0])
+    worker.total = rules.repetition_key(worker.root[0])
 
 
 @inline
@@ -25,14 +25,16 @@ def _can_repeat(position: Position) -> bool:
 def note_key(worker: Worker, position: Position, ply: int) -> None:
     """For a position on the line that `is_drawn` is not asked about."""
     if _can_repeat(position):
-        worker.trail[worker.past + ply] = rules.key_of(position)
+        worker.trail[worker.past + ply] = rules.repetition_key(position)
 
 
 @inline
 def key_at(worker: Worker, ply: int) -> int:
     """The key of the position at `ply`, which may be on the trail already."""
     position = worker.positions[ply]
-    return worker.trail[worker.past + ply] if _can_repeat(position) else rules.key_of(position)
+    if rules.HAS_STALE_KEY or not _can_repeat(position):
+        return rules.key_of(position)
+    return worker.trail[worker.past + ply]
 
 
 @inline
@@ -55,7 +57,7 @@ def _is_drawn(worker: Worker, position: Position, ply: int, once_is_enough: bool
     if not _can_repeat(position):
         return False
     plies, limit = position.draw_clock()
-    here, key, seen = worker.past + ply, rules.key_of(position), 1
+    here, key, seen = worker.past + ply, rules.repetition_key(position), 1
     worker.trail[here] = key
     for earlier in range(here - 1, max(here - plies, 0) - 1, -1):
         if worker.trail[earlier] == key:

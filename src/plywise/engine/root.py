@@ -27,6 +27,8 @@ def selectivity_for(position: Any, exact: bool, switches: dict[str, Any]) -> Sel
     defaults = position.selectivity() if "selectivity" in hooks else Selectivity()
     if not isinstance(defaults, Selectivity):
         raise RulesError(f"selectivity() returned {defaults!r}: return a plywise.Selectivity")
+    if "selectivity" in position.__anatomy__.stale:
+        defaults = defaults._switched(futility=0, probcut=False)
     chosen = defaults._switched(**switches)
     lacking = {technique: False for technique, needed in NEEDS.items() if hooks.isdisjoint(needed)}
     for technique in (technique for technique, value in switches.items() if value):

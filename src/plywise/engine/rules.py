@@ -27,6 +27,9 @@ TURN = 0x5851F42D4C957F2D
 OFF_CENTRE_VALUES = "off-centre values"
 OFF_CENTRE = parameter(OFF_CENTRE_VALUES)
 """The players' values add up to a constant other than 0, so a score stands for a lead over an even share."""
+STALE_KEY = "stale key"
+"""The parameter that is on when a subclass inherits a `key` that the table cannot go by."""
+HAS_STALE_KEY = parameter(STALE_KEY)
 
 
 def prepare(worker: Worker, positions: int) -> None:
@@ -193,7 +196,15 @@ def _upper(utility: Any, soonest: int) -> Score:
 @inline
 def key_of(position: Position) -> int:
     """The 64 bits by which the table knows a position."""
-    if has_hook(position, "key"):
+    if HAS_STALE_KEY:
+        return position.whole_key() if INTERPRETED else signed(digest(position))
+    return repetition_key(position)
+
+
+@inline
+def repetition_key(position: Position) -> int:
+    """The 64 bits that a position shares with those that it repeats."""
+    if has_hook(position, "key") or has_hook(position, "draw_clock"):
         return signed(digest(position.key())) ^ signed(Bitboard(position.turn) * TURN)
     return signed(digest(position))
 

@@ -45,19 +45,24 @@ class Anatomy:
     fields: dict[str, Field]
     settings: tuple[str, ...]
     hooks: frozenset[str]
-    checks: bool
-    rank_by_length: bool
+    keywords: dict[str, bool]
+    """Those that this very class states."""
     interpreted: bool
-    estimates_utility: bool | None
-    """Whether `evaluate` is on the utility's scale, or None if seeded games are to tell."""
     has_plain_data: bool
     """Whether a class attribute is neither a field, a setting nor a method, so that it may be state too."""
+    checks: bool = True
+    checked: tuple[str, ...] = ()
+    """Without `checks`: the methods that get them all the same, since they run a subclass's code."""
+    rank_by_length: bool = True
+    estimates_utility: bool | None = None
+    """Whether `evaluate` is on the utility's scale, or None if seeded games are to tell."""
+    stale: frozenset[str] = frozenset()
+    """The inherited hooks that hold only in part: a `key` that a search's table cannot go by, a `selectivity`
+    whose margins are for another evaluation, and a `forcing` whose moves may no longer be legal."""
 
 
-def dissect(
-    game: type, checks: bool, rank_by_length: bool, interpreted: bool, estimates_utility: bool | None = None
-) -> Anatomy:
-    """Read the declarations of a class."""
+def dissect(game: type, keywords: dict[str, bool], interpreted: bool) -> Anatomy:
+    """Read the declarations of a class. `inheritance.py` then finds which of them still hold."""
     fields: dict[str, Field] = {}
     settings: dict[str, None] = {}
     for base in reversed(game.__mro__):
@@ -80,9 +85,7 @@ def dissect(
         for name, member in vars(base).items()
     )
     hooks = marked_hooks(game)
-    return Anatomy(
-        fields, tuple(settings), hooks, checks, rank_by_length, interpreted, estimates_utility, has_plain_data
-    )
+    return Anatomy(fields, tuple(settings), hooks, keywords, interpreted, has_plain_data)
 
 
 def mentions(game: type, name: str, but_not: type) -> bool:

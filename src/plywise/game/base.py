@@ -17,6 +17,7 @@ from plywise.game.freezing import freeze, frozen_state
 from plywise.game.graph import Graph, blank, flat_copy, is_flat_position, state_names
 from plywise.game.held_moves import PortableMove, is_foreign, is_plain, matches, portable_moves
 from plywise.game.history import History, extended
+from plywise.game.inheritance import inherited, only_legal
 from plywise.game.move_text import move_text
 from plywise.game.schema import Schema
 from plywise.game.text_files import normalised
@@ -52,6 +53,8 @@ class Game:
     - `rank_by_length=False` lets `solve` take any of the moves of best utility, not the soonest win.
     - `interpreted=True` leaves the rules uncompiled, with no warning.
     - `estimates_utility=True` or `False` says whether `evaluate` is on the scale of `utility`.
+
+    A subclass of a game keeps those hooks and keywords of its parent that its overrides leave true.
     """
 
     __slots__ = ("__dict__", "__weakref__", "_parent", "_past", "_played", "_schema")
@@ -71,16 +74,15 @@ class Game:
         **others: Any,
     ) -> None:
         super().__init_subclass__(**others)
-        inherited = cls.__anatomy__
-        if estimates_utility is None and vars(cls).keys().isdisjoint({"evaluate", "utility"}):
-            estimates_utility = inherited.estimates_utility
+        stated = {"checks": checks, "rank_by_length": rank_by_length, "estimates_utility": estimates_utility}
         cls.__anatomy__ = dissect(
             cls,
-            inherited.checks if checks is None else checks,
-            inherited.rank_by_length if rank_by_length is None else rank_by_length,
-            inherited.interpreted if interpreted is None else interpreted,
-            estimates_utility,
+            {name: value for name, value in stated.items() if value is not None},
+            cls.__anatomy__.interpreted if interpreted is None else interpreted,
         )
+        cls.__anatomy__ = inherited(cls, Game, rule_of)
+        if "forcing" in cls.__anatomy__.stale:
+            cls.forcing = only_legal(cls.forcing)  # type: ignore[attr-defined]
         if cls.play is not Game.play and rule_of(cls.play) is cls.play:
             cls.play = _recording(cls.play)  # type: ignore[method-assign]
         if cls.__anatomy__.hooks & draws.DRAW_HOOKS:
@@ -224,7 +226,7 @@ class Game:
         return diagram_of(self, with_turn=True).to_svg()
 
 
-Game.__anatomy__ = dissect(Game, checks=True, rank_by_length=True, interpreted=False)
+Game.__anatomy__ = dissect(Game, {}, interpreted=False)
 
 
 def copy_position(position: AnyGame) -> AnyGame:

@@ -66,6 +66,8 @@ class Facts:
     names: Collection[str]
     """The attributes that the fingerprint follows."""
     trials: Trials
+    suspects: Collection[object] = ()
+    """The methods in `Anatomy.checked`."""
     position: t.Struct = field(init=False)
     samples: Samples = field(init=False)
     refusal: Unsupported | None = None
@@ -210,6 +212,8 @@ class Context(Builder, abc.ABC):
         self.place = place
         self.checked = True
         """Whether the current code gets index, overflow and division checks."""
+        self.is_suspect = False
+        """Whether it runs inside one of `Facts.suspects`, so that it gets them whatever the game says."""
         self.running: tuple[Definition, ...] = ()
         """The generators whose own code this is part of, which a consumer's code is not."""
         self.loop_depth = 0

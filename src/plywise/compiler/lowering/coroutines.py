@@ -52,7 +52,7 @@ def start_recursive(cx: Context, generator: Generator, inline: Inline) -> Corout
             cx.refuse(
                 "a recursive generator is given a function or a generator", "pass a list, or call by name"
             )
-    identity = "coroutine", callee.definition, callee.function, tuple(kinds.items())
+    identity = "coroutine", callee.definition, callee.function, tuple(kinds.items()), cx.is_suspect
     symbol = f'@"{callee.definition.node.name}.{cx.facts.path(identity)}"'
     if identity not in cx.module.functions:
         cx.module.functions[identity] = symbol

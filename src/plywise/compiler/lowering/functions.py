@@ -85,7 +85,8 @@ def run_body(
     if callee.enclosing is not None and callee.enclosing.number not in cx.live_scopes:
         cx.refuse("an inner function outlives the call that made it", "use a class with __call__")
     is_ours = callee.belongs_to("compiler", "engine", "game")
-    checked = UNCHECKED not in cx.facts.parameters or CATCHES in cx.facts.parameters
+    is_suspect = cx.is_suspect or callee.function in cx.facts.suspects
+    checked = is_suspect or UNCHECKED not in cx.facts.parameters or CATCHES in cx.facts.parameters
     if is_ours:
         checked = not callee.belongs_to("engine") and cx.checked
     scope = Scope(cx.here(callee.definition), callee.definition, callee.function, callee.enclosing, is_ours)
@@ -93,7 +94,11 @@ def run_body(
     if on_yield is not None:
         scope.on_yield = on_yield
     with cx.using(
-        scope=scope, checked=checked, path=scope.number, live_scopes=(*cx.live_scopes, scope.number)
+        scope=scope,
+        checked=checked,
+        is_suspect=is_suspect,
+        path=scope.number,
+        live_scopes=(*cx.live_scopes, scope.number),
     ):
         variables.enter(cx, arguments)
         cx.execute(callee.definition.node.body)
@@ -102,7 +107,7 @@ def run_body(
 
 def specialise(cx: Context, callee: Callee, kinds: dict[Name, t.Type], inner: dict[Name, t.Value]) -> Native:
     """The native function for these types of variables. `inner` holds the inner functions that it can see."""
-    key = callee.definition, callee.function, tuple(kinds.items())
+    key = callee.definition, callee.function, tuple(kinds.items()), cx.is_suspect
     functions = cx.module.functions
     if key not in functions:
         if len(functions) > MAX_FUNCTIONS:

@@ -165,7 +165,7 @@ def _inline(cx: Context, generator: Generator, body: Body) -> None:
         cx.running,
         Join(cx),
     )
-    consumer = {name: getattr(cx, name) for name in ("scope", "place", "checked", "handlers")}
+    consumer = {name: getattr(cx, name) for name in ("scope", "place", "checked", "is_suspect", "handlers")}
 
     def on_yield(item: t.Value) -> None:
         with cx.using(**consumer, running=running, path=cx.here()):

@@ -88,6 +88,7 @@ def facts_of(position: Game, census: Census, parameters: set[str], trials: Trial
     """What is known before the rules are looked at: the layout of the root. It lasts for the block."""
     flags = parameters if position.__anatomy__.checks else parameters | {UNCHECKED}
     facts = Facts(Parameters(flags), schema_of(position), census.numbers, census.names, trials)
+    facts.suspects = [getattr(type(position), name) for name in position.__anatomy__.checked]
     facts.samples = Samples(facts, position)
     token = SAMPLES.set(facts.samples)
     try:
@@ -219,7 +220,9 @@ class _Lowering(Context):
         return calls.call(self, t.constant(function), list(arguments), keywords)
 
     def sibling(self, path: int) -> Context:
-        return _Lowering(self.module, path, self.place)
+        sibling = _Lowering(self.module, path, self.place)
+        sibling.is_suspect = self.is_suspect
+        return sibling
 
 
 def _export(cx: Context, entry: Callable[..., Any]) -> None:

@@ -34,7 +34,7 @@ def prepare(worker: Worker) -> None:
     rules.prepare(worker, MAX_PLY + 1)
     line.prepare(worker)
     estimates.prepare(worker)
-    worker.trail[worker.past] = rules.key_of(worker.positions[0])
+    worker.trail[worker.past] = rules.repetition_key(worker.positions[0])
     if AVERAGED:
         worker.shares = allocate(float, worker.room)
 

@@ -6,17 +6,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from plywise.engine.identities import rules_key
 from plywise.engine.recent_files import Recent
 from plywise.game import Game, SettingError
-from plywise.game.anatomy import REQUIRED_METHODS
-from plywise.game.base import rule_of
 from plywise.game.stored_files import stamp_of
 
 if TYPE_CHECKING:
     from plywise.engine.learned.model import Model
 
 ModelChoice: TypeAlias = "Model | str | os.PathLike[str] | bool | None"
-
-DECIDING = (*REQUIRED_METHODS, "evaluate", "features")
-"""A subclass that changes one of these does not inherit its parent's model."""
 
 _recent: "Recent[Model | SettingError]" = Recent(8)
 
@@ -67,12 +62,4 @@ def _is_variant(position: Game) -> bool:
 
 
 def _own_model(position: Any) -> ModelChoice:
-    return position.model() if _has_own_model(type(position)) else None
-
-
-def _has_own_model(game: type[Game]) -> bool:
-    if "model" not in game.__anatomy__.hooks:
-        return False
-    owner = next(base for base in game.__mro__ if "model" in vars(base))
-    methods: list[Any] = [(getattr(game, name, None), getattr(owner, name, None)) for name in DECIDING]
-    return all(rule_of(own) is rule_of(inherited) for own, inherited in methods)
+    return position.model() if "model" in position.__anatomy__.hooks else None

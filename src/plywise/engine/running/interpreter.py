@@ -145,7 +145,10 @@ class StandIn(Game, checks=False):
 
     @hook
     def key(self) -> int:
-        return self.ask(KEY, 0)
+        return self.ask(KEY, False)
+
+    def whole_key(self) -> int:
+        return self.ask(KEY, True)
 
 
 class _Node:
@@ -322,9 +325,9 @@ class Interpreter:
         node = self._nodes[handle]
         return contract.coarse_rank(contract.value_of(node.position, "priority", node.moves[number]))
 
-    def _key(self, handle: int, _: int) -> int:
+    def _key(self, handle: int, is_whole: int) -> int:
         node = self._nodes[handle]
-        if "key" in self._hooks:
+        if not is_whole and ("key" in self._hooks or "draw_clock" in self._hooks):
             return self._keys.of_value(node.position.key())
         return self._keys.of_state(node.graph or self._graph(node))
 

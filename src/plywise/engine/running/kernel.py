@@ -29,7 +29,7 @@ from plywise.compiler.syntax.source import place_of_member
 from plywise.engine import contract, kinds
 from plywise.engine.ordering import KILLERS_PER_PLY
 from plywise.engine.pruning import PROBCUT_WORDS
-from plywise.engine.rules import OFF_CENTRE_VALUES, rehearse
+from plywise.engine.rules import OFF_CENTRE_VALUES, STALE_KEY, rehearse
 from plywise.engine.running.interpreter import Interpreter, StandIn
 from plywise.engine.running.listing import Listing, list_root
 from plywise.engine.running.system_memory import CHARGES_RESERVED
@@ -89,6 +89,8 @@ class Kernel:
         self.valuation = valuation_of(root, rules)
         if compiled and self.valuation.is_off_centre:
             parameters |= {OFF_CENTRE_VALUES}
+        if "key" in root.__anatomy__.stale:
+            parameters |= {STALE_KEY}
         if inputs is not None:
             parameters |= {each for each in inputs.parameters if compiled or not each.startswith(READS)}
         if compiled:

@@ -93,7 +93,7 @@ def _trace(worker: Worker, ply: int, start: int, labels: Buffer[int], first: int
     """Write the labels of perfect play from the position at `ply`, and return how many there are."""
     position, child, mark = worker.positions[ply + 1], worker.positions[ply + 2], heap_mark()
     rules.replace(position, worker.positions[ply])
-    worker.trail[worker.past + ply] = rules.key_of(position)
+    worker.trail[worker.past + ply] = rules.repetition_key(position)
     for length in range(1, room + 1):
         found = lookup.find(worker, position)
         index = _best_move(worker, position, child, start, found)
@@ -127,7 +127,7 @@ def _best_move(worker: Worker, position: Position, child: Position, start: int, 
 @inline
 def _goes_nowhere(worker: Worker, position: Position, first_ply: int, ply: int) -> bool:
     """Whether a drawn line has come round to one of its own positions, or is drawn by rule."""
-    key = worker.trail[worker.past + ply] = rules.key_of(position)
+    key = worker.trail[worker.past + ply] = rules.repetition_key(position)
     for earlier in range(first_ply, ply):
         if worker.trail[worker.past + earlier] == key:
             return True

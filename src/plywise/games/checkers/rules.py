@@ -17,6 +17,7 @@ from plywise.game import (
     hook,
 )
 from plywise.game.base import legal_moves
+from plywise.game.inheritance import leaves_out
 from plywise.game.text_files import normalised
 from plywise.games.checkers import materials, notation, pdn
 from plywise.games.checkers.board import (
@@ -125,6 +126,7 @@ class Checkers(Game, checks=False):
         return self.clock, DRAWING_PLIES
 
     @hook
+    @leaves_out("clock")
     def key(self) -> tuple[Bitboard, Bitboard, Bitboard]:
         return self.own, self.other, self.kings
 

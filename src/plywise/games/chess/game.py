@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from plywise.game import Bitboard, BookFormat, Grid, NotationError, Piece, Record, Selectivity, hook
+from plywise.game.inheritance import leaves_out
 from plywise.game.text_files import normalised
 from plywise.games.chess import evaluation, fen, materials, pgn, polyglot, san, tactics
 from plywise.games.chess import squares as s
@@ -16,7 +17,7 @@ FIFTY_MOVES = 100
 SYMBOLS = dict(zip("PNBRQKpnbrqk", "♙♘♗♖♕♔♟♞♝♜♛♚", strict=True))
 
 
-class Chess(Board):
+class Chess(Board, checks=False):
     """Positions are written in FEN. Moves are written in UCI form, and read in that form or in SAN.
 
     Estimates are in centipawns, and a checkmate is worth 100000.
@@ -59,6 +60,7 @@ class Chess(Board):
         return True
 
     @hook
+    @leaves_out("clock", "number")
     def key(self) -> tuple[Bitboard, ...]:
         """Three boards spell each piece's kind in binary. The rights share one, as they use other ranks."""
         pawns, knights, bishops, rooks, queens, kings = self.pieces

@@ -28,7 +28,7 @@ TOUCH = tuple(1 | point << SUM_AT | point * point << SQUARES_AT for point in ran
 three sums show whether all those points are the same one, and which."""
 
 
-class Board(Game, checks=False):
+class Board(Game):
     """What a position of Go consists of."""
 
     size: ClassVar[int] = 9

@@ -14,7 +14,7 @@ PIECES = {BLACK: Piece("X", 0), WHITE: Piece("O", 1)}
 SETUP_WORDS = ("black", "white", "turn")
 
 
-class Go(Board):
+class Go(Board, checks=False):
     """Black is player 0. Two passes in a row end the game, which is worth 1, 0 or -1."""
 
     def moves(self) -> Iterator[int]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from plywise.game import Bitboard, Game, Grid, NotationError, Piece, Record, Selectivity, SettingError, hook
+from plywise.game.inheritance import leaves_out
 from plywise.game.text_files import normalised
 from plywise.games.othello import notation, records
 from plywise.games.othello.board import PASS, SIDE, SQUARES, around, flips_of, legal_squares
@@ -87,6 +88,7 @@ class Othello(Game, checks=False, rank_by_length=False):
         return not self.legal
 
     @hook
+    @leaves_out()
     def key(self) -> tuple[Bitboard, Bitboard]:
         return self.own, self.other
 
