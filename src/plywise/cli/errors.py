@@ -54,7 +54,7 @@ def report(error: BaseException, where: str = "", advice: str = "") -> None:
     if os.environ.get(TRACEBACK_VARIABLE):
         terminal.tell(plain_lines("".join(traceback.format_exception(error))))
     message = Text.assemble(("error: ", "bold red"), f"{plain(where)}: " if where else "")
-    message.append(plain_lines(describe(error)))
+    message.append(plain_lines(shortened(describe(error)) if source_of(error) else describe(error)))
     if (place := source_of(error)) is not None:
         message.append("\n").append(source_at(place))
     if advice:

@@ -10,9 +10,9 @@ from plywise.compiler.lowering import module, structs
 from plywise.compiler.lowering.stores import MAY_RESIZE
 from plywise.compiler.outline import Census
 from plywise.compiler.refusal import CompilerBug, Unsupported
-from plywise.compiler.syntax.source import place_of_member
 from plywise.compiler.trials import Trials, resized_fields
 from plywise.game import Game
+from plywise.game.blame import place_of_member
 
 
 def check_fields(position: Game, census: Census) -> None:

@@ -28,7 +28,8 @@ class Answering:
         is_proven = result.proven and (result.compiled or self.watch.flaw() is None)
         others = [self.answer(other) for other in result.alternatives]
         move = line[0] if line else result.move
-        return dataclasses.replace(result, move=move, line=line, proven=is_proven, alternatives=others)
+        result = dataclasses.replace(result, move=move, line=line, proven=is_proven, alternatives=others)
+        return result._with_names(self.root, "move", "line")
 
     def warn(self, result: Result) -> None:
         """Say why a search proves nothing, if it cannot."""

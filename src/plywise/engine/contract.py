@@ -1,5 +1,6 @@
 """Calls a game's methods from Python, and names what they return if the contract does not allow it."""
 
+import inspect
 import itertools
 import math
 import numbers
@@ -11,11 +12,13 @@ from plywise.compiler.native import float_bits
 from plywise.engine.ordering import MAX_PRIORITY, PRIORITY_AT
 from plywise.engine.worker import MAX_MOVES
 from plywise.game import CHANCE, Game, RulesError
-from plywise.game.base import copy_position, ends_naturally, iterate_moves
+from plywise.game.base import copy_position, ends_naturally, iterate_moves, rule_of, start_of
+from plywise.game.breaches import breach, brief, move_repr, wrong_result
 from plywise.game.draws import clock_of, key_of
 from plywise.game.state import is_array
 
 CONTRADICTION = "the hooks contradict the rules"
+OF_A_PLAYER = ("utility", "evaluate")
 ROUNDING = 1e-9
 PROBABILITY_SLACK = 1e-6
 
@@ -27,15 +30,24 @@ def moves_of(position: Game, method: str = "moves") -> list[Any]:
         advice = (
             "end the game there, or give a move that passes" if method == "moves" else "give at least one"
         )
-        raise RulesError(f"{method}() gives no moves, but is_over() is false, in {position!r}: {advice}")
+        raise breach(
+            position,
+            method,
+            f"{method}() gives no moves, but is_over() is false, in {brief(position)}: {advice}",
+        )
     return moves
 
 
-def check_hashable(moves: list[Any]) -> None:
+def check_hashable(position: Game, moves: list[Any]) -> None:
     """Refuse moves such as lists."""
     for move in moves:
         if _is_a_container(move):
-            raise RulesError(f"the move {move!r} is not hashable: use an int, a string or a tuple")
+            raise breach(
+                position,
+                "moves",
+                f"in moves(), the move {move!r:.80} is not hashable, in {brief(position)}: "
+                "use an int, a string or a tuple",
+            )
 
 
 def _is_a_container(move: Any) -> bool:
@@ -49,9 +61,18 @@ def turn_of(position: Game) -> int:
     turn = position.turn
     if turn in range(position.players) or (turn == CHANCE and position.chance):
         return int(turn)
+    raise wrong_turn(position)
+
+
+def wrong_turn(position: Game) -> RulesError:
+    """The error for a turn that is nobody's. It blames `play`, unless the game starts so."""
+    turn = position.turn
     allowed = ", ".join(map(str, range(position.players)))
     hint = " For a game of chance, set chance = True." if turn == CHANCE else ""
-    raise RulesError(f"turn is {turn!r} in {position!r}, but the players are {allowed}.{hint}")
+    problem = f"turn is {turn!r} in {brief(position)}, but the players are {allowed}.{hint}"
+    if getattr(position, "_played", ()) or turn != start_of(position).turn:
+        return breach(position, "play", f"after play(), {problem}")
+    return breach(position, "turn", problem)
 
 
 def value_of(position: Game, method: str, argument: Any) -> Any:
@@ -59,17 +80,19 @@ def value_of(position: Game, method: str, argument: Any) -> Any:
     value = getattr(position, method)(argument)
     if type(value) is int or (type(value) is float and value == value):
         return value
-    return as_number(value, f"{method}({argument!r})", position)
+    return as_number(
+        value, f"{method}({argument if method in OF_A_PLAYER else move_repr(position, argument)})", position
+    )
 
 
 def bounds_of(position: Any, player: int) -> tuple[Any, Any]:
     """What the `bounds` hook returns."""
     bounds, call = position.bounds(player), f"bounds({player})"
     if not isinstance(bounds, tuple | list) or len(bounds) != 2:
-        raise RulesError(f"{call} returned {bounds!r} in {position!r}: return the least and the most")
+        raise wrong_result(position, call, bounds, "return the least and the most")
     least, most = (as_number(bound, call, position) for bound in bounds)
     if least > most:
-        raise RulesError(f"{call} returned {bounds!r} in {position!r}: the least comes first")
+        raise wrong_result(position, call, bounds, "the least comes first")
     return least, most
 
 
@@ -80,7 +103,9 @@ def probabilities_of(position: Game, moves: list[Any]) -> list[Any]:
     shares = [value_of(position, "probability", move) for move in moves]
     if min(shares) < 0 or not abs(sum(shares) - 1) <= PROBABILITY_SLACK:
         flaw = f"include {min(shares)!r}" if min(shares) < 0 else f"add up to {sum(shares)!r}, not 1,"
-        raise RulesError(f"the probabilities {flaw} in {position!r}")
+        raise breach(
+            position, "probability", f"in probability(), the probabilities {flaw} in {brief(position)}"
+        )
     return shares
 
 
@@ -91,8 +116,10 @@ def symmetries_of(position: Any) -> list[list[int]]:
     for symmetry in given if isinstance(given, Iterable) else [given]:
         images: list[Any] = list(symmetry) if isinstance(symmetry, Iterable) else [None]
         if set(images) != set(range(len(images))):
-            raise RulesError(
-                f"symmetries() gives {symmetry!r}: each must list the squares from 0, in a new order"
+            raise breach(
+                position,
+                "symmetries",
+                f"symmetries() gives {symmetry!r}: each must list the squares from 0, in a new order",
             )
         symmetries.append(images)
     return symmetries
@@ -146,11 +173,29 @@ def check_play(position: Game) -> None:
     Neither would fault: to a search, all positions would be alike.
     """
     child: Any = copy_position(position)
-    if not ends_naturally(child):
+    if (
+        callable(over := rule_of(type(child).is_over)(child))
+        or inspect.isgenerator(over)
+        or getattr(over, "size", 1) != 1
+    ):
+        raise wrong_result(position, "is_over()", over, "return True or False")
+    if not over:
         _check_key_and_clock(child, child.__anatomy__.hooks)
     for move in () if child.is_over() else list(itertools.islice(iterate_moves(child), MAX_MOVES + 1))[:1]:
         if isinstance(result := child.play(move), Game) and result is not child:
-            raise RulesError("play() returned a new position: it must change the one that it is called on")
+            raise breach(
+                position,
+                "play",
+                "play() returned a new position: it must change the one that it is called on",
+            )
+
+
+def contradiction(position: Game, problem: str) -> RulesError:
+    """The error for answers that cannot all be true. It names the hooks that a proof believes."""
+    hooks = [name for name in ("bounds", "candidates", "key") if name in position.__anatomy__.hooks]
+    suspects = " or ".join(f"{name}()" for name in hooks or ["play"])
+    advice = "`plywise check` may find the cause"
+    return breach(position, [*hooks, "play"][0], f"{suspects} may be wrong: {problem}. {advice}")
 
 
 def check_position(position: object) -> None:
@@ -158,7 +203,7 @@ def check_position(position: object) -> None:
     if isinstance(position, type) and issubclass(position, Game):
         raise TypeError(f"give a position, not a class: write {position.__name__}()")
     if not isinstance(position, Game):
-        raise TypeError(f"a position is an instance of a subclass of plywise.Game, not {position!r}")
+        raise TypeError(f"a position is an instance of a subclass of plywise.Game, not {brief(position)}")
 
 
 def _check_key_and_clock(position: Game, hooks: frozenset[str]) -> None:
@@ -176,4 +221,4 @@ def as_number(value: Any, call: str, position: Game) -> Any:
         return (
             int(value) if isinstance(value, int) else value if isinstance(value, Fraction) else float(value)
         )
-    raise RulesError(f"{call} returned {value!r} in {position!r}: return an int or a float")
+    raise wrong_result(position, call, value, "return an int or a float")

@@ -5,7 +5,8 @@ import random
 from typing import Any
 
 from plywise.engine import contract
-from plywise.game import CHANCE, Game, RulesError, UnsupportedGameError
+from plywise.game import CHANCE, Game, UnsupportedGameError
+from plywise.game.breaches import breach
 from plywise.game.views import has_hidden_information
 
 MAX_PLAYERS = 32
@@ -36,7 +37,11 @@ def traits_of(position: Game) -> Trait:
     players = position.players
     if isinstance(players, bool) or not isinstance(players, int) or not 1 <= players <= MAX_PLAYERS:
         name = type(position).__name__
-        raise RulesError(f"{name} has players = {players!r}: give a whole number from 1 to {MAX_PLAYERS}")
+        raise breach(
+            position,
+            "players",
+            f"{name} has players = {players!r}: give a whole number from 1 to {MAX_PLAYERS}",
+        )
     present = {
         Trait.HIDDEN: has_hidden_information(position),
         Trait.ONE_PLAYER: players == 1,

@@ -8,10 +8,11 @@ from plywise.engine.running.crew import Crew
 from plywise.engine.running.kernel import Kernel
 from plywise.engine.valuation import Valuation
 from plywise.game import Game
+from plywise.game.move_lists import Named
 
 
-@dataclass(frozen=True, kw_only=True)
-class Result:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Result(Named):
     """The answer of `search` or `solve`."""
 
     move: Any

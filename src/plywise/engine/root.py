@@ -9,8 +9,9 @@ from plywise.compiler.refusal import Unsupported
 from plywise.engine.pruning import PROBCUT_WORDS
 from plywise.engine.repetition import report_key
 from plywise.engine.running.kernel import MAX_PAST, Runner
-from plywise.game import Game, ProbCut, RulesError, Selectivity, SettingError
+from plywise.game import Game, ProbCut, Selectivity, SettingError
 from plywise.game.base import rule_of
+from plywise.game.breaches import breach
 from plywise.game.draws import past_positions
 from plywise.game.probcut import MAX_PROBCUT_DEPTH
 from plywise.game.selectivity import FULL_WIDTH
@@ -26,7 +27,9 @@ def selectivity_for(position: Any, exact: bool, switches: dict[str, Any]) -> Sel
     hooks, name = position.__anatomy__.hooks, type(position).__name__
     defaults = position.selectivity() if "selectivity" in hooks else Selectivity()
     if not isinstance(defaults, Selectivity):
-        raise RulesError(f"selectivity() returned {defaults!r}: return a plywise.Selectivity")
+        raise breach(
+            position, "selectivity", f"selectivity() returned {defaults!r}: return a plywise.Selectivity"
+        )
     if "selectivity" in position.__anatomy__.stale:
         defaults = defaults._switched(futility=0, probcut=False)
     chosen = defaults._switched(**switches)

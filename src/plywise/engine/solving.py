@@ -14,7 +14,7 @@ from plywise.engine.running.kernel import LONGEST_LINE, Kernel, Runner
 from plywise.engine.scale import Scale
 from plywise.engine.sharing import Overtaken
 from plywise.engine.worker import ALPHA, CEILING
-from plywise.game import LimitError, RulesError
+from plywise.game import Game, LimitError
 
 SHARE = 0.9
 """Of a limit. If the proof is not done by then, the rest goes to a search for a move to give instead."""
@@ -58,7 +58,7 @@ def proven_result(runner: Runner, score: int, crew: Crew) -> Result:
         line, end = runner.replay(runner.words("line", length))
         result = result_of(kernel, line, end, crew, depth=length, proven=True)
     if abs(result.value) != math.inf:
-        _confirm(kernel.scale, score, result)
+        _confirm(kernel.root, kernel.scale, score, result)
     return result
 
 
@@ -69,14 +69,14 @@ def _call(runner: Runner, entry: Entry) -> None:
             return runner.call(entry)
 
 
-def _confirm(scale: Scale, score: int, result: Result) -> None:
+def _confirm(root: Game, scale: Scale, score: int, result: Result) -> None:
     """Wrong hooks can make a proof wrong. Often its line then ends in another utility, which shows it."""
     least, most = scale.band(score)
     proven = scale.value(score) + result._even
     is_rounded = result._even and contract.is_about(proven, result.value)
     if not is_rounded and not least <= scale.finished(result._lead) <= most:
         found = f"the proof gives {float(proven):g}, but its line ends in {result.value!r}"
-        raise RulesError(f"{contract.CONTRADICTION}: {found}. `plywise check` may find the cause")
+        raise contract.contradiction(root, f"{contract.CONTRADICTION}: {found}")
 
 
 def _exact_score(runner: Runner, bounds: tuple[int, int] | None) -> int:

@@ -1,19 +1,23 @@
 """The position that `--position` and `--moves` describe."""
 
-from plywise.game import Game, IllegalMoveError, RulesError
-from plywise.game.base import legal_moves
+from plywise.game import Game, IllegalMoveError
+from plywise.game.base import legal_moves, rule_of
+from plywise.game.breaches import breach, brief, check_methods
 from plywise.game.move_lists import after_moves
 from plywise.game.text_files import normalised
 
 
 def position_from(game: type[Game], text: str | None = None, moves: str | None = None) -> Game:
     """The start, or the position that `text` describes, after `moves`."""
+    check_methods(game, rule_of)
     position = game() if text is None else game.parse(normalised(text).strip())
     if not isinstance(position, Game):
-        raise RulesError(f"{game.__name__}.parse returned {position!r}: return the position")
+        raise breach(game, "parse", f"{game.__name__}.parse returned {brief(position)}: return the position")
     if type(position) in game.__mro__[1:]:
-        raise RulesError(
-            f"{game.__name__}.parse names a class, so --set and subclasses are lost: call cls(...)"
+        raise breach(
+            game,
+            "parse",
+            f"{game.__name__}.parse names a class, so --set and subclasses are lost: call cls(...)",
         )
     try:
         return after_moves(position, moves) if moves else position

@@ -11,8 +11,9 @@ from weakref import WeakKeyDictionary
 from plywise.game import draws, pickling
 from plywise.game.anatomy import MISSING, REQUIRED_METHODS, Anatomy, dissect, mentions
 from plywise.game.bitboard import Bitboard
+from plywise.game.breaches import breach, check_methods, move_repr, wrong_result
 from plywise.game.construction import adopt, class_state
-from plywise.game.errors import IllegalMoveError, RulesError, SettingError
+from plywise.game.errors import IllegalMoveError, SettingError
 from plywise.game.freezing import freeze, frozen_state
 from plywise.game.graph import Graph, blank, flat_copy, is_flat_position, state_names
 from plywise.game.held_moves import PortableMove, is_foreign, is_plain, matches, portable_moves
@@ -95,7 +96,8 @@ class Game:
     def __new__(cls, *_positional: Any, **_values: Any) -> Self:
         missing = [name for name in REQUIRED_METHODS if rule_of(getattr(cls, name)) is getattr(Game, name)]
         if missing:
-            raise RulesError(f"{cls.__name__} needs a method for each of: {', '.join(missing)}")
+            raise breach(cls, "", f"{cls.__name__} needs a method for each of: {', '.join(missing)}")
+        check_methods(cls, rule_of)
         position = super().__new__(cls)
         position._played = position._past = ()
         defaults = {name: field.start() for name, field in cls.__anatomy__.fields.items()}
@@ -266,7 +268,8 @@ def legal_move(position: Game, move: Any) -> Any:
         return found[0]
     if isinstance(move, str) and not any(isinstance(other, str) for other in legal):
         _refuse_a_name(position, move)
-    raise _illegal(position, repr(move), [repr(other) for other in legal])
+    shown, names = move_repr(position, move), [move_repr(position, other) for other in legal]
+    raise _illegal(position, repr(move) if shown in names else shown, names)
 
 
 def own_move(position: Game, move: Any) -> Any:
@@ -308,10 +311,11 @@ def legal_moves(position: Game) -> list[Any]:
 
 def iterate_moves(position: Game, method: str = "moves") -> Iterable[Any]:
     """Call `moves`, or a hook like it, and name the mistake if it gives nothing to iterate over."""
-    moves: Iterable[Any] | None = getattr(position, method)()
-    if moves is None:
-        raise RulesError(f"{method}() returned None in {position!r}: yield the moves, or return a list")
-    return moves
+    moves: Iterable[Any] = getattr(position, method)()
+    try:
+        return iter(moves)
+    except TypeError:
+        raise wrong_result(position, f"{method}()", moves, "yield the moves, or return a list") from None
 
 
 def play_moves(position: AnyGame, texts: Iterable[str], separator: str = " ") -> AnyGame:

@@ -2,6 +2,9 @@
 
 import contextlib
 import gc
+import inspect
+import linecache
+import re
 import sys
 import sysconfig
 import traceback
@@ -9,6 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import FrameType
 from typing import TypeVar
+
+from plywise.game.anatomy import plain_function
+from plywise.game.annotations import annotations_of
 
 _OURS = str(Path(__file__).parent.parent)
 _NOT_THE_USERS = (_OURS, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen")
@@ -24,12 +30,38 @@ def placed(kind: type[Error], place: tuple[str, int], message: str) -> Error:
     return error
 
 
+def without_place(error: BaseException) -> str:
+    """The message that `placed` was given, for where the place is shown apart."""
+    file, line = place_of(error) or ("", 0)
+    return str(error).removeprefix(f"{file}, line {line}: ")
+
+
 def place_of(error: BaseException) -> tuple[str, int] | None:
     """The innermost file and line of a traceback that is not Python's, a library's or Plywise's own."""
     if (noted := getattr(error, "__plywise_place__", None)) is not None:
         return noted[0], noted[1]  # An error from another process has no traceback.
     steps = reversed(list(traceback.walk_tb(error.__traceback__)))
     return next(((frame.f_code.co_filename, line) for frame, line in steps if _is_the_users(frame)), None)
+
+
+def place_of_member(game: type, name: str) -> tuple[str, int]:
+    """The file and line where a class declares `name`, as nearly as can be told."""
+    if (function := plain_function(inspect.getattr_static(game, name, None))) is not None:
+        filename, line = function.__code__.co_filename, function.__code__.co_firstlineno
+        while linecache.getline(filename, line).lstrip().startswith("@"):
+            line += 1
+        return filename, line
+    owner = next((base for base in game.__mro__ if name in vars(base) or name in annotations_of(base)), game)
+    codes = [
+        code for member in vars(owner).values() if (code := getattr(plain_function(member), "__code__", None))
+    ]
+    if not codes:
+        return getattr(sys.modules.get(owner.__module__), "__file__", None) or "<unknown>", 1
+    filename, line = codes[0].co_filename, codes[0].co_firstlineno
+    lines = linecache.getlines(filename)
+    declares = re.compile(rf"\s+(def )?{re.escape(name)}\s*[:=(]")
+    found = [number for number, text in enumerate(lines, 1) if declares.match(text)]
+    return filename, min(found, key=lambda number: (number > line, abs(number - line)), default=line)
 
 
 def _is_the_users(frame: FrameType) -> bool:

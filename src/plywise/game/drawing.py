@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from plywise.game.base import Game, copy_position
-from plywise.game.errors import RulesError
+from plywise.game.breaches import breach
 from plywise.game.graph import state_names
 from plywise.game.state import is_array
 
@@ -70,7 +70,7 @@ def picture_of(position: Game) -> Picture:
     if "draw" in position.__anatomy__.hooks:
         grid = position.draw()  # type: ignore[attr-defined]
         if not isinstance(grid, Grid):
-            raise RulesError(f"draw() returned {grid!r}: return a plywise.Grid")
+            raise breach(position, "draw", f"draw() returned {grid!r}: return a plywise.Grid")
         return Picture(grids={"": grid})
     if type(position).__str__ is not object.__str__:
         return Picture(text=str(position))

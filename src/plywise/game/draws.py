@@ -8,7 +8,7 @@ import numbers
 from collections.abc import Callable
 from typing import Any
 
-from plywise.game.errors import RulesError
+from plywise.game.breaches import wrong_result
 from plywise.game.history import extended
 
 REPETITIONS = 3
@@ -21,16 +21,19 @@ def clock_of(position: Any) -> tuple[int, int]:
     match clock := position.draw_clock():
         case (int() | numbers.Integral() as plies, int() | numbers.Integral() as limit):
             return int(plies), int(limit)
-    raise RulesError(
-        f"draw_clock() returned {clock!r} in {position!r}: return two ints, the plies since the last "
-        "irreversible move and the count at which the game is drawn"
+    raise wrong_result(
+        position,
+        "draw_clock()",
+        clock,
+        "return two ints, the plies since the last "
+        "irreversible move and the count at which the game is drawn",
     )
 
 
 def key_of(position: Any) -> Any:
     """What the `key` hook returns."""
     if (key := position.key()) is None:
-        raise RulesError(f"key() returned None in {position!r}: return an int, a Bitboard or a tuple")
+        raise wrong_result(position, "key()", key, "return an int, a Bitboard or a tuple")
     return key
 
 

@@ -8,13 +8,13 @@ default changes nothing here, since a constructor's keyword could change it too.
 import dataclasses
 import dis
 import functools
-import inspect
 import sys
 import types
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from plywise.game.anatomy import MISSING, REQUIRED_METHODS, Anatomy, names_in, plain_function
+from plywise.game.annotations import annotations_of
 from plywise.game.draws import DRAW_HOOKS
 from plywise.game.hooks import HOOKS, SEARCH_HOOKS, Method
 from plywise.game.state import ATOMS
@@ -199,7 +199,7 @@ class _Changes:
         if not self._added:
             return False
         known = self._parent.__anatomy__.fields.keys()
-        annotated = {name for base in self._added for name in inspect.get_annotations(base)}
+        annotated = {name for base in self._added for name in annotations_of(base)}
         if annotated.intersection(self._game.__anatomy__.fields).difference(known):
             return True
         if not self.touch(*RULES):

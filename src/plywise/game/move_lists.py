@@ -1,9 +1,11 @@
 """A line of play as text."""
 
+import dataclasses
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 from plywise.game.base import Game, copy_position, own_move, play_moves
+from plywise.game.breaches import move_repr
 from plywise.game.errors import IllegalMoveError, NotationError
 
 
@@ -33,3 +35,29 @@ def after_moves(position: Game, moves: str) -> Game:
         except NotationError as error:
             errors.append(error)
     raise IllegalMoveError(str(errors[min(", " in moves, len(errors) - 1)]))
+
+
+class Named:
+    """A dataclass whose `repr` shows a built-in game's moves as text, as in `move=<e2e4>`."""
+
+    def _with_names(self, position: Game, *fields: str) -> Self:
+        """Note the text of the move, or of the list of moves, in each of some fields."""
+        vars(self)["_names"] = {name: _shown(position, getattr(self, name)) for name in fields}
+        return self
+
+    def __repr__(self) -> str:
+        names = vars(self).get("_names", {})
+        fields = (field.name for field in dataclasses.fields(self) if field.repr)  # type: ignore[arg-type]
+        parts = (f"{name}={names.get(name) or repr(getattr(self, name))}" for name in fields)
+        return f"{type(self).__qualname__}({', '.join(parts)})"
+
+
+def _shown(position: Game, moves: Any) -> str | None:
+    """None if `repr` does as well."""
+    if type(moves) is list:
+        names = [_shown(position, move) for move in moves]
+        parts = (name or repr(move) for name, move in zip(names, moves, strict=True))
+        return f"[{', '.join(parts)}]" if any(names) else None
+    if not isinstance(moves, int) or (text := move_repr(position, moves)) == repr(moves):
+        return None
+    return f"<{text}>"

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from plywise.game.base import Game, legal_moves
-from plywise.game.errors import NotationError, RulesError
+from plywise.game.breaches import breach
+from plywise.game.errors import NotationError
 
 QUOTED = re.compile(r'"([^"]*)"\s*([,;\t]|$)')
 """How a spreadsheet saves a first column."""
@@ -47,7 +48,11 @@ class PositionLines:
         if self._has_hook:
             text = self._game.position_in(line)  # type: ignore[attr-defined]
             if not isinstance(text, str):
-                raise RulesError(f"position_in returned {text!r}: return the position's part of the line")
+                raise breach(
+                    self._game,
+                    "position_in",
+                    f"position_in returned {text!r}: return the position's part of the line",
+                )
             return text
         return self.without_note(line)
 

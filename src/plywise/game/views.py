@@ -7,6 +7,7 @@ from typing import Any
 
 from plywise.game.analysis.parts import Kind, kind_in
 from plywise.game.base import Game
+from plywise.game.breaches import breach
 from plywise.game.drawing import Grid, Picture, picture_of
 from plywise.game.errors import RulesError
 from plywise.game.state import attributes_of, is_array
@@ -30,7 +31,7 @@ def picture_for(position: Any, player: int) -> Picture:
     parts = drawn if isinstance(drawn, dict) else {"": drawn}
     if not all(isinstance(part, Grid | str) for part in parts.values()):
         advice = "return a plywise.Grid, a string, or a dict of them by name"
-        raise RulesError(f"draw_observation() returned {drawn!r}: {advice}")
+        raise breach(position, "draw_observation", f"draw_observation() returned {drawn!r}: {advice}")
     return Picture(
         grids={name: part for name, part in parts.items() if isinstance(part, Grid)},
         facts={name: part for name, part in parts.items() if name and isinstance(part, str)},
@@ -43,7 +44,11 @@ def told(position: Any, move: Any, player: int) -> str | None:
     if "announcement" in position.__anatomy__.hooks:
         text = position.announcement(move, player)
         if text is not None and not isinstance(text, str):
-            raise RulesError(f"announcement() returned {text!r}: return a string, or None to tell nothing")
+            raise breach(
+                position,
+                "announcement",
+                f"announcement() returned {text!r}: return a string, or None to tell nothing",
+            )
         return text
     is_seen = position.turn == player or not has_hidden_information(position)
     return str(position.format_move(move)) if is_seen else None
@@ -53,7 +58,11 @@ def observation_of(position: Any, player: int) -> Any:
     """What the `observation` hook returns."""
     if "observation" not in position.__anatomy__.hooks:
         name = type(position).__name__
-        raise RulesError(f"{name} has a sample hook, so it needs an observation hook: what a player has seen")
+        raise breach(
+            position,
+            "sample",
+            f"{name} has a sample hook, so it needs an observation hook: what a player has seen",
+        )
     return position.observation(player)
 
 

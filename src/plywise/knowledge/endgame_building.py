@@ -21,8 +21,9 @@ from plywise.engine.tablebases.sources import Source, tables_for
 from plywise.engine.tablebases.table import Contents, EndgameTable
 from plywise.engine.tablebases.work import Work
 from plywise.engine.worker import TooManyPositions
-from plywise.game import Game, LimitError, RulesError, SettingError
+from plywise.game import Game, LimitError, SettingError
 from plywise.game.base import copy_position, private_copy
+from plywise.game.breaches import breach
 from plywise.game.quantities import check_amount
 from plywise.game.unseen import Watch
 
@@ -104,12 +105,16 @@ class Builder:
             return
         while isinstance(table := self._by_material(material), int):
             if table not in self._materials:
-                raise RulesError(
-                    f"a move of {material.name} leads to the material {table}, which is not listed"
+                raise breach(
+                    self._root,
+                    "endgame_material",
+                    f"a move of {material.name} leads to the material {table}, which is not listed",
                 )
             if (needed := self._materials[table]) in wanted:
-                raise RulesError(
-                    f"play can go from {needed.name} to {material.name} and back: make them one material"
+                raise breach(
+                    self._root,
+                    "endgame_material",
+                    f"play can go from {needed.name} to {material.name} and back: make them one material",
                 )
             self._provide([*wanted, needed])
         self._shelved[material.code] = table

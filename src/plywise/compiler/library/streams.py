@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from plywise.compiler.library import iterables
-from plywise.compiler.library.support import each, in_order, is_generator, refuse, same
+from plywise.compiler.library.support import each, in_order, is_generator, same
 from plywise.compiler.native import compiled_only, endless
 
 

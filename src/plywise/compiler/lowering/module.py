@@ -29,9 +29,9 @@ from plywise.compiler.native import ORDER_VARIES, WORD, Move
 from plywise.compiler.outline import Census
 from plywise.compiler.refusal import CompilerBug, Unsupported
 from plywise.compiler.runtime import ThreadState
-from plywise.compiler.syntax.source import place_of_member
 from plywise.compiler.trials import Trials
 from plywise.game import Game
+from plywise.game.blame import place_of_member
 from plywise.game.forks import COMPILER_LOCK
 from plywise.game.schema import schema_of
 

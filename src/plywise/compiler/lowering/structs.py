@@ -21,10 +21,10 @@ from plywise.compiler.lowering.objects import is_plain
 from plywise.compiler.lowering.samples import is_instance_class
 from plywise.compiler.outline import parts_of
 from plywise.compiler.refusal import Unsupported
-from plywise.compiler.syntax.source import place_of_member
 from plywise.game import Bitboard, Game
 from plywise.game.base import set_with_bitboards
-from plywise.game.state import is_array
+from plywise.game.blame import place_of_member
+from plywise.game.state import attributes_of, is_array
 
 SCALARS: dict[Any, t.Type] = {int: t.INT, bool: t.BOOL, float: t.FLOAT, Bitboard: t.BITS, native.Wide: t.WIDE}
 NEEDS_ARENA = "needs arena"

@@ -5,7 +5,6 @@ import copy
 import functools
 import inspect
 import linecache
-import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -14,8 +13,6 @@ from types import CodeType
 from plywise.compiler.refusal import Unsupported
 from plywise.compiler.syntax.bytecode import does_the_same
 from plywise.compiler.syntax.closures import lambda_as_def
-from plywise.game.anatomy import plain_function
-from plywise.game.annotations import annotations_of
 
 Where = tuple[int, str]
 """The first line and the name of a function."""
@@ -82,18 +79,3 @@ def _mangle(definition: ast.FunctionDef, qualified_name: str) -> None:
     for node in ast.walk(definition):
         if isinstance(node, ast.Attribute) and node.attr.startswith("__") and not node.attr.endswith("__"):
             node.attr = f"_{owner[0].lstrip('_')}{node.attr}"
-
-
-def place_of_member(game: type, name: str) -> tuple[str, int]:
-    """The file and line where a class declares `name`, as nearly as can be told."""
-    owner = next((base for base in game.__mro__ if name in vars(base) or name in annotations_of(base)), game)
-    codes = [
-        code for member in vars(owner).values() if (code := getattr(plain_function(member), "__code__", None))
-    ]
-    if not codes:
-        return getattr(sys.modules.get(owner.__module__), "__file__", None) or "<unknown>", 1
-    filename, line = codes[0].co_filename, codes[0].co_firstlineno
-    lines = linecache.getlines(filename)
-    declares = re.compile(rf"\s+(def )?{re.escape(name)}\s*[:=(]")
-    found = [number for number, text in enumerate(lines, 1) if declares.match(text)]
-    return filename, min(found, key=lambda number: (number > line, abs(number - line)), default=line)

@@ -13,16 +13,18 @@ from plywise.engine.books import files
 from plywise.engine.books.keys import key_of
 from plywise.engine.books.pages import Page, Pages, Walker
 from plywise.engine.identities import rules_key
-from plywise.game import Game, NotationError, RulesError, SettingError
+from plywise.game import Game, NotationError, SettingError
 from plywise.game.base import child_of, copy_position, legal_moves
 from plywise.game.book_format import BookFormat, BookTable
+from plywise.game.breaches import breach
+from plywise.game.move_lists import Named
 from plywise.game.outputs import write_atomically
 from plywise.game.stored_files import FilePath, heading
 from plywise.game.text_files import read_bytes
 
 
-@dataclass(frozen=True, kw_only=True)
-class BookMove:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class BookMove(Named):
     """One move that a book has for a position."""
 
     move: Any
@@ -109,7 +111,11 @@ class Book:
             return None
         own_format = self._sample.book_format()  # type: ignore[attr-defined]
         if not isinstance(own_format, BookFormat):
-            raise RulesError(f"book_format returned {own_format!r:.80}: return a plywise.BookFormat")
+            raise breach(
+                self._sample,
+                "book_format",
+                f"book_format returned {own_format!r:.80}: return a plywise.BookFormat",
+            )
         return own_format
 
     def _format_for(self, path: FilePath) -> BookFormat | None:
@@ -144,7 +150,11 @@ class Book:
         for code, weight, *_ in self._table.get(own_format.key(position), ()):
             weights[code] += weight
         codes = {move: own_format.code(position, move) for move in legal_moves(position)} if weights else {}
-        return [BookMove(move=move, weight=weights[code]) for move, code in codes.items() if code in weights]
+        return [
+            BookMove(move=move, weight=weights[code])._with_names(position, "move")
+            for move, code in codes.items()
+            if code in weights
+        ]
 
     @property
     def _digest(self) -> str:
@@ -187,5 +197,8 @@ def _on_page(position: Game, page: Page) -> list[BookMove]:
         moves, weight = leading_to[entry.child], weights[entry.child]
         facts = {"value": entry.value, "ends_in": entry.ends_in, "depth": entry.depth, "games": entry.games}
         share = weight / len(moves) if len(moves) > 1 else weight
-        found += [BookMove(move=move, weight=share, proven=is_proven, **facts) for move in moves]
+        found += [
+            BookMove(move=move, weight=share, proven=is_proven, **facts)._with_names(position, "move")
+            for move in moves
+        ]
     return found

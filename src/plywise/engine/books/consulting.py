@@ -10,6 +10,7 @@ from plywise.engine.recent_files import Recent
 from plywise.engine.result import Result
 from plywise.engine.valuation import valuation_of
 from plywise.game import Game, RulesError, SettingError
+from plywise.game.breaches import breach
 from plywise.game.stored_files import FilePath, stamp_of
 
 BookChoice = Book | FilePath | bool | None
@@ -34,7 +35,7 @@ def own_book(position: Any) -> FilePath:
     if "book" not in position.__anatomy__.hooks:
         raise SettingError(f"{type(position).__name__} has no book of its own: name a file")
     if not isinstance(path := position.book(), str | os.PathLike):
-        raise RulesError(f"book returned {path!r:.80}: return the path of a file")
+        raise breach(position, "book", f"book returned {path!r:.80}: return the path of a file")
     return path
 
 

@@ -26,6 +26,7 @@ from plywise.engine.score import WIDE_SCORES
 from plywise.engine.worker import ALPHA, ANSWER, BETA
 from plywise.game import Game
 from plywise.game.base import copy_position, ends_naturally, portable_move
+from plywise.game.breaches import move_repr
 from plywise.game.draws import is_drawn_by_rule
 
 
@@ -174,7 +175,9 @@ class _Probe:
         finally:
             self._runner.set_root(self._position)
         if self._worker.total != digest:
-            raise self._disagreement("play", f"play({move!r}) gives another position", child)
+            raise self._disagreement(
+                "play", f"play({move_repr(self._position, move)}) gives another position", child
+            )
 
     def _compare_words(self, move: Any, child: Game, words: list[int]) -> None:
         start, image = 0, self._program.image(self._runner.kernel.census)
@@ -183,7 +186,9 @@ class _Probe:
             for offset, (native, word) in enumerate(zip(words[start:], expected, strict=False)):
                 if not _same_word(native, word, layout):
                     part = name if len(expected) == 1 else f"word {offset} of {name}"
-                    raise self._disagreement("play", f"after play({move!r}), {part} is {native}", word)
+                    raise self._disagreement(
+                        "play", f"after play({move_repr(self._position, move)}), {part} is {native}", word
+                    )
             start += len(expected)
 
     def _disagreement(self, method: str, compiled: str, in_python: Any) -> Flaw:

@@ -14,6 +14,7 @@ from plywise.engine.valuation import SUM_ADVICE, Valuation
 from plywise.engine.worker import MAX_MOVES
 from plywise.game import CHANCE, Game, Random
 from plywise.game.base import ends_naturally, iterate_moves, own_move
+from plywise.game.breaches import move_repr
 from plywise.game.draws import key_of
 from plywise.game.freezing import freeze
 
@@ -97,7 +98,11 @@ def _ask_moves(subject: Subject, facts: Facts) -> None:
     [(move, count)] = Counter(moves).most_common(1)
     if count > 1:
         advice = "Give each move once, and weigh chance's outcomes with probability()"
-        raise Flaw("duplicate moves", f"moves() gives {move!r} {count} times. {advice}", place)
+        raise Flaw(
+            "duplicate moves",
+            f"moves() gives {move_repr(subject.position, move)} {count} times. {advice}",
+            place,
+        )
 
 
 def _ask_probabilities(subject: Subject, facts: Facts) -> None:
@@ -140,7 +145,7 @@ def _ask_forcing(subject: Subject, facts: Facts) -> None:
         return
     for move in subject.ask_moves("forcing", partial(iterate_moves, method="forcing")):
         if move not in facts.moves:
-            message = f"forcing() gives {move!r}, which is not among moves()"
+            message = f"forcing() gives {move_repr(subject.position, move)}, which is not among moves()"
             raise Flaw("illegal forcing move", message, place_of_method(position, "forcing"))
 
 
@@ -160,7 +165,7 @@ def _ask_gains(subject: Subject, facts: Facts) -> None:
 def _ask_priors(subject: Subject, facts: Facts) -> None:
     for move in (facts.moves[index] for index in facts.children):
         if not 0 <= (prior := _number(subject, "prior", move)) <= 1:
-            message = f"prior({move!r}) is {prior!r}: return a number from 0 to 1"
+            message = f"prior({move_repr(subject.position, move)}) is {prior!r}: return a number from 0 to 1"
             raise Flaw("prior", message, place_of_method(subject.position, "prior"))
 
 
@@ -168,7 +173,7 @@ def _ask_playout(subject: Subject, facts: Facts) -> None:
     seed = sum(facts.children) + len(facts.moves)
     [move] = subject.ask_moves("playout", lambda position: [position.playout(Random(seed))])
     if move not in facts.moves:
-        message = f"playout() gives {move!r}, which is not among moves()"
+        message = f"playout() gives {move_repr(subject.position, move)}, which is not among moves()"
         raise Flaw("illegal playout", message, place_of_method(subject.position, "playout"))
 
 

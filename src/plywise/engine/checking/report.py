@@ -7,7 +7,8 @@ from typing import Any
 
 from plywise.game import Game, RulesError
 from plywise.game.base import copy_position
-from plywise.game.blame import place_of
+from plywise.game.blame import place_of, without_place
+from plywise.game.breaches import brief
 
 Place = tuple[str, int]
 
@@ -83,8 +84,9 @@ class Report:
         except Flaw as flaw:
             self.add(flaw, trail)
         except RulesError as error:
-            message = str(error).replace(f", in {trail.positions[-1]!r}", "")
-            self.add(Flaw(method, message.replace(f" in {trail.positions[-1]!r}", "")), trail)
+            shown = brief(trail.positions[-1])
+            message = without_place(error).replace(f", in {shown}", "").replace(f" in {shown}", "")
+            self.add(Flaw(method, message, place_of(error)), trail)
         except (Exception, SystemExit) as error:
             raised = Flaw(f"{method} raises", f"{call or method + '()'} raised", place_of(error))
             self.add(raised, trail, error)

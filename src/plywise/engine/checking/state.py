@@ -10,6 +10,7 @@ from plywise.engine.checking.report import Flaw, Place
 from plywise.game import Game
 from plywise.game.anatomy import plain_function
 from plywise.game.base import copy_position, portable_move
+from plywise.game.breaches import move_repr
 from plywise.game.freezing import freeze
 from plywise.game.schema import schema_of
 
@@ -71,7 +72,7 @@ class Subject:
 
         def in_the_first_order(position: Game) -> Any:
             moves = list(call(position))
-            contract.check_hashable(moves)
+            contract.check_hashable(position, moves)
             given.append([portable_move(position, move) for move in moves])
             is_shuffled = len(given) == 2 and Counter(given[0]) == Counter(given[1])
             return given[0] if is_shuffled else given[-1]
@@ -83,7 +84,7 @@ class Subject:
         child, twin = copy_position(self.position), copy_position(self.position)
         returned = child.play(move)  # type: ignore[func-returns-value]
         twin.play(move)
-        state, call = attributes(child), f"play({move!r})"
+        state, call = attributes(child), f"play({move_repr(child, move)})"
         changed = [name for name in differences(self._before, state) if name not in self._incomparable]
         varying = [name for name in differences(attributes(twin), state) if name not in self._incomparable]
         if isinstance(returned, Game) and returned is not child and not changed:

@@ -8,6 +8,7 @@ from plywise.engine import contract, kinds
 from plywise.engine.hidden import worlds
 from plywise.game import Game, RulesError
 from plywise.game.base import copy_position, moves_played, start_of
+from plywise.game.breaches import breach, brief, move_repr
 from plywise.game.views import observation_text, picture_for, told
 
 WITNESSES, OTHER_PASTS, MOVES_TRIED = 2, 6, 6
@@ -77,7 +78,9 @@ def _check_announcement(position: Game, world: Game, player: int, rng: random.Ra
                 before.turn != player
                 and heard.setdefault(observation_text(before.after(move), player), text) != text
             ):
-                raise RulesError(
-                    f"announcement({move!r}, {player}) gives {text!r} in {before!r}, which tells "
-                    f"more than observation({player}) does after that move"
+                raise breach(
+                    before,
+                    "announcement",
+                    f"announcement({move_repr(before, move)}, {player}) gives {text!r} in {brief(before)}, "
+                    f"which tells more than observation({player}) does after that move",
                 )

@@ -19,6 +19,7 @@ from plywise.engine.worker import MAX_PLY, LineTooLong, TooManyPositions
 from plywise.game import Game, LimitError, RulesError, SettingError, UnsupportedGameError
 from plywise.game.base import copy_position
 from plywise.game.blame import blamed
+from plywise.game.breaches import breach, brief
 from plywise.game.views import observation_text
 
 Capacities = dict[bool, int]
@@ -166,8 +167,10 @@ class Solver:
                 "has moved or seen differently on the way. Put all that it did and saw in observation()"
             ) from None
         except tree.UnlikeMoves:
-            raise RulesError(
-                f"{self._clash()}, but has different moves: observation() leaves something out"
+            raise breach(
+                self._runner.kernel.root,
+                "observation",
+                f"{self._clash()}, but has different moves: observation() leaves something out",
             ) from None
         except tree.BadNumbers:
             raise self._bad_numbers() from None
@@ -193,7 +196,7 @@ class Solver:
 
     def _clash(self) -> str:
         position = self._in_hand()
-        return f"player {position.turn} sees the same in {self._example()!r} and in {position!r}"
+        return f"player {position.turn} sees the same in {self._example()!r} and in {brief(position)}"
 
     def _bad_numbers(self) -> RulesError:
         position = self._in_hand()
@@ -201,7 +204,11 @@ class Solver:
             self._valuation.value_of(position, 0)
         else:
             contract.probabilities_of(position, contract.moves_of(position))
-        return RulesError(f"a utility or a probability is not finite in {position!r}")
+        return breach(
+            position,
+            "utility" if position.is_over() else "probability",
+            f"a utility or a probability is not finite in {brief(position)}",
+        )
 
     def _named(self, shares: Any, values: Any) -> Choices:
         starts, choices = self._listing.ints("starts"), {}
@@ -209,8 +216,10 @@ class Solver:
             for number, position in enumerate(self._examples()):
                 key = int(position.turn), observation_text(position, position.turn)
                 if key in choices:
-                    raise RulesError(
-                        f"observation() gives {key[1]} in two forms: keep to one type for each part"
+                    raise breach(
+                        position,
+                        "observation",
+                        f"observation() gives {key[1]} in two forms: keep to one type for each part",
                     )
                 choices[key] = self._entry(
                     position, shares[starts[number] : starts[number + 1]], values[number]
@@ -234,7 +243,10 @@ class Solver:
     def _entry(self, position: Game, shares: Any, value: float) -> Entry:
         names = [str(position.format_move(move)) for move in self._runner.kernel.moves_of(position)]
         if len(set(names)) < len(names):
-            raise RulesError(
-                f"two moves have one name in {position!r}, and a strategy knows moves by their names"
+            raise breach(
+                position,
+                "format_move",
+                f"in format_move(), two moves have one name in {brief(position)}, "
+                "and a strategy knows moves by their names",
             )
         return Entry(dict(zip(names, shares, strict=True)), value + self._valuation.even)

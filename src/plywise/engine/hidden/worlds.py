@@ -7,8 +7,9 @@ from typing import Any
 from plywise.engine import contract
 from plywise.engine.hidden.inquiry import WITNESSES
 from plywise.engine.kinds import viewer_of
-from plywise.game import Bitboard, Game, Random, RulesError
+from plywise.game import Bitboard, Game, Random
 from plywise.game.base import copy_position, moves_played, start_of
+from plywise.game.breaches import breach, brief
 from plywise.game.freezing import freeze, frozen_state
 from plywise.game.graph import state_names
 from plywise.game.held_moves import is_plain, matches
@@ -35,7 +36,11 @@ def sampled(position: Game, player: int, state: int) -> Game:
     random = Random()
     random._state = Bitboard(state)
     if isinstance(returned := world.sample(player, random), Game) and returned is not world:
-        raise RulesError("sample() returned a new position: it must change the one that it is called on")
+        raise breach(
+            position,
+            "sample",
+            "sample() returned a new position: it must change the one that it is called on",
+        )
     return world  # type: ignore[no-any-return]
 
 
@@ -53,17 +58,26 @@ def blinded(position: Game, player: int, seed: int, witnesses: int = WITNESSES) 
 def check_alike(position: Game, world: Game, player: int) -> None:
     """Refuse a sample that the player could tell from the position."""
     if observation_text(world, player) != observation_text(position, player):
-        raise RulesError(
-            f"sample({player}) changes what observation({player}) gives: {position!r} became {world!r}"
+        raise breach(
+            position,
+            "sample",
+            f"sample({player}) changes what observation({player}) gives: "
+            f"{brief(position)} became {brief(world)}",
         )
     if world.turn != position.turn or bool(world.is_over()) != bool(position.is_over()):
-        raise RulesError(
-            f"sample({player}) changes the turn, or whether the game is over: {position!r} became {world!r}"
+        raise breach(
+            position,
+            "sample",
+            f"sample({player}) changes the turn, or whether the game is over: "
+            f"{brief(position)} became {brief(world)}",
         )
     is_to_move = position.turn == player and not position.is_over()
     if is_to_move and _own_moves(world) != _own_moves(position):
-        raise RulesError(
-            f"sample({player}) changes that player's own moves, or their order: {position!r} became {world!r}"
+        raise breach(
+            position,
+            "sample",
+            f"sample({player}) changes that player's own moves, or their order: "
+            f"{brief(position)} became {brief(world)}",
         )
 
 
@@ -76,9 +90,11 @@ def check_same_sample(position: Game, other: Game, player: int, seed: int, base:
     """`base` is the sample of `position` by `seed`. A position that looks the same must give it too."""
     twin = sampled(other, player, seed)
     if fields := differences(base, twin):
-        raise RulesError(
-            f"sample({player}) peeks: player {player} cannot tell {position!r} from {other!r}, but with "
-            f"the same random numbers their samples differ in {fields}. {ADVICE}"
+        raise breach(
+            position,
+            "sample",
+            f"sample({player}) peeks: player {player} cannot tell {brief(position)} from {brief(other)}, "
+            f"but with the same random numbers their samples differ in {fields}. {ADVICE}",
         )
 
 

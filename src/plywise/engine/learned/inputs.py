@@ -22,7 +22,8 @@ from plywise.engine.learned.records import (
     RANGE,
     READS_FEATURES,
 )
-from plywise.game import Game, RulesError, SettingError
+from plywise.game import Game, SettingError
+from plywise.game.breaches import breach, brief
 
 SLOT_COLUMNS = ("kind", "first", "count", "least", "scale", "end")
 KIND, FIRST, COUNT, LEAST, SCALE, END = range(len(SLOT_COLUMNS))
@@ -75,10 +76,16 @@ class Inputs:
         try:
             self._read(seen_of(position, self.fields, view), words)
         except TypeError as error:
-            raise RulesError(f"a model cannot read {error} in {position!r}") from None
+            raise breach(
+                position,
+                "features" if self.fields is None else "play",
+                f"a model cannot read {error} in {brief(position)}",
+            ) from None
         if len(words) != self.flat_count:
-            raise RulesError(
-                f"{CHANGED_SHAPE} in {position!r}: only a list of plain values may vary in length"
+            raise breach(
+                position,
+                "features" if self.fields is None else "play",
+                f"{CHANGED_SHAPE} in {brief(position)}: only a list of plain values may vary in length",
             )
         if self.paths:
             self.paths.read(position, words, self._scales)

@@ -9,8 +9,9 @@ from plywise.engine import contract
 from plywise.engine.mcts.records import HOOKED, OVER
 from plywise.engine.valuation import Valuation
 from plywise.engine.worker import MAX_MOVES, TooManyMoves
-from plywise.game import CHANCE, Bitboard, Game, RulesError
+from plywise.game import CHANCE, Bitboard, Game
 from plywise.game.base import copy_position
+from plywise.game.breaches import breach, brief, move_repr
 from plywise.game.held_moves import portable_moves
 from plywise.game.randomness import Random
 
@@ -72,7 +73,7 @@ class PythonRules:
 
     def _number(self, move: Any) -> int:
         """A move that is not a plain value is numbered by its name."""
-        contract.check_hashable([move])
+        contract.check_hashable(self.position, [move])
         [move] = portable_moves(self.position, [move], known=self.numbers)
         if move not in self.numbers:
             self.numbers[move] = len(self.numbered)
@@ -129,7 +130,12 @@ def replay(root: Any, uses_candidates: bool, moves_of: Lister, labels: list[int]
         moves = listed_moves(position, uses_candidates and label != HOOKED, moves_of)
         move = position.playout(random) if label == HOOKED else moves[label]
         if move not in moves:
-            raise RulesError(f"playout() returned {move!r}, which is not a legal move in {position!r}")
+            raise breach(
+                position,
+                "playout",
+                f"playout() returned {move_repr(position, move)}, "
+                f"which is not a legal move in {brief(position)}",
+            )
         position.play(move)
     return position
 
@@ -147,5 +153,10 @@ def exercise(position: Any, valuation: Valuation) -> None:
 def _prior_of(position: Game, move: Any) -> float:
     prior = contract.value_of(position, "prior", move)
     if not 0 <= prior <= 1:
-        raise RulesError(f"prior({move!r}) returned {prior!r} in {position!r}: return a number from 0 to 1")
+        raise breach(
+            position,
+            "prior",
+            f"prior({move_repr(position, move)}) returned {prior!r} in {brief(position)}: "
+            "return a number from 0 to 1",
+        )
     return float(prior)

@@ -17,7 +17,8 @@ from plywise.engine.running.fallback import run_job
 from plywise.engine.running.kernel import NO_LIMIT, Kernel, Runner
 from plywise.engine.worker import MAX_MOVES, TooManyMoves
 from plywise.engine.workshop import Workshop
-from plywise.game import CHANCE, Game, RulesError
+from plywise.game import CHANCE, Game
+from plywise.game.breaches import breach
 from plywise.game.monte_carlo import MonteCarlo
 
 FIRST_REPORT, REPORT_GROWTH = 64, 1.3
@@ -48,7 +49,9 @@ def settings_of(position: Any) -> MonteCarlo:
     """What the game's `monte_carlo` hook gives, or the defaults."""
     settings = position.monte_carlo() if "monte_carlo" in position.__anatomy__.hooks else MonteCarlo()
     if not isinstance(settings, MonteCarlo):
-        raise RulesError(f"monte_carlo() returned {settings!r}: return a plywise.MonteCarlo")
+        raise breach(
+            position, "monte_carlo", f"monte_carlo() returned {settings!r}: return a plywise.MonteCarlo"
+        )
     return settings
 
 

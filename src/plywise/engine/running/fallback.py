@@ -18,9 +18,10 @@ from plywise.engine.running.set_order import check_set_order
 from plywise.engine.scale import Relabelled
 from plywise.engine.score import WIDE_SCORES, NeedsWideScores
 from plywise.engine.worker import MAX_MOVES, TooManyMoves
-from plywise.game import Game, InterpretedWarning, LimitError, RulesError
+from plywise.game import Game, InterpretedWarning, LimitError
 from plywise.game.base import ends_naturally
 from plywise.game.blame import blamed, caller_level
+from plywise.game.breaches import brief
 
 if TYPE_CHECKING:
     from plywise.engine.learned.inputs import Inputs
@@ -105,7 +106,7 @@ def _explain(runner: Runner, fault: Fault, calls: Sequence[str]) -> Exception:
         for view in range(inputs.views):
             inputs.words(position, view)
     if not runner.kernel.compiled or fault.reason == contract.CONTRADICTION:
-        return RulesError(f"{fault.reason} in {position!r}. `plywise check` may find the cause")
+        return contract.contradiction(position, f"{fault.reason} in {brief(position)}")
     return Unsupported(fault.reason, advice_for(fault), (fault.file, fault.line))
 
 

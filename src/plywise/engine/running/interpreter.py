@@ -217,7 +217,7 @@ class Interpreter:
             pass
         names = portable_moves(node.position, moves, known=numbers, schema=self._schema)
         if PortableMove in map(type, names):
-            contract.check_hashable(moves)
+            contract.check_hashable(node.position, moves)
             node.held, node.graph = True, None
         return [numbers.setdefault(name, len(numbers)) for name in names]
 

@@ -25,7 +25,6 @@ from plywise.compiler.native import (
 from plywise.compiler.program import Entry, Outgrown, program_for
 from plywise.compiler.refusal import Fault, Unsupported
 from plywise.compiler.runtime import ENDLESS_LOOP, Memory, thread_state
-from plywise.compiler.syntax.source import place_of_member
 from plywise.engine import contract, kinds
 from plywise.engine.ordering import KILLERS_PER_PLY
 from plywise.engine.pruning import PROBCUT_WORDS
@@ -41,6 +40,7 @@ from plywise.engine.valuation import Valuation, valuation_of
 from plywise.engine.worker import ANSWER, CEILING, FORCING, MAX_MOVES, MAX_PLY, NO_MOVE, NULL_MOVE, Worker
 from plywise.game import Game
 from plywise.game.base import copy_position, portable_move
+from plywise.game.blame import place_of_member
 from plywise.game.probcut import MAX_PROBCUT_DEPTH
 
 if TYPE_CHECKING:

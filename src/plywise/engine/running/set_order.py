@@ -18,12 +18,12 @@ from plywise.compiler.layout import Misfit
 from plywise.compiler.native import Signal
 from plywise.compiler.program import Entry, Outgrown, name_for
 from plywise.compiler.refusal import Unsupported
-from plywise.compiler.syntax.source import place_of_member
 from plywise.engine import contract
 from plywise.engine.running.kernel import SORTED_ADVICE, Faulted, Kernel, Runner
 from plywise.engine.running.listing import IS_OVER, MOVES, TURN, UNSEEN, VALUES, Listing
 from plywise.game import Game
 from plywise.game.base import child_of, ends_naturally, start_of
+from plywise.game.blame import place_of_member
 from plywise.game.draws import is_drawn_by_rule
 
 GAMES, PLIES, MOST_MOVES = 32, 200, 3000

@@ -17,8 +17,9 @@ from plywise.engine.tablebases import records
 from plywise.engine.tablebases.keys import stable_key
 from plywise.engine.tablebases.probing import look_up_root
 from plywise.engine.tablebases.records import ABSENT, NO_MATERIAL, Draft, Shelf
-from plywise.game import Game, RulesError
+from plywise.game import Game
 from plywise.game.base import copy_position, legal_moves
+from plywise.game.breaches import breach, brief
 from plywise.game.draws import past_positions
 from plywise.game.schema import schema_of
 
@@ -185,5 +186,9 @@ def _signed_key(position: Game) -> int:
 def _whole(position: Game, hook: str, *arguments: int) -> int:
     value = getattr(position, hook)(*arguments)
     if not isinstance(value, numbers.Integral) or abs(int(value)) > NO_LIMIT:
-        raise RulesError(f"{hook}() returned {value!r} in {position!r}: return an int of up to 63 bits")
+        raise breach(
+            position,
+            hook,
+            f"{hook}() returned {value!r} in {brief(position)}: return an int of up to 63 bits",
+        )
     return int(value)

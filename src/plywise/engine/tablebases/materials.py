@@ -4,7 +4,8 @@ import numbers
 from typing import Any, NamedTuple
 
 from plywise.engine.running.kernel import NO_LIMIT
-from plywise.game import Game, RulesError, SettingError
+from plywise.game import Game, SettingError
+from plywise.game.breaches import breach
 
 MATERIAL_HOOKS = frozenset({"set_up_endgame", "endgame_material", "endgame_index", "endgame_materials"})
 
@@ -23,12 +24,18 @@ def materials_of(position: Any) -> list[Material]:
     if hooks.isdisjoint(MATERIAL_HOOKS):
         return []
     if lacking := ", ".join(sorted(MATERIAL_HOOKS - hooks)):
-        raise RulesError(f"{game} has only some of the hooks for endgame tables. It also needs: {lacking}")
+        raise breach(
+            position,
+            "endgame_materials",
+            f"{game} has only some of the hooks for endgame tables. It also needs: {lacking}",
+        )
     listed = position.endgame_materials()
     if not isinstance(listed, dict) or not listed or not all(map(_is_sound, listed, listed.values())):
-        raise RulesError(
+        raise breach(
+            position,
+            "endgame_materials",
             f"{game}.endgame_materials() must return a dict from each name to a pair of ints: "
-            "a code of at least 0, and a size above 0"
+            "a code of at least 0, and a size above 0",
         )
     return [Material(name, int(code), int(size)) for name, (code, size) in listed.items()]
 

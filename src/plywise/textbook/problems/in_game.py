@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from plywise import game
+from plywise.engine import contract
 from plywise.game import Game, LimitError, RulesError, UnsupportedGameError
 from plywise.game.base import copy_position, ends_naturally, iterate_moves
+from plywise.game.breaches import breach, brief
 from plywise.game.views import has_hidden_information
 from plywise.textbook.algorithms.node import CHANCE, MAX, MIN, Value
 from plywise.textbook.limits import MAX_LEAVES, MAX_LEVELS
@@ -33,9 +35,7 @@ class GamePlace(Place):
         turn = position.turn
         is_chance = turn == game.CHANCE and setup.has_chance
         if not (self._is_over or is_chance or turn in range(position.players)):
-            players = ", ".join(map(str, range(position.players)))
-            hint = " For a game of chance, set chance = True." if turn == game.CHANCE else ""
-            raise RulesError(f"turn is {turn!r} in {position!r}, but the players are {players}.{hint}")
+            raise contract.wrong_turn(position)
         self.player = CHANCE if is_chance else MAX if turn == setup.root_player else MIN
 
     def is_terminal(self) -> bool:
@@ -91,11 +91,13 @@ class GamePlace(Place):
         if not self._moves:
             self._moves = list(itertools.islice(iterate_moves(self.subject), MAX_LEAVES + 1))
             if len(self._moves) > MAX_LEAVES:
-                raise LimitError(f"moves() gives more than {MAX_LEAVES:,} moves in {self.subject!r}")
+                raise LimitError(f"moves() gives more than {MAX_LEAVES:,} moves in {brief(self.subject)}")
             if not self._moves:
-                raise RulesError(
-                    f"moves() gives no moves, but is_over() is false, in {self.subject!r}: "
-                    "end the game there, or give a move that passes"
+                raise breach(
+                    self.subject,
+                    "moves",
+                    f"moves() gives no moves, but is_over() is false, in {brief(self.subject)}: "
+                    "end the game there, or give a move that passes",
                 )
         return self._moves
 
@@ -105,9 +107,17 @@ class GamePlace(Place):
             return [1 / len(outcomes)] * len(outcomes)
         weights = [self.checked(self.subject.probability(outcome), "probability") for outcome in outcomes]
         if min(weights) < 0:
-            raise RulesError(f"probability() returned {min(weights)!r} in {self.subject!r}")
+            raise breach(
+                self.subject,
+                "probability",
+                f"probability() returned {min(weights)!r} in {brief(self.subject)}",
+            )
         if abs(math.fsum(weights) - 1) > ROUNDING:
-            raise RulesError(f"the probabilities sum to {math.fsum(weights):.7g}, not 1, in {self.subject!r}")
+            raise breach(
+                self.subject,
+                "probability",
+                f"the probabilities sum to {math.fsum(weights):.7g}, not 1, in {brief(self.subject)}",
+            )
         return weights
 
 

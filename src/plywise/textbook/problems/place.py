@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
 
-from plywise.game import RulesError
+from plywise.game import Game, RulesError
+from plywise.game.breaches import brief, wrong_result
 from plywise.textbook.algorithms.node import CHANCE, OutOfTime, Player, Value
 from plywise.textbook.problems.ranking import unranked
 
@@ -115,7 +116,10 @@ class Place(ABC):
         if getattr(number, "ndim", None) == 0:
             number = number.item()
         if not isinstance(number, numbers.Real) or number != number:
-            raise RulesError(f"{call}() returned {number!r} in {self.subject!r}: return an int or a float")
+            advice = "return an int or a float"
+            if isinstance(self.subject, Game) and not (call == "evaluate" and self.setup.evaluate):
+                raise wrong_result(self.subject, f"{call}()", number, advice)
+            raise RulesError(f"{call}() returned {number!r} in {brief(self.subject)}: {advice}")
         if isinstance(number, int):
             return int(number)
         return number if isinstance(number, Fraction) else float(number)

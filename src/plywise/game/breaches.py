@@ -1,0 +1,122 @@
+"""Errors for a game that breaks the contract. Each names the file, line and method, and then the position."""
+
+import inspect
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+from plywise.game.anatomy import REQUIRED_METHODS
+from plywise.game.blame import place_of_member, placed
+from plywise.game.errors import RulesError
+
+LONGEST_POSITION, LONGEST_VALUE, LONGEST_FIELD = 200, 80, 32
+
+PARAMETERS = {
+    "play": "move",
+    "utility": "player",
+    "evaluate": "player",
+    "probability": "move",
+    "parse": "text",
+    "parse_move": "text",
+    "format_move": "move",
+    "announcement": "move, player",
+    "bounds": "player",
+    "draw_observation": "observation",
+    "features": "player",
+    "gain": "move",
+    "observation": "player",
+    "playout": "random",
+    "position_in": "line",
+    "prior": "move",
+    "priority": "move",
+    "read_records": "text",
+    "sample": "player, random",
+    "set_up_endgame": "material, index",
+    "team": "player",
+    "write_record": "record",
+}
+"""What each method is called with. The others are called with nothing."""
+OPTIONAL_METHODS = ("evaluate", "parse", "notation", "parse_move", "format_move")
+CLASS_METHODS = ("parse", "read_records")
+CHANGERS = ("play", "null_move", "sample", "set_up_endgame")
+
+_checked: weakref.WeakSet[type] = weakref.WeakSet()
+
+
+def breach(position: Any, member: str, problem: str) -> RulesError:
+    """The error for a `problem` with one member of a game. `position` may be the game's class."""
+    game = position if isinstance(position, type) else type(position)
+    return placed(RulesError, place_of_member(game, member), problem)
+
+
+def wrong_result(position: Any, call: str, result: Any, advice: str) -> RulesError:
+    """The error for a call, such as `utility(0)`, that has returned what it may not."""
+    shown = _cut(repr(result), LONGEST_VALUE)
+    return breach(position, call.partition("(")[0], f"{call} returned {shown} in {brief(position)}: {advice}")
+
+
+def brief(position: Any) -> str:
+    """A position's `repr`, cut down to a line or two."""
+    try:
+        text = repr(position)
+    except Exception:  # The position may be too broken to show itself.
+        return f"{type(position).__name__}(...)"
+    if len(text) > LONGEST_POSITION and hasattr(position, "__anatomy__"):
+        fields = {"turn": position.turn} | vars(position)
+        parts = (f"{name}={_cut(repr(value), LONGEST_FIELD)}" for name, value in fields.items())
+        text = f"{type(position).__name__}({', '.join(parts)})"
+    return _cut(text, LONGEST_POSITION)
+
+
+def move_repr(position: Any, move: Any) -> str:
+    """A move as errors and results show it: its `repr`, or its text if it is a built-in game's code."""
+    for base in type(position).__mro__ if isinstance(move, int) else ():
+        if base.__module__.startswith("plywise.games.") and "format_move" in vars(base):
+            try:
+                return str(vars(base)["format_move"](position, move))
+            except (LookupError, ValueError):
+                break
+    return repr(move)
+
+
+def check_methods(game: Any, unwrap: Callable[[Any], Any]) -> None:
+    """Refuse a class with a method that cannot be called. `unwrap` gives one as it was written."""
+    if game not in _checked:
+        chancy = ("probability",) if game.chance else ()
+        for name in (*REQUIRED_METHODS, *OPTIONAL_METHODS, *chancy, *sorted(game.__anatomy__.hooks)):
+            _check_method(game, name, unwrap(inspect.getattr_static(game, name)))
+        _checked.add(game)
+
+
+def _check_method(game: type, name: str, member: Any) -> None:
+    parameters = [each for each in PARAMETERS.get(name, "").split(", ") if each]
+    first = [] if isinstance(member, staticmethod) else ["cls" if name in CLASS_METHODS else "self"]
+    advice = f"write def {name}({', '.join([*first, *parameters])})"
+    if isinstance(member, property) or not (callable(member) or hasattr(member, "__get__")):
+        raise breach(
+            game, name, f"{name} must be a method, but its type is {type(member).__name__}: {advice}"
+        )
+    function = getattr(member, "__func__", member)
+    if not inspect.isfunction(function):
+        return
+    if name in CLASS_METHODS and function is member:
+        if not _takes(function, len(parameters)):
+            raise breach(game, name, f"{name}() is called on the class: put @classmethod above it")
+    elif not _takes(function, len(first) + len(parameters)):
+        declared = ", ".join(inspect.signature(function).parameters)
+        raise breach(game, name, f"{name}() is declared as {name}({declared}): {advice}")
+    if inspect.iscoroutinefunction(function) or (name in CHANGERS and inspect.isgeneratorfunction(function)):
+        raise breach(game, name, f"{name}() does nothing when it is called: take out its `async` or `yield`")
+
+
+def _takes(function: Any, count: int) -> bool:
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(*[None] * count)
+    except TypeError:
+        return False
+    return True
+
+
+def _cut(text: str, longest: int) -> str:
+    line = " ".join(text.split()) if "\n" in text else text
+    return line if len(line) <= longest else f"{line[: longest - 3]}..."
