@@ -164,9 +164,8 @@ class Counted(Ring):
         return [1, 2]
 
     def play(self, step):
-        assert step != 3
         super().play(step)
-        self.steps += step
+        self.steps += [0, 1, 2][step]
 
     def evaluate(self, player):
         return self.steps * (1 - 2 * player)

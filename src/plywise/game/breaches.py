@@ -82,7 +82,8 @@ def move_repr(position: Any, move: Any) -> str:
 def check_methods(game: Any, unwrap: Callable[[Any], Any]) -> None:
     """Refuse a class with a method that cannot be called. `unwrap` gives one as it was written."""
     if game not in _checked:
-        chancy = ("probability",) if game.chance else ()
+        is_weighed = sum("probability" in vars(base) for base in game.__mro__) > 1
+        chancy = ("probability",) if is_weighed and game.chance else ()
         for name in (*REQUIRED_METHODS, *OPTIONAL_METHODS, *chancy, *sorted(game.__anatomy__.hooks)):
             _check_method(game, name, unwrap(inspect.getattr_static(game, name)))
         _checked.add(game)

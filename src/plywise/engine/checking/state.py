@@ -84,7 +84,7 @@ class Subject:
         child, twin = copy_position(self.position), copy_position(self.position)
         returned = child.play(move)  # type: ignore[func-returns-value]
         twin.play(move)
-        state, call = attributes(child), f"play({move_repr(child, move)})"
+        state, call = attributes(child), f"play({move_repr(self.position, move)})"
         changed = [name for name in differences(self._before, state) if name not in self._incomparable]
         varying = [name for name in differences(attributes(twin), state) if name not in self._incomparable]
         if isinstance(returned, Game) and returned is not child and not changed:
