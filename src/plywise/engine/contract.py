@@ -192,7 +192,9 @@ def check_play(position: Game) -> None:
 
 def contradiction(position: Game, problem: str) -> RulesError:
     """The error for answers that cannot all be true. It names the hooks that a proof believes."""
-    hooks = [name for name in ("bounds", "candidates", "key") if name in position.__anatomy__.hooks]
+    hooks: list[str] = [
+        name for name in ("bounds", "candidates", "key") if name in position.__anatomy__.hooks
+    ]
     suspects = " or ".join(f"{name}()" for name in hooks or ["play"])
     advice = "`plywise check` may find the cause"
     return breach(position, [*hooks, "play"][0], f"{suspects} may be wrong: {problem}. {advice}")
