@@ -12,8 +12,9 @@ from plywise.compiler.fingerprint import fingerprint
 from plywise.engine import contract, kinds
 from plywise.engine.seeded_games import Evaluate
 from plywise.engine.value_survey import Survey, survey_of, survey_with, total_from
-from plywise.game import Game, RulesError
+from plywise.game import Game
 from plywise.game.base import ends_naturally
+from plywise.game.breaches import breach, brief
 from plywise.game.draws import DRAW_HOOKS
 from plywise.game.views import has_hidden_information
 
@@ -118,9 +119,12 @@ class Valuation:
             return self.levelled(own, other)
         values = f"{own!r} for player {player} and {other!r} for player {1 - player}"
         advice = SUM_ADVICE if method == "utility" else "Return one player's worth minus the other's"
-        raise RulesError(
-            f"{method}() is not zero-sum, nor is its sum constant: it gives {values} in {position!r}. "
-            f"{advice}, or set zero_sum = False"
+        raise breach(
+            position,
+            method,
+            f"{method}() is not zero-sum, nor is its sum constant: it gives {values} "
+            f"in {brief(position)}. "
+            f"{advice}, or set zero_sum = False",
         )
 
 

@@ -9,7 +9,7 @@ from plywise.engine.identities import rules_key
 from plywise.engine.recent_files import Recent
 from plywise.engine.result import Result
 from plywise.engine.valuation import valuation_of
-from plywise.game import Game, RulesError, SettingError
+from plywise.game import Game, SettingError
 from plywise.game.breaches import breach
 from plywise.game.stored_files import FilePath, stamp_of
 

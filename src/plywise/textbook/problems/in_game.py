@@ -9,7 +9,7 @@ from typing import Any
 
 from plywise import game
 from plywise.engine import contract
-from plywise.game import Game, LimitError, RulesError, UnsupportedGameError
+from plywise.game import Game, LimitError, UnsupportedGameError
 from plywise.game.base import copy_position, ends_naturally, iterate_moves
 from plywise.game.breaches import breach, brief
 from plywise.game.views import has_hidden_information
