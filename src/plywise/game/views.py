@@ -68,7 +68,11 @@ def observation_of(position: Any, player: int) -> Any:
 
 def observation_text(position: Game, player: int) -> str:
     """An observation in one spelling: equal ones have the same text, in any process."""
-    return _spelled(observation_of(position, player))
+    seen = observation_of(position, player)
+    try:
+        return _spelled(seen)
+    except RulesError as error:
+        raise breach(position, "observation", str(error)) from None
 
 
 def _spelled(value: Any, holders: tuple[type, ...] = ()) -> str:

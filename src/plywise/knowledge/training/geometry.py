@@ -10,7 +10,7 @@ import numpy as np
 from plywise.engine import contract
 from plywise.engine.learned.inputs import COUNT, FIRST, KIND
 from plywise.engine.learned.records import BITS
-from plywise.game import RulesError
+from plywise.game.breaches import breach
 from plywise.knowledge.training.survey import Survey
 
 MAX_STATES, MAX_PATTERNS = 1 << 13, 126
@@ -67,8 +67,10 @@ def symmetric_orders(survey: Survey, start: Any) -> list[Any]:
             if part.shape and len(part.slots) == len(images):
                 order[firsts[:, None] + np.arange(counts[0])] = firsts[images][:, None] + np.arange(counts[0])
         if (order == orders[0]).all() and (images != np.arange(len(images))).any():
-            raise RulesError(
-                f"symmetries() moves {len(images)} squares, but no Bitboard or list has that many"
+            raise breach(
+                start,
+                "symmetries",
+                f"symmetries() moves {len(images)} squares, but no Bitboard or list has that many",
             )
         orders.append(order)
     return list({order.tobytes(): order for order in orders}.values())

@@ -17,8 +17,9 @@ from plywise.engine.learned import inputs as seen
 from plywise.engine.learned.inputs import Inputs
 from plywise.engine.learned.paths import Paths, word_for
 from plywise.engine.learned.records import ABSENT, BITS, LISTED, RANGE
-from plywise.game import Bitboard, Game, LimitError, RulesError, SettingError
+from plywise.game import Bitboard, Game, LimitError, SettingError
 from plywise.game.base import copy_position
+from plywise.game.breaches import breach
 from plywise.game.schema import schema_of
 from plywise.knowledge.training.exploration import Exploration, Group, is_wide
 
@@ -88,7 +89,7 @@ def survey(start: Game, seed: int, from_scratch: bool) -> Survey:
         values = [
             copy.deepcopy(seen.seen_of(position, None, view)) for position in positions for view in (0, 1)
         ]
-        for column in _columns(values):
+        for column in _columns(start, values):
             builder.add(column)
     else:
         named = {
@@ -127,13 +128,15 @@ def _sample(start: Game, rng: random.Random) -> tuple[list[Game], float]:
     return positions, len(positions) / games
 
 
-def _columns(values: list[Any]) -> list[list[Any]]:
+def _columns(start: Game, values: list[Any]) -> list[list[Any]]:
     """The parts of what the hook returned."""
     are_tuples = all(isinstance(value, tuple) and len(value) == len(values[0]) for value in values)
     columns = [list(column) for column in zip(*values, strict=True)] if are_tuples else [values]
     for column in columns:
         if flaw := _flaw(column):
-            raise RulesError(f"features() returns {flaw}: return numbers, Bitboards, or lists of them")
+            raise breach(
+                start, "features", f"features() returns {flaw}: return numbers, Bitboards, or lists of them"
+            )
     return columns
 
 
