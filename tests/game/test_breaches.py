@@ -34,6 +34,7 @@ HEAD = ["import plywise", "class Heap(plywise.Game):", " stones: int = 6", " pad
             "def play(self): pass",
             r"play\(\) is declared as play\(self\): write def play\(self, move\)",
         ),
+        ("play", "def play(self, take): return self.stones - take", r"play\(\) returned 5"),
         ("play", "def play(self, take): yield", r"play\(\) does nothing"),
         ("play", "def play(self, take): self.turn += 1", r"after play\(\), turn is 2"),
         ("is_over", "def is_over(self, player): return False", r"is_over\(\) is declared"),
@@ -65,6 +66,15 @@ def test_a_method_may_have_more_parameters_if_they_have_defaults():
             super().play(*squares)
 
     assert Verbose().after(5).notation() == "5"
+
+
+def test_a_move_name_must_be_a_string():
+    class Numbered(TicTacToe):
+        def format_move(self, move):
+            return move
+
+    with pytest.raises(RulesError, match=r"test_breaches.py, line \d+: format_move\(1\) returned 1"):
+        Numbered().parse_move("1")
 
 
 def test_an_illegal_move_of_a_built_in_game_is_shown_as_text():

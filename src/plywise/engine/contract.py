@@ -12,7 +12,7 @@ from plywise.compiler.native import float_bits
 from plywise.engine.ordering import MAX_PRIORITY, PRIORITY_AT
 from plywise.engine.worker import MAX_MOVES
 from plywise.game import CHANCE, Game, RulesError
-from plywise.game.base import copy_position, ends_naturally, iterate_moves, rule_of, start_of
+from plywise.game.base import child_of, copy_position, ends_naturally, iterate_moves, rule_of, start_of
 from plywise.game.breaches import breach, brief, move_repr, wrong_result
 from plywise.game.draws import clock_of, key_of
 from plywise.game.state import is_array
@@ -173,11 +173,8 @@ def check_play(position: Game) -> None:
     Neither would fault: to a search, all positions would be alike.
     """
     child: Any = copy_position(position)
-    if (
-        callable(over := rule_of(type(child).is_over)(child))
-        or inspect.isgenerator(over)
-        or getattr(over, "size", 1) != 1
-    ):
+    over = rule_of(type(child).is_over)(child)
+    if callable(over) or inspect.isgenerator(over) or (is_array(over) and over.size != 1):
         raise wrong_result(position, "is_over()", over, "return True or False")
     if not over:
         _check_key_and_clock(child, child.__anatomy__.hooks)
@@ -188,6 +185,10 @@ def check_play(position: Game) -> None:
                 "play",
                 "play() returned a new position: it must change the one that it is called on",
             )
+        if not isinstance(result, Game | bool | None) and all(
+            child_of(position, each) == position for each in moves_of(position)
+        ):
+            raise wrong_result(position, "play()", result, "it must change the position that it is called on")
 
 
 def contradiction(position: Game, problem: str) -> RulesError:

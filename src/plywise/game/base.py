@@ -162,14 +162,14 @@ class Game:
         is_default = type(self).format_move is Game.format_move
         names = None if is_default else names_from_the_start(self)
         return " ".join(
-            (str(move) if type(move) is PortableMove else self.format_move(move) for move in self._played)
+            (str(move) if type(move) is PortableMove else _name_of(self, move) for move in self._played)
             if names is None
             else names
         )
 
     def parse_move(self, text: str, /) -> Any:
         """The legal move that `text` names. Letter case is ignored where that leaves no doubt."""
-        named = [(self.format_move(move), move) for move in legal_moves(self)]
+        named = [(_name_of(self, move), move) for move in legal_moves(self)]
         for simplify in (str.strip, _loosely):
             found = [move for name, move in named if simplify(name) == simplify(text)]
             if found and all(move == found[0] for move in found):
@@ -392,7 +392,7 @@ def names_from_the_start(position: Game) -> list[str] | None:
         if len(found := matches(current, move, legal_moves(current))) != 1:
             return None
         [move] = found
-        names.append(current.format_move(move))
+        names.append(_name_of(current, move))
         current.play(move)
     return names if current == position else None
 
@@ -406,6 +406,13 @@ def _refuse_a_name(position: Game, move: str) -> None:
     raise IllegalMoveError(
         f"{move!r} is the name of a move, not its value: give position.parse_move({move!r})"
     )
+
+
+def _name_of(position: Game, move: Any) -> str:
+    name: object = position.format_move(move)
+    if not isinstance(name, str):
+        raise wrong_result(position, f"format_move({move!r})", name, "return a string")
+    return name
 
 
 def _loosely(text: str) -> str:
