@@ -1,7 +1,9 @@
 """Stored keys are the same compiled and interpreted, and in every release."""
 
 import enum
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 import pytest
@@ -193,3 +195,35 @@ def test_the_sample_table_of_a_dict_was_built_interpreted_and_answers_compiled()
     )
     (_, utility, length), _ = minimax(position, by_length=True)
     assert (result.value, result.ends_in, result.compiled) == (utility, abs(length), True)
+
+
+@dataclass(frozen=True)
+class Heap:
+    size: int
+
+    @cached_property
+    def takes(self):
+        return [take for take in (1, 2) if take <= self.size]
+
+
+class Caching(Game):
+    heap: Heap = Heap(5)
+
+    def moves(self):
+        return self.heap.takes
+
+    def play(self, take):
+        self.heap, self.turn = Heap(self.heap.size - take), 1 - self.turn
+
+    def is_over(self):
+        return self.heap.size == 0
+
+    def utility(self, player):
+        return -1 if player == self.turn else 1
+
+
+@pytest.mark.parametrize("interpreted", [False, True])
+def test_a_key_does_not_depend_on_which_cached_properties_were_read(interpreted):
+    tables = plywise.build_endgames(Caching(), interpreted=interpreted)
+    result = tables.probe(Caching(heap=Heap(3), turn=1), interpreted=interpreted)
+    assert (result.value, result.ends_in, result.compiled) == (-1, 2, not interpreted)

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from plywise.game.analysis.authorship import is_written_in_python
+from plywise.game.analysis.effects import is_frozen
 from plywise.game.analysis.parts import Kind, bound_by, enclosed_by, items_of, kind_in, rank_of
 from plywise.game.foreign_state import pickled
 from plywise.game.graph import state_names
@@ -241,7 +242,15 @@ class Freezer:
         extras = {name: part for name, part in attributes_of(value).items() if name not in declared}
         if not self._is_stored or self._position is None:
             return {} if self._is_stored else extras
-        return {name: part for name, part in extras.items() if self._schema.may_change_attribute(value, name)}
+        names = extras.keys() - derived_in(type(value))
+        return {name: extras[name] for name in names if self._schema.may_change_attribute(value, name)}
+
+
+def derived_in(cls: type) -> tuple[str, ...]:
+    """The cached properties of a frozen dataclass. Its fields decide them, whether or not they were read."""
+    members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
+    cached = [name for name, member in members.items() if isinstance(member, functools.cached_property)]
+    return tuple(cached) if is_frozen(cls) else ()
 
 
 def _bag(members: Iterable[Hashable]) -> frozenset[Any]:

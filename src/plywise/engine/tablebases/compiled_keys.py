@@ -42,7 +42,7 @@ from plywise.engine.tablebases.keys import (
 from plywise.game import Bitboard
 from plywise.game.analysis.kinship import needs_its_name
 from plywise.game.analysis.parts import Kind, kind_in
-from plywise.game.freezing import DEEPEST
+from plywise.game.freezing import DEEPEST, derived_in
 
 SET_DEPTH = 2
 """`Freezer` tells the members of a set apart by so many levels of objects."""
@@ -146,7 +146,7 @@ def _of_unordered(codes: list[Bitboard]) -> Bitboard:
 
 def _of_instance(instance: Any, met: Any, depth: int) -> Bitboard:
     codes: list[Bitboard] = []
-    names = fold_held(_with_attribute, instance, Bitboard(0), "", codes, met, depth)
+    names = fold_held(_with_attribute, instance, Bitboard(0), "", instance, codes, met, depth)
     declared = of_class(_fields_of, instance)
     if not of_class(_is_plain, instance) or (declared is not None and names != declared):
         raise Limit("endgame tables meet an instance whose key is not that of its attributes")
@@ -155,7 +155,11 @@ def _of_instance(instance: Any, met: Any, depth: int) -> Bitboard:
     return _pair(mixed(of_class(_name_of, instance)), code) if is_named else code
 
 
-def _with_attribute(value: Any, name: str, names: Bitboard, codes: Any, met: Any, depth: int) -> Bitboard:
+def _with_attribute(
+    value: Any, name: str, names: Bitboard, instance: Any, codes: Any, met: Any, depth: int
+) -> Bitboard:
+    if name in of_class(derived_in, instance):
+        return names
     codes.append(_pair(_of_text(name), _code(value, met, depth)))
     return names + word_of(name)
 
