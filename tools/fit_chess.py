@@ -10,8 +10,8 @@ import numpy as np
 import torch
 import typer
 
-from plywise.engine.learned.belonging import heading_for
 from plywise.game.array_files import load_arrays
+from plywise.game.stored_files import heading
 from plywise.games.chess import Chess, evaluation, terms, weights
 from plywise.knowledge.training.base_model import base_for
 from plywise.knowledge.training.progress import SAMPLES_FORMAT
@@ -77,11 +77,8 @@ def write(table: np.ndarray) -> None:
 
 def main(model: Path) -> None:
     """MODEL is the output of `plywise train chess`, with its checkpoint beside it."""
-    heading, files = (
-        heading_for(*SAMPLES_FORMAT, Chess()),
-        sorted(Path(f"{model}.checkpoint").glob("samples-*")),
-    )
-    write(fitted(Samples.joined(Samples(**load_arrays(file, heading)[1]) for file in files), model))
+    expected, files = heading(*SAMPLES_FORMAT), sorted(Path(f"{model}.checkpoint").glob("samples-*"))
+    write(fitted(Samples.joined(Samples(**load_arrays(file, expected)[1]) for file in files), model))
 
 
 if __name__ == "__main__":

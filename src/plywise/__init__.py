@@ -33,10 +33,10 @@ if TYPE_CHECKING:
     from plywise.engine.books import Book, BookMove
     from plywise.engine.hidden.strategy import Strategy
     from plywise.engine.learned.model import Model
+    from plywise.engine.tablebases.building import build_endgames
     from plywise.engine.tablebases.endgames import Endgames
     from plywise.engine.tablebases.table import EndgameTable
     from plywise.knowledge.books import build_book
-    from plywise.knowledge.endgame_building import build_endgames
     from plywise.knowledge.training.interface import train
     from plywise.knowledge.training.progress import Generation
     from plywise.textbook import Trace, explain
@@ -97,7 +97,7 @@ _ON_USE = {
     "engine.tablebases.endgames": ("Endgames",),
     "engine.tablebases.table": ("EndgameTable",),
     "knowledge.books": ("build_book",),
-    "knowledge.endgame_building": ("build_endgames",),
+    "engine.tablebases.building": ("build_endgames",),
     "knowledge.training.interface": ("train",),
     "knowledge.training.progress": ("Generation",),
     "textbook": ("Trace", "explain"),

@@ -10,9 +10,12 @@ import pytest
 from support import ROOT, Kalah
 
 import plywise
+from plywise.engine.admission import provenance_of
 from plywise.engine.books import Book
+from plywise.engine.books.files import FORMAT
 from plywise.engine.books.keys import key_of
 from plywise.game.array_files import load_arrays, save_arrays
+from plywise.game.stored_files import heading
 from plywise.games import ConnectFour, TicTacToe
 from plywise.knowledge.books import build_book
 
@@ -29,8 +32,9 @@ def test_the_sample_opens_under_its_own_keys(tmp_path):
     assert len(book) == 5
     assert listed(book, ConnectFour.parse("6")) == [(4, 100, 0), (3, 1, -4), (5, 1, -4)]
     book.save(tmp_path / "copy.book")
-    before, after = (load_arrays(path, book._heading) for path in (SAMPLE, tmp_path / "copy.book"))
-    assert before[0] == after[0] and all((before[1][name] == after[1][name]).all() for name in before[1])
+    before, after = (load_arrays(path, heading(*FORMAT)) for path in (SAMPLE, tmp_path / "copy.book"))
+    assert before[0].items() <= after[0].items()
+    assert all((before[1][name] == after[1][name]).all() for name in before[1])
 
 
 def test_a_book_outlives_another_way_of_keeping_the_state():
@@ -82,7 +86,9 @@ def test_a_damaged_file_is_refused(tmp_path):
 def test_a_page_that_makes_no_sense_is_refused(tmp_path, page):
     one = np.ones(1, np.uint64)
     arrays = {"keys": one, "children": one, "pages": np.frombuffer(f"[{page}]".encode(), np.uint8)}
-    save_arrays(tmp_path / "odd.book", Book(ConnectFour())._heading | {"recipe": {}}, arrays)
+    save_arrays(
+        tmp_path / "odd.book", heading(*FORMAT) | provenance_of(ConnectFour()) | {"recipe": {}}, arrays
+    )
     with pytest.raises(plywise.PlywiseError, match=r"odd\.book"):
         Book.load(tmp_path / "odd.book", ConnectFour())
 

@@ -9,6 +9,7 @@ from support import EXAMPLES, ROOT, Nim, write_module
 import plywise
 from plywise import Endgames, NotationError, RulesError, SettingError
 from plywise.engine.tablebases import files
+from plywise.game import stored_files
 from plywise.game.array_files import load_arrays, save_arrays
 from plywise.games import Checkers, Chess
 
@@ -62,7 +63,7 @@ def test_a_file_that_is_cut_short_is_refused(tmp_path, kept):
 
 @pytest.mark.parametrize("name", ["entries 0", "keys 0", "outcomes 0"])
 def test_arrays_that_make_no_sense_are_refused(tmp_path, name):
-    heading, arrays = load_arrays(BY_KEY, files.heading_for(Nim()))
+    heading, arrays = load_arrays(BY_KEY, stored_files.heading(files.KIND, files.VERSION))
     save_arrays(tmp_path / "odd", heading, arrays | {name: arrays[name][::-1] + 100})
     with pytest.raises(NotationError, match="odd is damaged"):
         Endgames.load(tmp_path / "odd", Nim())

@@ -214,7 +214,7 @@ def test_the_sample_file_is_played_and_survives_a_copy(tmp_path):
     assert strategy.value == pytest.approx(-1 / 18, abs=1e-6)
     assert plywise.search(Kuhn.parse("J K bet"), strategy=SAMPLE).move == "call"
     strategy.save(tmp_path / "copy")
-    assert (tmp_path / "copy").read_text() == SAMPLE.read_text()
+    assert Strategy.load(tmp_path / "copy", Kuhn())._listed() == strategy._listed()
     (tmp_path / "windows").write_text(SAMPLE.read_text().replace("\n", "\r\n\r\n"), encoding="utf-16")
     assert len(Strategy.load(tmp_path / "windows", Kuhn())) == 12
     assert len(pickle.loads(pickle.dumps(plywise.solve(Kuhn()).strategy))) == 12

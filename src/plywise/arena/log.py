@@ -9,13 +9,16 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from plywise.arena import verification
 from plywise.arena.plan import LARGEST_UTILITY, REASONS, Outcome, Plan
+from plywise.engine.admission import admit, provenance_in, provenance_of, with_behaviour
 from plywise.game import NotationError, SettingError
 from plywise.game.outputs import check_writable
 from plywise.game.stored_files import FilePath, heading, read_heading
 from plywise.game.text_files import decode
 
 FORMAT = "match log", 1
+PLAYER_CODE = "player_code"
 KEYS = ("number", "score", "reason", "detail", "moves")
 
 
@@ -24,12 +27,16 @@ class Log:
 
     def __init__(self, path: FilePath, plan: Plan) -> None:
         check_writable(path)
-        self._path, self._heading = path, heading(*FORMAT, plan.start)
+        self._path, self._match = path, plan
+        self._heading = heading(*FORMAT) | with_behaviour(provenance_of(plan.start), plan.start)
+        self._heading[PLAYER_CODE] = verification.players_code(plan)
         self._plan = json.loads(json.dumps(plan.description, default=str))
         self._players = plan.start.players
         self._is_new = not Path(path).exists()
         self._file = Path(path).open("a+b", buffering=0)  # noqa: SIM115
         self._has_plan = False
+        self._unrecorded: dict[str, Any] = {}
+        """The players' code, if the log has no word of it. The next game's line then takes it."""
         self.outcomes: dict[int, Outcome] = {}
         try:
             self._lock()
@@ -41,9 +48,9 @@ class Log:
     def add(self, outcome: Outcome) -> None:
         """Append a game. The plan goes in with the first, so a match that never began leaves no log."""
         lines = [] if self._has_plan else [self._heading | self._plan]
-        lines.append(dataclasses.asdict(outcome))
+        lines.append(dataclasses.asdict(outcome) | self._unrecorded)
         self._append("".join(json.dumps(line) + "\n" for line in lines).encode())
-        self._has_plan = True
+        self._has_plan, self._unrecorded = True, {}
 
     def close(self) -> None:
         """Let another match have the file."""
@@ -75,17 +82,27 @@ class Log:
             (at, line) for at, line in enumerate(whole if is_torn else [*whole, last], 1) if line.strip()
         ]
         self._has_plan = bool(lines)
-        if lines:
-            self._check_plan(read_heading(self._path, lines[0][1], self._heading))
+        found = read_heading(self._path, lines[0][1], self._heading) if lines else None
+        if found:
+            admit(provenance_in(found), self._match.start, f"{self._path} is")
+            self._check_plan(found)
         for at, line in lines[1:]:
             outcome = self._outcome(at, line)
             self.outcomes.setdefault(outcome.number, outcome)
+        if found:
+            self._verify(found, [line for _, line in lines])
         if b"\0" in data[:4]:
             raise NotationError(f"{self._path} has been saved as UTF-16 or UTF-32: save it as UTF-8")
         if is_torn:
             self._file.truncate(max(data.rfind(b"\n"), data.rfind(b"\r")) + 1)
         elif last:
             self._append(b"\n")
+
+    def _verify(self, found: dict[str, Any], lines: list[str]) -> None:
+        recorded = next((each for each in map(json.loads, lines) if PLAYER_CODE in each), {})
+        if not recorded:
+            self._unrecorded = {PLAYER_CODE: self._heading[PLAYER_CODE]}
+        verification.verify(self._path, found, recorded.get(PLAYER_CODE, []), self._match, self.outcomes)
 
     def _check_plan(self, found: dict[str, Any]) -> None:
         for name, ours in self._plan.items():

@@ -68,12 +68,7 @@ class Referee:
             utilities = [valuation_of(position).even] * position.players
         if all(abs(utility) < LARGEST_UTILITY for utility in utilities):
             self._utilities = [utility if type(utility) is int else float(utility) for utility in utilities]
-        if len(set(self._seating)) == 1:  # It is compared with the other game of its pair.
-            return 0.5, "rules"
-        own, other = (
-            max(itertools.compress(utilities, (at == each for at in self._seating))) for each in (0, 1)
-        )
-        return 0.5 if own == other else float(own > other), "rules"
+        return score_of(utilities, self._seating), "rules"
 
     def _ask(self) -> Any:
         player = self._asked = int(self._position.turn)
@@ -98,3 +93,11 @@ class Referee:
         name = str(self._position.format_move(move := own_move(self._position, move)))
         self._plies.append(Ply(int(self._position.turn), name, name == PASS and self._must_pass()))
         self._position.play(move)
+
+
+def score_of(utilities: Sequence[float], seating: Sequence[int]) -> float:
+    """The first entrant's, in a game that was played to its end."""
+    if len(set(seating)) == 1:  # It is compared with the other game of its pair.
+        return 0.5
+    own, other = (max(itertools.compress(utilities, (at == each for at in seating))) for each in (0, 1))
+    return 0.5 if own == other else float(own > other)

@@ -38,6 +38,11 @@ def games_at_once(plan: Plan) -> int:
     return searches_at_once(threads, is_timed, memory_share(tables, threads))
 
 
+def is_repeatable(entrant: Entrant) -> bool:
+    """Whether it plays the same games in every run of a match."""
+    return not entrant.command and not _is_timed(entrant) and _threads(entrant) == 1
+
+
 def _threads(entrant: Entrant) -> int:
     given = {name.casefold(): value for name, value in (entrant.settings | entrant.options).items()}
     threads = str(given.get("threads", 1))

@@ -249,14 +249,18 @@ class Walk:
         else:
             self.visit(list(items))
 
+    def visit_code(self, function: types.FunctionType) -> None:
+        """A function's own instructions, and where they are, since faults name the line."""
+        self.hash.update(_code_digest(function.__code__, function.__code__.co_filename)[0])
+
     def _visit_function(self, function: types.FunctionType) -> None:
         self.note(function.__qualname__)
         code = function.__code__
         if not is_fixed(str(function.__globals__.get("__name__")), code.co_filename):
-            digest, names = _code_digest(code, code.co_filename)
-            self.hash.update(digest)
+            self.visit_code(function)
+            names = _code_digest(code, code.co_filename)[1]
             self.names.update(names)
-            read = names if "globals" in names else sorted(_globals_read_by(code))
+            read = names if "globals" in names else sorted(globals_read_by(code))
             self.globals.setdefault(id(function.__globals__), (function.__globals__, set()))[1].update(read)
             self.witness.watch(lambda: (function.__code__, function.__defaults__, function.__kwdefaults__))
             for name in read:
@@ -348,7 +352,7 @@ def _code_digest(code: types.CodeType, filename: str) -> tuple[bytes, list[str]]
 
 
 @functools.lru_cache(maxsize=4096)
-def _globals_read_by(code: types.CodeType) -> frozenset[str]:
+def globals_read_by(code: types.CodeType) -> frozenset[str]:
     """Not all of `co_names`: a script's variable `score` has nothing to do with the rules' `self.score`.
 
     `dis` would take longer than all the rest of the walk.
@@ -357,7 +361,7 @@ def _globals_read_by(code: types.CodeType) -> frozenset[str]:
     if len(names) <= SHORT_NAMES and opcode.opmap["LOAD_NAME"] not in operations:
         steps = zip(operations, code.co_code[1::2], strict=True)
         names = tuple(names[argument >> 1] for operation, argument in steps if operation == LOAD_GLOBAL)
-    inner = (_globals_read_by(each) for each in code.co_consts if isinstance(each, types.CodeType))
+    inner = (globals_read_by(each) for each in code.co_consts if isinstance(each, types.CodeType))
     return frozenset(filter(str.isidentifier, names)).union(*inner)
 
 

@@ -132,7 +132,12 @@ class Engine:
         _warn_of_unused(bool(exact), lines, known is not None, bool(tables))
         report = None if on_depth is None else lambda result: on_depth(answering.answer(result))
         with self._exclusively(limits, () if exact else tables), answering.blaming_the_unseen():
-            if known and not exact and lines == 1 and (result := consult(known, position, seed, moves)):
+            if (
+                known
+                and not exact
+                and lines == 1
+                and (result := consult(known, position, seed, moves, limits.time))
+            ):
                 return answering.answer(dataclasses.replace(result, algorithm=chosen))
             question = Question(position, selectivity, bool(exact), moves, lines, report)
             question = dataclasses.replace(
@@ -172,7 +177,7 @@ class Engine:
         for name in options.keys() - methods.options_of(algorithm):
             raise TypeError(f"there is no option named {name!r} for solving {type(position).__name__}")
         with self._exclusively(Limits(time, None, nodes), self._tables(position, endgames, algorithm)):
-            if (known := _book(position, book)) and (proven := proof(known, position)):
+            if (known := _book(position, book)) and (proven := proof(known, position, time)):
                 return answering.answer(proven)
             question = Question(position, algorithm=algorithm, options=options)
             with answering.blaming_the_unseen():

@@ -31,7 +31,7 @@ def save_arrays(path: FilePath, heading: Mapping[str, Any], arrays: Arrays, effo
 
 
 def load_arrays(path: FilePath, expected: dict[str, Any]) -> tuple[dict[str, Any], Arrays]:
-    """The heading and the read-only arrays of a file that has the format and the game of `expected`."""
+    """The heading and the read-only arrays of a file that has the format of `expected`."""
     line, end, packed = read_bytes(path).partition(b"\n")
     found = read_heading(path, line.decode(errors="replace"), expected)
     try:

@@ -1,14 +1,18 @@
 """Tells games apart by how they behave, so that a stored file outlives an edit that keeps the rules."""
 
+import contextlib
 import hashlib
 import json
 import random
 from collections.abc import Iterator
 from typing import Any
 
-from plywise.game.base import Game, copy_position, legal_moves, start_of
+from plywise.game.base import CHANCE, Game, copy_position, legal_moves, start_of
+from plywise.game.views import observation_text
 
 PLAYOUTS, LONGEST_PLAYOUT = 4, 150
+MOST_PLAYOUTS, MOST_MOVES = 200, 20_000
+"""The longer sample plays each game to its end, and stops once it has met so many legal moves in all."""
 
 
 def identity(position: Game) -> str:
@@ -29,14 +33,48 @@ def behaviour(start: Game) -> str:
     return digest(facts)
 
 
+def sampled_behaviour(position: Game) -> dict[str, str]:
+    """Hashes of the game's play, its evaluation and its features, along many more playouts."""
+    facts: dict[str, list[Any]] = {"play": [], "evaluation": [], "features": []}
+    hooks, left = position.__anatomy__.hooks, MOST_MOVES
+    current: Any
+    with contextlib.suppress(Exception):  # Rules may fail where no search goes. The sample then ends there.
+        for current, names in _playouts(start_of(position), MOST_MOVES, MOST_PLAYOUTS):
+            facts["play"].append(_facts_of(current, names))
+            if names and current.turn != CHANCE:
+                with contextlib.suppress(Exception):
+                    facts["evaluation"].append(_rounded(current.evaluate(current.turn)))
+                with contextlib.suppress(Exception):
+                    words = current.features(current.turn) if "features" in hooks else ()
+                    facts["features"].append(list(map(_rounded, words)))
+            if (left := left - len(names)) < 0:
+                break
+    return {aspect: digest(each) for aspect, each in facts.items()}
+
+
+def _facts_of(position: Any, names: list[str]) -> Any:
+    if not names:
+        return [_rounded(position.utility(player)) for player in range(position.players)]
+    if position.turn == CHANCE:
+        odds = {str(position.format_move(move)): position.probability(move) for move in legal_moves(position)}
+        return [[name, _rounded(odds[name])] for name in names]
+    seen = observation_text(position, position.turn) if "observation" in position.__anatomy__.hooks else ""
+    return [int(position.turn), names, seen]
+
+
+def _rounded(number: Any) -> str:
+    """Another order of the same sum may change a float's last digits."""
+    return f"{number + 0.0:.9g}" if number % 1 else str(int(number))
+
+
 def seeded_positions(start: Game, plies: int) -> Iterator[Game]:
     """The unfinished positions of those playouts. Each changes when the next is asked for."""
     return (position for position, names in _playouts(start, plies) if names)
 
 
-def _playouts(start: Game, plies: int) -> Iterator[tuple[Game, list[str]]]:
+def _playouts(start: Game, plies: int, count: int = PLAYOUTS) -> Iterator[tuple[Game, list[str]]]:
     """Each position with the names of its moves, of which a finished game has none."""
-    for seed in range(PLAYOUTS):
+    for seed in range(count):
         rng, position = random.Random(seed), copy_position(start)
         for _ in range(plies):
             if position.is_over():

@@ -51,14 +51,23 @@ class ProbCut:
 
     def save(self, path: FilePath, position: Game) -> None:
         """Write a JSON file that names the game of `position`."""
-        contents = heading(*PROBCUT_FORMAT, position)
+        from plywise.engine.admission import provenance_of, with_behaviour
+
+        contents = heading(*PROBCUT_FORMAT) | with_behaviour(provenance_of(position), position)
         contents |= {"confidence": self.confidence, "fits": [fit._asdict() for fit in self.fits]}
         write_atomically(path, json.dumps(contents, indent=2) + "\n")
 
     @classmethod
     def load(cls, path: FilePath, position: Game) -> "ProbCut":
         """Read what `save` wrote. A file for another game than that of `position` is refused."""
-        contents = read_heading(path, read_text(path), heading(*PROBCUT_FORMAT, position))
+        from plywise.engine.admission import admit, behaves_alike, provenance_in
+
+        contents = read_heading(path, read_text(path), heading(*PROBCUT_FORMAT))
+        admit(provenance_in(contents), position, f"{path} is")
+        if not behaves_alike(provenance_in(contents), position, "evaluation"):
+            raise SettingError(
+                f"{path} was fitted to another evaluation of {contents.get('game')}: fit it again"
+            )
         try:
             return cls(tuple(DepthFit(**fit) for fit in contents["fits"]), contents["confidence"])
         except SettingError as error:

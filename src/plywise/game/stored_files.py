@@ -1,24 +1,17 @@
-"""What the files that Plywise stores have in common: a format, a version and a game."""
+"""What the files that Plywise stores have in common: a format and a version."""
 
 import json
 import os
 from typing import Any
 
-from plywise.game.base import Game
-from plywise.game.errors import NotationError, SettingError
-from plywise.game.identity import identity
+from plywise.game.errors import NotationError
 
 FilePath = str | os.PathLike[str]
 
 
-def heading(kind: str, version: int, position: Game) -> dict[str, Any]:
-    """The keys that every stored file starts with."""
-    return named_heading(kind, version, type(position).__name__, identity(position))
-
-
-def named_heading(kind: str, version: int, game: str, its_identity: str) -> dict[str, Any]:
-    """`heading`, for a game whose identity is known."""
-    return {"format": f"plywise {kind}", "version": version, "game": game, "identity": its_identity}
+def heading(kind: str, version: int) -> dict[str, Any]:
+    """The keys that every stored file starts with. `engine/admission.py` has those that name its game."""
+    return {"format": f"plywise {kind}", "version": version}
 
 
 def stamp_of(path: FilePath) -> tuple[int, ...] | None:
@@ -31,7 +24,7 @@ def stamp_of(path: FilePath) -> tuple[int, ...] | None:
 
 
 def read_heading(path: FilePath, text: str, expected: dict[str, Any]) -> dict[str, Any]:
-    """The JSON object in `text`, once it is clear that it has the format and the game of `expected`."""
+    """The JSON object in `text`, once it is clear that it has the format of `expected`."""
     try:
         found = json.loads(text)
     except (ValueError, RecursionError):
@@ -45,8 +38,4 @@ def read_heading(path: FilePath, text: str, expected: dict[str, Any]) -> dict[st
             f"version {found.get('version')!r} of its format, and this Plywise reads {expected['version']}"
         )
         raise NotationError(f"{path} has {versions}")
-    if found.get("identity") != expected["identity"]:
-        if found.get("game") != expected["game"]:
-            raise SettingError(f"{path} is for {found.get('game')}, not {expected['game']}")
-        raise SettingError(f"{path} is for {expected['game']} with other rules or settings")
     return found

@@ -53,7 +53,7 @@ def build(
 
     The file also gets the tables that this one depends on.
     """
-    from plywise.knowledge.endgame_building import Builder
+    from plywise.engine.tablebases.building import Builder
 
     if material is not None and (position is not None or moves is not None):
         raise SettingError("give a material or a position, not both")

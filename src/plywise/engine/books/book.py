@@ -1,6 +1,7 @@
 """`Book`: the moves that are known for positions."""
 
 import collections
+import dataclasses
 import hashlib
 import os
 import random
@@ -9,7 +10,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from plywise.engine import contract
-from plywise.engine.books import files
+from plywise.engine.admission import Provenance, admit, provenance_of, with_behaviour
+from plywise.engine.books import files, verification
 from plywise.engine.books.keys import key_of
 from plywise.engine.books.pages import Page, Pages, Walker
 from plywise.engine.identities import rules_key
@@ -19,7 +21,7 @@ from plywise.game.book_format import BookFormat, BookTable
 from plywise.game.breaches import breach
 from plywise.game.move_lists import Named
 from plywise.game.outputs import write_atomically
-from plywise.game.stored_files import FilePath, heading
+from plywise.game.stored_files import FilePath
 from plywise.game.text_files import read_bytes
 
 
@@ -46,19 +48,27 @@ class Book:
     def __init__(self, position: Game) -> None:
         contract.check_position(position)
         self._sample = copy_position(position)
-        self._heading = heading(*files.FORMAT, position)
+        self._provenance = provenance_of(position)
+        self._read_from: Provenance = {}
+        """The provenance of its file."""
         self._recipe: dict[str, Any] = {}
         self._pages: Pages = {}
         self._table: BookTable = {}
         """What was read in the game's own format, which has only hashes of its positions."""
-        self._known_games = [rules_key(position)]
+        self._doubted: set[int] = set()
+        """The keys of the pages whose proofs have yet to be verified."""
+        self._doubts = {rules_key(position): self._doubted}
+        """The same for each game that the book has been admitted to."""
+        self._too_hard: dict[int, float] = {}
+        """The seconds that were not enough to verify a page."""
 
     @classmethod
     def load(cls, path: FilePath, position: Game) -> Self:
         """Read a book for the game of `position`, in Plywise's format or in the game's own."""
         book, data = cls(position), read_bytes(path)
         if (own_format := book._format) is None or (data and files.OPENING.startswith(data[:9])):
-            book._recipe, book._pages = files.load(path, book._heading, Walker(position))
+            book._read_from, book._recipe, book._pages, doubted = files.load(path, data, Walker(position))
+            book._doubted |= doubted
             return book
         try:
             book._table = own_format.read(data)
@@ -69,18 +79,14 @@ class Book:
     def save(self, path: FilePath) -> None:
         """Write atomically: in the game's own format if `path` has its suffix, and otherwise in Plywise's."""
         if (own_format := self._format_for(path)) is None:
-            files.save(path, self._heading, self._recipe, self._pages)
+            provenance = with_behaviour(self._provenance, self._sample)
+            files.save(path, provenance, self._recipe, self._pages, self._doubted)
         else:
             write_atomically(path, own_format.write(self._table | self._pages_as_table(own_format)))
 
     def moves(self, position: Game) -> list[BookMove]:
         """The book's moves in `position`, heaviest first. Moves that mirror each other share their weight."""
-        self._check_game(position)
-        if position.is_over():
-            return []
-        page = self._pages.get(key_of(position))
-        found = self._in_table(position) if page is None else _on_page(position, page)
-        return sorted(found, key=lambda each: (-each.weight, str(position.format_move(each.move))))
+        return self._moves(position, verification.SECONDS)
 
     def choose(self, position: Game, seed: int = 0) -> BookMove | None:
         """One of `moves`, by weight, or None. The same position and seed always give the same move."""
@@ -91,7 +97,7 @@ class Book:
         return (copy_position(each) for each, _ in Walker(self._sample).positions(self._pages.values()))
 
     def __contains__(self, position: Game) -> bool:
-        return bool(self.moves(position))
+        return bool(self._moves(position, 0))
 
     def __len__(self) -> int:
         """The number of positions. Mirror images count once."""
@@ -103,7 +109,7 @@ class Book:
         return bool(self._pages or self._table)
 
     def __repr__(self) -> str:
-        return f"<Book of {len(self):,} positions of {self._heading['game']}>"
+        return f"<Book of {len(self):,} positions of {self._provenance['game']}>"
 
     @property
     def _format(self) -> BookFormat | None:
@@ -162,14 +168,28 @@ class Book:
         contents = repr((sorted(self._pages.items()), sorted(self._table.items())))
         return hashlib.blake2b(contents.encode(), digest_size=8).hexdigest()
 
-    def _check_game(self, position: Game) -> None:
+    def _moves(self, position: Game, seconds: float) -> list[BookMove]:
+        """`moves`, spending at most about `seconds` on a proof that is in doubt."""
+        doubted = self._doubted_in(position)
+        if position.is_over():
+            return []
+        page = self._pages.get(key := key_of(position))
+        found = self._in_table(position) if page is None else _on_page(position, page)
+        if key in doubted and any(each.proven for each in found) and seconds > self._too_hard.get(key, 0):
+            if verification.is_proven_again(position, found, seconds / 2):
+                doubted.discard(key)
+            else:
+                self._too_hard[key] = seconds
+        if key in doubted:
+            found = [dataclasses.replace(each, proven=False, ends_in=None) for each in found]
+        return sorted(found, key=lambda each: (-each.weight, str(position.format_move(each.move))))
+
+    def _doubted_in(self, position: Game) -> set[int]:
         contract.check_position(position)
-        if rules_key(position) not in self._known_games:
-            theirs, ours = heading(*files.FORMAT, position), self._heading
-            if theirs["identity"] != ours["identity"]:
-                other = " with other rules or settings" if theirs["game"] == ours["game"] else ""
-                raise SettingError(f"the book is for {ours['game']}{other or ', not ' + theirs['game']}")
-            self._known_games.append(rules_key(position))
+        if (rules := rules_key(position)) not in self._doubts:
+            has_same_rules = admit(self._provenance, position, "the book is")
+            self._doubts[rules] = self._doubted if has_same_rules else files.proven_keys(self._pages)
+        return self._doubts[rules]
 
 
 def chosen_from(moves: list[BookMove], position: Game, seed: int) -> BookMove | None:

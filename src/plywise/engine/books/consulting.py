@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection
 from typing import Any
 
+from plywise.engine.books import verification
 from plywise.engine.books.book import Book, BookMove, chosen_from
 from plywise.engine.identities import rules_key
 from plywise.engine.recent_files import Recent
@@ -39,19 +40,26 @@ def own_book(position: Any) -> FilePath:
     return path
 
 
-def consult(book: Book, position: Game, seed: int, allowed: Collection[Any] | None = None) -> Result | None:
+def consult(
+    book: Book, position: Game, seed: int, allowed: Collection[Any] | None, time: float | None
+) -> Result | None:
     """The result for one of the book's moves that is `allowed`, or None if there is none."""
-    known = book.moves(position)
+    known = book._moves(position, _seconds_within(time))
     chosen = chosen_from([each for each in known if allowed is None or each.move in allowed], position, seed)
     return None if chosen is None else _result(position, chosen, known)
 
 
-def proof(book: Book, position: Game) -> Result | None:
+def proof(book: Book, position: Game, time: float | None) -> Result | None:
     """The result for the book's best move, if the solver proved it."""
-    known = book.moves(position)
+    known = book._moves(position, _seconds_within(time))
     if not known or not known[0].proven:
         return None
     return _result(position, max(known, key=lambda each: each.value), known)
+
+
+def _seconds_within(time: float | None) -> float:
+    """The share of a search's time that may go on verifying a proof."""
+    return verification.SECONDS if time is None else min(verification.SECONDS, time / 2)
 
 
 def _result(position: Game, chosen: BookMove, known: list[BookMove]) -> Result:

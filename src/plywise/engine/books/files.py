@@ -1,11 +1,13 @@
 """Plywise's own format of a book. `docs/books.md` describes it."""
 
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
+from plywise.engine.admission import Provenance, admit, provenance_in
 from plywise.engine.books.pages import Entry, Page, Pages, Path, Walker
+from plywise.engine.books.verification import as_shipped
 from plywise.game import NotationError, SettingError
-from plywise.game.stored_files import FilePath
+from plywise.game.stored_files import FilePath, heading
 
 FORMAT = "book", 1
 OPENING = b'{"format"'
@@ -13,7 +15,19 @@ OPENING = b'{"format"'
 SAMPLES = 12
 
 
-def save(path: FilePath, heading: dict[str, Any], recipe: dict[str, Any], pages: Pages) -> None:
+class Contents(NamedTuple):
+    """What a file holds."""
+
+    provenance: Provenance
+    recipe: dict[str, Any]
+    pages: Pages
+    doubted: set[int]
+    """The keys of the proven pages whose proofs may have been made under other rules."""
+
+
+def save(
+    path: FilePath, provenance: Provenance, recipe: dict[str, Any], pages: Pages, doubted: set[int]
+) -> None:
     """Write atomically. The same pages always give the same bytes."""
     import numpy as np  # It is slow to import, and most searches have no book.
 
@@ -27,24 +41,37 @@ def save(path: FilePath, heading: dict[str, Any], recipe: dict[str, Any], pages:
         "children": np.array([each.child for _, page in ordered for each in page.entries], np.uint64),
         "pages": np.frombuffer(text, np.uint8),
     }
-    save_arrays(path, heading | {"positions": len(pages), "recipe": recipe}, arrays)
+    if doubted:
+        arrays["doubted"] = np.array(sorted(doubted), np.uint64)
+    save_arrays(path, heading(*FORMAT) | provenance | {"positions": len(pages), "recipe": recipe}, arrays)
 
 
-def load(path: FilePath, heading: dict[str, Any], walker: Walker) -> tuple[dict[str, Any], Pages]:
-    """The recipe and the pages. If the game now keeps its state in another way, they get new keys."""
+def load(path: FilePath, data: bytes, walker: Walker) -> Contents:
+    """`data` are the file's bytes. If the game now keeps its state in another way, the pages get new keys."""
     from plywise.game.array_files import load_arrays
 
-    found, arrays = load_arrays(path, heading)
+    found, arrays = load_arrays(path, heading(*FORMAT))
+    provenance = as_shipped(provenance_in(found), data, walker.sample)
+    has_same_rules = admit(provenance, walker.sample, f"{path} is")
     try:
         recipe, children = dict(found["recipe"]), iter(arrays["children"].tolist())
         rows = zip(arrays["keys"].tolist(), json.loads(arrays["pages"].tobytes()), strict=True)
         pages = {key: _page(children, *row) for key, row in rows}
+        doubted = set(arrays["doubted"].tolist() if "doubted" in arrays else ())
     except (KeyError, TypeError, ValueError, StopIteration, RecursionError):
         raise NotationError(f"{path} is cut short or damaged") from None
     try:
-        return recipe, _with_current_keys(pages, walker)
+        current = _with_current_keys(pages, walker)
     except NotationError as error:
-        raise SettingError(f"{path} is for {heading['game']} with other rules or notation: {error}") from None
+        game = type(walker.sample).__name__
+        raise SettingError(f"{path} is for {game} with other rules or notation: {error}") from None
+    is_trusted = has_same_rules and (current is pages or not doubted)
+    return Contents(provenance, recipe, current, doubted if is_trusted else proven_keys(current))
+
+
+def proven_keys(pages: Pages) -> set[int]:
+    """Those of the pages that claim a proof."""
+    return {key for key, page in pages.items() if page.is_proven}
 
 
 def _row(entry: Entry) -> list[Any]:

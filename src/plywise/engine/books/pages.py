@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from plywise.engine.books.keys import key_of
+from plywise.engine.result import Result
 from plywise.game import Game
 from plywise.game.base import child_of, moves_played
 
@@ -101,3 +102,15 @@ class Walker:
 def after_name(position: Game, name: str) -> Game:
     """The position after the move that is so named."""
     return child_of(position, position.parse_move(name))
+
+
+def result_before(position: Game, move: Any, after: Result) -> Result:
+    """The result for a move, from that of the position that it leads to."""
+    is_same_player = (child_of(position, move).turn == 1) == (position.turn == 1)
+    return dataclasses.replace(
+        after,
+        move=move,
+        value=after.value if is_same_player else after._for_opponent,
+        ends_in=None if after.ends_in is None else after.ends_in + 1,
+        depth=after.depth + 1,
+    )

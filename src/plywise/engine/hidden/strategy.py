@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from plywise.engine import contract
-from plywise.engine.hidden import strategy_files
+from plywise.engine.admission import Provenance, admit, provenance_of, verdict, with_behaviour
+from plywise.engine.hidden import strategy_files, verification
 from plywise.engine.hidden.strategy_files import Choices, Entry
+from plywise.engine.identities import rules_key
 from plywise.game import CHANCE, Game, SettingError
 from plywise.game.base import start_of
 from plywise.game.stored_files import FilePath
@@ -25,19 +27,23 @@ class Strategy:
     ) -> None:
         """Use `solve` or `load`. Naming every information set is slow, so it waits until it is needed."""
         self.value, self.exploitability = value, exploitability
-        self._start = start
+        self._start, self._provenance = start, provenance_of(start)
+        self._admitted_to = {rules_key(start)}
         self._choices: Choices | Callable[[], Choices] = listed
 
     @classmethod
     def load(cls, path: FilePath, position: Game) -> Self:
         """Read what `save` wrote. A file for another game than that of `position` is refused."""
         contract.check_position(position)
-        value, exploitability, choices = strategy_files.load(path, position)
-        return cls(start_of(position), value, exploitability, lambda: choices)
+        provenance, value, exploitability, choices = strategy_files.load(path)
+        strategy = cls(start_of(position), value, exploitability, lambda: choices)
+        strategy._admit(provenance, position, f"{path} is")
+        return strategy
 
     def save(self, path: FilePath) -> None:
         """Write the strategy's file, atomically."""
-        strategy_files.save(path, self._start, self.value, self.exploitability, self._listed())
+        provenance = with_behaviour(self._provenance, self._start)
+        strategy_files.save(path, provenance, self.value, self.exploitability, self._listed())
 
     def probabilities(self, position: Game) -> dict[Any, float]:
         """For each legal move of the player to move, how often it is made."""
@@ -66,8 +72,19 @@ class Strategy:
 
     def _check_game(self, position: Game) -> None:
         contract.check_position(position)
-        if start_of(position) != self._start:
-            strategy_files.check_same_game(self._start, position)
+        if (rules := rules_key(position)) not in self._admitted_to:
+            self._admit(self._provenance, position, "the strategy is")
+            self._admitted_to.add(rules)
+
+    def _admit(self, provenance: Provenance, position: Game, subject: str) -> None:
+        if admit(provenance, position, subject):
+            return
+        facts = self.value, self.exploitability, self._listed()
+        if not verdict(lambda: verification.holds(start_of(position), *facts), position, facts):
+            raise SettingError(
+                f"{subject} for {type(position).__name__} with other rules or settings, or is damaged: "
+                "it does not have the value and the exploitability that it claims"
+            )
 
     def _entry(self, position: Game) -> Entry:
         seen = observation_text(position, position.turn)

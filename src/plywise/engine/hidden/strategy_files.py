@@ -4,9 +4,9 @@ import json
 import math
 from typing import Any, NamedTuple
 
+from plywise.engine.admission import Provenance, provenance_in
 from plywise.engine.contract import PROBABILITY_SLACK
-from plywise.game import Game, NotationError, SettingError
-from plywise.game.identity import identity
+from plywise.game import NotationError
 from plywise.game.outputs import write_atomically
 from plywise.game.stored_files import FilePath, heading, read_heading
 from plywise.game.text_files import read_text
@@ -27,18 +27,20 @@ Choices = dict[tuple[int, str], Entry]
 """By the player and the text of the observation."""
 
 
-def save(path: FilePath, start: Game, value: float, exploitability: float, choices: Choices) -> None:
+def save(
+    path: FilePath, provenance: Provenance, value: float, exploitability: float, choices: Choices
+) -> None:
     """Write atomically."""
     facts = {"value": value, "exploitability": exploitability, "sets": len(choices)}
-    lines = [heading(*FORMAT, start) | facts]
+    lines = [heading(*FORMAT) | provenance | facts]
     lines += [{"player": player, "seen": seen} | entry._asdict() for (player, seen), entry in choices.items()]
     write_atomically(path, "".join(f"{json.dumps(line)}\n" for line in lines))
 
 
-def load(path: FilePath, position: Game) -> tuple[float, float, Choices]:
-    """The value, the exploitability and the entries of a file for the game of `position`."""
+def load(path: FilePath) -> tuple[Provenance, float, float, Choices]:
+    """The provenance, the value, the exploitability and the entries of a file."""
     lines = [(number, line) for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip()]
-    facts = read_heading(path, lines[0][1] if lines else "", heading(*FORMAT, position))
+    facts = read_heading(path, lines[0][1] if lines else "", heading(*FORMAT))
     if not all(_is_number(facts.get(name)) for name in ("value", "exploitability", "sets")):
         raise NotationError(f"{path} is damaged: its heading needs a value, an exploitability and its sets")
     choices: Choices = {}
@@ -53,17 +55,7 @@ def load(path: FilePath, position: Game) -> tuple[float, float, Choices]:
     if len(choices) != facts["sets"]:
         counts = f"it has {len(choices)} information sets, and its heading says {facts['sets']}"
         raise NotationError(f"{path} is cut short or damaged: {counts}")
-    return facts["value"], facts["exploitability"], choices
-
-
-def check_same_game(own: Game, position: Game) -> None:
-    """Refuse to play a strategy for the game of `own` in another."""
-    if identity(own) != identity(position):
-        ours, theirs = type(own).__name__, type(position).__name__
-        raise SettingError(
-            f"the strategy is for {ours}"
-            + (" with other rules or settings" if ours == theirs else f", not {theirs}")
-        )
+    return provenance_in(facts), facts["value"], facts["exploitability"], choices
 
 
 def _parsed(line: str) -> tuple[tuple[int, str], Entry]:

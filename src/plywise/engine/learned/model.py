@@ -12,6 +12,7 @@ from plywise.compiler.native import WORD, address_of, float_bits
 from plywise.compiler.runtime import Memory
 from plywise.compiler.vectors import LANES, LANES_PER_WORD
 from plywise.engine import kinds
+from plywise.engine.admission import provenance_in
 from plywise.engine.learned import belonging
 from plywise.engine.learned.inputs import COUNT, END, FIRST, KIND, LEAST, SLOT_COLUMNS, Inputs
 from plywise.engine.learned.paths import Paths
@@ -19,7 +20,7 @@ from plywise.engine.learned.records import BITS, DIRECT_LANES, FULL, LISTED, MAX
 from plywise.engine.valuation import Valuation, valuation_of
 from plywise.game import Game, NotationError
 from plywise.game.array_files import Arrays, load_arrays, save_arrays
-from plywise.game.stored_files import FilePath
+from plywise.game.stored_files import FilePath, heading
 
 FORMAT = "model", 1
 KINDS = ("network", "linear")
@@ -67,7 +68,7 @@ class Model:
     @classmethod
     def load(cls, path: FilePath, position: Game) -> Self:
         """Read what `save` wrote. A file for another game than that of `position` is refused."""
-        facts, arrays = load_arrays(path, belonging.heading_for(*FORMAT, position))
+        facts, arrays = load_arrays(path, heading(*FORMAT))
         model = cls._from_contents(facts, arrays, path)
         model._check_for(position, str(path))
         return model
@@ -129,7 +130,7 @@ class Model:
             paths = Paths(names, arrays["nodes"], arrays["groups"]) if names else None
             model = cls(
                 facts["kind"],
-                belonging.Owner(facts["game"], facts["identity"], str(facts["readings"])),
+                belonging.Owner(provenance_in(facts), str(facts["readings"])),
                 Inputs(fields, arrays["slots"], arrays["levels"], bool(facts["corrects"]), sizes, paths),
                 {name: arrays[name] for name in ("rows", "start", "heads", "biases")},
                 float(facts["factor"]),

@@ -2,11 +2,10 @@
 
 import dataclasses
 from collections.abc import Hashable, Iterable, Sequence
-from pathlib import Path
-from typing import Any
 
 from plywise.compiler.fingerprint import fingerprint
 from plywise.engine import kinds, root
+from plywise.engine.admission import Provenance, admit, provenance_of
 from plywise.engine.limits import Limits
 from plywise.engine.result import Result, result_of
 from plywise.engine.running.crew import Crew
@@ -18,6 +17,7 @@ from plywise.engine.tablebases.probing import look_up_root, trace_root
 from plywise.engine.tablebases.records import ABSENT
 from plywise.engine.tablebases.sources import Source, Tables, parts_of
 from plywise.engine.tablebases.table import EndgameTable
+from plywise.engine.tablebases.verification import Doubts, Verifier
 from plywise.game import Game, SettingError
 from plywise.game.stored_files import FilePath
 
@@ -28,33 +28,36 @@ class Endgames:
     tables: Tables
     """The one that was asked for, and then those that it depends on."""
 
-    def __init__(self, tables: Iterable[EndgameTable], heading: dict[str, Any], rules: str) -> None:
+    def __init__(
+        self, tables: Iterable[EndgameTable], provenance: Provenance, rules: str, doubts: Doubts
+    ) -> None:
         distinct: dict[Hashable, EndgameTable] = {}
         for table in tables:
             material = table._contents.material
             distinct.setdefault(table if material is None else material, table)
-        self.tables, self._heading, self._verified = tuple(distinct.values()), heading, {rules}
+        self.tables, self._provenance = tuple(distinct.values()), provenance
+        self._doubts = {rules: {table: doubts[table] for table in self.tables if table in doubts}}
+        """By the fingerprint of each game that the tables have been admitted to."""
 
     @classmethod
     def load(cls, source: Source, position: Game, *, interpreted: bool = False) -> "Endgames":
         """The tables of a file, of a folder or of a list of such. `position` is any of their game's."""
         kinds.require(position, "an endgame table")
-        heading, rules = files.heading_for(position), fingerprint(position)
-
-        def tables_in(part: "Path | Endgames") -> Sequence[EndgameTable]:
-            if isinstance(part, Endgames):
-                return part._tables_for(position, rules, interpreted)
-            tables = files.read(part, heading)
-            checks.verify(tables, position, str(part), interpreted)
-            return tables
-
         if not (parts := parts_of(source)):
             raise SettingError("the list of endgame tables is empty")
-        return cls((table for part in parts for table in tables_in(part)), heading, rules)
+        rules, tables, doubts = fingerprint(position), list[EndgameTable](), Doubts()
+        for part in parts:
+            if isinstance(part, Endgames):
+                tables += part.tables
+                doubts |= part._doubts_for(position, rules, interpreted)
+            else:
+                tables += (read := files.read(part, position))
+                doubts |= _verified(read, position, str(part), interpreted)
+        return cls(tables, provenance_of(position), rules, doubts)
 
     def save(self, path: FilePath) -> None:
         """Write all the tables to one file."""
-        files.write(path, self._heading, self.tables)
+        files.write(path, self._provenance, self.tables)
 
     def probe(self, position: Game, *, interpreted: bool = False) -> Result | None:
         """What the tables say of a position, with a line of perfect play, or None if they do not have it.
@@ -66,19 +69,23 @@ class Endgames:
         return probed(tables, position, interpreted)
 
     def __repr__(self) -> str:
-        return f"<Endgames of {self._heading['game']}: {', '.join(table.name for table in self.tables)}>"
+        return f"<Endgames of {self._provenance['game']}: {', '.join(table.name for table in self.tables)}>"
 
     def _tables_for(self, position: Game, rules: str, interpreted: bool) -> Tables:
-        if rules not in self._verified:
-            built_for, heading = self._heading["game"], files.heading_for(position)
-            if heading["identity"] != self._heading["identity"]:
-                other = " with other rules or settings" if built_for == heading["game"] else ""
-                raise SettingError(
-                    f"the endgame tables are for {built_for}{other or ', not ' + heading['game']}"
-                )
-            checks.verify(self.tables, position, "an endgame table", interpreted)
-            self._verified.add(rules)
-        return self.tables
+        if not (doubts := self._doubts_for(position, rules, interpreted)):
+            return self.tables
+        return Verifier(position, "an endgame table", interpreted).trusted(self.tables, doubts)
+
+    def _doubts_for(self, position: Game, rules: str, interpreted: bool) -> Doubts:
+        if rules not in self._doubts:
+            admit(self._provenance, position, "the endgame tables are")
+            self._doubts[rules] = _verified(self.tables, position, "an endgame table", interpreted)
+        return self._doubts[rules]
+
+
+def _verified(tables: Sequence[EndgameTable], position: Game, source: str, interpreted: bool) -> Doubts:
+    checks.verify(tables, position, source, interpreted)
+    return Verifier(position, source, interpreted).doubts_about(tables)
 
 
 def probed(tables: Tables, position: Game, interpreted: bool) -> Result | None:

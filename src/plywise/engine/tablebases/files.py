@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from plywise.engine.admission import Provenance, admit, provenance_in
 from plywise.engine.retrograde import LATEST, NEVER
 from plywise.engine.tablebases.table import Contents, EndgameTable, Outcome
 from plywise.game import Game, NotationError
@@ -20,13 +21,11 @@ EFFORT = 4
 """Of compression. More takes far longer, and saves little."""
 
 
-def heading_for(position: Game) -> dict[str, Any]:
-    """The keys that a file for this game starts with."""
-    return heading(KIND, VERSION, position)
-
-
-def write(path: FilePath, start: dict[str, Any], tables: Sequence[EndgameTable]) -> None:
-    """Write atomically. `start` is from `heading_for`."""
+def write(path: FilePath, provenance: Provenance, tables: Sequence[EndgameTable]) -> None:
+    """Write atomically. The file names its rules only if all the tables are known to be right for them."""
+    start = heading(KIND, VERSION) | provenance
+    if any(table._contents.rules != provenance["rules"] for table in tables):
+        start["rules"] = None
     listed = []
     arrays: Arrays = {}
     for number, table in enumerate(tables):
@@ -36,7 +35,7 @@ def write(path: FilePath, start: dict[str, Any], tables: Sequence[EndgameTable])
         rows = [(places[utility], plies, deadline) for utility, plies, deadline in contents.outcomes]
         facts = {name: getattr(table, name) for name in FACTS}
         facts |= {"material": contents.material, "needs": contents.needs, "check": contents.check}
-        listed.append(facts | {"utilities": utilities})
+        listed.append(facts | {"utilities": utilities, "root": contents.root})
         arrays[f"outcomes {number}"] = np.array(rows, np.int32).reshape(-1, 3)
         arrays[f"entries {number}"] = contents.entries[: contents.size]
         if contents.keys is not None:
@@ -44,11 +43,12 @@ def write(path: FilePath, start: dict[str, Any], tables: Sequence[EndgameTable])
     save_arrays(path, {**start, "tables": listed}, arrays, EFFORT)
 
 
-def read(path: FilePath, start: dict[str, Any]) -> list[EndgameTable]:
-    """The tables of a file whose heading has the format and the game of `start`."""
-    found, arrays = load_arrays(path, start)
+def read(path: FilePath, position: Game) -> list[EndgameTable]:
+    """The tables of a file that may be for the game of `position`."""
+    found, arrays = load_arrays(path, heading(KIND, VERSION))
+    rules = found["rules"] if admit(provenance_in(found), position, f"{path} is") else None
     try:
-        tables = [_table(facts, number, arrays) for number, facts in enumerate(found["tables"])]
+        tables = [_table(facts, number, arrays, rules) for number, facts in enumerate(found["tables"])]
         materials = {table._contents.material for table in tables}
         if tables and all(materials.issuperset(table._contents.needs) for table in tables):
             return tables
@@ -79,7 +79,7 @@ def _looks_right(file: Path) -> bool:
     return bool(first) and OPENING.startswith(first)
 
 
-def _table(facts: dict[str, Any], number: int, arrays: Arrays) -> EndgameTable:
+def _table(facts: dict[str, Any], number: int, arrays: Arrays, rules: str | None) -> EndgameTable:
     """Compiled code checks no index, so nothing may point outside its array."""
     material, entries = facts["material"], arrays[f"entries {number}"]
     keys = arrays[f"keys {number}"] if material is None else None
@@ -91,6 +91,7 @@ def _table(facts: dict[str, Any], number: int, arrays: Arrays) -> EndgameTable:
     if not (is_sound and type(material) in (int, type(None)) and all(map(_is_possible, outcomes))):
         raise ValueError
     contents = Contents(material, facts["check"], outcomes, entries, keys, list(map(int, facts["needs"])))
+    contents.rules, contents.root = rules, facts.get("root") and str(facts["root"])
     return EndgameTable(**{name: facts[name] for name in FACTS}, _contents=contents)
 
 

@@ -31,7 +31,8 @@ def tables_for(source: "Source | None", position: Game, interpreted: bool) -> Ta
     if len(parts) == 1 and isinstance(parts[0], Endgames):
         return parts[0]._tables_for(position, rules, interpreted)
     key = (rules, *map(_version_of, parts))
-    return _recent.get(key, lambda: Endgames.load(parts, position, interpreted=interpreted)).tables
+    loaded = _recent.get(key, lambda: Endgames.load(parts, position, interpreted=interpreted))
+    return loaded._tables_for(position, rules, interpreted)
 
 
 def answers(tables: Tables, position: Game, interpreted: bool) -> bool:

@@ -1,6 +1,7 @@
 """One endgame table, as Python holds it."""
 
 import functools
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -40,7 +41,18 @@ class Contents:
         self.keys = None if keys is None else np.array(keys, np.uint64)
         self.entries = np.zeros(self.size + WORD, np.min_scalar_type(len(outcomes)))  # Words are read whole.
         self.entries[: self.size] = entries
+        self.rules: str | None = None
+        """The stored fingerprint of rules that it is known to be right for."""
+        self.root: str | None = None
+        """Of a table by key: the `repr` of the position that it was built from."""
         self._scored: dict[bool, NDArray[np.uint8]] = {}
+
+    @property
+    def digest(self) -> str:
+        """Tells tables apart."""
+        hashed = hashlib.blake2b(repr((self.material, self.outcomes)).encode() + self.entries.tobytes())
+        hashed.update(b"" if self.keys is None else self.keys.tobytes())
+        return hashed.hexdigest()
 
     @functools.cached_property
     def bucket_starts(self) -> NDArray[np.int64]:

@@ -8,6 +8,7 @@ from time import monotonic
 from typing import Any
 
 from plywise.engine import Engine, contract, kinds
+from plywise.engine.admission import behaves_alike
 from plywise.engine.books import Book
 from plywise.engine.books.pages import Walker
 from plywise.engine.interface import DEFAULT_TABLE_MB
@@ -116,6 +117,9 @@ def _opened(start: Game, path: FilePath | None, extend: bool, recipe: dict[str, 
         if book and book._recipe != recipe:
             how = f"with {json.dumps(book._recipe)}" if book._recipe else "in a way that it does not record"
             raise SettingError(f"{path} is a book that was built {how}. Extend it, or name a new file")
+        is_estimated = not {"solve", "records"} & recipe.keys()
+        if is_estimated and not behaves_alike(book._read_from, start, "evaluation"):
+            raise SettingError(f"{path} was built with another evaluation. Extend it, or name a new file")
         book._recipe = recipe
     return book
 

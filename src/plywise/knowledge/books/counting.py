@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from plywise.engine.admission import admit, provenance_in
 from plywise.engine.books import Book
 from plywise.engine.books.keys import key_of
 from plywise.engine.books.pages import Entry, Page, Pages, Walker
@@ -121,7 +122,8 @@ def _renamed(entry: Entry, page: Page, walker: Walker) -> Entry:
 def _logged(start: Game, name: str, text: str) -> Iterator[Record | NotationError]:
     """The games of a match's log. It names its openings only by a hash, so they must be the start."""
     (_, first), *lines = ((at, line) for at, line in enumerate(text.split("\n"), 1) if line.strip())
-    plan = read_heading(name, first, heading(*MATCH_LOG, start))
+    plan = read_heading(name, first, heading(*MATCH_LOG))
+    admit(provenance_in(plan), start, f"{name} is")
     if plan.get("openings") != {"count": 1, "hash": digest([behaviour(start), str(start.notation())])}:
         raise NotationError(f"{name} is the log of a match with openings: give what its --records wrote")
     for at, line in lines:

@@ -46,15 +46,18 @@ def grow(
 
 def _has(book: Book, key: int, node: _Node, needs_proof: bool) -> bool:
     if (page := book._pages.get(key)) is not None:
-        return page.is_proven or not needs_proof
+        return (page.is_proven and key not in book._doubted) or not needs_proof
     return any(each.weight for each in book._in_table(node.position))
 
 
 def _add(book: Book, pages: Pages) -> None:
-    """A proof replaces an estimate. Nothing else is replaced, since later pages follow from its moves."""
+    """A proof replaces an estimate or a proof in doubt. Nothing else is: later pages follow from it."""
     for key, page in pages.items():
-        if (old := book._pages.get(key)) is None or (page.is_proven and not old.is_proven):
+        if (old := book._pages.get(key)) is None or (
+            page.is_proven and (not old.is_proven or key in book._doubted)
+        ):
             book._pages[key] = page
+            book._doubted.discard(key)
 
 
 def _next_level(
@@ -74,7 +77,7 @@ def _children(book: Book, node: _Node, replies: str) -> Iterator[_Node]:
     position, turn = node.position, contract.turn_of(node.position)
     is_own = turn != CHANCE and turn in node.sides
     booked = portable_moves(
-        position, [each.move for each in book.moves(position) if each.weight] if is_own else []
+        position, [each.move for each in book._moves(position, 0) if each.weight] if is_own else []
     )
     others = frozenset[int]() if is_own and replies == "book" else node.sides - {turn}
     moves = contract.moves_of(position)

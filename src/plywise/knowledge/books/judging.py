@@ -7,7 +7,7 @@ from typing import Any
 
 from plywise.engine import Engine, Result, contract
 from plywise.engine.books.keys import key_of
-from plywise.engine.books.pages import Entry, Page, Pages, Path, after_name
+from plywise.engine.books.pages import Entry, Page, Pages, Path, after_name, result_before
 from plywise.game import Game
 from plywise.game.base import child_of
 from plywise.knowledge.books.recipe import Recipe
@@ -59,7 +59,7 @@ class Judge:
         if self.recipe.margin is None:
             return [solve(position)]
         moves = {key_of(child_of(position, move)): move for move in contract.moves_of(position)}
-        results = [_before(position, move, solve(child_of(position, move))) for move in moves.values()]
+        results = [result_before(position, move, solve(child_of(position, move))) for move in moves.values()]
         return sorted(results, key=_rank, reverse=True)
 
     def _entries(self, position: Game, results: list[Result]) -> tuple[Entry, ...]:
@@ -77,18 +77,6 @@ class Judge:
 def _entry(position: Game, result: Result, weight: int = BEST_WEIGHT) -> Entry:
     name, child = str(position.format_move(result.move)), key_of(child_of(position, result.move))
     return Entry(name, child, weight, result.value, result.ends_in, result.depth)
-
-
-def _before(position: Game, move: Any, after: Result) -> Result:
-    """The result for a move, from that of the position that it leads to."""
-    is_same_player = (child_of(position, move).turn == 1) == (position.turn == 1)
-    return dataclasses.replace(
-        after,
-        move=move,
-        value=after.value if is_same_player else after._for_opponent,
-        ends_in=None if after.ends_in is None else after.ends_in + 1,
-        depth=after.depth + 1,
-    )
 
 
 def _outcome(result: Result) -> int:

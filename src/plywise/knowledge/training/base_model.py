@@ -3,23 +3,21 @@
 import dataclasses
 import os
 
-from plywise.engine.learned import belonging
+from plywise.engine.admission import admit
 from plywise.engine.learned.model import FORMAT, Model
 from plywise.game import Game, SettingError
 from plywise.game.array_files import load_arrays
-from plywise.game.stored_files import FilePath
+from plywise.game.stored_files import FilePath, heading
 from plywise.knowledge.training.survey import Survey
 
 
 def base_for(start: Game, base: Model | FilePath) -> Model:
     """A network for the game of `start`."""
-    heading = belonging.heading_for(*FORMAT, start)
     if isinstance(base, str | os.PathLike):
-        base = Model._from_contents(*load_arrays(base, heading), base)
+        base = Model._from_contents(*load_arrays(base, heading(*FORMAT)), base)
     if not isinstance(base, Model):
         raise SettingError(f"base must be a plywise.Model or its file, not {base!r}")
-    if base._owner.identity != heading["identity"]:
-        raise SettingError(f"the base model is for {base._owner.game} with other rules or settings")
+    admit(base._owner.provenance, start, "the base model is")
     if base.kind != "network":
         raise SettingError("only a network can be a base: a linear model is soon learnt afresh")
     return base

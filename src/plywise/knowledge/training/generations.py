@@ -52,10 +52,11 @@ class Training:
         self._checkpoint = folder if folder is not None and (folder / STATE).exists() else None
         report("choosing inputs", 0.0)
         self._survey = survey(start, recipe.seed, recipe.from_scratch)
+        known = None if self._checkpoint is None else inputs_in(self._checkpoint, start)
         if base is not None:
             self._survey = with_inputs_of(base, self._survey)
-        elif self._checkpoint is not None:
-            self._keep_inputs(inputs_in(self._checkpoint, start))
+        elif known is not None:
+            self._keep_inputs(known)
         self.owner = owner_for(start, self._survey.inputs)
         self._base = base and dataclasses.replace(base, _owner=self.owner)
         self._fitter = Fitter(start, self._survey, recipe, cores, base)

@@ -5,16 +5,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from plywise.engine.learned.belonging import Owner, heading_for
+from plywise.engine.admission import admit, provenance_in
+from plywise.engine.learned.belonging import Owner, reads_alike
 from plywise.engine.learned.inputs import Inputs
 from plywise.engine.learned.model import Model
 from plywise.game import Game, NotationError, SettingError
 from plywise.game.array_files import Arrays, load_arrays, save_arrays
+from plywise.game.stored_files import heading
 from plywise.knowledge.elo import elo_of
 from plywise.knowledge.training.calibration import Calibration
 from plywise.knowledge.training.samples import Samples
 from plywise.knowledge.training.self_play import Contender
 
+OTHER_READINGS = "other fields, features or evaluation"
 STATE_FORMAT, SAMPLES_FORMAT = ("checkpoint", 1), ("samples", 1)
 STATE = "state"
 
@@ -126,11 +129,16 @@ class Progress:
 
 
 def inputs_in(folder: Path, start: Game) -> Inputs:
-    """Those of the models in a checkpoint."""
+    """Those of the models in a checkpoint, which is refused if it is for another game."""
+    facts, arrays = load_arrays(folder / STATE, heading(*STATE_FORMAT))
+    admit(provenance_in(facts), start, f"{folder / STATE} is")
     try:
-        return _best_model(folder, *load_arrays(folder / STATE, heading_for(*STATE_FORMAT, start)))._inputs
+        inputs = _best_model(folder, facts, arrays)._inputs
     except (KeyError, TypeError):
         raise _damaged(folder) from None
+    if not reads_alike(provenance_in(facts), inputs, start):
+        raise _from_another(folder, OTHER_READINGS)
+    return inputs
 
 
 def _best_model(folder: Path, facts: dict[str, Any], arrays: Arrays) -> Model:
@@ -155,5 +163,8 @@ def _check_same(folder: Path, stored: dict[str, Any], recipe: Recipe, reads_the_
         f"another {name}" if name in ("start", "base") else f"{name}={stored[name]}" for name in changed
     ]
     if changes or not reads_the_same:
-        change = ", ".join(changes) or "other fields, features or evaluation"
-        raise SettingError(f"{folder} is from a training with {change}: choose another file for the model")
+        raise _from_another(folder, ", ".join(changes) or OTHER_READINGS)
+
+
+def _from_another(folder: Path, change: str) -> SettingError:
+    return SettingError(f"{folder} is from a training with {change}: choose another file for the model")

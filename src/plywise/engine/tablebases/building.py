@@ -9,9 +9,10 @@ from plywise.compiler.fingerprint import fingerprint
 from plywise.compiler.native import WORD
 from plywise.compiler.program import Entry
 from plywise.engine import contract, graph, kinds, retrograde, solving
+from plywise.engine.admission import provenance_of
 from plywise.engine.running.fallback import run_job
 from plywise.engine.running.kernel import Kernel
-from plywise.engine.tablebases import checks, files, filling
+from plywise.engine.tablebases import checks, filling
 from plywise.engine.tablebases.endgames import Endgames
 from plywise.engine.tablebases.keys import stable_key
 from plywise.engine.tablebases.loan import may_hide_twins, unlike_keys
@@ -77,21 +78,25 @@ class Builder:
         root, material = self._root, None if name is None else material_named(self._root, name)
         if material is None and self._materials:
             material = self._materials.get(root.endgame_material())
+        provenance, tables = provenance_of(root), self.tables_of(None if material is None else material.code)
+        for table in tables:
+            table._contents.rules = provenance["rules"]
+        return Endgames(tables, provenance, fingerprint(root), {})
+
+    def tables_of(self, material: int | None) -> list[EndgameTable]:
+        """The table of a material and those that it depends on, or for None that of the root."""
         if material is None:
-            tables = [self._from_root()]
-        else:
-            for table in tables_for(self._source, root, self._interpreted):
-                if table._contents.material is not None:
-                    self._shelved[table._contents.material] = table
-            self._provide([material])
-            tables = [self._shelved[material.code]]
-            for table in tables:
-                tables += [
-                    each
-                    for each in map(self._shelved.__getitem__, table._contents.needs)
-                    if each not in tables
-                ]
-        return Endgames(tables, files.heading_for(root), fingerprint(root))
+            return [self._from_root()]
+        for table in tables_for(self._source, self._root, self._interpreted):
+            if table._contents.material is not None:
+                self._shelved[table._contents.material] = table
+        self._provide([self._materials[material]])
+        tables = [self._shelved[material]]
+        for table in tables:
+            tables += [
+                self._shelved[code] for code in table._contents.needs if self._shelved[code] not in tables
+            ]
+        return tables
 
     def activity(self) -> str:
         """What is being done. Any thread may ask."""
@@ -176,6 +181,7 @@ class Builder:
             many = f"this position leads to over {capacities[-1]:,} positions or {moves:,} moves, and"
             raise self._too_large(many, "Start from a later position, or give") from None
         contents = Contents(None, check, work.outcomes, *work.by_key())
+        contents.root = repr(root)
         return self._announced(work.table(contents, None))
 
     def _job(self, entry: Entry, job: Callable[[Kernel], Any]) -> Any:

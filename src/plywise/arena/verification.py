@@ -1,0 +1,122 @@
+"""Whether the games of a log are those of this match: of its rules, and of its players' code and files."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from plywise.arena.entrant import Entrant, as_position_of
+from plywise.arena.plan import Outcome, Plan
+from plywise.arena.referee import score_of
+from plywise.arena.workers import is_repeatable, play_games
+from plywise.engine.admission import admit, behaves_alike, provenance_in, provenance_of, with_behaviour
+from plywise.engine.learned.choice import model_for
+from plywise.engine.tablebases.sources import parts_of
+from plywise.game import Game, NotationError, SettingError
+from plywise.game.base import copy_position
+from plywise.game.stored_files import FilePath
+
+REPLAYED, PLAYED_AGAIN = 200, 4
+"""So many games are replayed if the rules' code has changed, and so many searched again if a player's has."""
+SCRIPTS = (".py", ".pyz", ".js", ".mjs", ".jar", ".dll", ".rb", ".pl", ".lua", ".sh", ".exe")
+"""An argument with such a suffix is an engine's program. Another file may be one that it writes."""
+
+
+def players_code(plan: Plan) -> list[dict[str, Any]]:
+    """For each player, the provenance of its game if it searches one, and hashes of its files."""
+    found = []
+    for entrant in plan.entrants:
+        files, own = _files_of(entrant), _game_of(entrant, plan.start)
+        if own is not None and "model" not in entrant.settings and (model := model_for(own, None, False)):
+            files["model"] = model._digest
+        found.append(({} if own is None else with_behaviour(provenance_of(own), own)) | {"files": files})
+    return found
+
+
+def verify(
+    path: FilePath, found: dict[str, Any], logged: Any, plan: Plan, outcomes: dict[int, Outcome]
+) -> None:
+    """Refuse a log, with the heading `found`, whose games this match would not have had.
+
+    `logged` is what `players_code` gave when it was written.
+    """
+    games = [outcomes[number] for number in sorted(outcomes)]
+    if not admit(provenance_in(found), plan.start, f"{path} is"):
+        for outcome in games[:: len(games) // REPLAYED + 1]:
+            if not _follows_the_rules(plan, outcome):
+                raise SettingError(
+                    f"{path} is for {type(plan.start).__name__} with other rules or settings, or is damaged: "
+                    f"the moves of game {outcome.number} do not lead to its result"
+                )
+    if not isinstance(logged, list) or not all(isinstance(each, dict) for each in logged):
+        raise NotationError(f"{path} is damaged: its heading does not describe its players")
+    for place, entrant, theirs, ours in zip(
+        ("first", "second"), plan.entrants, logged, players_code(plan), strict=False
+    ):
+        own, change = _game_of(entrant, plan.start), ""
+        if theirs.get("files") != ours["files"]:
+            change = "another program, or other files"
+        elif own is not None and not behaves_alike(theirs, own, "evaluation"):
+            change = "another evaluation"
+        elif theirs.get("code") != ours.get("code") and not _are_played_again(plan, games[:PLAYED_AGAIN]):
+            change = "other code"
+        if change:
+            raise SettingError(
+                f"{path} is the log of another match: the {place} player had {change}. Name a new file"
+            )
+
+
+def _game_of(entrant: Entrant, start: Game) -> Game | None:
+    if entrant.kind != "plywise":
+        return None
+    return as_position_of(entrant.settings["game"], start) if "game" in entrant.settings else start
+
+
+def _files_of(entrant: Entrant) -> dict[str, str]:
+    """The plan has hashes of a book and of a model already."""
+    files = {}
+    if entrant.command:
+        program, *arguments = entrant.command
+        scripts = [each for each in arguments if each.casefold().endswith(SCRIPTS)]
+        files["program"] = _digest([shutil.which(program) or program, *scripts])
+    if isinstance(strategy := entrant.settings.get("strategy"), str | os.PathLike):
+        files["strategy"] = _digest([strategy])
+    if endgames := entrant.settings.get("endgames"):
+        files["endgames"] = _digest(part for part in parts_of(endgames) if isinstance(part, Path))
+    return files
+
+
+def _digest(paths: Iterable[FilePath]) -> str:
+    total = hashlib.blake2b(digest_size=8)
+    for path in paths:
+        with contextlib.suppress(OSError), open(path, "rb") as file:
+            total.update(hashlib.file_digest(file, "sha256").digest())
+    return total.hexdigest()
+
+
+def _follows_the_rules(plan: Plan, outcome: Outcome) -> bool:
+    try:
+        record = plan.record(outcome)
+    except NotationError:
+        return False
+    position = copy_position(record.start)
+    for move in record.moves:
+        if position.is_over():
+            return False
+        position.play(move)
+    if outcome.reason != "rules" or not position.is_over():
+        return bool(position.is_over()) == (outcome.reason == "rules")
+    utilities = [position.utility(player) for player in range(position.players)]
+    has_utilities = outcome.utilities is None or [*map(float, outcome.utilities)] == [*map(float, utilities)]
+    return has_utilities and outcome.score == score_of(utilities, plan.seating(outcome.number))
+
+
+def _are_played_again(plan: Plan, games: list[Outcome]) -> bool:
+    """On the clock, even a faster move generator makes another player."""
+    if not all(map(is_repeatable, plan.entrants)):
+        return not games
+    with contextlib.closing(play_games(plan, [each.number for each in games], jobs=1)) as again:
+        return all(outcome in games for outcome in again)

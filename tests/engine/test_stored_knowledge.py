@@ -1,0 +1,188 @@
+"""Stored knowledge outlives an edit that keeps the rules, and gives no false proof after any other."""
+
+import pytest
+from support import ROOT, write_module
+
+import plywise
+from plywise import Book, Endgames, SettingError, Strategy
+from plywise.compiler.stored_fingerprint import PLAYER, RULES, stored_fingerprint
+from plywise.engine.books import verification
+from plywise.game.array_files import load_arrays, save_arrays
+from plywise.games import ConnectFour, Kuhn
+
+FIXTURES = ROOT / "tests" / "fixtures"
+STONES = """
+from typing import ClassVar
+import plywise
+LAST, SIGN = 1, 1
+class Stones(plywise.Game):
+    traps: ClassVar[tuple[int, ...]] = (998, 999)
+    left: int = 400
+    def moves(self):
+        return [take for take in (1, 2) if take <= self.left]
+    def play(self, take):
+        self.left -= take
+        self.turn = 1 - self.turn
+    def is_over(self):
+        return self.left == 0 or self.left in self.traps
+    def utility(self, player):
+        return LAST if (player == self.turn) == (self.left > 0) else -LAST
+    def evaluate(self, player):
+        return SIGN * (self.left % 3 - 0.5) / 4 * (1 if player == self.turn else -1)
+"""
+"""Random play lasts far longer than the playouts of an identity, so that never sees how a game ends."""
+COMMENTED = STONES.replace("def moves(self):", 'def moves(self):\n        """Take."""\n\n        # Or two.')
+FASTER = STONES.replace("[take for take in (1, 2) if take <= self.left]", "[1, 2] if self.left > 1 else [1]")
+REVERSED = STONES.replace("LAST, SIGN = 1, 1", "LAST, SIGN = -1, 1")
+REVALUED = STONES.replace("LAST, SIGN = 1, 1", "LAST, SIGN = 1, -1")
+
+
+@pytest.fixture
+def stones(tmp_path):
+    """The start of the game that a text defines."""
+
+    def start(text=STONES, **values):
+        (folder := tmp_path / str(len(list(tmp_path.iterdir())))).mkdir()
+        return write_module(folder, text).Stones(**values)
+
+    return start
+
+
+def without_fingerprints(path, kind):
+    """Make a file like those that had only an identity."""
+    found, arrays = load_arrays(path, {"format": f"plywise {kind}", "version": 1})
+    for table in found.get("tables", ()):
+        del table["root"]
+    save_arrays(path, {key: found[key] for key in found.keys() - {"rules", "code", "behaviour"}}, arrays)
+
+
+def test_a_fingerprint_follows_what_the_rules_reach_and_not_their_layout(stones):
+    def both(position):
+        return stored_fingerprint(position, RULES), stored_fingerprint(position, PLAYER)
+
+    rules, code = both(stones())
+    renamed = STONES.replace("take for take in (1, 2) if take", "n for n in (1, 2) if n")
+    subclass = STONES + "class Stones(Stones): pass"
+    for same in (stones(COMMENTED), stones(renamed), stones(subclass), stones(left=3, traps=(998, 999))):
+        assert both(same) == (rules, code)
+    assert both(stones(REVALUED))[0] == rules and both(stones(REVALUED))[1] != code
+    others = [stones(FASTER), stones(REVERSED), stones(STONES.replace("400", "401"))]
+    others += [stones(traps=traps) for traps in ((50,), [50], None)]
+    assert len({rules, *(both(each)[0] for each in others)}) == 1 + len(others)
+    assert both(stones(STONES.replace("in self.traps", "in eval('self.traps')"))) == (None, None)
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_solved_book_keeps_only_the_proofs_that_still_hold(stones, tmp_path, is_old):
+    path = tmp_path / "stones.book"
+    plywise.build_book(stones(), path, plies=1, solve=True)
+    if is_old:
+        without_fingerprints(path, "book")
+    for same in (stones(COMMENTED), stones(FASTER)):
+        result = plywise.solve(same, book=path)
+        assert (result.value, result.proven, result.from_book) == (1, True, True)
+    for other in (stones(REVERSED), stones(traps=(3, 4))):
+        with pytest.raises(SettingError, match="other rules or settings"):
+            plywise.solve(other, book=path)
+
+
+def test_a_proof_that_takes_too_long_to_verify_stays_in_doubt(stones, tmp_path, monkeypatch):
+    path = tmp_path / "stones.book"
+    plywise.build_book(stones(), path, plies=1, solve=True)
+    monkeypatch.setattr(verification, "is_proven_again", lambda *_: False)
+    assert plywise.search(stones(COMMENTED), book=path).proven
+    Book.load(path, stones(FASTER)).save(path)
+    result = plywise.search(stones(FASTER), book=path)
+    assert (result.move, result.from_book, result.proven) == (1, True, False)
+    assert not plywise.solve(stones(FASTER), book=path).from_book
+    plywise.build_book(stones(FASTER), path, plies=1, solve=True)
+    assert plywise.solve(stones(FASTER), book=path).from_book
+
+
+def test_a_games_own_book_needs_no_verifying(monkeypatch):
+    class Greedy(ConnectFour):
+        def evaluate(self, player):
+            return 0
+
+    monkeypatch.setattr(verification, "is_proven_again", None)
+    book = Book.load(ConnectFour.book(), Greedy())
+    assert all(book.moves(start)[0].proven for start in (Greedy(), ConnectFour()))
+
+
+def test_what_was_measured_with_one_evaluation_is_not_taken_for_anothers(stones, tmp_path):
+    book, fit = tmp_path / "stones.book", tmp_path / "fit.json"
+    plywise.build_book(stones(), book, plies=1, depth=1)
+    plywise.ProbCut([(3, 1, 1.0, 0.0, 1.0)]).save(fit, stones())
+    assert len(plywise.build_book(stones(FASTER), book, plies=2, depth=1)) > 1
+    assert plywise.ProbCut.load(fit, stones(FASTER)).fits and Book.load(book, stones(REVALUED))
+    with pytest.raises(SettingError, match="another evaluation"):
+        plywise.build_book(stones(REVALUED), book, plies=2, depth=1)
+    with pytest.raises(SettingError, match="another evaluation"):
+        plywise.ProbCut.load(fit, stones(REVALUED))
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_tables_are_built_again_to_verify_them(stones, tmp_path, is_old):
+    path, options = tmp_path / "stones.table", {"interpreted": True}
+    plywise.build_endgames(stones(left=30), **options).save(path)
+    if is_old:
+        without_fingerprints(path, "endgame tables")
+    faster = stones(FASTER, left=28)
+    assert Endgames.load(path, faster, **options).probe(faster, **options).proven
+    for other in (stones(REVERSED), stones(traps=(3,))):
+        with pytest.raises(SettingError, match="other rules or settings"):
+            Endgames.load(path, other, **options)
+
+
+def test_a_table_whose_root_is_lost_is_verified_from_each_position_asked_about(stones, tmp_path):
+    path, options = tmp_path / "stones.table", {"interpreted": True}
+    plywise.build_endgames(stones(left=30).after(1), **options).save(path)
+    without_fingerprints(path, "endgame tables")
+    trapped = stones(traps=(21,))
+    tables = Endgames.load(path, trapped, **options)
+    assert tables.probe(type(trapped)(left=10, traps=(21,)), **options).value == 1
+    with pytest.raises(SettingError, match="contradicts the rules"):
+        tables.probe(type(trapped)(left=25, traps=(21,)), **options)
+
+
+def test_a_strategy_must_have_the_value_and_the_exploitability_that_it_claims():
+    class Rewritten(Kuhn):
+        def utility(self, player):
+            return 1 * super().utility(player)
+
+    class Loaded(Kuhn):
+        def probability(self, move):
+            moves = list(self.moves())
+            return (1 + moves.index(move)) / sum(range(len(moves) + 1))
+
+    assert len(Strategy.load(FIXTURES / "strategy-1.jsonl", Rewritten())) == 12
+    with pytest.raises(SettingError, match="other rules or settings"):
+        Strategy.load(FIXTURES / "strategy-1.jsonl", Loaded())
+
+
+def play(start, log, **settings):
+    player = plywise.Player(interpreted=True, **settings or {"depth": 1})
+    return plywise.match(start, player, "random", games=2, log=log).score
+
+
+def test_a_log_knows_its_players_code(stones, tmp_path):
+    start, commented, faster, revalued = (
+        stones(text.replace("400", "40")) for text in (STONES, COMMENTED, FASTER, REVALUED)
+    )
+    log, other, timed = (tmp_path / name for name in ("log", "other", "timed"))
+    assert play(start, log) == play(commented, log) == play(faster, log)
+    with pytest.raises(SettingError, match="the first player had another evaluation"):
+        play(revalued, log)
+    play(start, other, depth=1, game=type(start))
+    with pytest.raises(SettingError, match="the first player had another evaluation"):
+        play(start, other, depth=1, game=type(revalued))
+    assert play(start, timed, depth=1, time=100) == play(commented, timed, depth=1, time=100)
+    with pytest.raises(SettingError, match="the first player had other code"):
+        play(faster, timed, depth=1, time=100)
+
+
+def test_a_log_with_no_fingerprint_is_replayed(tmp_path):
+    text = (FIXTURES / "match-log-1.jsonl").read_text()
+    (log := tmp_path / "log").write_text(text.replace('"score": 1', '"score": 0', 1))
+    with pytest.raises(SettingError, match="the moves of game 0 do not lead to its result"):
+        plywise.match(plywise.games.TicTacToe(), "depth=2", "random", games=2, log=log)
