@@ -91,7 +91,7 @@ def test_another_matchs_log_is_refused_and_left_alone(log, options, cause):
     [
         (lambda text: text.replace('"rules"', '"whim"'), "line 2 is not a finished game"),
         (lambda text: "my notes", "not a plywise match log"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "version 3"),
         (lambda text: text.replace('"number": 1', '"number": "one"'), "line 3 is not a finished game"),
         (lambda text: text.replace('"number": 1,', "\n"), "line 3 is not a finished game"),
     ],

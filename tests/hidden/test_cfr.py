@@ -233,7 +233,7 @@ def with_line(**changes):
         (lambda text: text[: text.rindex('{"player')], "has 11 information sets"),
         (lambda text: text + text.splitlines()[1], "line 14: an earlier line"),
         (lambda text: "", "not a plywise strategy file"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "version 3"),
         (lambda _: with_line(moves={"check": 0.5, "bet": 0.2}), "line 2: the probabilities add up to 0.7"),
         (lambda _: with_line(moves={"check": 2, "bet": -1}), "line 2: a probability"),
         (lambda _: with_line(player=2), "line 2: it needs a player"),

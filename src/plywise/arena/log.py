@@ -14,10 +14,10 @@ from plywise.arena.plan import LARGEST_UTILITY, REASONS, Outcome, Plan
 from plywise.engine.admission import admit, provenance_in, provenance_of, with_behaviour
 from plywise.game import NotationError, SettingError
 from plywise.game.outputs import check_writable
-from plywise.game.stored_files import FilePath, heading, read_heading
+from plywise.game.stored_files import FilePath, check_intact, heading, is_intact, read_heading, with_checksum
 from plywise.game.text_files import decode
 
-FORMAT = "match log", 1
+FORMAT = "match log", 2
 PLAYER_CODE = "player_code"
 KEYS = ("number", "score", "reason", "detail", "moves")
 
@@ -34,7 +34,7 @@ class Log:
         self._players = plan.start.players
         self._is_new = not Path(path).exists()
         self._file = Path(path).open("a+b", buffering=0)  # noqa: SIM115
-        self._has_plan = False
+        self._has_plan, self._version = False, self._heading["version"]
         self._unrecorded: dict[str, Any] = {}
         """The players' code, if the log has no word of it. The next game's line then takes it."""
         self.outcomes: dict[int, Outcome] = {}
@@ -49,7 +49,7 @@ class Log:
         """Append a game. The plan goes in with the first, so a match that never began leaves no log."""
         lines = [] if self._has_plan else [self._heading | self._plan]
         lines.append(dataclasses.asdict(outcome) | self._unrecorded)
-        self._append("".join(json.dumps(line) + "\n" for line in lines).encode())
+        self._append("".join(json.dumps(with_checksum(line)) + "\n" for line in lines).encode())
         self._has_plan, self._unrecorded = True, {}
 
     def close(self) -> None:
@@ -77,13 +77,16 @@ class Log:
         self._file.seek(0)
         data = self._file.readall()
         *whole, last = decode(data).split("\n")
-        is_torn = _is_torn(last) and (any(whole) or json.dumps(self._heading | self._plan).startswith(last))
+        first = json.dumps(with_checksum(self._heading | self._plan))
+        is_torn = _is_torn(last) and (any(whole) or first.startswith(last))
         lines = [
             (at, line) for at, line in enumerate(whole if is_torn else [*whole, last], 1) if line.strip()
         ]
         self._has_plan = bool(lines)
         found = read_heading(self._path, lines[0][1], self._heading) if lines else None
         if found:
+            check_intact(self._path, found)
+            self._version = found["version"]
             admit(provenance_in(found), self._match.start, f"{self._path} is")
             self._check_plan(found)
         for at, line in lines[1:]:
@@ -127,10 +130,11 @@ class Log:
             has_result &= all(
                 type(each) in (int, float) and abs(each) < LARGEST_UTILITY for each in utilities
             )
+            has_result &= is_intact(found, self._version)
             if has_number and has_moves and has_result and type(outcome.detail) is str:
                 return outcome
         raise NotationError(
-            f"{self._path}, line {at} is not a finished game. Delete the line to play it again"
+            f"{self._path}, line {at} is not a finished game, or is damaged. Delete the line to play it again"
         )
 
 

@@ -9,11 +9,13 @@ from plywise.game.base import Game
 from plywise.game.errors import NotationError, SettingError
 from plywise.game.outputs import write_atomically
 from plywise.game.quantities import is_margin
-from plywise.game.stored_files import FilePath, heading, read_heading
+from plywise.game.stored_files import FilePath, check_intact, heading, read_heading, with_checksum
 from plywise.game.text_files import read_text
 
 MAX_PROBCUT_DEPTH = 63
-PROBCUT_FORMAT = "probcut", 1
+PROBCUT_FORMAT = "probcut", 2
+EDITABLE = ("confidence",)
+"""What a user may tune by hand, so that the checksum leaves it out."""
 
 
 class DepthFit(NamedTuple):
@@ -55,7 +57,7 @@ class ProbCut:
 
         contents = heading(*PROBCUT_FORMAT) | with_behaviour(provenance_of(position), position)
         contents |= {"confidence": self.confidence, "fits": [fit._asdict() for fit in self.fits]}
-        write_atomically(path, json.dumps(contents, indent=2) + "\n")
+        write_atomically(path, json.dumps(with_checksum(contents, EDITABLE), indent=2) + "\n")
 
     @classmethod
     def load(cls, path: FilePath, position: Game) -> "ProbCut":
@@ -63,6 +65,7 @@ class ProbCut:
         from plywise.engine.admission import admit, behaves_alike, provenance_in
 
         contents = read_heading(path, read_text(path), heading(*PROBCUT_FORMAT))
+        check_intact(path, contents, EDITABLE)
         admit(provenance_in(contents), position, f"{path} is")
         if not behaves_alike(provenance_in(contents), position, "evaluation"):
             raise SettingError(

@@ -8,10 +8,10 @@ from plywise.engine.admission import Provenance, provenance_in
 from plywise.engine.contract import PROBABILITY_SLACK
 from plywise.game import NotationError
 from plywise.game.outputs import write_atomically
-from plywise.game.stored_files import FilePath, heading, read_heading
+from plywise.game.stored_files import FilePath, check_intact, heading, is_intact, read_heading, with_checksum
 from plywise.game.text_files import read_text
 
-FORMAT = "strategy", 1
+FORMAT = "strategy", 2
 
 
 class Entry(NamedTuple):
@@ -34,19 +34,20 @@ def save(
     facts = {"value": value, "exploitability": exploitability, "sets": len(choices)}
     lines = [heading(*FORMAT) | provenance | facts]
     lines += [{"player": player, "seen": seen} | entry._asdict() for (player, seen), entry in choices.items()]
-    write_atomically(path, "".join(f"{json.dumps(line)}\n" for line in lines))
+    write_atomically(path, "".join(f"{json.dumps(with_checksum(line))}\n" for line in lines))
 
 
 def load(path: FilePath) -> tuple[Provenance, float, float, Choices]:
     """The provenance, the value, the exploitability and the entries of a file."""
     lines = [(number, line) for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip()]
     facts = read_heading(path, lines[0][1] if lines else "", heading(*FORMAT))
+    check_intact(path, facts)
     if not all(_is_number(facts.get(name)) for name in ("value", "exploitability", "sets")):
         raise NotationError(f"{path} is damaged: its heading needs a value, an exploitability and its sets")
     choices: Choices = {}
     for number, line in lines[1:]:
         try:
-            key, entry = _parsed(line)
+            key, entry = _parsed(line, facts["version"])
             if key in choices:
                 raise NotationError("an earlier line is for the same observation")
         except NotationError as error:
@@ -58,7 +59,7 @@ def load(path: FilePath) -> tuple[Provenance, float, float, Choices]:
     return provenance_in(facts), facts["value"], facts["exploitability"], choices
 
 
-def _parsed(line: str) -> tuple[tuple[int, str], Entry]:
+def _parsed(line: str, version: int) -> tuple[tuple[int, str], Entry]:
     try:
         found = json.loads(line)
         player, seen, moves, value = (found[name] for name in ("player", "seen", "moves", "value"))
@@ -75,6 +76,8 @@ def _parsed(line: str) -> tuple[tuple[int, str], Entry]:
         raise NotationError("a probability is not a number from 0 to 1")
     if abs(sum(moves.values()) - 1) > PROBABILITY_SLACK:
         raise NotationError(f"the probabilities add up to {sum(moves.values()):g}, not 1")
+    if not is_intact(found, version):
+        raise NotationError("it is damaged: its checksum does not match")
     return (int(player), seen), Entry(moves, value)
 
 

@@ -16,9 +16,9 @@ from plywise.game import CHANCE, Game, NotationError, Record
 from plywise.game.base import child_of, moves_played, play_moves
 from plywise.game.identity import behaviour, digest
 from plywise.game.record import NoGamesError, read_records
-from plywise.game.stored_files import heading, read_heading
+from plywise.game.stored_files import check_intact, heading, is_intact, read_heading
 
-MATCH_LOG = "match log", 1
+MATCH_LOG = "match log", 2
 STORED = re.compile(r'\s*\{.*"(format|identity)"')
 """The first line of a file that Plywise has stored."""
 
@@ -126,11 +126,16 @@ def _logged(start: Game, name: str, text: str) -> Iterator[Record | NotationErro
     admit(provenance_in(plan), start, f"{name} is")
     if plan.get("openings") != {"count": 1, "hash": digest([behaviour(start), str(start.notation())])}:
         raise NotationError(f"{name} is the log of a match with openings: give what its --records wrote")
+    check_intact(name, plan)
     for at, line in lines:
         try:
             game = json.loads(line)
             score = 1 - game["score"] if game["number"] % 2 else float(game["score"])
-            if score not in (0, 0.5, 1) or type(game["moves"]) is not list:
+            if (
+                score not in (0, 0.5, 1)
+                or type(game["moves"]) is not list
+                or not is_intact(game, plan["version"])
+            ):
                 raise ValueError
             yield Record(start, list(moves_played(play_moves(start, game["moves"]))), score=score)
         except NotationError as error:
