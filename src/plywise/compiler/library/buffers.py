@@ -32,7 +32,7 @@ def _fitted(buffer: Any, item: Any) -> int:
 def _like(model: Any, items: Any) -> Any:
     made = object.__new__(type(model))
     if isinstance(model, array):
-        made.typecode = model.typecode  # type: ignore[misc]
+        made.typecode = model.typecode
     set_contents(made, items)
     return made
 

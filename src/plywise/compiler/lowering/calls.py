@@ -72,11 +72,11 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
     if not isinstance(obj, type) and (method := objects.method_of(callee.type, "__call__")):
         return _call(cx, t.constant(method), [callee, *arguments], keywords)
     if spreads.is_among(arguments, keywords) and not _passes_on(obj, arguments):
-        function = obj if isinstance(obj, type) and is_instance_class(obj) else _stand_in(obj) or obj
+        code = _stand_in(obj) or obj
         is_written = (
-            isinstance(function, FunctionType) and not methods.owner_of(obj) and obj not in OF_ANY_NUMBER
+            isinstance(code, FunctionType) and not methods.owner_of(obj) and obj not in OF_ANY_NUMBER
         )
-        target = callee_of(cx, function) if is_written else obj
+        target = callee_of(cx, code) if is_written else obj
         return spreads.call(cx, target, arguments, keywords, functools.partial(_call, cx, callee))
     if methods.owner_of(obj):
         return methods.call_unbound(cx, obj, arguments, keywords)

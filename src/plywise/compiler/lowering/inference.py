@@ -33,7 +33,7 @@ SAMPLES: ContextVar[Samples] = ContextVar("samples")
 
 def type_of(obj: Any) -> t.Type:
     """The run-time type for a constant. It stays `Static` if it has none, as a function does."""
-    kind = type(obj)
+    kind: Any = type(obj)
     if kind in (bool, float, str, range, Bitboard):
         return {bool: t.BOOL, float: t.FLOAT, str: t.TEXT, range: t.RANGE, Bitboard: t.BITS}[kind]
     if kind.__module__ == "numpy" and isinstance(obj, str):
