@@ -1,5 +1,6 @@
 """Methods as values, spread arguments, flags, records, slices, hashes and other everyday idioms."""
 
+import contextlib
 import enum
 import functools
 from collections import defaultdict
@@ -206,3 +207,118 @@ def test_a_long_chain():
     chain = functools.reduce(lambda following, _: Link(following), range(250), None)
     with pytest.warns(plywise.InterpretedWarning, match="chain of linked objects in a list"):
         assert plywise.perft(Chain(chain), 2) == 1
+
+
+class Board:
+    def __init__(self, white):
+        self.white, self.black = white, [white]
+
+    def filled(self):
+        twin = Board.__new__(Board)
+        twin.__dict__.update(vars(self))
+        return twin
+
+    def replaced(self):
+        twin = Board(0)
+        twin.mark = 1
+        twin.__dict__ = self.__dict__.copy()
+        return twin
+
+    @contextlib.contextmanager
+    def trying(self, white):
+        old, self.white = self.white, white
+        try:
+            yield old
+        finally:
+            self.white = old
+
+    def __enter__(self):
+        self.black.append(1)
+        return self
+
+    def __exit__(self, *error):
+        self.black.pop()
+        return True
+
+
+@agrees
+def test_copies_through_the_dict_of_an_instance(a):
+    board = Board(a)
+    first, second = board.filled(), board.replaced()
+    first.white += 1
+    second.black.append(2)
+    return board.white, first.white, first.black, second.white, hasattr(second, "mark")
+
+
+def tried(board, limit):
+    for white in range(4):
+        with board.trying(white) as old, board as same:
+            if white == old:
+                continue
+            if white == limit:
+                return same.white + len(same.black)
+    return None
+
+
+@agrees
+def test_context_managers(a):
+    board = Board(a % 3)
+    return tried(board, a), board.white, board.black
+
+
+@agrees
+@may_fault
+def test_an_error_that_a_context_manager_swallows(a):
+    try:
+        with Board(a):
+            a = 6 // a
+    except ZeroDivisionError:
+        return None
+    return a
+
+
+@agrees
+def test_an_attribute_whose_name_varies(a):
+    board, side = Board(a), "white" if a > 0 else "black"
+    setattr(board, side, 7)
+    return getattr(board, side), board.white
+
+
+class Hex(tuple):
+    def __new__(cls, q, r):
+        return super().__new__(cls, (q, r))
+
+    def __add__(self, other):
+        return Hex(self[0] + other[0], self[1] + other[1])
+
+
+@agrees
+def test_a_subclass_of_tuple(a):
+    return Hex(a, 1) + Hex(1, 1), Hex(a, 0) in {(1, 0)}
+
+
+class Sides(plywise.Game):
+    def __init__(self):
+        super().__init__()
+        self.white, self.black, self.board = [], [], Board(0)
+
+    def moves(self):
+        with self.board.trying(self.board.white + 1):
+            return list(range(self.board.white + len(self.black)))
+
+    def play(self, move):
+        getattr(self, ("white", "black")[self.turn]).append(move)
+        self.board = self.board.filled()
+        self.board.white += 1
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return len(self.black) == 2
+
+    def utility(self, player):
+        return 0
+
+
+@pytest.mark.filterwarnings("error")
+def test_these_idioms_in_a_game():
+    assert plywise.perft(Sides(), 4) == 1 * 2 * 4 * 5

@@ -35,7 +35,7 @@ ALWAYS_READ = {*REQUIRED_METHODS, *SEARCH_HOOKS, "evaluate", "probability", "pla
 OPERATORS = "add sub mul truediv floordiv mod pow lshift rshift and or xor matmul".split()
 SPECIAL_METHODS = """bool eq ne lt le gt ge hash len getitem setitem delitem contains iter next reversed call
     getattr getattribute setattr delattr missing str repr format neg pos invert abs int float index
-    deepcopy round ceil floor trunc""".split()
+    deepcopy round ceil floor trunc enter exit""".split()
 SPECIAL_METHODS += [side + name for name in OPERATORS for side in ("", "r", "i")]
 ALWAYS_READ |= {f"__{name}__" for name in SPECIAL_METHODS}
 CONSTRUCTORS = ("__new__", "__init__", "__post_init__", "__copy__")

@@ -28,6 +28,25 @@ def by_index(sequence: Any) -> Iterator[Any]:
         yield item
 
 
+def enter(manager: Any) -> Any:
+    return manager.__enter__()
+
+
+def exit_(manager: Any) -> None:
+    manager.__exit__(None, None, None)
+
+
+def enter_generator(generator: Any) -> Any:
+    for item in generator:
+        return item
+    raise RuntimeError("the generator of a context manager does not yield")
+
+
+def exit_generator(generator: Any) -> None:
+    for _ in generator:
+        raise RuntimeError("the generator of a context manager does not stop")
+
+
 def exhaust(items: Any) -> None:
     """Run a generator for its effects."""
     for _ in items:

@@ -13,7 +13,7 @@ BY_NAME = {
     **dict.fromkeys(("open", "input"), OUTSIDE),
     **dict.fromkeys(("pickle", "json", "marshal"), "copy with copy.deepcopy(), and use a tuple as a key"),
     **dict.fromkeys(("random", "secrets", "uuid"), CHANCE_ADVICE),
-    **dict.fromkeys(("vars", "dir", "fields"), "name each attribute"),
+    **dict.fromkeys(("dir", "fields"), "name each attribute"),
     **dict.fromkeys(("eval", "exec", "globals", "locals"), "choose from a dict of top-level functions"),
     "hashlib": "use the value itself as a key",
     "queue": "use a collections.deque, or heapq on a list",

@@ -1,4 +1,4 @@
-"""Reading and assigning attributes: fields, settings, methods and properties."""
+"""Reading attributes: fields, settings, methods and properties."""
 
 import enum
 import functools
@@ -12,7 +12,7 @@ from typing import Any
 from plywise.compiler.contents import CONTENTS, held_by
 from plywise.compiler.layout import UNSET
 from plywise.compiler.library import ATTRIBUTES, arithmetic, containers, deques, support
-from plywise.compiler.lowering import arrays, memory, objects
+from plywise.compiler.lowering import arrays, memory, namespaces, objects
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.comparison import has_own_method
 from plywise.compiler.lowering.context import Context
@@ -78,6 +78,10 @@ def get_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
         return _member(cx, obj.receiver, name, member_of(cls, name, obj.above))
     if name == "__class__":
         return cx.call(type, value)
+    if name == "__dict__":
+        return namespaces.of(cx, value)
+    if isinstance(obj, namespaces.Namespace):
+        return t.constant(BuiltinMethod(name, value))
     if isinstance(kind, t.Object | t.Part):
         return _of_instance(cx, value, name)
     if isinstance(obj, Slice) and name in BOUNDS:
@@ -149,6 +153,17 @@ def get_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
     return _member(cx, value, name, member if isinstance(kind, t.Tuple) else ABSENT)
 
 
+def state_names(kind: t.Type) -> set[str]:
+    """The attributes that an instance or a position may have of its own."""
+    if isinstance(kind, t.Part):
+        return set(kind.owned.attributes)
+    return (
+        kind.family.names
+        if isinstance(kind, t.Object)
+        else set(kind.struct.fields if isinstance(kind, t.Ref) else ())
+    )
+
+
 def has_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
     """`hasattr(value, name)`, for a value that `objects.by_member` has given."""
     kind = value.type
@@ -167,60 +182,6 @@ def has_attribute(cx: Context, value: t.Value, name: str) -> t.Value:
     return t.constant(member is not ABSENT or (isinstance(kind, t.Ref) and name in kind.struct.settings))
 
 
-def set_attribute(cx: Context, target: t.Value, name: str, value: t.Value) -> None:
-    """`target.name = value`."""
-
-    def apply(each: t.Value) -> None:
-        if isinstance(each.type, t.Object | t.Part) and (
-            method := objects.method_of(each.type, "__setattr__")
-        ):
-            cx.call(method, each, t.constant(name), value)
-        else:
-            objects.by_member(cx, each, name, lambda one: set_own_attribute(cx, one, name, value))
-
-    objects.by_member(cx, target, "__setattr__", apply)
-
-
-def set_own_attribute(cx: Context, target: t.Value, name: str, value: t.Value) -> None:
-    """`object.__setattr__(target, name, value)`."""
-    if isinstance(target.type, t.Object | t.Part):
-        return _set_on_instance(cx, target, name, value)
-    if not isinstance(target.type, t.Ref):
-        if not target.is_static or target.obj is None:
-            cx.fail(f"{t.describe(target.type)} has no attribute {name}", error=AttributeError)
-        cx.refuse(f"{name} is assigned outside the position", FIELD_ADVICE)
-    struct = target.type.struct
-    if name not in struct.fields:
-        member = inspect.getattr_static(struct.cls, name, None)
-        if isinstance(member, property) and member.fset is not None:
-            cx.call(member.fset, target, value)
-            return
-        cx.refuse(
-            f"{name} is assigned, but it is not a field", f"declare it in the class, as in `{name}: int = 0`"
-        )
-    declared = struct.cls.__anatomy__.fields.get(name) if issubclass(struct.cls, Game) else None
-    if declared is not None and declared.annotation is Bitboard:
-        value = dispatch(cx, value, functools.partial(_as_bitboard, cx))
-    store(cx, *memory.field_place(cx, target, name), value)
-
-
-def delete_attribute(cx: Context, target: t.Value, name: str) -> None:
-    """`del target.name`."""
-
-    def apply(each: t.Value) -> None:
-        if not isinstance(each.type, t.Object | t.Part):
-            cx.refuse("an attribute is deleted that is not an instance's", "assign None instead")
-        member = member_of(objects.classes_of(each.type)[0], name)
-        is_plain = isinstance(member, MemberDescriptorType) or not hasattr(type(member), "__delete__")
-        if has_own_method(each, "__delattr__") or not is_plain:
-            cx.refuse(f"deleting {name} calls a method", "call a method of your own")
-        need_address(each.type)
-        missing = functools.partial(cx.fail, f"{name} is deleted, but not set", error=AttributeError)
-        branch(cx, objects.is_set(cx, each, name), lambda: objects.delete(cx, each, name), missing)
-
-    objects.by_member(cx, target, name, apply)
-
-
 def contents(cx: Context, value: t.Value) -> t.Value:
     """The plain container inside a value. See `contents.py`."""
     if not objects.container_of(value.type):
@@ -228,30 +189,6 @@ def contents(cx: Context, value: t.Value) -> t.Value:
     if value.is_static:
         return t.constant(remember(cx, CONTENTS, value.obj, lambda: held_by(value.obj)[CONTENTS]))
     return _own_attribute(cx, value, CONTENTS, lambda items: items, lambda: cx.fail("a container is unset"))
-
-
-def set_contents(cx: Context, instance: t.Value, items: t.Value) -> None:
-    """The inverse of `contents`."""
-    if instance.is_static:
-        cx.fail(CHANGED_CONSTANT)
-    _write(cx, instance, CONTENTS, items)
-
-
-def _set_on_instance(cx: Context, target: t.Value, name: str, value: t.Value) -> None:
-    classes = objects.classes_of(target.type)
-    member = member_of(classes[0], name)
-    if isinstance(member, property):
-        if member.fset is None:
-            cx.fail(f"the property {name} has no setter", error=AttributeError)
-        cx.call(member.fset, target, value)
-    elif isinstance(member, MemberDescriptorType):
-        _write(cx, target, name, value)
-    elif hasattr(type(member), "__set__") or name in ("__class__", "__dict__"):
-        cx.refuse(f"{name} is a {type(member).__name__}", "make it a plain attribute or property")
-    elif not all(cls.__dictoffset__ for cls in classes) and not cx.scope.is_ours:
-        cx.fail(f"{name} is not among the __slots__")
-    else:
-        _write(cx, target, name, value)
 
 
 def _as_field(part: t.Value, name: str) -> tuple[t.Value, str]:
@@ -270,7 +207,8 @@ def _field(cx: Context, position: t.Value, name: str) -> t.Value:
     return memory.read(cx, *memory.field_place(cx, position, name))
 
 
-def _write(cx: Context, instance: t.Value, name: str, value: t.Value) -> None:
+def write_own(cx: Context, instance: t.Value, name: str, value: t.Value) -> None:
+    """Set an attribute of an instance, wherever that lies."""
     if isinstance(instance.type, t.Part):
         store(cx, *memory.field_place(cx, *_as_field(instance, name)), value)
     else:
@@ -296,8 +234,6 @@ def _own_attribute(
 def _of_instance(cx: Context, instance: t.Value, name: str) -> t.Value:
     member = member_of(objects.classes_of(instance.type)[0], name)
     member = ABSENT if isinstance(member, MemberDescriptorType) else member
-    if name == "__dict__":
-        cx.refuse("__dict__ is used", "name each attribute")
     if member is deque.maxlen:
         return get_attribute(cx, contents(cx, instance), name)
     if hasattr(type(member), "__set__"):
@@ -308,7 +244,7 @@ def _of_instance(cx: Context, instance: t.Value, name: str) -> t.Value:
             return cx.call(fallback, instance, t.constant(name))
         if not isinstance(member, functools.cached_property):
             return _member(cx, instance, name, member)
-        _write(cx, instance, name, value := cx.call(member.func, instance))
+        write_own(cx, instance, name, value := cx.call(member.func, instance))
         return value
 
     return _own_attribute(cx, instance, name, lambda value: value, of_class)
@@ -319,11 +255,6 @@ def _of_class(cx: Context, cls: t.Value, name: str, member: Any) -> t.Value:
     if isinstance(member, classmethod):
         return t.constant(Bound(member.__func__, cls))
     return t.constant(member.__func__ if isinstance(member, staticmethod) else member)
-
-
-def _as_bitboard(cx: Context, value: t.Value) -> t.Value:
-    is_int = is_number(value.type) and t.python_class(value.type) is int and not is_numpy(value.type)
-    return t.Value(t.BITS, (as_bits(cx, value),)) if is_int else value
 
 
 def _of_record(cx: Context, record: t.Value, struct: t.Struct, name: str) -> t.Value:

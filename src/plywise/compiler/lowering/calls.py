@@ -18,6 +18,7 @@ from plywise.compiler.library import FUNCTIONS, OF_ANY_NUMBER, containers, recor
 from plywise.compiler.lowering import (
     advice,
     lookup,
+    managers,
     methods,
     objects,
     operators,
@@ -73,9 +74,7 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
         return _call(cx, t.constant(method), [callee, *arguments], keywords)
     if spreads.is_among(arguments, keywords) and not _passes_on(obj, arguments):
         code = _stand_in(obj) or obj
-        is_written = (
-            isinstance(code, FunctionType) and not methods.owner_of(obj) and obj not in OF_ANY_NUMBER
-        )
+        is_written = isinstance(code, FunctionType) and not methods.owner_of(obj) and obj not in OF_ANY_NUMBER
         target = callee_of(cx, code) if is_written else obj
         return spreads.call(cx, target, arguments, keywords, functools.partial(_call, cx, callee))
     if methods.owner_of(obj):
@@ -106,6 +105,9 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
             return methods.call(cx, receiver, name, arguments, keywords)
         case FunctionType() if obj.__module__ == "collections" and obj.__name__ in OF_NAMED_TUPLES:
             return _call(cx, t.constant(OF_NAMED_TUPLES[obj.__name__]), arguments, keywords)
+        case FunctionType() if managers.is_made_by_decorator(obj):
+            cx.facts.managers.add(callee_of(cx, inner := vars(obj)["__wrapped__"]).definition)
+            return t.constant(managers.Managed(_call(cx, t.constant(inner), arguments, keywords)))
         case Callee():
             return invoke(cx, obj, bind(cx, obj, arguments, keywords))
         case enum.EnumType() if len(arguments) == 1:
@@ -124,6 +126,8 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
         ):  # Its own `__new__`.
             cls = arguments[0].obj
             return _new_named_tuple(cx, functools.partial(obj, cls), cls, arguments[1:], keywords)
+        case type() if issubclass(obj, tuple) and not is_fixed(obj.__module__):
+            return _call(cx, t.constant(_own_constructor(cx, obj)), [callee, *arguments], keywords)
         case type() if is_instance_class(obj):
             return _construct(cx, obj, arguments, keywords)
         case typing.NewType() if len(arguments) == 1:
@@ -144,8 +148,10 @@ def _passes_on(obj: Any, arguments: list[t.Value]) -> bool:
     if methods.owner_of(obj) in (set, frozenset) and obj.__name__ in sets.OF_ANY_NUMBER:
         return not isinstance(arguments[0].obj, spreads.Spread)
     wrappers = Bound, MethodType, functools.partial, functools._lru_cache_wrapper
-    return isinstance(obj, wrappers) or (
-        isinstance(obj, type) and is_instance_class(obj) and bool(_has_own(obj, "__init__"))
+    return (
+        isinstance(obj, wrappers)
+        or managers.is_made_by_decorator(obj)
+        or (isinstance(obj, type) and is_instance_class(obj) and bool(_has_own(obj, "__init__")))
     )
 
 
@@ -226,7 +232,9 @@ def _named_tuple(cx: Context, cls: Any, arguments: list[t.Value], keywords: Argu
 
 def _own_constructor(cx: Context, cls: type) -> Any:
     if objects.member_of(cls, "__init__") is not object.__init__:
-        cx.refuse(f"{cls.__name__} is a named tuple with an __init__", "use typing.NamedTuple directly")
+        cx.refuse(
+            f"{cls.__name__} is a tuple with an __init__", "use typing.NamedTuple, or a frozen dataclass"
+        )
     return cls.__new__
 
 

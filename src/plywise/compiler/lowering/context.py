@@ -88,6 +88,8 @@ class Facts:
     returns: dict[Hashable, t.Type] = field(default_factory=dict)
     return_generators: set[Definition] = field(default_factory=set)
     return_functions: set[Definition] = field(default_factory=set)
+    managers: set[Definition] = field(default_factory=set)
+    """The generators of context managers, which always run to their end."""
     boxed: dict[Definition, list[str]] = field(default_factory=dict)
     """See `variables.py`."""
     stepped: set[tuple[tuple[str, int] | None, Definition]] = field(default_factory=set)

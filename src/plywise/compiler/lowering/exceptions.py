@@ -1,4 +1,4 @@
-"""`try`, `raise` and `with`.
+"""`try` and `raise`.
 
 An exception is never built. It is a fault that knows its class, and one that no handler catches is raised for
 real when Python replays the call.
@@ -16,7 +16,6 @@ from plywise.compiler.lowering import silence
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.context import CATCHES, Context, DeadEnd, Handler
 from plywise.compiler.lowering.flow import NOTHING, UNASSIGNED, Join, dispatch
-from plywise.compiler.lowering.samples import IGNORED
 from plywise.compiler.native import Signal
 
 Body = Callable[[], object]
@@ -42,26 +41,17 @@ def run_try(cx: Context, node: ast.Try) -> None:
     """A `try` statement."""
     if node.finalbody:
         inner = ast.Try(node.body, node.handlers, node.orelse, [])
-        return _with_finally(cx, lambda: run_try(cx, inner), node.finalbody)
+        return with_finally(cx, lambda: run_try(cx, inner), lambda: cx.execute(node.finalbody))
     if not node.handlers:
         return cx.execute(node.body)
     clauses = [(_classes(cx, each.type), functools.partial(_handle, cx, each)) for each in node.handlers]
     return _guarded(cx, lambda: cx.execute(node.body), clauses, lambda: cx.execute(node.orelse))
 
 
-def run_with(cx: Context, node: ast.With) -> None:
-    """`with` on a lock, which one thread's own position does not need, or on `contextlib.suppress`."""
-    first, *others = node.items
-    body: list[ast.stmt] = [ast.copy_location(ast.With(others, node.body), node)] if others else node.body
-    match first:
-        case ast.withitem(ast.Call(function, names), None) if (
-            cx.evaluate(function).obj is contextlib.suppress
-        ):
-            clause = _classes(cx, ast.Tuple(names, ast.Load())), lambda _: None
-            return _guarded(cx, lambda: cx.execute(body), [clause], lambda: None)
-        case ast.withitem(manager, None) if isinstance(cx.evaluate(manager).obj, IGNORED):
-            return cx.execute(body)
-    cx.refuse("with is supported only on locks and suppress()", "use try and finally")
+def run_suppressing(cx: Context, classes: list[ast.expr], body: list[ast.stmt]) -> None:
+    """`with contextlib.suppress(*classes)`."""
+    clause = _classes(cx, ast.Tuple(classes, ast.Load())), lambda _: None
+    _guarded(cx, lambda: cx.execute(body), [clause], lambda: None)
 
 
 def run_raise(cx: Context, error: ast.expr | None) -> NoReturn:
@@ -147,11 +137,11 @@ def _handle(cx: Context, clause: ast.ExceptHandler, classes: t.Value) -> None:
     cx.variables[variable] = UNASSIGNED
 
 
-def _with_finally(cx: Context, body: Body, final: list[ast.stmt]) -> None:
-    """Each way out of the body gets a copy of the final block."""
+def with_finally(cx: Context, body: Body, final: Body, is_for_errors: bool = True) -> None:
+    """Each way out of the body gets a copy of the final block. Unless `is_for_errors`, errors fault."""
     scope = cx.scope
-    if scope.definition.is_generator:
-        cx.refuse("a generator has a finally, which runs when Python frees it", "return a list")
+    if scope.definition.is_generator and scope.definition not in cx.facts.managers:
+        cx.refuse("a generator has a finally or a with, which runs when Python frees it", "return a list")
     on_return, loops = scope.on_return, scope.loops
     raised, returned, broke, continued, done = (Join(cx) for _ in range(5))
     scope.on_return = lambda node: returned.arrive(NOTHING if node is None else cx.evaluate(node))
@@ -172,7 +162,9 @@ def _with_finally(cx: Context, body: Body, final: list[ast.stmt]) -> None:
 
     def leave(way: Join, go_on: Callable[[t.Value], object]) -> None:
         result = way.land()
-        cx.execute(final)
+        if way is raised and not is_for_errors:
+            cx.fail("an exception leaves a with statement")
+        final()
         go_on(result)
 
     for number, way in enumerate(ways):

@@ -253,6 +253,11 @@ def shallow_copy(cx: Context, value: t.Value) -> t.Value:
         cx.fail(f"{t.describe(value.type)} is used as a dict or a set")
     if isinstance(value.type, t.Object):
         objects.check_plain_copy(cx, value.type)
+    return cloned(cx, value)
+
+
+def cloned(cx: Context, value: t.Value) -> t.Value:
+    """The same, whatever the value's class says about copies."""
     t.marker_of(value.type).mark(t.WRITTEN)
     twin = _clone(cx, value)
     if isinstance(value.type, t.Table):

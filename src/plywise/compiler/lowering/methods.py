@@ -7,7 +7,16 @@ from typing import Any
 
 from plywise.compiler.contents import BUFFERS
 from plywise.compiler.library import METHODS, containers, sets, subclasses
-from plywise.compiler.lowering import arrays, lookup, objects, operators, sequences, subscripts, texts
+from plywise.compiler.lowering import (
+    arrays,
+    lookup,
+    namespaces,
+    objects,
+    operators,
+    sequences,
+    subscripts,
+    texts,
+)
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.callees import Arguments
 from plywise.compiler.lowering.context import Context
@@ -61,6 +70,8 @@ def call_unbound(cx: Context, function: Any, arguments: list[t.Value], keywords:
 
 def call(cx: Context, receiver: t.Value, name: str, arguments: list[t.Value], keywords: Arguments) -> t.Value:
     """`receiver.name(...)`, as the built-in class defines it."""
+    if isinstance(receiver.obj, namespaces.Namespace) and not keywords:
+        return namespaces.call(cx, receiver.obj, name, arguments) or NOTHING
     if name == "__getitem__" and len(arguments) == 1:
         return subscripts.get_item(cx, receiver, [arguments[0]], is_inherited=True)
     if objects.container_of(receiver.type) and name in OF_SUBCLASSES:

@@ -198,10 +198,10 @@ def is_set(cx: Context, instance: t.Value, name: str) -> t.Value:
 
 
 def delete(cx: Context, instance: t.Value, name: str) -> None:
-    """Unset an attribute that is set."""
+    """Unset an attribute."""
     heap.will_change(cx, instance)
     _, _, bit = heap.attribute_place(cx, instance, name)
-    heap.put(cx, instance, heap.PRESENT, cx.op(f"xor i64 {heap.get(cx, instance, heap.PRESENT)}, {bit}"))
+    heap.put(cx, instance, heap.PRESENT, cx.op(f"and i64 {heap.get(cx, instance, heap.PRESENT)}, {~bit}"))
 
 
 def read(cx: Context, instance: t.Value, name: str) -> t.Value:

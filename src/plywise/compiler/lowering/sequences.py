@@ -242,6 +242,8 @@ def _spill(cx: Context, value: t.Value) -> t.Value:
 
 def _refuse(cx: Context, value: t.Value, complaint: str) -> NoReturn:
     reason = f"{t.describe(value.type)} {complaint}"
+    if t.describe(value.type) == "__dict__":
+        cx.refuse(reason, "name each attribute")
     if is_transient(value.type) or (
         isinstance(value.obj, Iterable) and not isinstance(value.obj, set | frozenset)
     ):

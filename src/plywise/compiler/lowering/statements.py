@@ -8,6 +8,7 @@ from plywise.compiler.library import sequences as library
 from plywise.compiler.lowering import (
     exceptions,
     memory,
+    managers,
     objects,
     operators,
     sequences,
@@ -16,7 +17,7 @@ from plywise.compiler.lowering import (
     variables,
 )
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.attributes import delete_attribute, set_attribute
+from plywise.compiler.lowering.attribute_stores import delete_attribute, set_attribute
 from plywise.compiler.lowering.callees import Callee, Generator
 from plywise.compiler.lowering.comparison import compare
 from plywise.compiler.lowering.context import Context, DeadEnd
@@ -77,7 +78,7 @@ def execute(cx: Context, node: ast.stmt) -> None:
         case ast.Try():
             exceptions.run_try(cx, node)
         case ast.With():
-            exceptions.run_with(cx, node)
+            managers.run_with(cx, node)
         case ast.Import() | ast.ImportFrom():
             _import(cx, node)
         case ast.FunctionDef():

@@ -1,30 +1,29 @@
 """Python's functions that ask about a value's class and attributes."""
 
 import dataclasses
+import functools
 import re
+from collections.abc import Callable
 from types import FunctionType, GeneratorType, MethodType
 
 from plywise.compiler.library import heap_support, records, regex
-from plywise.compiler.lowering import numbers, objects
+from plywise.compiler.lowering import namespaces, numbers, objects
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.attributes import (
-    contents,
-    delete_attribute,
-    get_attribute,
-    has_attribute,
-    set_attribute,
-    set_contents,
-    set_own_attribute,
-)
+from plywise.compiler.lowering.attribute_stores import delete_attribute, set_attribute, set_contents, set_own_attribute
+from plywise.compiler.lowering.attributes import contents, get_attribute, has_attribute, state_names
 from plywise.compiler.lowering.callees import Callee, Generator
+from plywise.compiler.lowering.comparison import compare
 from plywise.compiler.lowering.context import USES_NUMPY, Context
 from plywise.compiler.lowering.exceptions import Caught
 from plywise.compiler.lowering.flow import branch, dispatch
 from plywise.compiler.lowering.inference import EXACT_NUMBERS, runtime
 from plywise.compiler.lowering.registry import lowers, lowers_each
 from plywise.compiler.lowering.subscripts import Slice, get_item
+from plywise.compiler.lowering.text_values import known_texts
+from plywise.compiler.refusal import Unsupported
 from plywise.game import Bitboard
 
+NAME_ADVICE = "write the name out, or use a dict"
 STANDS_FOR = {Callee: FunctionType, Generator: GeneratorType}
 
 
@@ -92,46 +91,78 @@ def _possible_classes(cx: Context, kind: t.Type) -> set[type]:
     return merged.get(kind) or set(objects.classes_of(kind))
 
 
-def _name(cx: Context, name: t.Value) -> str:
-    """The fingerprint follows the attributes that are spelt out beside `getattr` and its like."""
-    if not isinstance(name.obj, str) or not (cx.scope.is_ours or name.obj in cx.facts.names):
-        cx.refuse("the name of an attribute varies", "write the name out, or use a dict")
-    return name.obj
+def _by_name(
+    cx: Context, value: t.Value, name: t.Value, action: Callable[[t.Value, str], t.Value | None]
+) -> t.Value:
+    """Lower `action` for each name that an attribute may have here.
+
+    The fingerprint follows the state, and the attributes that are spelt out beside `getattr` and its like.
+    """
+
+    def with_one(each: t.Value, names: list[str]) -> t.Value:
+        if not names:
+            cx.put_off(Unsupported("the name of an attribute is built", NAME_ADVICE))
+        with cx.using(path=cx.here(names[0])):
+            return branch(
+                cx,
+                compare(cx, "==", name, t.constant(names[0])),
+                lambda: objects.by_member(cx, each, names[0], lambda one: action(one, names[0])),
+                lambda: with_one(each, names[1:]),
+            )
+
+    def of_option(each: t.Value) -> t.Value:
+        names = {*state_names(each.type)}
+        names |= {
+            text for cls in objects.classes_of(each.type) for text in dir(cls) if text in cx.facts.names
+        }
+        if not name.is_static:
+            known = known_texts(cx)
+            return with_one(each, sorted(text for text in names if len(text) == 1 or text in known))
+        if not (cx.scope.is_ours or name.obj in cx.facts.names or name.obj in names):
+            cx.refuse("the name of an attribute is built", NAME_ADVICE)
+        return with_one(each, [name.obj])
+
+    return dispatch(cx, value, of_option)
 
 
 @lowers(getattr)
 def _getattr(cx: Context, value: t.Value, name: t.Value, default: t.Value | None = None, /) -> t.Value:
-    def read(each: t.Value) -> t.Value:
+    def read(each: t.Value, text: str) -> t.Value:
         if default is None:
             return get_attribute(cx, each, text)
         return branch(
             cx, has_attribute(cx, each, text), lambda: get_attribute(cx, each, text), lambda: default
         )
 
-    text = _name(cx, name)
-    return objects.by_member(cx, value, text, read)
+    return _by_name(cx, value, name, read)
 
 
-@lowers(hasattr)
-def _hasattr(cx: Context, value: t.Value, name: t.Value, /) -> t.Value:
-    text = _name(cx, name)
-    return objects.by_member(cx, value, text, lambda each: has_attribute(cx, each, text))
+lowers(hasattr)(lambda cx, value, name, /: _by_name(cx, value, name, functools.partial(has_attribute, cx)))
+lowers_each(vars)(namespaces.of)
 
 
 @lowers(setattr)
 def _setattr(cx: Context, target: t.Value, name: t.Value, value: t.Value, /) -> None:
-    set_attribute(cx, target, _name(cx, name), value)
+    _by_name(cx, target, name, lambda each, text: set_attribute(cx, each, text, value))
 
 
 @lowers(delattr)
 def _delattr(cx: Context, target: t.Value, name: t.Value, /) -> None:
-    delete_attribute(cx, target, _name(cx, name))
+    _by_name(cx, target, name, functools.partial(delete_attribute, cx))
+
+
+@lowers(tuple.__new__)
+def _tuple_new(cx: Context, cls: t.Value, items: t.Value, /) -> t.Value:
+    known = t.tuple_items(cx.call(tuple, items))
+    if known is None or not cls.is_static:
+        cx.refuse("a subclass of tuple has a length that varies", "give it a tuple display, as in (x, y)")
+    return t.make_tuple(known, cls.obj)
 
 
 @lowers(object.__setattr__)
 def _object_setattr(cx: Context, target: t.Value, name: t.Value, value: t.Value, /) -> None:
     if not isinstance(name.obj, str):
-        cx.refuse("the name of an attribute varies", "write the name out, or use a dict")
+        cx.refuse("the name of an attribute varies", NAME_ADVICE)
     objects.by_member(cx, target, name.obj, lambda each: set_own_attribute(cx, each, name.obj, value))
 
 
