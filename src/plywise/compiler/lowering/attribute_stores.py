@@ -1,33 +1,23 @@
 """Assigning and deleting attributes."""
 
-import enum
 import functools
 import inspect
-from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass
-from types import FunctionType, MemberDescriptorType, MethodDescriptorType, ModuleType, WrapperDescriptorType
-from typing import Any
+from types import MemberDescriptorType
 
-from plywise.compiler.contents import CONTENTS, held_by
-from plywise.compiler.layout import UNSET
-from plywise.compiler.library import ATTRIBUTES, arithmetic, containers, deques, support
-from plywise.compiler.lowering import arrays, memory, namespaces, objects
+from plywise.compiler.contents import CONTENTS
+from plywise.compiler.lowering import memory, namespaces, objects
 from plywise.compiler.lowering import types as t
+from plywise.compiler.lowering.attributes import write_own
 from plywise.compiler.lowering.comparison import has_own_method
 from plywise.compiler.lowering.context import Context
-from plywise.compiler.lowering.convert import without_unbound
-from plywise.compiler.lowering.flow import FALSE, TRUE, branch, choose, dispatch
+from plywise.compiler.lowering.flow import branch, dispatch
 from plywise.compiler.lowering.heap import CHANGED_CONSTANT
-from plywise.compiler.lowering.inference import is_transient, need_address, options_of, runtime
-from plywise.compiler.lowering.numbers import as_bits, is_number, is_numpy, plain, value_of_member
-from plywise.compiler.lowering.objects import ABSENT, member_of
-from plywise.compiler.lowering.sequences import remember
+from plywise.compiler.lowering.inference import need_address
+from plywise.compiler.lowering.numbers import as_bits, is_number, is_numpy
+from plywise.compiler.lowering.objects import member_of
 from plywise.compiler.lowering.stores import store
-from plywise.compiler.lowering.subscripts import Slice
 from plywise.compiler.refusal import FIELD_ADVICE
 from plywise.game import Bitboard, Game
-from plywise.compiler.lowering.attributes import write_own
 
 
 def set_attribute(cx: Context, target: t.Value, name: str, value: t.Value) -> None:
@@ -113,5 +103,3 @@ def _set_on_instance(cx: Context, target: t.Value, name: str, value: t.Value) ->
 def _as_bitboard(cx: Context, value: t.Value) -> t.Value:
     is_int = is_number(value.type) and t.python_class(value.type) is int and not is_numpy(value.type)
     return t.Value(t.BITS, (as_bits(cx, value),)) if is_int else value
-
-

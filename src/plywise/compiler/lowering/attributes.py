@@ -14,19 +14,16 @@ from plywise.compiler.layout import UNSET
 from plywise.compiler.library import ATTRIBUTES, arithmetic, containers, deques, support
 from plywise.compiler.lowering import arrays, memory, namespaces, objects
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.comparison import has_own_method
 from plywise.compiler.lowering.context import Context
 from plywise.compiler.lowering.convert import without_unbound
 from plywise.compiler.lowering.flow import FALSE, TRUE, branch, choose, dispatch
-from plywise.compiler.lowering.heap import CHANGED_CONSTANT
-from plywise.compiler.lowering.inference import is_transient, need_address, options_of, runtime
-from plywise.compiler.lowering.numbers import as_bits, is_number, is_numpy, plain, value_of_member
+from plywise.compiler.lowering.inference import is_transient, options_of, runtime
+from plywise.compiler.lowering.numbers import is_numpy, plain, value_of_member
 from plywise.compiler.lowering.objects import ABSENT, member_of
 from plywise.compiler.lowering.sequences import remember
 from plywise.compiler.lowering.stores import store
 from plywise.compiler.lowering.subscripts import Slice
-from plywise.compiler.refusal import FIELD_ADVICE
-from plywise.game import Bitboard, Game
+from plywise.game import Bitboard
 
 BOUNDS = ("start", "stop", "step")
 

@@ -9,7 +9,12 @@ from types import FunctionType, GeneratorType, MethodType
 from plywise.compiler.library import heap_support, records, regex
 from plywise.compiler.lowering import namespaces, numbers, objects
 from plywise.compiler.lowering import types as t
-from plywise.compiler.lowering.attribute_stores import delete_attribute, set_attribute, set_contents, set_own_attribute
+from plywise.compiler.lowering.attribute_stores import (
+    delete_attribute,
+    set_attribute,
+    set_contents,
+    set_own_attribute,
+)
 from plywise.compiler.lowering.attributes import contents, get_attribute, has_attribute, state_names
 from plywise.compiler.lowering.callees import Callee, Generator
 from plywise.compiler.lowering.comparison import compare
