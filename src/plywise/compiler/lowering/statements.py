@@ -7,8 +7,8 @@ from plywise.compiler.fingerprint import is_fixed
 from plywise.compiler.library import sequences as library
 from plywise.compiler.lowering import (
     exceptions,
-    memory,
     managers,
+    memory,
     objects,
     operators,
     sequences,
