@@ -1,4 +1,7 @@
+import os
+
 import pytest
+from support import SHARED
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -9,3 +12,12 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PLYWISE_CACHE", str(base / "compile-cache"))
         yield
+
+
+def pytest_sessionfinish(session):
+    """With `PLYWISE_NO_SKIPS`, a skip fails the run, unless the machine has none of the public data."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("PLYWISE_NO_SKIPS") and reporter is not None:
+        reasons = [str(report.longrepr) for report in reporter.stats.get("skipped", [])]
+        if any(SHARED.exists() or "shared/" not in reason for reason in reasons):
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED

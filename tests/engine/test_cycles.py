@@ -115,3 +115,29 @@ def test_an_endless_game_says_why_it_cannot_be_solved(monkeypatch):
         plywise.solve(Wander())
     assert not plywise.solve(Wander(), nodes=100_000).proven
     assert plywise.solve(Wander(at=1)).line == [-1]
+
+
+class Wandering(plywise.Game):
+    """The last move, made three times from the start, wins. Any other leads to a long game that is drawn."""
+
+    trail: int = 0
+    plies: int = 0
+
+    def moves(self):
+        return [3] if self.trail == 0 and self.plies else range(4)
+
+    def play(self, move):
+        self.trail = (self.trail * 5 - move) % 1_000_000_007 + 1 if self.trail or move < 3 else 0
+        self.plies, self.turn = self.plies + 1, 1 - self.turn
+
+    def is_over(self):
+        return self.plies == (3 if self.trail == 0 else 200)
+
+    def utility(self, player):
+        return 0 if self.trail else 1 if player == 0 else -1
+
+
+@pytest.mark.parametrize("nodes", [None, 100_000])
+def test_solve_finds_a_short_win_beside_long_lines(nodes):
+    result = plywise.solve(Wandering(), nodes=nodes, table_mb=4)
+    assert (result.move, result.value, result.ends_in, result.proven) == (3, 1, 3, True)

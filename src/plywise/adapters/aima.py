@@ -112,9 +112,7 @@ def _passed(game: Any, state: Any) -> Any:
                     twin = tuple.__new__(type(state), (*state[:place], other, *state[place + 1 :]))
                     if _to_move(game, twin) == other:
                         return twin
-    raise RulesError(
-        f"{mover!r} has no action: make {type(game).__name__}.result(state, None) pass"
-    )
+    raise RulesError(f"{mover!r} has no action: make {type(game).__name__}.result(state, None) pass")
 
 
 def _labels_after(game: Any, state: Any) -> set[Any]:

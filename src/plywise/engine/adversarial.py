@@ -1,6 +1,5 @@
 """`search` and `solve` for two players with opposite aims, no chance and nothing hidden."""
 
-import dataclasses
 import functools
 from collections.abc import Callable
 from typing import Any
@@ -26,6 +25,7 @@ from plywise.game import Game, LimitError
 
 LAST_RESORT_NODES = {True: 20_000_000, False: 200_000}
 """For a game too large to list, compiled or not: the nodes in which to look for a forced win."""
+LONG_LINE = 40
 
 
 def search(question: Question, workshop: Workshop) -> Result:
@@ -51,16 +51,41 @@ def solve(question: Question, workshop: Workshop) -> Result:
     ):
         return _solve_by_search(position, workshop, True, "its draws depend on the moves played")
     try:
-        result = run_job(
-            position,
-            [prove_root, trace_line, *_probes(workshop)],
-            lambda kernel: solving.prove_value(kernel, workshop.runners(kernel, "solve"), workshop.crew),
-            calls=SOLVE_CALLS,
-            interpreted=workshop.interpreted,
-        )
+        result = _prove(position, workshop)
     except LineTooLong:
         result = _solve_with_cycles(position, workshop)
-    return result or dataclasses.replace(_search_as_usual(position, workshop), proven=False)
+    return result or _search_as_usual(position, workshop)
+
+
+def _prove(position: Game, workshop: Workshop) -> Result | None:
+    """The prover goes deep first, so where lines are long it can miss a short forced win for ever.
+
+    With no limit it is interrupted once, and if it is then far down a line, a search looks for such a win.
+    """
+    crew, plies = workshop.crew, list[int]()
+
+    def job(kernel: Kernel) -> Result | None:
+        runners = workshop.runners(kernel, "solve")
+        result = solving.prove_value(kernel, runners, crew)
+        plies.append(runners[0].worker.path_length)
+        return result
+
+    entries = [prove_root, trace_line, *_probes(workshop)]
+    attempt = functools.partial(
+        run_job, position, entries, job, calls=SOLVE_CALLS, interpreted=workshop.interpreted
+    )
+    if crew.limits == Limits() and position.__anatomy__.hooks.isdisjoint(("bounds", "remaining")):
+        nodes = LAST_RESORT_NODES[not workshop.interpreted and not position.__anatomy__.interpreted] // 20
+        try:
+            crew.limits = Limits(nodes=crew.nodes + nodes)
+            if (result := attempt()) or crew.is_stopped:
+                return result
+            crew.limits = Limits(nodes=crew.nodes + nodes)
+            if plies[-1] > LONG_LINE and (result := _search_as_usual(position, workshop)).proven:
+                return result
+        finally:
+            crew.limits = Limits()
+    return attempt()
 
 
 def _solve_with_cycles(position: Game, workshop: Workshop) -> Result | None:

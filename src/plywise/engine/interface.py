@@ -165,7 +165,7 @@ class Engine:
     ) -> Result:
         """The value under perfect play, and a line that reaches it. Play that never ends is worth 0.
 
-        There is no limit unless one is given. If one is reached, the result is a short search's, not proven.
+        There is no limit unless one is given. If one is reached, the result is a short search's.
         A `book` answers for the positions that the solver proved for it.
         """
         contract.check_position(position)
