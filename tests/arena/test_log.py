@@ -103,7 +103,6 @@ def test_a_file_that_is_no_log_is_refused_and_left_alone(log, spoil, cause):
     assert log.read_text() == text
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="logs are not locked there")
 def test_two_matches_cannot_share_a_log(log):
     def second_match(_):
         command = [sys.executable, "-m", "plywise", "match", "tictactoe", "depth=2", "random", "--log", log]

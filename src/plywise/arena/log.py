@@ -2,20 +2,16 @@
 
 import contextlib
 import dataclasses
-import errno
 import json
-import os
-import sys
 from pathlib import Path
 from typing import Any
 
 from plywise.arena import verification
 from plywise.arena.plan import LARGEST_UTILITY, REASONS, Outcome, Plan
 from plywise.engine.admission import admit, provenance_in, provenance_of, with_behaviour
-from plywise.game import NotationError, SettingError
-from plywise.game.outputs import check_writable
+from plywise.game import NotationError, SettingError, outputs
 from plywise.game.stored_files import FilePath, check_intact, heading, is_intact, read_heading, with_checksum
-from plywise.game.text_files import decode
+from plywise.game.text_files import decode, read_bytes
 
 FORMAT = "match log", 2
 PLAYER_CODE = "player_code"
@@ -23,59 +19,33 @@ KEYS = ("number", "score", "reason", "detail", "moves")
 
 
 class Log:
-    """Holds the games that an earlier run finished, and adds more. A line counts once it is whole."""
+    """Holds the games that an earlier run finished, and adds more to a file that the caller has claimed.
+
+    A line counts once it is whole.
+    """
 
     def __init__(self, path: FilePath, plan: Plan) -> None:
-        check_writable(path)
         self._path, self._match = path, plan
         self._heading = heading(*FORMAT) | with_behaviour(provenance_of(plan.start), plan.start)
         self._heading[PLAYER_CODE] = verification.players_code(plan)
         self._plan = json.loads(json.dumps(plan.description, default=str))
         self._players = plan.start.players
-        self._is_new = not Path(path).exists()
-        self._file = Path(path).open("a+b", buffering=0)  # noqa: SIM115
         self._has_plan, self._version = False, self._heading["version"]
         self._unrecorded: dict[str, Any] = {}
         """The players' code, if the log has no word of it. The next game's line then takes it."""
         self.outcomes: dict[int, Outcome] = {}
-        try:
-            self._lock()
+        if Path(path).is_file():
             self._read()
-        except BaseException:
-            self._file.close()
-            raise
 
     def add(self, outcome: Outcome) -> None:
         """Append a game. The plan goes in with the first, so a match that never began leaves no log."""
         lines = [] if self._has_plan else [self._heading | self._plan]
         lines.append(dataclasses.asdict(outcome) | self._unrecorded)
-        self._append("".join(json.dumps(with_checksum(line)) + "\n" for line in lines).encode())
+        outputs.append(self._path, "".join(json.dumps(with_checksum(line)) + "\n" for line in lines))
         self._has_plan, self._unrecorded = True, {}
 
-    def close(self) -> None:
-        """Let another match have the file."""
-        self._file.close()
-        if self._is_new and not self._has_plan:
-            Path(self._path).unlink(missing_ok=True)
-
-    def _append(self, data: bytes) -> None:
-        try:
-            while data:
-                data = data[self._file.write(data) :]
-        except OSError as error:
-            raise SettingError(f"cannot write {self._path}: {error.strerror}") from None
-
-    def _lock(self) -> None:
-        if sys.platform != "win32":
-            try:
-                os.lockf(self._file.fileno(), os.F_TLOCK, 0)
-            except OSError as error:
-                if error.errno in (errno.EACCES, errno.EAGAIN):  # Some file systems have no locks.
-                    raise SettingError(f"{self._path} is in use by a match that is still running") from None
-
     def _read(self) -> None:
-        self._file.seek(0)
-        data = self._file.readall()
+        data = read_bytes(self._path)
         *whole, last = decode(data).split("\n")
         first = json.dumps(with_checksum(self._heading | self._plan))
         is_torn = _is_torn(last) and (any(whole) or first.startswith(last))
@@ -97,9 +67,9 @@ class Log:
         if b"\0" in data[:4]:
             raise NotationError(f"{self._path} has been saved as UTF-16 or UTF-32: save it as UTF-8")
         if is_torn:
-            self._file.truncate(max(data.rfind(b"\n"), data.rfind(b"\r")) + 1)
+            outputs.write(self._path, None, data[: max(data.rfind(b"\n"), data.rfind(b"\r")) + 1])
         elif last:
-            self._append(b"\n")
+            outputs.append(self._path, "\n")
 
     def _verify(self, found: dict[str, Any], lines: list[str]) -> None:
         recorded = next((each for each in map(json.loads, lines) if PLAYER_CODE in each), {})

@@ -4,9 +4,8 @@ import contextlib
 import dataclasses
 import os
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 
-from plywise.arena import sequential
+from plywise.arena import record_files, sequential
 from plywise.arena.entrant import Entrant, enter
 from plywise.arena.log import Log
 from plywise.arena.opening_files import read_openings
@@ -18,8 +17,7 @@ from plywise.arena.seats import seat_for
 from plywise.arena.workers import play_games
 from plywise.engine import kinds
 from plywise.engine.kinds import Trait
-from plywise.game import Game, Record, SettingError, UnsupportedGameError
-from plywise.game.outputs import check_writable
+from plywise.game import Game, Record, SettingError, UnsupportedGameError, outputs
 from plywise.game.quantities import check_amount, check_count
 from plywise.game.record import write_record
 from plywise.game.stored_files import FilePath
@@ -74,9 +72,8 @@ def match(
     random_plies = (0 if is_varied else DEFAULT_RANDOM_PLIES) if random_plies is None else random_plies
     _check_counts(games, random_plies, seed, max_plies, jobs)
     _check_margins(adjudicate_win, adjudicate_draw)
-    _check_files(openings=openings, log=log, records=records)
-    if records is not None:
-        write_record(Record(start, []))  # A missing extra shows before any game is played.
+    outputs.check_apart({"openings": openings, "log": log, "records": records}.items())
+    kind = None if records is None else record_files.kind_for(start)  # A missing extra shows here.
     if sprt is not None:
         sequential.check_hypotheses(sprt)
     given = {"time": time, "depth": depth, "nodes": nodes, "clock": clock}
@@ -95,7 +92,9 @@ def match(
         adjudicate_draw=adjudicate_draw,
     )
     with contextlib.ExitStack() as stack:
-        kept = None if log is None else stack.enter_context(contextlib.closing(Log(log, plan)))
+        stack.enter_context(outputs.claim(records, kind))
+        stack.enter_context(outputs.claim(log, None))
+        kept = None if log is None else Log(log, plan)
         for entrant in plan.entrants:
             if entrant.command:
                 kinds.require(start, f"a {entrant.kind.upper()} engine")
@@ -104,8 +103,8 @@ def match(
         for outcome in _in_order(plan, games, jobs, cluster, kept, stack):
             outcomes.append(outcome)
             if records is not None:
-                with Path(records).open("a" if outcome.number else "w", encoding="utf-8") as file:
-                    file.write(write_record(plan.record(outcome)))
+                text = write_record(plan.record(outcome))
+                outputs.append(records, text) if outcome.number else outputs.write(records, kind, text)
             if len(outcomes) % 2 == 0:
                 result = MatchResult(plan, outcomes, sprt)
                 if on_pair is not None:
@@ -158,13 +157,3 @@ def _check_margins(win: float | None, draw: float | None) -> None:
         check_amount("adjudicate_win", win, "the game's units")
     if draw is not None and draw != 0:
         check_amount("adjudicate_draw", draw, "the game's units")
-
-
-def _check_files(**files: object) -> None:
-    seen: dict[Path, str] = {}
-    for name, path in files.items():
-        if isinstance(path, str | os.PathLike):
-            if (other := seen.setdefault(Path(path).resolve(), name)) != name:
-                raise SettingError(f"{path} cannot be both the {other} and the {name}")
-            if name != "openings":
-                check_writable(path)

@@ -23,6 +23,7 @@ REASONS = {
     "illegal move": "rules infraction",
 }
 """Why a game can end, and the PGN standard's word for it."""
+EVENT = "Plywise match"
 LARGEST_UTILITY = 1e150
 """Beyond it, no variance can be worked out."""
 
@@ -81,7 +82,7 @@ class Plan:
             moves.append(portable_move(position, position.parse_move(name)))
             position.play(moves[-1])
         names = tuple(self.entrants[entrant].name for entrant in seating)
-        tags = {"Event": "Plywise match", "Round": str(outcome.number + 1)}
+        tags = {"Event": EVENT, "Round": str(outcome.number + 1)}
         tags |= {"Termination": REASONS[outcome.reason], "TerminationDetails": outcome.reason}
         score = 1 - outcome.score if seating[0] else outcome.score
         return Record(start, moves, names, score if len(seating) == 2 else None, tags)

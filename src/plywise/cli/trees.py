@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +10,7 @@ import typer
 from rich.text import Text
 
 from plywise.cli import standard_input, terminal
-from plywise.game import NotationError, PlywiseError, SettingError
+from plywise.game import NotationError, PlywiseError, outputs
 
 if TYPE_CHECKING:
     from plywise.textbook import Picture, Tree
@@ -57,12 +57,13 @@ def showable(text: str) -> str:
     return text if terminal.can_show("".join(map(chr, ASCII))) else text.translate(ASCII)
 
 
-def check_pictures(paths: list[str]) -> None:
-    """Refuse a file name that asks for no known format, before any work is done."""
-    from plywise.textbook.pictures.picture import format_of
+def check_pictures(pictures: list[tuple[str, str | Path]], inputs: Sequence[str] = ()) -> None:
+    """Refuse a file that may not be written, before any work is done. Each comes after its option's name."""
+    from plywise.textbook.pictures.picture import KINDS, format_of
 
-    for path in paths:
-        format_of(path)
+    for option, path in pictures:
+        outputs.check(path, KINDS["html" if option == "--html" else format_of(path)], inputs)
+    outputs.check_apart((f"{option} file", path) for option, path in pictures)
 
 
 def save_picture(
@@ -71,8 +72,5 @@ def save_picture(
     """Write a picture, and say so. By default its format goes by the file's name."""
     from plywise.textbook.pictures.picture import format_of
 
-    try:
-        picture._write(path, form or format_of(path), max_leaves)
-    except OSError as error:
-        raise SettingError(f"cannot write {path}: {error.strerror}") from None
+    picture._write(path, form or format_of(path), max_leaves)
     terminal.tell(f"Wrote {terminal.plain(path)}.")

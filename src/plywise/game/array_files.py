@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plywise.game import outputs
 from plywise.game.errors import NotationError
-from plywise.game.outputs import write_atomically
 from plywise.game.stored_files import FilePath, read_heading
 from plywise.game.text_files import read_bytes
 
@@ -27,7 +27,7 @@ def save_arrays(path: FilePath, heading: Mapping[str, Any], arrays: Arrays, effo
     parts = [line, packer.compress(line)]  # So that the stream's checksum covers the heading too.
     for array in arrays.values():
         parts.append(packer.compress(array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()))
-    write_atomically(path, b"".join([*parts, packer.flush()]))
+    outputs.write(path, outputs.stored(heading["format"]), b"".join([*parts, packer.flush()]))
 
 
 def load_arrays(path: FilePath, expected: dict[str, Any]) -> tuple[dict[str, Any], Arrays]:

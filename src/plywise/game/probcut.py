@@ -5,9 +5,9 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from plywise.game import outputs
 from plywise.game.base import Game
 from plywise.game.errors import NotationError, SettingError
-from plywise.game.outputs import write_atomically
 from plywise.game.quantities import is_margin
 from plywise.game.stored_files import FilePath, check_intact, heading, read_heading, with_checksum
 from plywise.game.text_files import read_text
@@ -57,7 +57,8 @@ class ProbCut:
 
         contents = heading(*PROBCUT_FORMAT) | with_behaviour(provenance_of(position), position)
         contents |= {"confidence": self.confidence, "fits": [fit._asdict() for fit in self.fits]}
-        write_atomically(path, json.dumps(with_checksum(contents, EDITABLE), indent=2) + "\n")
+        text = json.dumps(with_checksum(contents, EDITABLE), indent=2) + "\n"
+        outputs.write(path, outputs.stored("plywise probcut"), text)
 
     @classmethod
     def load(cls, path: FilePath, position: Game) -> "ProbCut":

@@ -1,13 +1,18 @@
 """The outcome of a study, and its plot."""
 
+import io
 import os
 from dataclasses import dataclass, field
 from typing import Any
 
-from plywise.game import PlywiseError, SettingError
+from plywise.game import SettingError, outputs
 from plywise.game.extras import needing_extra
 
-FORMATS = ("png", "svg", "pdf")
+FORMATS = {
+    "png": outputs.matching("a plot in PNG", rb"\x89PNG.{,100}Software\0Matplotlib"),
+    "svg": outputs.matching("a plot in SVG", rb"<\?xml .{,1000}<dc:title>Matplotlib"),
+    "pdf": outputs.matching("a plot in PDF", rb"%PDF-[\d.]+\n%\xac\xdc \xab\xba\n.*Matplotlib"),
+}
 HEADINGS = {
     "alpha_beta": "alpha-beta",
     "best_case": "best-case formula",
@@ -61,20 +66,24 @@ class Study:
         axes.set_title(self.title, parse_math=False)
         axes.spines[["top", "right"]].set_visible(False)
         if path is not None:
-            try:
-                figure.savefig(path, dpi=150)
-            except OSError as error:
-                raise PlywiseError(f"cannot write {path}: {error.strerror}") from None
+            figure.savefig(contents := io.BytesIO(), format=_format_of(path), dpi=150)
+            outputs.write(path, FORMATS[_format_of(path)], contents.getvalue())
         return figure
 
 
 def figure_class(path: str | os.PathLike[str] | None) -> Any:
     """matplotlib's `Figure`, once it is clear that a plot could be saved as `path`."""
-    if path is not None and os.fspath(path).rpartition(".")[2].lower() not in FORMATS:
-        raise SettingError(f"a plot's file must end in .{', .'.join(FORMATS)}, and {path} does not")
+    if path is not None:
+        outputs.check(path, FORMATS[_format_of(path)])
     with needing_extra("plot", "a plot"):
         from matplotlib.figure import Figure
     return Figure
+
+
+def _format_of(path: str | os.PathLike[str]) -> str:
+    if (suffix := os.fspath(path).rpartition(".")[2].lower()) not in FORMATS:
+        raise SettingError(f"a plot's file must end in .{', .'.join(FORMATS)}, and {path} does not")
+    return suffix
 
 
 def _draw_lines(axes: Any, chart: Chart, across: list[Any], columns: dict[str, list[Any]]) -> None:

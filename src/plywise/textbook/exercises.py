@@ -17,11 +17,11 @@ from plywise.textbook.tracing.trace import Trace, explain
 from plywise.textbook.trees.reading import parse_tree
 from plywise.textbook.trees.rows import checked_branching
 from plywise.textbook.trees.tree import Tree
+from plywise.textbook.wording import TASK
 
 MOST_LEAVES, MOST_LEVELS = 256, 8
 DEFAULT_DEPTH = 3
 HIGHEST_LEAVES = (20, 99, 999)
-TASK = "Run alpha-beta from left to right. Give each node its value or bound, and mark the cuts."
 
 
 @dataclass(frozen=True)

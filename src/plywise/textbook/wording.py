@@ -7,6 +7,8 @@ from typing import Any
 ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"
 RELATIONS = {"exact": "=", "lower": "≥", "upper": "≤"}
 LONGEST_FLOAT = 10
+TASK = "Run alpha-beta from left to right. Give each node its value or bound, and mark the cuts."
+"""What an exercise asks for."""
 
 
 def number_text(number: Any, decided: bool = False) -> str:

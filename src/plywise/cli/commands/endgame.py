@@ -15,8 +15,7 @@ from plywise.cli.terminal import plain
 from plywise.front.loading import load_game
 from plywise.front.positions import position_from
 from plywise.front.wording import duration
-from plywise.game import Game, SettingError
-from plywise.game.outputs import check_writable
+from plywise.game import Game, SettingError, outputs
 from plywise.game.wording import counted
 
 if TYPE_CHECKING:
@@ -54,21 +53,22 @@ def build(
     The file also gets the tables that this one depends on.
     """
     from plywise.engine.tablebases.building import Builder
+    from plywise.engine.tablebases.sources import parts_of
 
     if material is not None and (position is not None or moves is not None):
         raise SettingError("give a material or a position, not both")
-    check_writable(out)
     root, started = position_from(load_game(game, settings), position, moves), time.perf_counter()
 
     def on_table(table: "EndgameTable") -> None:
         if not as_json:
             terminal.tell(f"built {plain(table.name)}: {counted(table.positions, 'position')}")
 
-    builder = Builder(root, endgames, memory_mb, interpreted, on_table)
-    with progress.showing(lambda: plain(builder.activity())):
-        built = builder.build(material)
-    with progress.showing(lambda: "writing"):
-        built.save(out)
+    with outputs.claim(out, outputs.stored("plywise endgame tables"), parts_of(endgames or [])):
+        builder = Builder(root, endgames, memory_mb, interpreted, on_table)
+        with progress.showing(lambda: plain(builder.activity())):
+            built = builder.build(material)
+        with progress.showing(lambda: "writing"):
+            built.save(out)
     seconds = time.perf_counter() - started
     if as_json:
         names = [table.name for table in built.tables]

@@ -42,7 +42,8 @@ def exercise(
     from plywise.textbook import make_exercise
     from plywise.textbook.trees.rows import branching_of
 
-    trees.check_pictures([path for path in (sheet, solution) if path is not None])
+    files = {"--sheet": sheet, "--solution": solution}
+    trees.check_pictures([(option, path) for option, path in files.items() if path is not None])
     made = make_exercise(branching_of(branching), depth, pruning=pruning, seed=seed, min_root=min_root)
     if as_json:
         tree = json.loads(made.tree.notation())

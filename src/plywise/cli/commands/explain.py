@@ -93,8 +93,7 @@ def explain(
     """
     from plywise.textbook.trees.rows import branching_of
 
-    trees.check_pictures(out or [])
-    report = _Report(steps, out or [], html, max_leaves, as_json)
+    report = _Report(subject, steps, out or [], html, max_leaves, as_json)
     choices: dict[str, Any] = {
         "algorithm": algorithm,
         "depth": depth,
@@ -105,6 +104,7 @@ def explain(
         "width": width,
     }
     if _is_game(subject):
+        report.check()
         root = position_from(load_game(subject, settings), position, moves)
         widths = None if branching is None else branching_of(branching)
         report.give(plywise.explain(root, branching=widths, **choices))
@@ -132,11 +132,19 @@ def _is_game(subject: str) -> bool:
 class _Report:
     """The options that say what to do with a trace."""
 
+    subject: str
     steps: bool
     out: list[str]
     html: str | None
     max_leaves: int | None
     as_json: bool
+
+    def check(self, number: int | None = None) -> None:
+        """Refuse the files for a tree, if they may not be written."""
+        files = [("--out", path) for path in self.out] + [("--html", self.html)] * (self.html is not None)
+        trees.check_pictures(
+            [(option, _numbered(str(path), number)) for option, path in files], [self.subject]
+        )
 
     def give(self, trace: "Trace", title: str | None = None, number: int | None = None) -> None:
         """`number` tells apart the trees of a file that has several."""
@@ -168,12 +176,14 @@ def _explain_trees(found: Iterator["Tree | PlywiseError"], choices: dict[str, An
     plywise.explain(0, **choices)  # A bad option is reported once, and not blamed on a tree.
     first = list(itertools.islice(found, 2))
     is_batch, failed, number = len(first) > 1, 0, 0
+    report.check(1 if is_batch else None)
     for number, tree in enumerate(itertools.chain(first, found), 1):
         if isinstance(tree, PlywiseError):
             failed += 1
             errors.report(tree)
             continue
         try:
+            report.check(number if is_batch else None)
             report.give(plywise.explain(tree, **choices), tree.title, number if is_batch else None)
         except PlywiseError as error:
             failed += 1

@@ -9,7 +9,7 @@ import plywise
 from plywise.cli import options, progress, terminal
 from plywise.cli.terminal import plain
 from plywise.front.loading import load_game
-from plywise.game.outputs import check_writable
+from plywise.game import outputs
 
 ROW = "{:>5}  {:>7}  {:>7}  {:>10}  {:>10}"
 
@@ -24,13 +24,13 @@ def probcut(
     as_json: options.Json = False,
 ) -> None:
     """Measure how well shallow searches predict deep ones, for --probcut."""
-    check_writable(out)
     start, done = load_game(game, settings)(), [0]
-    with progress.showing(lambda: f"searched {done[-1]:,} of {positions:,} positions"):
-        fitted = plywise.fit_probcut(
-            start, depth=depth, positions=positions, seed=seed, on_position=done.append
-        )
-    fitted.save(out, start)
+    with outputs.claim(out, outputs.stored("plywise probcut")):
+        with progress.showing(lambda: f"searched {done[-1]:,} of {positions:,} positions"):
+            fitted = plywise.fit_probcut(
+                start, depth=depth, positions=positions, seed=seed, on_position=done.append
+            )
+        fitted.save(out, start)
     if as_json:
         for fit in fitted.fits:
             terminal.show_json(fit._asdict())

@@ -11,8 +11,7 @@ from plywise.cli import knowledge, options, parallel, progress, standard_input
 from plywise.cli.batch import Answer, Batch
 from plywise.cli.results import answer_of
 from plywise.front.loading import load_game
-from plywise.game import Game, SettingError
-from plywise.game.outputs import check_writable
+from plywise.game import Game, SettingError, outputs
 from plywise.game.views import has_hidden_information
 
 Exploitability = Annotated[
@@ -52,10 +51,8 @@ def solve(
             "--jobs and --cluster share out the lines of a --file. For one position, give --threads"
         )
     rules = load_game(game, settings)
-    if out is not None:
-        if file is not None or not has_hidden_information(rules()):
-            raise SettingError("--out saves the strategy for one position of a game with hidden information")
-        check_writable(out)
+    if out is not None and (file is not None or not has_hidden_information(rules())):
+        raise SettingError("--out saves the strategy for one position of a game with hidden information")
     known = None if book is None else knowledge.load_book(rules, book)
     knowledge.endgames_keyword(rules, endgames, interpreted)
     solver = _Solver(time, nodes, known, threads, table_mb, interpreted, endgames, exploitability, out)
@@ -64,7 +61,8 @@ def solve(
         is_alone = file == standard_input.PATH or interpreted
         jobs = 1 if is_alone else parallel.engines_at_once(threads, time is not None, table_mb)
     batch = Batch(rules, position, moves, file, as_json, jobs, cluster)
-    batch.answer(solver, lambda: progress.activity(solver.engine, "solving"))
+    with outputs.claim(out, outputs.stored("plywise strategy")):
+        batch.answer(solver, lambda: progress.activity(solver.engine, "solving"))
 
 
 @dataclass

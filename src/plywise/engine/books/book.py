@@ -1,12 +1,14 @@
 """`Book`: the moves that are known for positions."""
 
 import collections
+import contextlib
 import dataclasses
 import hashlib
 import os
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 from plywise.engine import contract
@@ -15,12 +17,11 @@ from plywise.engine.books import files, verification
 from plywise.engine.books.keys import key_of
 from plywise.engine.books.pages import Page, Pages, Walker
 from plywise.engine.identities import rules_key
-from plywise.game import Game, NotationError, SettingError
+from plywise.game import Game, NotationError, SettingError, outputs
 from plywise.game.base import child_of, copy_position, legal_moves
 from plywise.game.book_format import BookFormat, BookTable
 from plywise.game.breaches import breach
 from plywise.game.move_lists import Named
-from plywise.game.outputs import write_atomically
 from plywise.game.stored_files import FilePath
 from plywise.game.text_files import read_bytes
 
@@ -82,7 +83,9 @@ class Book:
             provenance = with_behaviour(self._provenance, self._sample)
             files.save(path, provenance, self._recipe, self._pages, self._doubted)
         else:
-            write_atomically(path, own_format.write(self._table | self._pages_as_table(own_format)))
+            outputs.write(
+                path, _kind_of(own_format), own_format.write(self._table | self._pages_as_table(own_format))
+            )
 
     def moves(self, position: Game) -> list[BookMove]:
         """The book's moves in `position`, heaviest first. Moves that mirror each other share their weight."""
@@ -190,6 +193,17 @@ class Book:
             has_same_rules = admit(self._provenance, position, "the book is")
             self._doubts[rules] = self._doubted if has_same_rules else files.proven_keys(self._pages)
         return self._doubts[rules]
+
+
+def _kind_of(own_format: BookFormat) -> outputs.Kind:
+    """A book in a game's own format may replace a book in either format."""
+
+    def includes(file: Path) -> bool:
+        with contextlib.suppress(NotationError):
+            return bool(outputs.stored("plywise book").includes(file) or own_format.read(read_bytes(file)))
+        return False
+
+    return outputs.Kind("a book", includes)
 
 
 def chosen_from(moves: list[BookMove], position: Game, seed: int) -> BookMove | None:

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from plywise.engine.admission import Provenance, provenance_in
 from plywise.engine.contract import PROBABILITY_SLACK
-from plywise.game import NotationError
-from plywise.game.outputs import write_atomically
+from plywise.game import NotationError, outputs
 from plywise.game.stored_files import FilePath, check_intact, heading, is_intact, read_heading, with_checksum
 from plywise.game.text_files import read_text
 
@@ -34,7 +33,8 @@ def save(
     facts = {"value": value, "exploitability": exploitability, "sets": len(choices)}
     lines = [heading(*FORMAT) | provenance | facts]
     lines += [{"player": player, "seen": seen} | entry._asdict() for (player, seen), entry in choices.items()]
-    write_atomically(path, "".join(f"{json.dumps(with_checksum(line))}\n" for line in lines))
+    text = "".join(f"{json.dumps(with_checksum(line))}\n" for line in lines)
+    outputs.write(path, outputs.stored("plywise strategy"), text)
 
 
 def load(path: FilePath) -> tuple[Provenance, float, float, Choices]:

@@ -1,6 +1,7 @@
 """`build_book`: checks what is asked, has the pages made, and keeps the file up to date."""
 
 import json
+import math
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -13,8 +14,7 @@ from plywise.engine.books import Book
 from plywise.engine.books.pages import Walker
 from plywise.engine.interface import DEFAULT_TABLE_MB
 from plywise.engine.running.system_memory import memory_share
-from plywise.game import Game, IllegalMoveError, NotationError, Record, SettingError
-from plywise.game.outputs import check_writable
+from plywise.game import Game, IllegalMoveError, NotationError, Record, SettingError, outputs
 from plywise.game.quantities import check_count
 from plywise.game.stored_files import FilePath
 from plywise.game.text_files import read_text
@@ -68,27 +68,28 @@ def build_book(
     asked = {name: value for name, value in given.items() if value is not None}
     plies = (SEARCHED_PLIES if records is None else RECORDED_PLIES) if plies is None else plies
     _check(plies, min_games, jobs, asked, has_records=records is not None)
-    if records is not None:
-        book = _opened(start, path, extend, {"records": True})
-        if not extend:  # Games that were added to a book twice would count twice.
-            book._pages.clear()
-        counts = _counted(counting.Counter(start, plies), records, jobs, cluster)
-        _report(counts, on_error)
-        counting.add(book, counts, min_games)
-        _finish(book, path)
+    with outputs.claim(path, None, patience=math.inf):
+        if records is not None:
+            book = _opened(start, path, extend, {"records": True})
+            if not extend:  # Games that were added to a book twice would count twice.
+                book._pages.clear()
+            counts = _counted(counting.Counter(start, plies), records, jobs, cluster)
+            _report(counts, on_error)
+            counting.add(book, counts, min_games)
+            _finish(book, path)
+            return book
+        kinds.require(start, "an opening book")
+        Engine(threads=threads, table_mb=table_mb)
+        book = _opened(start, path, extend, Recipe(**asked).stored())
+        recipe = Recipe.following(book._recipe, asked)
+        book._recipe = recipe.stored()
+        judge = Judge(
+            start, Walker(start).path_of(start), plies, recipe, {"threads": threads, "table_mb": table_mb}
+        )
+        jobs = jobs or searches_at_once(threads, recipe.is_timed, memory_share(table_mb, threads))
+        with Workers(judge, jobs=jobs, cluster=cluster) as workers:
+            _grow_saving(book, path, judge, workers, on_position)
         return book
-    kinds.require(start, "an opening book")
-    Engine(threads=threads, table_mb=table_mb)
-    book = _opened(start, path, extend, Recipe(**asked).stored())
-    recipe = Recipe.following(book._recipe, asked)
-    book._recipe = recipe.stored()
-    judge = Judge(
-        start, Walker(start).path_of(start), plies, recipe, {"threads": threads, "table_mb": table_mb}
-    )
-    jobs = jobs or searches_at_once(threads, recipe.is_timed, memory_share(table_mb, threads))
-    with Workers(judge, jobs=jobs, cluster=cluster) as workers:
-        _grow_saving(book, path, judge, workers, on_position)
-    return book
 
 
 def _check(plies: int, min_games: int, jobs: int | None, asked: dict[str, Any], has_records: bool) -> None:
@@ -109,8 +110,8 @@ def _opened(start: Game, path: FilePath | None, extend: bool, recipe: dict[str, 
             raise SettingError("extend needs the path of a book")
         book = Book(start)
     else:
-        check_writable(path)
-        book = Book.load(path, start) if extend or Path(path).is_file() else Book(start)
+        is_begun = Path(path).is_file() and Path(path).stat().st_size
+        book = Book.load(path, start) if extend or is_begun else Book(start)
         if (own_format := book._format_for(path)) is not None:
             own_format.write({})  # A missing extra shows before any work is done.
     if not extend:

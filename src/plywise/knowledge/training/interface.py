@@ -1,5 +1,6 @@
 """`train`: checks what is asked, runs the generations, and keeps the files."""
 
+import contextlib
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -7,11 +8,10 @@ from pathlib import Path
 from plywise.compiler.vectors import LANES
 from plywise.engine import kinds
 from plywise.engine.learned.model import KINDS, Model
-from plywise.game import Game, SettingError
+from plywise.game import Game, SettingError, outputs
 from plywise.game.blame import blamed
 from plywise.game.extras import needing_extra
 from plywise.game.identity import behaviour
-from plywise.game.outputs import check_writable
 from plywise.game.quantities import check_amount, check_count
 from plywise.game.stored_files import FilePath
 from plywise.jobs import Workers, cores
@@ -51,6 +51,7 @@ def train(
     kinds.require(start, "training", kinds.Trait.CHANCE)
     recipe = Recipe(kind, width, bool(from_scratch), seed)
     _check(start, time, generations, recipe)
+    inputs = [base]
     with blamed():
         recipe, base = (
             recipe._replace(start=behaviour(start)),
@@ -58,12 +59,15 @@ def train(
         )
     if base is not None:
         recipe = _going_on(recipe, base)
-    folder = None if path is None else _checkpoint_for(path)
     budget = Budget(time or (DEFAULT_TIME if generations is None else math.inf))
-    with needing_extra("train", "training"):
-        from plywise.knowledge.training.generations import Training
     jobs, announce = cores() if jobs is None else jobs, on_generation or (lambda _: None)
-    with Workers(SelfPlay(start), jobs=jobs, cluster=cluster) as workers, blamed():
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(outputs.claim(path, None, inputs))
+        folder = None if path is None else _checkpoint_for(path)
+        with needing_extra("train", "training"):
+            from plywise.knowledge.training.generations import Training
+        workers = stack.enter_context(Workers(SelfPlay(start), jobs=jobs, cluster=cluster))
+        stack.enter_context(blamed())
         training = Training(
             start, recipe, base, folder, workers, jobs, budget, on_progress or (lambda *_: None)
         )
@@ -75,8 +79,8 @@ def train(
                 progress.save(folder, training.owner)
                 progress.best.model.save(path)
             announce(progress.generations[-1])
-    if path is not None:
-        progress.best.model.save(path)
+        if path is not None:
+            progress.best.model.save(path)
     return progress.best.model
 
 
@@ -103,7 +107,6 @@ def _going_on(recipe: Recipe, base: Model) -> Recipe:
 
 
 def _checkpoint_for(path: FilePath) -> Path:
-    check_writable(path)
     folder = Path(f"{path}.checkpoint")
     if Path(path).exists() and not (folder / STATE).exists():
         raise SettingError(
@@ -111,4 +114,5 @@ def _checkpoint_for(path: FilePath) -> Path:
         )
     if folder.exists() and not folder.is_dir():
         raise SettingError(f"cannot keep the checkpoint in {folder}: it is not a folder")
+    outputs.check(path, outputs.stored("plywise model"))
     return folder

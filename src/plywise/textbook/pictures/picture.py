@@ -1,11 +1,12 @@
 """The ways to get a picture out of a trace or an exercise."""
 
 import os
+import re
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
-from plywise.game import SettingError
+from plywise.game import SettingError, outputs
 from plywise.textbook.pictures.dot import dot_of
 from plywise.textbook.pictures.figure import Figure
 from plywise.textbook.pictures.scene import scene_of
@@ -13,6 +14,7 @@ from plywise.textbook.pictures.svg import svg_of
 from plywise.textbook.pictures.terminal import text_of
 from plywise.textbook.pictures.tikz import tikz_of
 from plywise.textbook.stepper.embedding import embedded, page_of
+from plywise.textbook.wording import TASK
 
 FORMATS = {
     ".svg": "svg",
@@ -22,6 +24,18 @@ FORMATS = {
     ".tex": "tikz",
     ".tikz": "tikz",
     ".txt": "text",
+}
+
+PATTERNS = {
+    "svg": rb'<svg [^>]* stroke-linecap="round" role="img">\n<desc>',
+    "html": rb'<!doctype html>\n<html lang="en">\n.*<plywise-stepper-\w+ data-page ',
+    "dot": rb"digraph search \{\n  graph \[ordering=out, ",
+    "tikz": rb"\\begin\{tikzpicture\}[^\n]*\n\\definecolor\{plywise",
+    "text": rb".*\n\n(Value [^\n]* read [^\n]*\.|%s)\n\Z" % re.escape(TASK.encode()),
+}
+"""What tells each format, as it is written here, from a user's own files."""
+KINDS = {
+    form: outputs.matching(f"a tree that Plywise drew as {form}", each) for form, each in PATTERNS.items()
 }
 
 
@@ -65,7 +79,7 @@ class Picture(ABC):
 
     def _write(self, path: str | os.PathLike[str], form: str, max_leaves: int | None) -> None:
         drawing: str = getattr(self, f"to_{form}")(max_leaves=max_leaves)
-        Path(path).write_text(drawing.rstrip("\n") + "\n", encoding="utf-8", newline="\n")
+        outputs.write(path, KINDS[form], drawing.rstrip("\n") + "\n")
 
     def __str__(self) -> str:
         return self.to_text()
