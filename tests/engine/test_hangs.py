@@ -28,8 +28,9 @@ both_ways = pytest.mark.parametrize("interpreted", [False, True], ids=["compiled
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(watchdog, "TICK", 0.001)
-    monkeypatch.setattr(watchdog, "HURRIED_TICK", 0.001)
+    for interpreted in False, True:  # Compiling is slow under such frequent ticks.
+        plywise.search(Stuck(at=99), depth=1, interpreted=interpreted)
+    monkeypatch.setattr(watchdog, "TICK", 0.003)
     usual = sys.getswitchinterval()
     sys.setswitchinterval(0.001)
     yield
@@ -134,7 +135,8 @@ def test_ctrl_c_ends_a_loop_and_names_it(impatient, interpreted):
 def test_a_slow_rule_is_waited_for(impatient):
     class Slow(Stuck, interpreted=True):
         def spin(self, pit):
-            time.sleep(4 * PATIENCE * watchdog.TICK)
+            if threading.current_thread() is not threading.main_thread():
+                time.sleep(2 * PATIENCE * watchdog.TICK)
 
     assert plywise.search(Slow(at=1), time=0.001).depth == 1
 
@@ -142,7 +144,7 @@ def test_a_slow_rule_is_waited_for(impatient):
 def test_a_slow_loop_in_a_callback_is_not_the_rules(impatient):
     def dawdle(result):
         waits = 0
-        while waits < 3 * PATIENCE:
+        while waits < 2 * PATIENCE:
             waits += 1
             time.sleep(watchdog.TICK)
 
