@@ -28,21 +28,21 @@ def by_index(sequence: Any) -> Iterator[Any]:
         yield item
 
 
-def enter(manager: Any) -> Any:
+def enter(manager: Any, /) -> Any:
     return manager.__enter__()
 
 
-def exit_(manager: Any) -> None:
+def exit_(manager: Any, /) -> None:
     manager.__exit__(None, None, None)
 
 
-def enter_generator(generator: Any) -> Any:
+def enter_generator(generator: Any, /) -> Any:
     for item in generator:
         return item
     raise RuntimeError("the generator of a context manager does not yield")
 
 
-def exit_generator(generator: Any) -> None:
+def exit_generator(generator: Any, /) -> None:
     for _ in generator:
         raise RuntimeError("the generator of a context manager does not stop")
 

@@ -41,18 +41,38 @@ class Restart(Exception):
     """The pass cannot go on, but the next one knows better."""
 
 
-class Parameters(set[str]):
-    """The flags that are on. It remembers which this pass has found to be off, as only those need another."""
+class Parameters(Collection[str]):
+    """The flags that are on. A new one needs another pass only if this one has relied on its being off."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        super().__init__(names)
-        self.missed: set[object] = set()
+        self._names = set(names)
+        self.start_pass()
+
+    def start_pass(self) -> None:
+        """Nothing has been asked yet."""
+        self._asked: set[object] = set()
+        self._prefixes: set[str] = set()
+
+    def turn_on(self, name: str) -> bool:
+        """Returns whether an earlier answer no longer holds."""
+        is_new = name not in self._names
+        self._names.add(name)
+        return is_new and (name in self._asked or name.startswith(tuple(self._prefixes)))
+
+    def starting_with(self, prefix: str) -> list[str]:
+        """What follows a prefix in those that have it."""
+        self._prefixes.add(prefix)
+        return [name.removeprefix(prefix) for name in self._names if name.startswith(prefix)]
 
     def __contains__(self, name: object) -> bool:
-        is_on = super().__contains__(name)
-        if not is_on:
-            self.missed.add(name)
-        return is_on
+        self._asked.add(name)
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.starting_with(""))
+
+    def __len__(self) -> int:
+        return len(self._names)
 
 
 @dataclass
@@ -101,7 +121,7 @@ class Facts:
     def start_pass(self) -> None:
         """Nothing has been assumed yet."""
         self.changed = False
-        self.parameters.missed.clear()
+        self.parameters.start_pass()
         for cell in self.all_cells:
             cell.assumed.clear()
 
@@ -122,8 +142,7 @@ class Facts:
 
     def turn_on(self, parameter: str) -> None:
         """Set a compile-time flag."""
-        self.changed |= parameter in self.parameters.missed
-        self.parameters.add(parameter)
+        self.changed |= self.parameters.turn_on(parameter)
 
     def cell(self, key: Hashable) -> t.Cell:
         """The same cell for the same key in every pass."""

@@ -38,7 +38,8 @@ def call(cx: Context, namespace: Namespace, method: str, arguments: list[t.Value
         return t.constant(Namespace(graphs.cloned(cx, namespace.instance), copied_at=cx.place))
     if method != "update" or len(arguments) != 1:
         cx.refuse(REASON, ADVICE)
-    return _fill(cx, namespace.instance, arguments[0], keeps_others=True)
+    _fill(cx, namespace.instance, arguments[0], keeps_others=True)
+    return None
 
 
 def assign(cx: Context, instance: t.Value, source: t.Value) -> None:

@@ -39,9 +39,7 @@ def site_of_shift(cx: Context, count: t.Value) -> str:
 
 def width_at(cx: Context, site: str, least: int) -> int:
     """The width of an operation whose result may be larger than its operands, which have `least` bits."""
-    asked = [
-        each.removeprefix(WIDENS).split(" ", 1) for each in cx.facts.parameters if each.startswith(WIDENS)
-    ]
+    asked = [each.split(" ", 1) for each in cx.facts.parameters.starting_with(WIDENS)]
     if is_engine(cx) or (least == 64 and all(site != named for _, named in asked)):
         return least
     return max([least, *(int(bits) for bits, _ in asked)])
