@@ -109,7 +109,8 @@ def _surveyed(position: Game, evaluate: Evaluate | None) -> tuple[Survey, Sample
 
 
 def _conclusions(position: Game, sample: Sample, possible: set[Any]) -> Survey:
-    total, estimate_total = 0, 0
+    total: Any = 0
+    estimate_total: Any = 0
     if position.players > 1 and position.zero_sum:
         total = _total_of(sample, possible, position.players)
         estimate_total = _constant_sum(sample.estimates)
