@@ -162,7 +162,7 @@ class Nim(Game):
         return self.stones == 0
 
     def utility(self, player):
-        return 0 if player == self.turn else 1
+        return int(player != self.turn)
 
 
 @BOTH_WAYS

@@ -86,6 +86,11 @@ class _Reader:
                 yield from self.values(then) | self.values(otherwise)
             case ast.Subscript(ast.Tuple(items) | ast.List(items) | ast.Dict(_, items), _):
                 yield from (value for item in items for value in self.values(item))
+            case ast.Call(ast.Name("int" | "float" as name), [operand], []) if self._is_builtin(name):
+                values = self.values(operand)
+                if not all(map(math.isfinite, values)):
+                    raise _Unknown
+                yield from map(int if name == "int" else float, values)
             case ast.Name(name):
                 yield from self._variable(name)
             case ast.Attribute(owner, name) if self._is_self(owner) and self._is_constant(name):
@@ -103,6 +108,13 @@ class _Reader:
 
     def _is_self(self, node: ast.expr) -> bool:
         return isinstance(node, ast.Name) and [node.id] == self.parameters[:1] and not self._stores(node.id)
+
+    def _is_builtin(self, name: str) -> bool:
+        code, scopes = (
+            self.method.__code__,
+            (self.definition.locals, self.parameters, self.method.__globals__),
+        )
+        return all(name not in scope for scope in (*scopes, code.co_freevars))
 
     def _is_constant(self, name: str) -> bool:
         """A setting, or another attribute that is not state."""

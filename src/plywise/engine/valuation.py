@@ -11,7 +11,8 @@ from typing import Any
 from plywise.compiler.fingerprint import fingerprint
 from plywise.engine import contract, kinds
 from plywise.engine.seeded_games import Evaluate
-from plywise.engine.value_survey import Survey, survey_of, survey_with, total_from
+from plywise.engine.utility_range import possible_utilities
+from plywise.engine.value_survey import Survey, is_win_or_lose, survey_of, survey_with, total_from
 from plywise.game import Game
 from plywise.game.base import ends_naturally
 from plywise.game.breaches import breach, brief
@@ -157,6 +158,21 @@ def valuation_of(position: Game, rules: str | None = None, evaluate: Evaluate | 
     is_kept = is_plain or not has_estimates
     squeeze = Squeeze() if is_kept else _squeeze(survey, even, even_estimate != even or declared is False)
     return Valuation(even, even_estimate, is_plain, is_levelled, squeeze)
+
+
+def textbook_valuation(position: Game, evaluate: Evaluate | None, is_over: bool) -> Valuation:
+    """As much of `valuation_of` as a textbook search needs for a finished game, or for an unfinished one.
+
+    It runs the rules only if it has to, since students count the calls that a search makes.
+    """
+    has_estimates = evaluate is not None or kinds.has_evaluation(position)
+    if position.chance and has_estimates and not position.__anatomy__.hooks & DRAW_HOOKS:
+        return ZERO_SUM
+    if is_win_or_lose(position, possible_utilities(position)):
+        return Valuation(is_plain=bool(position.__anatomy__.estimates_utility))
+    if not is_over and total_from(position) == 0:
+        return ZERO_SUM
+    return valuation_of(position, evaluate=evaluate)
 
 
 def _is_drawn_by_rule(end: Game) -> bool:

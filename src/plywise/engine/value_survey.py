@@ -18,7 +18,7 @@ from plywise.game import Game
 from plywise.game.base import start_of
 from plywise.game.views import has_hidden_information
 
-VERSION = 1
+VERSION = 2
 """Of the tests below. It is part of a survey's name in the compile cache."""
 GAMES, GAMES_WITHOUT_ESTIMATES, MOST_MOVES, FEW_MOVES = 16, 4, 5000, 16
 WORTH_KEEPING = 200
@@ -81,6 +81,11 @@ def survey_with(position: Game, evaluate: Evaluate) -> Survey:
     return _surveyed(position, evaluate)[0]
 
 
+def is_win_or_lose(position: Game, possible: set[Any]) -> bool:
+    """Whether the possible utilities show a zero-sum duel with one size of win, which outranks estimates."""
+    return len(possible - {0}) == 2 and min(possible) == -max(possible) and position.players == 2
+
+
 def total_from(position: Game) -> Any:
     """What the utilities add up to in one game from a position, or None if it does not end."""
     endings = sample_of(position, None, 1, MOST_MOVES).endings
@@ -91,9 +96,8 @@ def total_from(position: Game) -> Any:
 def _surveyed(position: Game, evaluate: Evaluate | None) -> tuple[Survey, Sample, bool]:
     """Games from the start make it the same for every position. If they show nothing, the position serves."""
     possible = possible_utilities(position)
-    is_win_or_lose = len(possible - {0}) == 2 and min(possible) == -max(possible) and position.players == 2
     is_averaged = position.chance or has_hidden_information(position)
-    if is_win_or_lose and not (evaluate and is_averaged):
+    if is_win_or_lose(position, possible) and not (evaluate and is_averaged):
         games, moves = 1, FEW_MOVES if evaluate else 0
     else:
         games, moves = GAMES if evaluate else GAMES_WITHOUT_ESTIMATES, MOST_MOVES
@@ -113,14 +117,15 @@ def _conclusions(position: Game, sample: Sample, possible: set[Any]) -> Survey:
     estimate_total: Any = 0
     if position.players > 1 and position.zero_sum:
         total = _total_of(sample, possible, position.players)
-        estimate_total = _constant_sum(sample.estimates)
+        estimate_total = _constant_sum(sample.estimates) if total else 0
         is_one_number = all(len(set(each)) == 1 for each in sample.estimates)
         if estimate_total and is_one_number and not is_about(estimate_total, total):
             estimate_total = None  # It takes no notice of the player.
     survey = Survey(total, bool(possible), estimate_total)
     try:
         even, middle = total / position.players, (estimate_total or 0) / position.players
-        survey = dataclasses.replace(survey, is_plain=_is_plain(sample, even))
+        is_plain = not is_win_or_lose(position, possible) and _is_plain(sample, even)
+        survey = dataclasses.replace(survey, is_plain=is_plain)
         return _with_ranges(survey, sample, possible, even, middle)
     except OverflowError:
         return survey

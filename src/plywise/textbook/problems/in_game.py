@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from collections.abc import Sequence
@@ -59,7 +60,11 @@ class GamePlace(Place):
         return GamePlace(position, self.setup, self, move)
 
     def worth(self) -> Value:
-        position, player, valuation = self.subject, self.setup.root_player, self.setup.valuation
+        position, player, valuation = (
+            self.subject,
+            self.setup.root_player,
+            self.setup.valuation(self._is_over),
+        )
         has_estimates = self.setup.evaluate is not None or type(position).evaluate is not Game.evaluate
         if valuation.even and (not ends_naturally(position) if self._is_over else not has_estimates):
             number = valuation.even
@@ -123,7 +128,7 @@ class GamePlace(Place):
 
 def game_root(position: Game, setup: Setup) -> GamePlace:
     """The root of a search of `position`, unless minimax would be unsound for its game."""
-    from plywise.engine.valuation import valuation_of  # Typed-in trees do without the engine's imports.
+    from plywise.engine.valuation import textbook_valuation  # Trees do without the engine's imports.
 
     name = type(position).__name__
     if has_hidden_information(position):
@@ -133,5 +138,7 @@ def game_root(position: Game, setup: Setup) -> GamePlace:
     if position.players == 2 and not position.zero_sum:
         raise UnsupportedGameError(f"{name} is not zero-sum, which minimax needs")
     setup.has_chance, setup.root_player = bool(position.chance), 1 if position.turn == 1 else 0
-    setup.valuation = valuation_of(position, evaluate=setup.evaluate)
+    setup.valuation = functools.cache(
+        functools.partial(textbook_valuation, copy_position(position), setup.evaluate)
+    )
     return GamePlace(copy_position(position), setup)

@@ -30,7 +30,7 @@ class Setup:
     has_chance: bool = False
     root_player: int = 0
     valuation: Any = None
-    """For a game: the engine's `Valuation`, so that the two compare values alike."""
+    """For a game: a function that gives the engine's `Valuation`, given whether a position is finished."""
     met_horizon: bool = False
 
 
