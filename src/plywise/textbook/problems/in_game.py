@@ -10,6 +10,7 @@ from typing import Any
 
 from plywise import game
 from plywise.engine import contract
+from plywise.engine.valuation import textbook_valuation
 from plywise.game import Game, LimitError, UnsupportedGameError
 from plywise.game.base import copy_position, ends_naturally, iterate_moves
 from plywise.game.breaches import breach, brief
@@ -128,8 +129,6 @@ class GamePlace(Place):
 
 def game_root(position: Game, setup: Setup) -> GamePlace:
     """The root of a search of `position`, unless minimax would be unsound for its game."""
-    from plywise.engine.valuation import textbook_valuation  # Trees do without the engine's imports.
-
     name = type(position).__name__
     if has_hidden_information(position):
         raise UnsupportedGameError(f"{name} has hidden information, which minimax would see")

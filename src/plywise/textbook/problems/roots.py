@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from plywise.game import Game, SettingError
 from plywise.textbook.algorithms.node import MAX, MIN
-from plywise.textbook.problems.in_game import game_root
 from plywise.textbook.problems.in_tree import TreePlace
 from plywise.textbook.problems.place import Place, Setup
 from plywise.textbook.trees.reading import parse_tree
@@ -21,6 +20,8 @@ def root_of(
             raise SettingError("branching is for a row of leaves, not for a game")
         if min_root:
             raise SettingError("MIN at the root is for typed-in trees: in a game, the player to move is MAX")
+        from plywise.textbook.problems.in_game import game_root  # Trees do without the engine's imports.
+
         return game_root(problem, setup)
     tree = parse_tree(problem, branching=branching)
     if min_root and tree.player == MAX:
