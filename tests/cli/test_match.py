@@ -49,3 +49,8 @@ def test_mistakes_in_the_options(run):
     ]:
         outcome = run("match", "tictactoe", "random", "random", *options)
         assert outcome.status == 2 and cause in outcome.err
+
+
+def test_repeated_games_bring_a_warning(run):
+    outcome = run("match", "tictactoe", "depth=1", "depth=2", "--random-plies", 0, "--games", 6, "--jobs", 1)
+    assert "4 of 6 games repeat earlier ones" in outcome.err and "4 games, left out" in outcome.out

@@ -12,6 +12,7 @@ from plywise.arena.opening_files import read_openings
 from plywise.arena.openings import gather
 from plywise.arena.plan import Outcome, Plan
 from plywise.arena.player import Player, check_limits
+from plywise.arena.repeats import Repeats
 from plywise.arena.result import MatchResult
 from plywise.arena.seats import seat_for
 from plywise.arena.workers import play_games
@@ -99,17 +100,18 @@ def match(
             if entrant.command:
                 kinds.require(start, f"a {entrant.kind.upper()} engine")
             seat_for(entrant).prepare([opening.start for opening in plan.openings])
-        outcomes: list[Outcome] = []
+        outcomes, repeats = list[Outcome](), Repeats(plan)
         for outcome in _in_order(plan, games, jobs, cluster, kept, stack):
             outcomes.append(outcome)
             if records is not None:
                 text = write_record(plan.record(outcome))
                 outputs.append(records, text) if outcome.number else outputs.write(records, kind, text)
             if len(outcomes) % 2 == 0:
-                result = MatchResult(plan, outcomes, sprt)
+                repeats.add(*outcomes[-2:])
+                result = MatchResult(plan, outcomes, sprt, repeats.pairs)
                 if on_pair is not None:
                     on_pair(result)
-                if result.passed is not None:
+                if result.passed is not None or (sprt is not None and repeats.is_stale):
                     break
     return result
 

@@ -3,7 +3,7 @@
 import functools
 import statistics
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from plywise.arena import rating, sequential
 from plywise.arena.plan import Outcome, Plan
@@ -14,18 +14,31 @@ from plywise.knowledge.elo import elo_of
 class MatchResult:
     """The standing after a whole number of pairs of games, from the side of the first player."""
 
-    def __init__(self, plan: Plan, outcomes: Sequence[Outcome], sprt: Sequence[float] | None) -> None:
+    def __init__(
+        self, plan: Plan, outcomes: Sequence[Outcome], sprt: Sequence[float] | None, repeated: Set[int]
+    ) -> None:
         self._plan, self._outcomes, self._sprt = plan, tuple(outcomes), sprt
-        scores = [outcome.score for outcome in outcomes]
-        if plan.start.players == 1:
-            scores = [score for pair in self._pairs() for score in [_solitary_score(*pair)] * 2]
-        half_points = Counter(round(2 * sum(pair)) for pair in zip(scores[::2], scores[1::2], strict=True))
+        played = list(zip(outcomes[::2], outcomes[1::2], strict=True))
+        self._independent = [pair for number, pair in enumerate(played) if number not in repeated]
+        scores = [score for pair in played for score in self._scores(*pair)]
         self.players = tuple(entrant.name for entrant in plan.entrants)
         """Their names."""
         self.games = len(scores)
         self.wins, self.draws, self.losses = scores.count(1), scores.count(0.5), scores.count(0)
-        self.pairs = tuple(half_points[count] for count in range(5))
+        self.pairs = self._tally(played)
         """How many pairs gave 0, 0.5, 1, 1.5 and 2 points."""
+        self.repeats = 2 * len(repeated)
+        """The games of the pairs that only replay earlier ones. No rating, interval or test counts them."""
+        self._samples = self._tally(self._independent) if repeated else self.pairs
+
+    def _scores(self, own: Outcome, other: Outcome) -> tuple[float, ...]:
+        return (
+            (_solitary_score(own, other),) * 2 if self._plan.start.players == 1 else (own.score, other.score)
+        )
+
+    def _tally(self, pairs: list[tuple[Outcome, Outcome]]) -> tuple[int, ...]:
+        half_points = Counter(round(2 * sum(self._scores(*pair))) for pair in pairs)
+        return tuple(half_points[count] for count in range(5))
 
     @property
     def score(self) -> float:
@@ -35,12 +48,12 @@ class MatchResult:
     @property
     def elo(self) -> float:
         """How much stronger the first player is. It is infinite at a score of 0 or 1."""
-        return elo_of(self.score)
+        return elo_of(statistics.fmean(rating.PAIR_SCORES, self._samples))
 
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% confidence interval of `elo`."""
-        low, high = rating.score_interval(self.pairs)
+        low, high = rating.score_interval(self._samples)
         return elo_of(low), elo_of(high)
 
     @property
@@ -59,7 +72,7 @@ class MatchResult:
     def _pair_utilities(self) -> tuple[list[float], list[float]]:
         """For each entrant and pair: the mean over its games of the mean over the players that it held."""
         samples: tuple[list[float], list[float]] = [], []
-        for pair in self._pairs():
+        for pair in self._independent:
             if all(game.utilities for game in pair):
                 held = [
                     list(zip(self._plan.seating(game.number), game.utilities or (), strict=True))
@@ -70,13 +83,10 @@ class MatchResult:
                     means.append(statistics.fmean(statistics.fmean(game) for game in games if game))
         return samples
 
-    def _pairs(self) -> Iterator[tuple[Outcome, Outcome]]:
-        return zip(self._outcomes[::2], self._outcomes[1::2], strict=True)
-
     @property
     def llr(self) -> float | None:
         """With `sprt`: the log-likelihood ratio of the higher rating to the lower."""
-        return None if self._sprt is None else sequential.log_likelihood_ratio(self.pairs, self._sprt)
+        return None if self._sprt is None else sequential.log_likelihood_ratio(self._samples, self._sprt)
 
     @property
     def passed(self) -> bool | None:
@@ -96,6 +106,7 @@ class MatchResult:
     def __repr__(self) -> str:
         low, high = self.interval
         names, points = " v ".join(self.players), f"+{self.wins} ={self.draws} -{self.losses}"
+        points += f" with {self.repeats} repeats" if self.repeats else ""
         return f"<MatchResult {names}: {points}, Elo {self.elo:+.0f} ({low:+.0f} to {high:+.0f})>"
 
 

@@ -21,6 +21,7 @@ KEYS = (
     "draws",
     "losses",
     "pairs",
+    "repeats",
     "score",
     "elo",
     "interval",
@@ -62,6 +63,16 @@ class Standings:
         return f"{counted(result.games, 'game')}: {_points(result)}, Elo {_rating(result)}{llr}"
 
 
+def warn_of_repeats(result: "MatchResult") -> None:
+    """Say how to vary the games, if a quarter or more were wasted."""
+    if 4 * result.repeats >= result.games:
+        message = (
+            f"{result.repeats:,} of {result.games:,} games repeat earlier ones, so the rating rests on "
+            f"{counted((result.games - result.repeats) // 2, 'pair')}. Give more --openings or --random-plies."
+        )
+        terminal.tell(Text.assemble(("warning: ", "bold yellow"), message))
+
+
 def as_record(result: "MatchResult") -> dict[str, Any]:
     """For `--json`."""
     return {key: getattr(result, key) for key in KEYS}
@@ -76,6 +87,7 @@ def in_full(result: "MatchResult") -> RenderableType:
         "players": Text.assemble(first, " against ", second),
         "score": f"{result.score:.1%} of {counted(result.games, 'game')}: {_points(result)}",
         "pairs": f"{', '.join(map(str, result.pairs))} with 0, 0.5, 1, 1.5, 2 points",
+        **({"repeats": f"{counted(result.repeats, 'game')}, left out below"} if result.repeats else {}),
         "Elo": Text.assemble((_rating(result), "bold"), (", 95% confidence", "dim")),
         **_utilities(result),
         "ended by": plain(", ".join(f"{reason} {count:,}" for reason, count in result.reasons.items())),

@@ -18,7 +18,7 @@ def study_rating(
     rating = below = above = 0.0
     for plies in range(2, depth + 1):
         result = match(start, Player(depth=plies), Player(depth=plies - 1), games=games, seed=seed, jobs=jobs)
-        most = elo_of(1 - 0.5 / result.games)  # A clean sweep counts as one draw short of it.
+        most = elo_of(1 - 0.5 / (result.games - result.repeats))  # A sweep counts as one draw short of it.
         gain, low, high = (max(-most, min(elo, most)) for elo in (result.elo, *result.interval))
         rating, below, above = rating + gain, math.hypot(below, gain - low), math.hypot(above, high - gain)
         rows.append(

@@ -112,6 +112,8 @@ def match(
 
 
 def _show(table: standings.Standings, as_json: bool) -> None:
+    if table.latest is not None:
+        standings.warn_of_repeats(table.latest)
     if table.latest is not None and as_json:
         terminal.show_json(standings.as_record(table.latest))
     elif table.latest is not None:

@@ -18,7 +18,7 @@ from plywise.knowledge.training.calibration import calibrate, calibrate_with_dic
 from plywise.knowledge.training.fitting import Fitter
 from plywise.knowledge.training.progress import STATE, Generation, Progress, Recipe, inputs_in, rating_of
 from plywise.knowledge.training.samples import Samples
-from plywise.knowledge.training.self_play import Contender, Job, Played
+from plywise.knowledge.training.self_play import Contender, Job, Played, independent_scores
 from plywise.knowledge.training.survey import survey
 
 TRIAL_GAMES, TRIAL_JOBS = 100, 4
@@ -113,7 +113,7 @@ class Training:
         match = self._play(
             f"match {number}", job, min(max(size.games * MATCH_SHARE, LEAST_MATCH), MOST_MATCH), 1
         )
-        scores = [score for each in match for score in each.scores[: len(each.scores) // 2 * 2]]
+        scores = independent_scores(match)
         generation = Generation(
             number=number,
             games=games,

@@ -1,5 +1,6 @@
 """One job of self-play: some seeded games, which come out the same wherever they are played."""
 
+import hashlib
 import math
 import random
 from collections.abc import Callable
@@ -62,6 +63,21 @@ class Played(NamedTuple):
     games: list[tuple[Any, float | None]]
     """While a unit is unknown: each game's rows, and player 0's utility."""
     compiled: bool
+    plays: list[bytes]
+    """In a match with no chance: a hash of each game from the end of its opening."""
+
+
+def independent_scores(match: list[Played]) -> list[float]:
+    """The scores of a match's whole pairs. A pair that replays an earlier one is no evidence, and is left out."""
+    scores, seen = [], set()
+    for job in match:
+        for first in range(0, len(job.scores) - 1, 2):
+            pair = job.scores[first : first + 2]
+            play = (*job.plays[first : first + 2], *pair)
+            if not job.plays or play not in seen:
+                scores += pair
+            seen.add(play)
+    return scores
 
 
 class SelfPlay:
@@ -98,6 +114,7 @@ class _Table:
         self._sides = np.array([self._side(place) for place in (0, -1)], np.int64)
         self._is_blind = not all(contender.unit for contender in job.contenders)
         self._games: list[tuple[Any, float | None]] = []
+        self._plays: list[bytes] = []
 
     def play(self) -> Played:
         runner, job = self._runner, self._job
@@ -142,6 +159,10 @@ class _Table:
             words = self._rows.words[: sitting.row_count * self._row_words]
             rows = np.array(words, np.int64).reshape(-1, self._row_words)
             self._games.append((rows, bits_float(sitting.utility) if sitting.is_finished else None))
+            if is_match and not runner.kernel.root.chance:
+                moves = np.array(self._labels.words[sitting.opening_plies : sitting.plies], np.int64)
+                play = rows[:1, WORDS:].tobytes() + moves.tobytes()
+                self._plays.append(hashlib.blake2b(play, digest_size=8).digest())
         return True
 
     def _move_root(self) -> None:
@@ -156,7 +177,7 @@ class _Table:
         targets, scores = self._judge_with_dice() if self._runner.kernel.root.chance else self._judge()
         rows = np.concatenate([np.zeros((0, self._row_words), np.int64), *(rows for rows, _ in self._games)])
         samples, compiled = samples_of(rows, targets, self._inputs.views), self._runner.kernel.compiled
-        return Played(samples, scores, self._games if self._is_blind else [], compiled)
+        return Played(samples, scores, self._games if self._is_blind else [], compiled, self._plays)
 
     def _judge_with_dice(self) -> tuple[list[float], list[float]]:
         """Both games of a pair go to whoever did better in the two, with the luck taken out."""
