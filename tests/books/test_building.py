@@ -136,7 +136,7 @@ def test_records_are_counted_across_transpositions_and_mirror_images(tmp_path):
     again = build_book(ConnectFour(), tmp_path / "a.book", records=[games], min_games=2, plies=4)
     assert weights(again, ConnectFour.parse("123")) == {"4": 4} and len(again) == 4
     more = build_book(ConnectFour(), tmp_path / "a.book", records=[games, games], extend=True, jobs=2)
-    assert [(each.move, each.games) for each in more.moves(ConnectFour.parse("567"))] == [(4, 6), (5, 2)]
+    assert [(each.move, each.games) for each in more.moves(ConnectFour.parse("567"))] == [(4, 2), (5, 1)]
 
 
 def test_results_weigh_and_passes_are_moves():

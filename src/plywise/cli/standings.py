@@ -68,7 +68,7 @@ def warn_of_repeats(result: "MatchResult") -> None:
     if 4 * result.repeats >= result.games:
         message = (
             f"{result.repeats:,} of {result.games:,} games repeat earlier ones, so the rating rests on "
-            f"{counted((result.games - result.repeats) // 2, 'pair')}. Give more --openings or --random-plies."
+            f"{counted((result.games - result.repeats) // 2, 'pair')}. Vary --openings or --random-plies."
         )
         terminal.tell(Text.assemble(("warning: ", "bold yellow"), message))
 

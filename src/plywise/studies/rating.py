@@ -18,8 +18,9 @@ def study_rating(
     rating = below = above = 0.0
     for plies in range(2, depth + 1):
         result = match(start, Player(depth=plies), Player(depth=plies - 1), games=games, seed=seed, jobs=jobs)
-        most = elo_of(1 - 0.5 / (result.games - result.repeats))  # A sweep counts as one draw short of it.
-        gain, low, high = (max(-most, min(elo, most)) for elo in (result.elo, *result.interval))
+        gain = _finite(result.elo, result.games - result.repeats)
+        low, high = (_finite(elo, result.games) for elo in result.interval)
+        low, high = min(low, gain), max(high, gain)
         rating, below, above = rating + gain, math.hypot(below, gain - low), math.hypot(above, high - gain)
         rows.append(
             {
@@ -37,3 +38,9 @@ def study_rating(
         "their 95% intervals add in quadrature.",
         _chart=Chart(quantity="Elo above depth 1", measured=("elo",), interval=("low", "high")),
     )
+
+
+def _finite(elo: float, games: int) -> float:
+    """A clean sweep of so many games counts as one draw short of it."""
+    most = elo_of(1 - 0.5 / games)
+    return max(-most, min(elo, most))

@@ -54,6 +54,8 @@ class Book:
         """The provenance of its file."""
         self._recipe: dict[str, Any] = {}
         self._pages: Pages = {}
+        self._counted: Any = None
+        """The rows of the ledger of the games that it has counted, if it has one."""
         self._table: BookTable = {}
         """What was read in the game's own format, which has only hashes of its positions."""
         self._doubted: set[int] = set()
@@ -68,7 +70,8 @@ class Book:
         """Read a book for the game of `position`, in Plywise's format or in the game's own."""
         book, data = cls(position), read_bytes(path)
         if (own_format := book._format) is None or (data and files.OPENING.startswith(data[:9])):
-            book._read_from, book._recipe, book._pages, doubted = files.load(path, data, Walker(position))
+            contents = files.load(path, data, Walker(position))
+            book._read_from, book._recipe, book._pages, doubted, book._counted = contents
             book._doubted |= doubted
             return book
         try:
@@ -81,7 +84,7 @@ class Book:
         """Write atomically: in the game's own format if `path` has its suffix, and otherwise in Plywise's."""
         if (own_format := self._format_for(path)) is None:
             provenance = with_behaviour(self._provenance, self._sample)
-            files.save(path, provenance, self._recipe, self._pages, self._doubted)
+            files.save(path, provenance, self._recipe, self._pages, self._doubted, self._counted)
         else:
             outputs.write(
                 path, _kind_of(own_format), own_format.write(self._table | self._pages_as_table(own_format))

@@ -23,10 +23,17 @@ class Contents(NamedTuple):
     pages: Pages
     doubted: set[int]
     """The keys of the proven pages whose proofs may have been made under other rules."""
+    counted: Any
+    """An array with a row for each game that has been counted, or None."""
 
 
 def save(
-    path: FilePath, provenance: Provenance, recipe: dict[str, Any], pages: Pages, doubted: set[int]
+    path: FilePath,
+    provenance: Provenance,
+    recipe: dict[str, Any],
+    pages: Pages,
+    doubted: set[int],
+    counted: Any,
 ) -> None:
     """Write atomically. The same pages always give the same bytes."""
     import numpy as np  # It is slow to import, and most searches have no book.
@@ -43,6 +50,8 @@ def save(
     }
     if doubted:
         arrays["doubted"] = np.array(sorted(doubted), np.uint64)
+    if counted is not None:
+        arrays["counted"] = counted
     save_arrays(path, heading(*FORMAT) | provenance | {"positions": len(pages), "recipe": recipe}, arrays)
 
 
@@ -66,7 +75,8 @@ def load(path: FilePath, data: bytes, walker: Walker) -> Contents:
         game = type(walker.sample).__name__
         raise SettingError(f"{path} is for {game} with other rules or notation: {error}") from None
     is_trusted = has_same_rules and (current is pages or not doubted)
-    return Contents(provenance, recipe, current, doubted if is_trusted else proven_keys(current))
+    doubted = doubted if is_trusted else proven_keys(current)
+    return Contents(provenance, recipe, current, doubted, arrays.get("counted"))
 
 
 def proven_keys(pages: Pages) -> set[int]:

@@ -21,7 +21,7 @@ from plywise.game.text_files import read_text
 from plywise.jobs import Workers, cores
 from plywise.jobs.machine import searches_at_once
 from plywise.jobs.workers import check_jobs
-from plywise.knowledge.books import counting
+from plywise.knowledge.books import counting, ledger
 from plywise.knowledge.books.growing import grow
 from plywise.knowledge.books.judging import Judge
 from plywise.knowledge.books.recipe import Recipe
@@ -71,11 +71,13 @@ def build_book(
     with outputs.claim(path, None, patience=math.inf):
         if records is not None:
             book = _opened(start, path, extend, {"records": True})
-            if not extend:  # Games that were added to a book twice would count twice.
-                book._pages.clear()
-            counts = _counted(counting.Counter(start, plies), records, jobs, cluster)
+            if not extend:
+                book._pages, book._counted = {}, None
+            games = ledger.Ledger(book._counted)
+            counts, unseen = _counted(counting.Counter(start, plies), records, games, jobs, cluster)
             _report(counts, on_error)
-            counting.add(book, counts, min_games)
+            counting.add(book, counts, unseen, min_games)
+            book._counted = games.rows()
             _finish(book, path)
             return book
         kinds.require(start, "an opening book")
@@ -114,6 +116,7 @@ def _opened(start: Game, path: FilePath | None, extend: bool, recipe: dict[str, 
         book = Book.load(path, start) if extend or is_begun else Book(start)
         if (own_format := book._format_for(path)) is not None:
             own_format.write({})  # A missing extra shows before any work is done.
+            book._counted = ledger.load_beside(path) if book._counted is None else book._counted
     if not extend:
         if book and book._recipe != recipe:
             how = f"with {json.dumps(book._recipe)}" if book._recipe else "in a way that it does not record"
@@ -126,8 +129,13 @@ def _opened(start: Game, path: FilePath | None, extend: bool, recipe: dict[str, 
 
 
 def _counted(
-    counter: counting.Counter, records: FilePath | Iterable[Any], jobs: int | None, cluster: str | None
-) -> list[counting.Count]:
+    counter: counting.Counter,
+    records: FilePath | Iterable[Any],
+    games: ledger.Ledger,
+    jobs: int | None,
+    cluster: str | None,
+) -> tuple[list[counting.Count], list[counting.Count]]:
+    """For each source: its games that no earlier source has, and those that the ledger has not seen."""
     sources = [records] if isinstance(records, str | os.PathLike | Record) else list(records)
     paths = [each for each in sources if isinstance(each, str | os.PathLike)]
     others = [each for each in sources if not isinstance(each, str | os.PathLike)]
@@ -135,8 +143,20 @@ def _counted(
         _check_record(counter.start, number, record)
     files = [(os.fspath(path), read_text(path)) for path in paths]
     with Workers(counter, jobs=max(1, min(jobs or cores(), len(files))), cluster=cluster) as workers:
-        counts = dict(workers.run(files))
-    return [*(counts[index] for index in range(len(files))), counter.count(others)]
+        answers = dict(workers.run([(*file, {}) for file in files]))
+        counts = [*(answers[index] for index in range(len(files))), counter.count(others, {})]
+
+        def without(knowns: list[ledger.Copies]) -> list[counting.Count]:
+            again = [index for index in range(len(files)) if knowns[index]]
+            found = {again[at]: each for at, each in workers.run([(*files[at], knowns[at]) for at in again])}
+            found |= {len(files): counter.count(others, knowns[-1])} if knowns[-1] else {}
+            return [found.get(index, count) for index, count in enumerate(counts)]
+
+        given = ledger.Ledger(None)
+        twice = [given.enter(count.games, counter.plies) for count in counts]
+        known = [games.enter(count.games, counter.plies) for count in counts]
+        once = without(twice)
+        return once, once if known == twice else without(known)
 
 
 def _check_record(start: Game, number: int, record: object) -> None:
@@ -165,7 +185,13 @@ def _finish(book: Book, path: FilePath | None) -> None:
     if not book:
         raise SettingError("there is no move to put in the book")
     if path is not None:
-        book.save(path)
+        _save(book, path)
+
+
+def _save(book: Book, path: FilePath) -> None:
+    book.save(path)
+    if book._counted is not None and book._format_for(path) is not None and Path(path).is_file():
+        ledger.save_beside(path, book._counted)
 
 
 def _grow_saving(
@@ -181,7 +207,7 @@ def _grow_saving(
     def on_progress(ply: int, done: int, total: int) -> None:
         nonlocal due_at
         if path is not None and book._pages and (began := monotonic()) > due_at:
-            book.save(path)
+            _save(book, path)
             due_at = monotonic() + max(SAVING_SECONDS, (monotonic() - began) / SAVING_SHARE)
         if on_position is not None:
             on_position(ply, done, total)

@@ -17,6 +17,7 @@ from plywise.game.base import child_of, moves_played, play_moves
 from plywise.game.identity import behaviour, digest
 from plywise.game.record import NoGamesError, read_records
 from plywise.game.stored_files import check_intact, heading, is_intact, read_heading
+from plywise.knowledge.books.ledger import Copies, hash_of
 
 MATCH_LOG = "match log", 2
 STORED = re.compile(r'\s*\{.*"(format|identity)"')
@@ -28,21 +29,23 @@ class Count:
     """What some records come to."""
 
     pages: Pages
-    games: int
+    games: list[int]
+    """Their hashes."""
     errors: list[NotationError]
 
 
 @dataclass(frozen=True)
 class Counter:
-    """One job of a build: an item is a file's name and its text."""
+    """One job of a build: an item is a file's name, its text, and the games in it that are known."""
 
     start: Game
     plies: int
 
-    def __call__(self, file: tuple[str, str]) -> Count:
-        name, text = file
+    def __call__(self, file: tuple[str, str, Copies]) -> Count:
+        name, text, known = file
         game = Walker(self.start).game
-        count = self.count(_logged(game(), name, text) if STORED.match(text) else read_records(game, text))
+        records = _logged(game(), name, text) if STORED.match(text) else read_records(game, text)
+        count = self.count(records, known)
         errors = [
             NotationError(f"{name}: {error}") for error in count.errors if type(error) is not NoGamesError
         ]
@@ -50,40 +53,68 @@ class Counter:
             errors = [NotationError(f"{name} has no games")]
         return dataclasses.replace(count, errors=errors)
 
-    def count(self, records: Iterable[Record | NotationError]) -> Count:
-        """A move weighs 3 for each game that its player won, 1 for each lost, and 2 for any other."""
-        pages, games, errors, walker = Pages(), 0, [], Walker(self.start)
+    def count(self, records: Iterable[Record | NotationError], known: Copies) -> Count:
+        """A move weighs 3 for each game that its player won, 1 for each lost, and 2 for any other.
+
+        The plies that are `known` to have been counted are passed over.
+        """
+        pages, games, errors, walker = Pages(), [], [], Walker(self.start)
+        copies = {game: iter(plies) for game, plies in known.items()}
         for record in records:
             if isinstance(record, NotationError):
                 errors.append(record)
                 continue
-            games, position, path = games + 1, record.start, walker.path_of(record.start)
+            games.append(game := hash_of(record))
+            first = next(copies[game], 0) if game in copies else 0
+            position, path = record.start, walker.path_of(record.start)
             key, seen = key_of(position), set()
-            for move in record.moves[: min([self.plies, *record.forbidden])]:
+            for ply, move in enumerate(record.moves[: min([self.plies, *record.forbidden])]):
                 child = child_of(position, move)
                 entry = Entry(
                     str(position.format_move(move)), key_of(child), _weight(record, position), games=1
                 )
-                if position.turn != CHANCE and (key, entry.child) not in seen:
-                    seen.add((key, entry.child))
+                if ply >= first and position.turn != CHANCE and (key, entry.child) not in seen:
                     _merge(pages, key, Page(path, False, (entry,)), walker)
+                seen.add((key, entry.child))
                 position, path, key = child, path.then(entry.name), entry.child
         return Count(pages, games, errors)
 
 
-def add(book: Book, counts: Iterable[Count], min_games: int) -> None:
-    """Add the moves of enough games to a book. A position that is proven has nothing to learn from them."""
-    pages, walker = Pages(), Walker(book._sample)
-    for key, page in itertools.chain.from_iterable(count.pages.items() for count in counts):
-        _merge(pages, key, page, walker)
+def add(book: Book, counts: list[Count], unseen: list[Count], min_games: int) -> None:
+    """Add the moves of enough games to a book. A position that is proven has nothing to learn from them.
+
+    A move that records have given to the book before gains only its `unseen` games. Any other gains them all.
+    """
+    walker = Walker(book._sample)
+    pages = _joined(counts, walker)
+    news = pages if unseen is counts else _joined(unseen, walker)
+    if book._counted is None and _tallies(book._pages) <= _tallies(pages) and not book._table:
+        news = Pages()  # A book with no ledger was made from these very games, if all its counts are theirs.
     if book._table:
         for position, page in walker.positions(pages.values()):
             if known := tuple(_entry(position, each.move, each.weight) for each in book._in_table(position)):
                 book._pages.setdefault(key_of(position), Page(page.path, False, known))
     for key, page in pages.items():
-        entries = tuple(entry for entry in page.entries if entry.games >= min_games)
-        if entries and not (key in book._pages and book._pages[key].is_proven):
-            _merge(book._pages, key, page._replace(entries=entries), walker)
+        if (old := book._pages.get(key)) is not None and old.is_proven:
+            continue
+        had = {entry.child for entry in (old.entries if old else ()) if entry.games or book._table}
+        enough = {entry.child for entry in page.entries if entry.games >= min_games}
+        for source, children in ((page, enough - had), (news.get(key), enough & had)):
+            if source and (entries := tuple(each for each in source.entries if each.child in children)):
+                _merge(book._pages, key, source._replace(entries=entries), walker)
+
+
+def _tallies(pages: Pages) -> set[tuple[int, int, int]]:
+    return {
+        (key, each.child, each.games) for key, page in pages.items() for each in page.entries if each.games
+    }
+
+
+def _joined(counts: list[Count], walker: Walker) -> Pages:
+    pages = Pages()
+    for key, page in itertools.chain.from_iterable(count.pages.items() for count in counts):
+        _merge(pages, key, page, walker)
+    return pages
 
 
 def _entry(position: Game, move: Any, weight: float) -> Entry:

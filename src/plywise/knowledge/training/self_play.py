@@ -68,7 +68,7 @@ class Played(NamedTuple):
 
 
 def independent_scores(match: list[Played]) -> list[float]:
-    """The scores of a match's whole pairs. A pair that replays an earlier one is no evidence, and is left out."""
+    """The scores of a match's whole pairs, without those that replay earlier ones and so are no evidence."""
     scores, seen = [], set()
     for job in match:
         for first in range(0, len(job.scores) - 1, 2):
