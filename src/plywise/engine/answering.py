@@ -11,6 +11,7 @@ from plywise.game import Game, RulesError
 from plywise.game.base import child_of, legal_move, legal_moves, portable_move, private_copy
 from plywise.game.blame import caller_level
 from plywise.game.held_moves import is_plain, lookalikes
+from plywise.game.move_lists import with_names
 from plywise.game.unseen import Watch
 
 
@@ -29,7 +30,7 @@ class Answering:
         others = [self.answer(other) for other in result.alternatives]
         move = line[0] if line else result.move
         result = dataclasses.replace(result, move=move, line=line, proven=is_proven, alternatives=others)
-        return result._with_names(self.root, "move", "line")
+        return with_names(result, self.root, "move", "line")
 
     def warn(self, result: Result) -> None:
         """Say why a search proves nothing, if it cannot."""

@@ -8,11 +8,11 @@ from plywise.engine.running.crew import Crew
 from plywise.engine.running.kernel import Kernel
 from plywise.engine.valuation import Valuation
 from plywise.game import Game
-from plywise.game.move_lists import Named
+from plywise.game.move_lists import repr_with_names
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
-class Result(Named):
+@dataclass(frozen=True, kw_only=True)
+class Result:
     """The answer of `search` or `solve`."""
 
     move: Any
@@ -62,6 +62,8 @@ class Result(Named):
     def _outranks_estimates(self) -> bool:
         """Whether it is a win above every estimate, or a loss below every one."""
         return self.ends_in is not None and self._lead != 0 and not self._is_plain
+
+    __repr__ = repr_with_names
 
 
 def result_of(kernel: Kernel, line: list[Any], end: Game, crew: Crew, *, depth: int, proven: bool) -> Result:

@@ -2,11 +2,13 @@
 
 import dataclasses
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any, TypeVar
 
 from plywise.game.base import Game, copy_position, own_move, play_moves
 from plywise.game.breaches import move_repr
 from plywise.game.errors import IllegalMoveError, NotationError
+
+Answer = TypeVar("Answer")
 
 
 def line_names(position: Game, line: Iterable[Any]) -> list[str]:
@@ -37,19 +39,18 @@ def after_moves(position: Game, moves: str) -> Game:
     raise IllegalMoveError(str(errors[min(", " in moves, len(errors) - 1)]))
 
 
-class Named:
-    """A dataclass whose `repr` shows a built-in game's moves as text, as in `move=<e2e4>`."""
+def with_names(answer: Answer, position: Game, *fields: str) -> Answer:
+    """Note in a dataclass the text of the move, or of the list of moves, in each of some fields."""
+    vars(answer)["_names"] = {name: _shown(position, getattr(answer, name)) for name in fields}
+    return answer
 
-    def _with_names(self, position: Game, *fields: str) -> Self:
-        """Note the text of the move, or of the list of moves, in each of some fields."""
-        vars(self)["_names"] = {name: _shown(position, getattr(self, name)) for name in fields}
-        return self
 
-    def __repr__(self) -> str:
-        names = vars(self).get("_names", {})
-        fields = (field.name for field in dataclasses.fields(self) if field.repr)  # type: ignore[arg-type]
-        parts = (f"{name}={names.get(name) or repr(getattr(self, name))}" for name in fields)
-        return f"{type(self).__qualname__}({', '.join(parts)})"
+def repr_with_names(answer: Any) -> str:
+    """A dataclass's `repr`, with a built-in game's moves as `with_names` noted them, as in `move=<e2e4>`."""
+    names = vars(answer).get("_names", {})
+    fields = (field.name for field in dataclasses.fields(answer) if field.repr)
+    parts = (f"{name}={names.get(name) or repr(getattr(answer, name))}" for name in fields)
+    return f"{type(answer).__qualname__}({', '.join(parts)})"
 
 
 def _shown(position: Game, moves: Any) -> str | None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from plywise.game.base import Game, copy_position, moves_played, start_of
 from plywise.game.errors import NotationError
-from plywise.game.move_lists import Named, after_moves, joined, line_names
+from plywise.game.move_lists import after_moves, joined, line_names, repr_with_names, with_names
 from plywise.game.position_lines import PositionLines
 from plywise.game.record_tables import SAMPLE_ROWS, Table, named_table, unnamed_table
 from plywise.game.text_files import normalised
@@ -21,8 +21,8 @@ PLACE = re.compile(r"^game 1, line \d+: ")
 SCORES = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 
 
-@dataclass(frozen=True, repr=False)
-class Record(Named):
+@dataclass(frozen=True)
+class Record:
     """A start position, the moves played from it, and what else its file says."""
 
     start: Game
@@ -39,7 +39,7 @@ class Record(Named):
     """The play that followed a null move."""
 
     def __repr__(self) -> str:
-        return Named.__repr__(self._with_names(self.start, "moves"))
+        return repr_with_names(with_names(self, self.start, "moves"))
 
     def positions(self) -> Iterator[Game]:
         """The start, and the position after each move."""

@@ -21,13 +21,13 @@ from plywise.game import Game, NotationError, SettingError, outputs
 from plywise.game.base import child_of, copy_position, legal_moves
 from plywise.game.book_format import BookFormat, BookTable
 from plywise.game.breaches import breach
-from plywise.game.move_lists import Named
+from plywise.game.move_lists import repr_with_names, with_names
 from plywise.game.stored_files import FilePath
 from plywise.game.text_files import read_bytes
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
-class BookMove(Named):
+@dataclass(frozen=True, kw_only=True)
+class BookMove:
     """One move that a book has for a position."""
 
     move: Any
@@ -41,6 +41,8 @@ class BookMove(Named):
     depth: int = 0
     games: int = 0
     """How many of the records that were read play it."""
+
+    __repr__ = repr_with_names
 
 
 class Book:
@@ -163,7 +165,7 @@ class Book:
             weights[code] += weight
         codes = {move: own_format.code(position, move) for move in legal_moves(position)} if weights else {}
         return [
-            BookMove(move=move, weight=weights[code])._with_names(position, "move")
+            with_names(BookMove(move=move, weight=weights[code]), position, "move")
             for move, code in codes.items()
             if code in weights
         ]
@@ -235,7 +237,7 @@ def _on_page(position: Game, page: Page) -> list[BookMove]:
         facts = {"value": entry.value, "ends_in": entry.ends_in, "depth": entry.depth, "games": entry.games}
         share = weight / len(moves) if len(moves) > 1 else weight
         found += [
-            BookMove(move=move, weight=share, proven=is_proven, **facts)._with_names(position, "move")
+            with_names(BookMove(move=move, weight=share, proven=is_proven, **facts), position, "move")
             for move in moves
         ]
     return found
