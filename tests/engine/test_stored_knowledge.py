@@ -1,14 +1,24 @@
 """Stored knowledge outlives an edit that keeps the rules, and gives no false proof after any other."""
 
+import os
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 from support import ROOT, write_module
 
 import plywise
 from plywise import Book, Endgames, SettingError, Strategy
+from plywise.arena.entrant import Entrant
+from plywise.arena.verification import players_code
 from plywise.compiler.stored_fingerprint import PLAYER, RULES, stored_fingerprint
 from plywise.engine.books import verification
+from plywise.engine.learned.belonging import owner_for
 from plywise.game.array_files import load_arrays, save_arrays
 from plywise.games import ConnectFour, Kuhn
+from plywise.knowledge.training.survey import survey
 
 FIXTURES = ROOT / "tests" / "fixtures"
 STONES = """
@@ -70,6 +80,16 @@ def test_a_fingerprint_follows_what_the_rules_reach_and_not_their_layout(stones)
     others += [stones(traps=traps) for traps in ((50,), [50], None)]
     assert len({rules, *(both(each)[0] for each in others)}) == 1 + len(others)
     assert both(stones(STONES.replace("in self.traps", "in eval('self.traps')"))) == (None, None)
+
+
+@pytest.mark.parametrize("lookup", ["getattr(self, 'wor' + name)", "globals()['wor' + name]"])
+def test_a_fingerprint_follows_a_name_that_is_computed(stones, lookup):
+    text = STONES.replace("return LAST if", f"name = 'th'\n        return {lookup} if")
+    first, again, other = (
+        stored_fingerprint(stones(f"{text}    worth = {worth}\nworth = {worth}"), RULES)
+        for worth in (1, 1, 2)
+    )
+    assert first == again != other
 
 
 @pytest.mark.parametrize("is_old", [False, True])
@@ -186,3 +206,43 @@ def test_a_log_with_no_fingerprint_is_replayed(tmp_path):
     (log := tmp_path / "log").write_text(text.replace('"score": 1', '"score": 0', 1))
     with pytest.raises(SettingError, match="the moves of game 0 do not lead to its result"):
         plywise.match(plywise.games.TicTacToe(), "depth=2", "random", games=2, log=log)
+
+
+def test_a_log_knows_an_outside_engines_script(tmp_path):
+    script = tmp_path / "engine.py"
+    entrant = Entrant("engine", "uci", [sys.executable, str(script)], {}, {}, None)
+    plan, found = SimpleNamespace(entrants=[entrant], start=None), []
+    for text in ("DEPTH = 1", "DEPTH = 1", "DEPTH = 2"):
+        script.write_text(text)
+        found.append(players_code(plan))
+    assert found[0] == found[1] != found[2]
+
+
+def test_the_built_in_games_have_the_same_fingerprints_in_every_process():
+    script = """if True:
+        from plywise import Game, games
+        from plywise.compiler.stored_fingerprint import PLAYER, stored_fingerprint
+        for each in (getattr(games, name) for name in games.__all__):
+            if isinstance(each, type) and issubclass(each, Game):
+                print(stored_fingerprint(each(), PLAYER))
+    """
+    first, second = (
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": seed})
+        for seed in "12"
+    )
+    assert first == second and b"None" not in first and len(set(first.split())) > 10
+
+
+def test_a_model_is_refused_for_a_change_late_in_a_long_game(stones, tmp_path):
+    start, path = stones(), tmp_path / "stones.model"
+    inputs = survey(start, 0, False).inputs
+    shapes = {"rows": (len(inputs.levels), 128), "start": 128, "heads": (2, 128)}
+    arrays = {name: np.zeros(shape, np.int16) for name, shape in shapes.items()} | {
+        "biases": np.array([0, 0])
+    }
+    plywise.Model("network", owner_for(start, inputs), inputs, arrays, 1e-5, 1.0, 1.0).save(path)
+    assert plywise.Model.load(path, stones(FASTER)).kind == "network"
+    late = STONES.replace("return SIGN *", "return (self.left > 9) *")
+    for text, cause in [(REVERSED, "other rules or settings"), (late, "other fields or evaluation")]:
+        with pytest.raises(SettingError, match=cause):
+            plywise.Model.load(path, stones(text))

@@ -72,7 +72,7 @@ class Log:
             outputs.append(self._path, "\n")
 
     def _verify(self, found: dict[str, Any], lines: list[str]) -> None:
-        recorded = next((each for each in map(json.loads, lines) if PLAYER_CODE in each), {})
+        recorded: dict[str, Any] = next((each for each in map(json.loads, lines) if PLAYER_CODE in each), {})
         if not recorded:
             self._unrecorded = {PLAYER_CODE: self._heading[PLAYER_CODE]}
         verification.verify(self._path, found, recorded.get(PLAYER_CODE, []), self._match, self.outcomes)

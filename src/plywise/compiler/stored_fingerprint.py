@@ -25,6 +25,8 @@ PLAYER = RULES | GUIDES | {"format_move", "monte_carlo", "selectivity"}
 OUTSIDE = {"open", "eval", "exec", "__import__"}
 FILE_READERS = {"read_text", "read_bytes", "loadtxt", "fromfile", "getenv", "import_module"}
 """With these built-in functions and these methods, rules read what no walk can see."""
+BY_COMPUTED_NAME = {"getattr", "globals", "vars", "methodcaller", "__dict__"}
+"""With these, rules may reach an attribute that their code never names."""
 EXTENDED_ARG, IMPORT_NAME = opcode.opmap["EXTENDED_ARG"], opcode.opmap["IMPORT_NAME"]
 
 
@@ -39,11 +41,14 @@ def stored_fingerprint(position: Game, methods: frozenset[str]) -> str | None:
     for base in type(position).__mro__:
         for name, member in () if is_fixed(base.__module__) else vars(base).items():
             members[name] = (*members.get(name, ()), member)  # `super()` reaches the overridden ones.
+    members.pop("__anatomy__", None)
     members |= {name: getattr(position, name, None) for name in anatomy.settings}
     own = {name: value for name, value in vars(position).items() if name not in {*fields, *anatomy.settings}}
     state = {} if start is position else {name: getattr(start, name, None) for name in fields}
     walk.namespaces += [(members, set()), (own, set()), (state, set())]
     answer = walk.finish()
+    while walk.names & BY_COMPUTED_NAME and walk.widen():
+        answer = walk.finish()
     return answer if walk.sees_all else None
 
 
@@ -58,12 +63,25 @@ class _StoredWalk(Walk):
     def visit(self, obj: Any, fields_too: bool = True) -> None:
         if isinstance(obj, type) and obj in self._classes:
             self.note("game", self._classes.index(obj))
+        elif obj is sys.modules["plywise"]:  # It has only the names used so far, and only games have rules.
+            self.namespaces.append((vars(obj), vars(obj).keys() - {"games"}))
         else:
             super().visit(obj, fields_too)
+
+    def widen(self) -> bool:
+        """Follow every name of the classes, objects and user's modules met. False if none is new."""
+        count = len(self.names)
+        for namespace, _ in self.namespaces:
+            module = str(namespace.get("__name__")) if "__spec__" in namespace else ""
+            if not (is_fixed(module) or module.partition(".")[0] == "plywise"):
+                self.names.update(name for name in namespace if not name.startswith("__"))
+        return len(self.names) > count
 
     def visit_code(self, function: types.FunctionType) -> None:
         code = function.__code__
         self.hash.update(_meaning_of(code))
+        if "globals" in globals_read_by(code):
+            self.namespaces.append((function.__globals__, set()))
         for name in OUTSIDE & globals_read_by(code):
             self.sees_all &= function.__globals__.get(name, vars(builtins)[name]) is not vars(builtins)[name]
         for inner in _with_inner(code):

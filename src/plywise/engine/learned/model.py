@@ -13,6 +13,7 @@ from plywise.compiler.runtime import Memory
 from plywise.compiler.vectors import LANES, LANES_PER_WORD
 from plywise.engine import kinds
 from plywise.engine.admission import provenance_in
+from plywise.engine.identities import rules_key
 from plywise.engine.learned import belonging
 from plywise.engine.learned.inputs import COUNT, END, FIRST, KIND, LEAST, SLOT_COLUMNS, Inputs
 from plywise.engine.learned.paths import Paths
@@ -81,7 +82,13 @@ class Model:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
     def _check_for(self, position: Game, name: str = "the model") -> None:
-        belonging.check(self._owner, self._inputs, position, name)
+        if (rules := rules_key(position)) not in self._admitted_to:
+            belonging.check(self._owner, self._inputs, position, name)
+            self._admitted_to.add(rules)
+
+    @functools.cached_property
+    def _admitted_to(self) -> set[str]:
+        return set()
 
     def _value_of(self, score: int) -> float:
         return score if self._resolution == 1 else score / self._resolution
