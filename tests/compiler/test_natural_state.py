@@ -462,6 +462,22 @@ def test_the_class_of_what_is_caught(a):
         return isinstance(error, LookupError), type(error) is IndexError, error.__class__ is ZeroDivisionError
 
 
+class Bid(NamedTuple):
+    level: int
+    suits: set[int]
+
+
+class Double(NamedTuple):
+    level: int
+    suits: set[int]
+
+
+@agrees
+def test_either_of_two_named_tuples_is_spread(a):
+    call = Bid(*(Bid(a, {1}) if a > 0 else Double(-a, {2})))
+    return call.level + 1, call.suits
+
+
 class Hand:
     def __init__(self):
         self._cards = [1]

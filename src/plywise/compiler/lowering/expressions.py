@@ -194,6 +194,8 @@ def _compare(cx: Context, left: ast.expr, operator: ast.cmpop, right: ast.expr) 
 
 def _spread(cx: Context, value: t.Value) -> list[t.Value] | None:
     """The items of `*value`, if their number is known."""
+    if isinstance(value.type, t.Union) and all(isinstance(each, t.Tuple) for each in value.type.options):
+        value = dispatch(cx, value, lambda option: t.make_tuple(t.tuple_items(option) or []))
     if isinstance(value.type, t.Tuple | t.View | t.Array) or isinstance(
         value.obj, list | tuple | range | str
     ):
