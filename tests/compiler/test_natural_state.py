@@ -478,6 +478,14 @@ def test_either_of_two_named_tuples_is_spread(a):
     return call.level + 1, call.suits
 
 
+@agrees
+def test_a_heap_that_may_be_absent(a):
+    heaps = {0: [a]}
+    if (found := heaps.get(a % 2)) is not None:
+        heapq.heappush(found, 1)
+    return heaps
+
+
 class Hand:
     def __init__(self):
         self._cards = [1]

@@ -125,7 +125,7 @@ def _set_length(cx: Context, value: t.Value, size: str) -> None:
 
 def resizable(cx: Context, value: t.Value) -> t.List:
     """The type of a list whose length is about to change."""
-    if value.is_static:
+    if value.is_static and value.type != t.NONE:
         cx.refuse(heap.CHANGED_CONSTANT, FIELD_ADVICE)
     match kind := materialise(cx, value).type:
         case t.List():
