@@ -64,20 +64,31 @@ def seeded(seed: int) -> Iterator[None]:
 
 def sample_of(start: Game, evaluate: Evaluate | None, games: int, moves: int) -> Sample:
     """Up to so many random games, and so many moves in all. An error in the rules only ends its game."""
-    sample, is_abandoned = Sample(), threading.Event()
+    sample = Sample()
 
-    def play() -> None:
+    def play(is_abandoned: threading.Event) -> None:
         rng = random.Random(0)
-        with contextlib.suppress(_OutOfPatience):
-            for _ in range(games):
-                is_enough = len(sample.endings) >= ENOUGH_ENDS and sample.moves >= ENOUGH_MOVES
-                if is_enough or sample.moves >= moves or is_abandoned.is_set():
-                    break
-                with contextlib.suppress(Exception, SystemExit):
-                    last_move = sample.moves + moves // min(games, ENOUGH_ENDS)  # One game may never end.
-                    _play_game(start, evaluate, rng, sample, min(last_move, moves))
+        for _ in range(games):
+            is_enough = len(sample.endings) >= ENOUGH_ENDS and sample.moves >= ENOUGH_MOVES
+            if is_enough or sample.moves >= moves or is_abandoned.is_set():
+                break
+            with contextlib.suppress(Exception, SystemExit):
+                last_move = sample.moves + moves // min(games, ENOUGH_ENDS)  # One game may never end.
+                _play_game(start, evaluate, rng, sample, min(last_move, moves))
 
-    thread = threading.Thread(target=play, daemon=True)
+    with_patience(play)
+    return Sample(sample.endings[:], sample.estimates[:], sample.is_one_function, sample.moves)
+
+
+def with_patience(play: Callable[[threading.Event], None]) -> None:
+    """Run the rules on another thread, and give them up if they take too long. The event is then set."""
+    is_abandoned = threading.Event()
+
+    def run() -> None:
+        with contextlib.suppress(_OutOfPatience):
+            play(is_abandoned)
+
+    thread = threading.Thread(target=run, daemon=True)
     thread.start()
     try:
         _wait_for(thread)
@@ -87,7 +98,6 @@ def sample_of(start: Game, evaluate: Evaluate | None, games: int, moves: int) ->
             interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
             interrupt(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_OutOfPatience))
             thread.join(GRACE)
-    return Sample(sample.endings[:], sample.estimates[:], sample.is_one_function, sample.moves)
 
 
 def _wait_for(thread: threading.Thread) -> None:

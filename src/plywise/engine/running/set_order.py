@@ -21,12 +21,15 @@ from plywise.compiler.refusal import Unsupported
 from plywise.engine import contract
 from plywise.engine.running.kernel import SORTED_ADVICE, Faulted, Kernel, Runner
 from plywise.engine.running.listing import IS_OVER, MOVES, TURN, UNSEEN, VALUES, Listing
+from plywise.engine.seeded_games import seeded, with_patience
 from plywise.game import Game
 from plywise.game.base import child_of, ends_naturally, start_of
 from plywise.game.blame import place_of_member
 from plywise.game.draws import is_drawn_by_rule
 
-GAMES, PLIES, MOST_MOVES = 32, 200, 3000
+GAMES, PLIES = 32, 200
+MOST_MOVES = 3000
+"""A game ends once this many moves have been listed in it, and all end after twice as many."""
 SECONDS = 0.1
 """The processor time after which Python plays no further."""
 
@@ -50,7 +53,8 @@ def check_set_order(kernel: Kernel, entries: Sequence[Entry]) -> None:
     """Raise `Unsupported` if the order of a set is seen to matter. The verdict is cached."""
     if not kernel.compiled or kernel.program.move is None:
         return
-    key = "set order", kernel.rules, kernel.census.digest, *(entry.__name__ for entry in entries)
+    names = *(entry.__name__ for entry in entries), *sorted(kernel.program.parameters)
+    key = "set order", kernel.rules, kernel.census.digest, names
     if key not in _verdicts:
         if (stored := cache.load(name := name_for(key))) is None:
             stored = _method_that_differs(kernel), b""
@@ -62,12 +66,10 @@ def check_set_order(kernel: Kernel, entries: Sequence[Entry]) -> None:
 
 
 def _method_that_differs(kernel: Kernel) -> str:
-    runner, shuffling = Runner(kernel), random.getstate()
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return next(filter(None, (_compare(runner, trial) for trial in _trials(kernel.root))), "")
-    finally:
-        random.setstate(shuffling)
+    runner, trials = Runner(kernel), list[_Trial]()
+    with seeded(0), warnings.catch_warnings(action="ignore"):
+        with_patience(lambda _: trials.extend(_trials(kernel.root)))
+    return next(filter(None, (_compare(runner, trial) for trial in trials[:])), "")
 
 
 def _trials(root: Game) -> Iterator[_Trial]:
@@ -75,16 +77,18 @@ def _trials(root: Game) -> Iterator[_Trial]:
     chance, deadline, starts = random.Random(0), time.thread_time() + SECONDS, [root]
     with contextlib.suppress(Exception):
         starts.append(start_of(root))
+    listed = 0
     for number in range(GAMES):
         trial = _Trial(position := starts[number % len(starts)])
-        with contextlib.suppress(Exception):  # An error in the rules is for the search to report.
+        with contextlib.suppress(Exception, SystemExit):  # The search reports errors in the rules.
             while not position.is_over() and len(trial.line) < PLIES and len(trial.moves) < MOST_MOVES:
                 position = _play(trial, position, chance)
                 if time.thread_time() > deadline:
                     break
         if trial.line:
             yield trial
-        if time.thread_time() > deadline:
+        listed += len(trial.moves)
+        if listed >= 2 * MOST_MOVES or time.thread_time() > deadline:
             return
 
 
