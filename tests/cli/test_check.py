@@ -1,4 +1,4 @@
-from support import EXAMPLES, FAULTY
+from support import FAULTY
 
 
 def test_a_sound_game_passes(run):
@@ -30,7 +30,7 @@ def test_the_moves_of_a_problem_lead_to_it(run):
 
 
 def test_not_compiling_is_only_a_note(run):
-    report = run("check", EXAMPLES / "ghost.py", "--games", 5, "--json").answer
+    report = run("check", FAULTY / "uncompiled.py", "--games", 5, "--json").answer
     [note] = report["notes"]
     assert (report["ok"], report["compiled"]) == (True, False)
-    assert note["file"].endswith("ghost.py") and note["line"] and "To compile it" in note["message"]
+    assert note["file"].endswith("uncompiled.py") and note["line"] and "To compile it" in note["message"]

@@ -104,10 +104,10 @@ def test_json_takes_any_number():
 
 
 def test_an_interpreted_game_warns_in_one_line(run):
-    outcome = run("solve", EXAMPLES / "ghost.py", "--json")
+    outcome = run("solve", FAULTY / "uncompiled.py", "--json")
     assert not outcome.answer["compiled"]
     [warning] = outcome.err.splitlines()
-    assert warning.startswith("warning: Ghost runs interpreted") and "ghost.py:" in warning
+    assert warning.startswith("warning: Uncompiled runs interpreted") and "uncompiled.py:" in warning
 
 
 def test_an_error_in_compiled_rules_shows_the_line(run):

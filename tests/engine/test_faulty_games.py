@@ -4,7 +4,7 @@ import warnings
 
 import pytest
 from oracle import minimax, plain_perft
-from support import FAULTY, Ghost, Pig, load_module, write_module
+from support import FAULTY, Pig, load_module, write_module
 
 import plywise
 from plywise import InterpretedWarning, LimitError, RulesError, UnsupportedGameError
@@ -123,31 +123,28 @@ def test_integers_beyond_1024_bits_get_pythons_answer_and_one_warning():
     assert plywise.search(root, depth=2).compiled
 
 
-def test_a_game_of_strings_runs_interpreted_with_one_warning_that_gives_advice():
-    class OwnGhost(Ghost):
-        pass
-
-    with pytest.warns(InterpretedWarning, match=r"ghost\.py:13: .* To compile it, ") as caught:
-        results = [plywise.solve(OwnGhost()), plywise.search(OwnGhost())]
+def test_a_game_that_cannot_be_compiled_runs_interpreted_with_one_warning_that_gives_advice():
+    game = load_module(FAULTY / "uncompiled.py").Uncompiled
+    with pytest.warns(InterpretedWarning, match=r"uncompiled\.py:13: .* To compile it, ") as caught:
+        results = [plywise.solve(game()), plywise.search(game())]
     assert len(caught) == 1
     assert {(result.value, result.proven, result.compiled) for result in results} == {(1, True, False)}
 
 
-def test_a_class_typed_at_a_prompt_runs_interpreted():
+def test_a_class_typed_at_a_prompt_compiles():
     names = {}
     exec(compile("if True:" + COUNTDOWN.format(**SOUND), "<stdin>", "exec"), names)
-    with pytest.warns(InterpretedWarning, match="save the game in a file"):
-        result = plywise.solve(names["Countdown"](stones=7))
-    assert (result.move, result.value, result.compiled) == (1, 1, False)
+    result = plywise.solve(names["Countdown"](stones=7))
+    assert (result.move, result.value, result.compiled) == (1, 1, True)
 
 
-def test_moves_in_an_order_that_changes_are_reported_rightly(tmp_path):
+@both_ways
+def test_moves_in_an_order_that_changes_are_reported_rightly(tmp_path, interpreted):
     game = countdown(tmp_path, moves="import random; return random.sample([1, 2], 2)")
-    with pytest.warns(InterpretedWarning):
-        for stones in range(2, 30):
-            if stones % 3:
-                assert plywise.search(game(stones=stones), depth=40).move == stones % 3
-                assert plywise.solve(game(stones=stones)).move == stones % 3
+    for stones in range(2, 30):
+        if stones % 3:
+            assert plywise.search(game(stones=stones), depth=40, interpreted=interpreted).move == stones % 3
+            assert plywise.solve(game(stones=stones), interpreted=interpreted).move == stones % 3
 
 
 @every_call

@@ -19,13 +19,12 @@ from plywise.engine.running.fallback import run_job
 from plywise.engine.running.kernel import Kernel
 from plywise.engine.tablebases.probing import look_up_root
 from plywise.engine.tablebases.sources import answers
-from plywise.engine.worker import MAX_PLY, LineTooLong, TooManyPositions
+from plywise.engine.worker import MAX_PLY, LineTooLong, TooManyPositions, Wandering
 from plywise.engine.workshop import Workshop
 from plywise.game import Game, LimitError
 
 LAST_RESORT_NODES = {True: 20_000_000, False: 200_000}
 """For a game too large to list, compiled or not: the nodes in which to look for a forced win."""
-LONG_LINE = 40
 
 
 def search(question: Question, workshop: Workshop) -> Result:
@@ -60,32 +59,28 @@ def solve(question: Question, workshop: Workshop) -> Result:
 def _prove(position: Game, workshop: Workshop) -> Result | None:
     """The prover goes deep first, so where lines are long it can miss a short forced win for ever.
 
-    With no limit it is interrupted once, and if it is then far down a line, a search looks for such a win.
+    With no limit, a proof that is taking long on such lines makes way once for a search.
     """
-    crew, plies = workshop.crew, list[int]()
+    crew = workshop.crew
 
-    def job(kernel: Kernel) -> Result | None:
-        runners = workshop.runners(kernel, "solve")
-        result = solving.prove_value(kernel, runners, crew)
-        plies.append(runners[0].worker.path_length)
-        return result
+    def attempt(is_patient: bool) -> Result | None:
+        def job(kernel: Kernel) -> Result | None:
+            runners = workshop.runners(kernel, "solve")
+            runners[0].worker.patience = 0 if is_patient else LAST_RESORT_NODES[kernel.compiled] // 20
+            return solving.prove_value(kernel, runners, crew)
 
-    entries = [prove_root, trace_line, *_probes(workshop)]
-    attempt = functools.partial(
-        run_job, position, entries, job, calls=SOLVE_CALLS, interpreted=workshop.interpreted
-    )
-    if crew.limits == Limits() and position.__anatomy__.hooks.isdisjoint(("bounds", "remaining")):
-        nodes = LAST_RESORT_NODES[not workshop.interpreted and not position.__anatomy__.interpreted] // 20
-        try:
-            crew.limits = Limits(nodes=crew.nodes + nodes)
-            if (result := attempt()) or crew.is_stopped:
-                return result
-            crew.limits = Limits(nodes=crew.nodes + nodes)
-            if plies[-1] > LONG_LINE and (result := _search_as_usual(position, workshop)).proven:
-                return result
-        finally:
-            crew.limits = Limits()
-    return attempt()
+        entries = [prove_root, trace_line, *_probes(workshop)]
+        return run_job(position, entries, job, calls=SOLVE_CALLS, interpreted=workshop.interpreted)
+
+    try:
+        return attempt(crew.limits != Limits() or endgame.is_solvable(position))
+    except Wandering:
+        crew.limits = Limits(nodes=2 * crew.nodes)
+    try:
+        result = _search_as_usual(position, workshop)
+    finally:
+        crew.limits = Limits()
+    return result if result.proven or crew.is_stopped else attempt(True)
 
 
 def _solve_with_cycles(position: Game, workshop: Workshop) -> Result | None:

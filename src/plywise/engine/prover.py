@@ -11,7 +11,9 @@ from plywise.compiler.native import has_hook, heap_mark, heap_release, inline, i
 from plywise.engine import finishing, lookahead, ordering, rules, sharing, table
 from plywise.engine.score import INTERPRETED, Score, infinity
 from plywise.engine.tablebases import probing
-from plywise.engine.worker import ALPHA, ANSWER, MAX_PLY, NO_MOVE, LineTooLong, Position, Worker
+from plywise.engine.worker import ALPHA, ANSWER, MAX_PLY, NO_MOVE, LineTooLong, Position, Wandering, Worker
+
+LONG_LINE = 64
 
 
 def prove_root(worker: Worker) -> None:
@@ -74,8 +76,11 @@ def prove(worker: Worker, slot: int, ply: int, start: int, target: Score) -> Sco
     entry = table.look_up(worker, key, ply)
     if table.decides(entry, target - 1, target):
         return entry.score
-    if ply >= MAX_PLY - 1:
-        raise LineTooLong
+    if ply >= LONG_LINE:
+        if ply >= MAX_PLY - 1:
+            raise LineTooLong
+        if worker.patience < worker.nodes < 2 * worker.patience:
+            raise Wandering
     before = worker.nodes
     sharing.enter(worker, ply, key)
     score, index = _best_of_moves(worker, position, ply, start, target, entry.move)

@@ -34,6 +34,10 @@ class LineTooLong(Signal):
     """A line of play is longer than `MAX_PLY`."""
 
 
+class Wandering(Signal):
+    """A proof has outlasted its `patience`, and is far down a line."""
+
+
 class TooManyMoves(Signal):
     """A position, or the positions along a line, have more moves than there is room for."""
 
@@ -139,6 +143,9 @@ class Worker(Record):
     is_spelt_out: bool
     line_moves: Buffer[int]
     """If the line is spelt out: its moves, where `line` has their labels."""
+
+    patience: int
+    """A proof that is on a long line at any time between so many nodes and twice as many gives up."""
 
     # Other threads read `nodes`, and stop this one by lowering `node_limit`.
     nodes: Word
