@@ -89,10 +89,10 @@ class Reference:
         return sum(self.perft((*line, name), depth - 1) for name in self.node(line)[1]) if depth else 1
 
     def value(self, line, depth):
-        """The first player's minimax value. A win outranks every estimate, and a loss ranks below them."""
+        """The first player's minimax value. The game's `evaluate` must be on the scale of its `utility`."""
         turn, names, value = self.node(line)
         if not names or not depth:
-            return 0 if names else (value > 0) - (value < 0), value
+            return value
         return (min if turn else max)(self.value((*line, name), depth - 1) for name in names)
 
     def check_tree(self, line):
@@ -127,7 +127,7 @@ class Reference:
 
     def _check_result(self, result, line, depth):
         expected = self.value(line, depth)
-        value = -expected[1] if self.node(line)[0] else expected[1]
+        value = -expected if self.node(line)[0] else expected
         assert result.value == value, f"the value is {result.value}, not {value}"
         assert self.name_of(result.move) == self.name_of(result.line[0]), "the line starts with another move"
         for name in map(self.name_of, result.line):
