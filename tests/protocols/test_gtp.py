@@ -56,6 +56,14 @@ def test_undo_and_komi_keep_the_game():
     assert answers[7].splitlines()[-3:-1] == [" 2 X . . . . . . . .", " 1 . X . . . . . . ."]
 
 
+def test_an_opponent_may_repeat_a_board_but_not_retake_a_ko_at_once():
+    sending_two = [*stones("w", "A2 B2"), *stones("b", "C2 D1 B1"), "play w pass", "play b A1", "play w C1"]
+    assert set(talk(*sending_two, "play b B1")) == {"="}
+    ko = [*stones("b", "A2 B1 B3"), *stones("w", "C1 C3 D2 B2"), "play b C2"]
+    answers = talk(*ko, "play w B2", "play w J9", "play b J1", "play w B2")
+    assert answers[-4:] == ["? illegal move", "=", "=", "="]
+
+
 def test_a_finished_game_is_passed_out_and_counted():
     walls = [
         *stones("b", "E1 E2 E3 E4 E5 E6 E7 E8 E9 C2 C4 C6 C8"),

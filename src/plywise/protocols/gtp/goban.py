@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from plywise.game import IllegalMoveError, NotationError
+from plywise.game import IllegalMoveError
 from plywise.game.base import copy_position
 from plywise.games.go import Go, notation, scoring, tactics
-from plywise.games.go.board import BLACK, EMPTY, WHITE, beside, chain, is_stone, points
+from plywise.games.go.board import BLACK, EMPTY, PASS, WHITE, beside, chain, is_stone, is_suicide, points
 from plywise.protocols.gtp.framing import SYNTAX_ERROR, Failure
 
 
@@ -63,13 +63,13 @@ class Goban:
         return position
 
     def play(self, move: int, colour: int) -> None:
-        """Make a move if it is legal."""
+        """Make a move, even one that only superko forbids: the interface may have Japanese rules."""
         position = self.for_turn_of(colour)
-        try:
-            notation.check_legal(position, move, colour)
-        except NotationError:
-            raise Failure("illegal move") from None
+        if move != PASS and (position.cells[move] != EMPTY or is_suicide(position, move, colour)):
+            raise Failure("illegal move")
         position.play(move)
+        if move != PASS and self._moves and position.code == self.positions[-2].code:
+            raise Failure("illegal move")  # It retakes a ko at once.
         self.positions.append(position)
         self._moves.append((move, colour))
 

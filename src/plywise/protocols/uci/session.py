@@ -4,7 +4,6 @@ The thread that reads commands never searches. One worker compiles, clears and s
 """
 
 import functools
-import importlib
 import queue
 import threading
 import warnings
@@ -58,7 +57,7 @@ class Session:
         Returns whether the worker has ended. Compiling cannot be stopped, and `quit` does not wait for it.
         """
         for library in NATIVE_LIBRARIES:
-            importlib.import_module(library)
+            __import__(library)
         worker = threading.Thread(target=self._work, daemon=True)
         self._tasks.put(functools.partial(self._prepare, self._engine))
         worker.start()
