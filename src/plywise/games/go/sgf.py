@@ -18,7 +18,7 @@ MOVES = {"B": BLACK, "W": WHITE}
 SETUP = {"AE": EMPTY, "AB": BLACK, "AW": WHITE}
 NOT_TAGS = {*MOVES, *SETUP, "PL", "GM", "FF", "CA", "SZ", "KM", "PB", "PW", "AP"}
 """The properties that a `Record` holds in another way, or that describe the file."""
-TAG_NAMES = {"Event": "EV", "Site": "PC", "Date": "DT", "Round": "RO", "Termination": "GC"}
+TAG_NAMES = {"Event": "EV", "Site": "PC", "Date": "DT", "Round": "RO", "TerminationDetails": "GC"}
 """For the tags that other formats and `match` use."""
 LETTERS = string.ascii_lowercase
 MOVES_A_LINE = 12
