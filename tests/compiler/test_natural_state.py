@@ -347,7 +347,18 @@ class HelpersLeaveThingsBehind(Steps):
         return [*self.rows[0], *self.seen.values()]
 
 
+class TupleOfRowsInPlace(Steps):
+    rows: tuple = ([None], [None])
+
+    def act(self, move):
+        self.rows[move % 2][0] = {move}
+
+    def shown(self):
+        return [sum(row[0] or ()) for row in self.rows]
+
+
 GAMES = [
+    TupleOfRowsInPlace,
     *(AlikeButForTheClass, AlikeButForTheFactory, ArraysInADict, ArraysInFields, FrozenByIdentity),
     *(RowsByIdentity, MovesHoldRows, MovesHoldMethods, MovesAreUsedUp, PointsBack, OutgrowsItsArena),
     *(LargeAndChangedEverywhere, GainsAnAttribute, SharesItsRows, DeeplyNested),

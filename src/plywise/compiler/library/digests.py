@@ -51,7 +51,7 @@ def _of_option(value: Any, is_state: bool) -> Any:
     if (word := scalar_digest(value, is_state)) is not None:
         return word
     if isinstance(value, tuple) and fixed_tuple(value) is not None and len(value) <= 8:
-        return _with_items(class_digest(value, is_state), value, is_state)
+        return _with_items(class_digest(value, is_state), fixed_tuple(value), is_state)
     return _of_state(value) if is_state else _of_value(value)
 
 
