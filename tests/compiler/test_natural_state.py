@@ -534,3 +534,8 @@ class Square(Shape):
 def test_a_subclass_is_asked_first(a, b):
     first, second = Shape() if a > 0 else Square(), Shape() if b > 0 else Square()
     return first == second, first + second
+
+
+@agrees
+def test_frozen_sets_that_differ_by_minus_one(a):
+    return sum(len(members) ** 2 for members in list({frozenset([a]), frozenset([a, -1])}))

@@ -72,7 +72,7 @@ def _hash_option(key: Any) -> Any:
 def _hash_members(members: Any) -> Bitboard:
     total = Bitboard(0)
     for member in in_any_order(members):
-        total += _scattered(hash_of(member) + 1)
+        total += _scattered(hash_of(member) ^ SCATTER)
     keep_hash(members, total)
     return total
 
