@@ -357,3 +357,35 @@ def test_tallies_logs_and_memos_are_no_state():
             return allowed(self.left)
 
     assert plywise.solve(Bookkeeping()).proven and CALLS and LOG and MEMO
+
+
+@dataclass(frozen=True)
+class Token:
+    value: int
+
+
+class SameOrAlike(plywise.Game, interpreted=True):
+    """The first move makes the second token a twin of the first, or the very same. Only the same wins."""
+
+    first: Token = Token(1)
+    second: Token | None = None
+    plies: int = 0
+
+    def moves(self):
+        return [0] if self.plies else [0, 1]
+
+    def play(self, move):
+        if not self.plies:
+            self.second = self.first if move else Token(1)
+        self.plies, self.turn = self.plies + 1, 1 - self.turn
+
+    def is_over(self):
+        return self.plies == 4
+
+    def utility(self, player):
+        return 1 if (self.first is self.second) == (player == 0) else -1
+
+
+def test_which_frozen_instances_are_one_object_tells_positions_apart():
+    result = plywise.solve(SameOrAlike(), table_mb=1)
+    assert (result.move, result.value) == (1, 1)

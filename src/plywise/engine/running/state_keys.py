@@ -1,7 +1,7 @@
 """The keys of interpreted positions in a transposition table. They hold good in one process.
 
 Which parts are one object counts, and so does the order of a dict. The order of a set does not, and nor does
-the identity of equal values. Version 2 of `marshal` writes built-in values in just that way, and quickly.
+the identity of equal built-in values. Version 2 of `marshal` writes them in just that way, and quickly.
 """
 
 import enum
@@ -95,6 +95,10 @@ class StateKeys:
         kind = self._schema.kind_of(cls)
         tag = 0 if self._by_equality and kind is not Kind.INSTANCE else _tag_of(cls)
         if kind is Kind.FROZEN:
+            if not self._can_repeat and not isinstance(value, tuple | frozenset):  # The rules may use `is`.
+                if id(value) in self._met:
+                    return tag, self._met[id(value)]
+                self._met[id(value)] = len(self._met)
             return (
                 tag,
                 self._items(value),
