@@ -95,10 +95,6 @@ class StateKeys:
         kind = self._schema.kind_of(cls)
         tag = 0 if self._by_equality and kind is not Kind.INSTANCE else _tag_of(cls)
         if kind is Kind.FROZEN:
-            if not self._can_repeat and not isinstance(value, tuple | frozenset):  # The rules may use `is`.
-                if id(value) in self._met:
-                    return tag, self._met[id(value)]
-                self._met[id(value)] = len(self._met)
             return (
                 tag,
                 self._items(value),
@@ -137,7 +133,7 @@ class StateKeys:
             *attributes,
             *self._spelt_all(attributes.values()),
         ]
-        if not has_identity:
+        if not has_identity and (kind is Kind.CONTAINER or self._can_repeat):  # Rules may use `is`.
             del self._met[id(value)]
         return spelt
 
