@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from support import SHARED
@@ -12,6 +13,12 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PLYWISE_CACHE", str(base / "compile-cache"))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def hears_ctrl_c():
+    """A job in the background starts with Ctrl-C ignored, and would pass that on."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_sessionfinish(session):

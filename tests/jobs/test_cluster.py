@@ -256,8 +256,10 @@ def test_no_workers_and_no_scheduler_are_errors(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("address", ["", "tcp://127.0.0.1", "pigeon://127.0.0.1:1", 5])
 def test_a_malformed_address_is_refused(address):
-    with pytest.raises(plywise.SettingError, match="address"):
+    with pytest.raises(plywise.SettingError, match="address") as caught:
         Workers(abs, cluster=address)
+    left = [entry.locals["client"] for entry in caught.traceback if "client" in entry.locals]
+    assert all(each.status in ("closed", "newly-created") for each in left)
 
 
 def test_a_book_is_the_same_from_a_cluster(cluster, tmp_path):

@@ -119,13 +119,26 @@ class ClusterPool:
             raise
 
 
+def _close_unfinished(client: Any) -> None:
+    """Left to the garbage collector, it can close itself while Dask holds a lock that closing needs."""
+    with contextlib.suppress(Exception):
+        client.close()
+
+
 def _connect(address: str) -> Any:
     if not isinstance(address, str) or not address.strip():  # Dask would start a cluster of its own.
         raise SettingError(f"cluster must be a scheduler's address, such as tcp://host:8786, not {address!r}")
     dask: Any = distributed
+    client = dask.Client.__new__(dask.Client)
     try:
-        with warnings.catch_warnings(action="ignore", category=dask.versions.VersionMismatchWarning):
-            return dask.Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
+        with (
+            warnings.catch_warnings(action="ignore", category=dask.versions.VersionMismatchWarning),
+            contextlib.ExitStack() as on_failure,
+        ):
+            on_failure.callback(_close_unfinished, client)
+            client.__init__(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
+            on_failure.pop_all()
+            return client
     except OSError:
         raise SettingError(f"no Dask scheduler answers at {address}") from None
     except (ValueError, TypeError, RuntimeError) as error:
