@@ -124,10 +124,11 @@ def test_the_manuals_domino_is_placed_from_either_end_and_has_no_arrow(serve, pa
     game.write_text("\n".join(text.split("```python\n")[1].partition("```")[0] for text in pages), "utf-8")
     tab = Tab(page, serve(f"{game}:Drawn"))
     tab.choose("seat", "")
-    tab.pick("0:1:2", "0:2:2", "0:4:1", "0:4:0")
+    tab.pick("0:1:2", "0:2:2")
+    tab.pick("0:4:1", "0:4:0")
     tab.press("Hint")
     assert (tab.moves(), page.locator(".link").count(), page.locator(".arrow").count()) == (
-        ["1,2", "4,0"],
+        ["c2", "a5"],
         5,
         0,
     )
