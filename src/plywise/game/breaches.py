@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from plywise.game.anatomy import REQUIRED_METHODS
+from plywise.game.annotations import signature_of
 from plywise.game.blame import place_of_member, placed
 from plywise.game.errors import RulesError
 
@@ -104,7 +105,7 @@ def _check_method(game: type, name: str, member: Any) -> None:
         if not _takes(function, len(parameters)):
             raise breach(game, name, f"{name}() is called on the class: put @classmethod above it")
     elif not _takes(function, len(first) + len(parameters)):
-        declared = ", ".join(inspect.signature(function).parameters)
+        declared = ", ".join(signature_of(function).parameters)
         raise breach(game, name, f"{name}() is declared as {name}({declared}): {advice}")
     if inspect.iscoroutinefunction(function) or (name in CHANGERS and inspect.isgeneratorfunction(function)):
         raise breach(game, name, f"{name}() does nothing when it is called: take out its `async` or `yield`")
@@ -112,7 +113,7 @@ def _check_method(game: type, name: str, member: Any) -> None:
 
 def _takes(function: Any, count: int) -> bool:
     try:
-        inspect.signature(function, follow_wrapped=False).bind(*[None] * count)
+        signature_of(function, follow_wrapped=False).bind(*[None] * count)
     except TypeError:
         return False
     return True
