@@ -31,7 +31,7 @@ from plywise.engine.pruning import PROBCUT_WORDS
 from plywise.engine.rules import OFF_CENTRE_VALUES, STALE_KEY, rehearse
 from plywise.engine.running.interpreter import Interpreter, StandIn
 from plywise.engine.running.listing import Listing, list_root
-from plywise.engine.running.system_memory import CHARGES_RESERVED
+from plywise.engine.running.system_memory import ARENAS_BYTES, LIST_BYTES, STACK_BYTES
 from plywise.engine.running.watchdog import endless_loop
 from plywise.engine.scale import Scale
 from plywise.engine.score import INTERPRETED_RULES, WIDE_SCORES
@@ -48,11 +48,6 @@ if TYPE_CHECKING:
 
 MAX_ROOM = 1 << 20
 """The most moves that the positions along one line may have between them."""
-STACK_BYTES = 256 << 20
-LIST_BYTES = 256 << 20
-"""Room for the stack of moves, and for the lists that the rules build."""
-ARENAS_BYTES = STACK_BYTES if CHARGES_RESERVED else 2 << 30
-"""In place of `STACK_BYTES` where positions are large or have arenas. Little of it is ever touched."""
 LEAST_ARENA, FIRST_ARENA, MOST_ARENA = 1 << 10, 16 << 10, 1 << 20
 CACHE_LINE, PAGE = 64, 4096
 IMAGE_BYTES = 256 << 20

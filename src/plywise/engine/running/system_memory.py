@@ -9,8 +9,11 @@ from pathlib import Path
 CONTAINER_LIMITS = Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")
 CHARGES_RESERVED = sys.platform == "win32"
 """Windows counts memory that is mapped and never touched. Other systems count only what is touched."""
-RESERVED_MB = 512
-"""What each thread of a search maps for its stack and its heap."""
+STACK_BYTES = 256 << 20
+LIST_BYTES = 256 << 20
+"""Room for the stack of moves, and for the lists that the rules build."""
+ARENAS_BYTES = STACK_BYTES if CHARGES_RESERVED else 2 << 30
+"""In place of `STACK_BYTES` where positions are large or have arenas. Little of it is ever touched."""
 
 
 def installed_megabytes() -> float:
@@ -28,4 +31,5 @@ def installed_megabytes() -> float:
 
 def memory_share(table_mb: float, threads: int) -> float:
     """The part of the memory that a process takes for its tables and its threads."""
-    return (table_mb + CHARGES_RESERVED * threads * RESERVED_MB) / installed_megabytes()
+    reserved_mb = threads * (STACK_BYTES + LIST_BYTES) >> 20 if CHARGES_RESERVED else 0
+    return (table_mb + reserved_mb) / installed_megabytes()
