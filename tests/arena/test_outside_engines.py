@@ -151,7 +151,6 @@ def test_ending_the_match_ends_an_engine_that_hangs(fake, tmp_path, protocol, en
         command,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         assert eventually((tmp_path / "failed").exists)
         os.kill(process.pid, getattr(signal, ending))

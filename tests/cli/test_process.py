@@ -19,10 +19,8 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 
 @contextlib.contextmanager
 def started(*arguments, **streams):
-    """A shell's background jobs inherit an ignored Ctrl-C, so the child gets the default back."""
-    hears = (lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) if os.name == "posix" else None
     environment = os.environ | {"TERM": "xterm", "PYTHONIOENCODING": "utf-8"}
-    options = PIPES | streams | {"env": environment, "preexec_fn": hears, "bufsize": 0}
+    options = PIPES | streams | {"env": environment, "bufsize": 0}
     with subprocess.Popen([*COMMAND, *arguments], **options) as process:
         try:
             yield process

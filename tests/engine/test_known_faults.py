@@ -162,7 +162,6 @@ def test_ctrl_c_ends_a_call_and_leaves_no_thread(call):
             time.sleep(0.05)
             os.kill(os.getpid(), signal.SIGINT)
 
-        signal.signal(signal.SIGINT, signal.default_int_handler)
         root, watcher = FourInARow(), threading.Thread(target=interrupt)
         watcher.start()
         try:

@@ -33,7 +33,6 @@ def serving(*arguments, **options):
     pytest.importorskip("fastapi")
     pytest.importorskip("uvicorn")
     command = [sys.executable, "-m", "plywise", "serve", "--port", "0", *map(str, arguments)]
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would pass on ignoring it.
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
         server = Server(re.search(r"http://[\d.:]+", process.stdout.readline())[0], process)
         try:
