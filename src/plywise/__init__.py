@@ -8,6 +8,7 @@ from plywise.game import *  # noqa: F403
 from plywise.game.version import VERSION as _VERSION
 
 if TYPE_CHECKING:
+    from plywise import parts as parts
     from plywise import studies as studies
     from plywise.apps.cli.check_report import CheckReport as CheckReport
     from plywise.apps.cli.functions import check as check
@@ -79,7 +80,7 @@ _ON_USE = {
 }
 """The names that are imported when they are first used, by their module."""
 _MODULE_OF = {name: module for module, names in _ON_USE.items() for name in names}
-_PUBLIC_PACKAGES = ("adapters", "games", "studies", "textbook")
+_PUBLIC_PACKAGES = ("adapters", "games", "parts", "studies", "textbook")
 
 if not TYPE_CHECKING:
     __all__ = sorted([*game.__all__, *_MODULE_OF], key=lambda name: (not name.isupper(), name))

@@ -72,7 +72,7 @@ def words():
 LISTS = {
     **{
         f"`{name}`": lambda name=name: package(name)
-        for name in ("plywise", "plywise.textbook", "plywise.adapters", "plywise.studies")
+        for name in ("plywise", "plywise.parts", "plywise.textbook", "plywise.adapters", "plywise.studies")
     },
     "`plywise.games`": games,
     "Hooks, methods and settings": words,

@@ -12,7 +12,7 @@ import plywise
 reference = load_module(ROOT / "tools" / "reference.py")
 PUBLIC = [f"plywise.{name}" for name in plywise.__all__] + [
     f"plywise.{package}.{name}"
-    for package in ("adapters", "games", "studies", "textbook")
+    for package in ("adapters", "games", "parts", "studies", "textbook")
     for name in getattr(plywise, package).__all__
     if name not in plywise.__all__
 ]

@@ -3,7 +3,7 @@
 from plywise.game.base import CHANCE, Game
 from plywise.game.bitboard import Bitboard
 from plywise.game.book_format import BookFormat
-from plywise.game.drawing.grids import Grid, Piece
+from plywise.game.drawing.parts import Grid, Piece
 from plywise.game.errors import (
     IllegalMoveError,
     InterpretedWarning,

@@ -50,6 +50,7 @@ PYTHON_HOOKS = {
     "book": "",
     "book_format": "",
     "cards_dealt": "move",
+    "clicks": "move",
     "convention": "observation",
     "decision": "",
     "describe_strategy": "strategy",

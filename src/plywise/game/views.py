@@ -7,7 +7,7 @@ from typing import Any
 
 from plywise.game.base import Game
 from plywise.game.breaches import breach
-from plywise.game.drawing.grids import Grid
+from plywise.game.drawing.parts import Grid
 from plywise.game.drawing.pictures import PositionPicture, picture_of
 from plywise.game.errors import RulesError
 from plywise.game.state.analysis.parts import Kind, kind_in

@@ -125,7 +125,9 @@ def test_a_move_is_made_on_the_cell_that_it_fills_or_takes_from():
 
 
 def test_the_manuals_domino_is_placed_from_either_end_and_has_no_arrow(serve, page, tmp_path):
-    pages = [(ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("tutorial.md", "browser.md")]
+    pages = [
+        (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("tutorial.md", "browser/browser.md")
+    ]
     game = tmp_path / "domineering.py"
     game.write_text("\n".join(text.split("```python\n")[1].partition("```")[0] for text in pages), "utf-8")
     tab = Tab(page, serve(f"{game}:Drawn"))

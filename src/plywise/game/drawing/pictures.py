@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from plywise.game.breaches import breach
-from plywise.game.drawing.grids import Grid, Piece
+from plywise.game.drawing.parts import Grid, Piece
 from plywise.game.state.graph import state_names
 from plywise.game.state.values import is_array
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from plywise.game.drawing.grids import Grid, Piece
+from plywise.game.drawing.parts import Grid, Piece
 from plywise.game.drawing.pictures import SYMBOLS, PositionPicture, picture_of
 from plywise.game.text import shorten
 
