@@ -195,7 +195,7 @@ class Shape:
 class Buttons:
     """Buttons with these `labels`, in rows of `width`, such as a bidding box.
 
-    Each one's spot is its label, unless `spots` lists them. A button is dimmed while it leads to no legal move.
+    Each one's spot is its label, unless `spots` lists them. A button is dimmed while it is of no use.
     """
 
     labels: Sequence[str]
@@ -265,9 +265,9 @@ Part: TypeAlias = Figure | Group | Amount | str | list[Any] | dict[str, Any]
 
 @dataclass(frozen=True)
 class AnyOrder:
-    """The `steps` of a move that may be taken in any order. Each is a spot, or a list of steps that go together.
+    """The `steps` of a move that may be taken in any order. A set of spots means the same.
 
-    A set of spots means the same.
+    Each is a spot, or a list of steps that go together.
     """
 
     steps: Sequence[Any]
