@@ -175,8 +175,10 @@ class Game:
     def parse_move(self, text: str, /) -> Any:
         """The legal move that `text` names. Letter case is ignored where that leaves no doubt."""
         named = [(_name_of(self, move), move) for move in legal_moves(self)]
-        for simplify in (str.strip, _loosely):
-            found = [move for name, move in named if simplify(name) == simplify(text)]
+        has_labels = "move_label" in self.__anatomy__.hooks
+        labelled = ((label_of(self, move), move) for _, move in named if has_labels)
+        for texts, simplify in ((named, str.strip), (named, _loosely), (labelled, _loosely)):
+            found = [move for name, move in texts if simplify(name) == simplify(text)]
             if found and all(move == found[0] for move in found):
                 return found[0]
         raise _illegal(self, repr(text), [name for name, _ in named])
@@ -464,10 +466,17 @@ def _refuse_a_name(position: Game, move: str) -> None:
     )
 
 
-def _name_of(position: Game, move: Any) -> str:
-    name: object = position.format_move(move)
+def label_of(position: Game, move: Any) -> str:
+    """A move in the game's own words: those of its `move_label` hook, or else its text."""
+    if "move_label" not in position.__anatomy__.hooks:
+        return str(position.format_move(move))
+    return _name_of(position, own_move(position, move), "move_label")
+
+
+def _name_of(position: Game, move: Any, method: str = "format_move") -> str:
+    name: object = getattr(position, method)(move)
     if not isinstance(name, str):
-        raise wrong_result(position, f"format_move({move!r})", name, "return a string")
+        raise wrong_result(position, f"{method}({move!r})", name, "return a string")
     return name
 
 

@@ -63,6 +63,7 @@ PYTHON_HOOKS = {
     "max_length": "",
     "model": "",
     "monte_carlo": "",
+    "move_label": "move",
     "outcomes": "",
     "position_in": "line",
     "read_records": "text",

@@ -34,6 +34,7 @@ GROUNDS = {
     "key": RULES,
     "max_length": RULES,
     "model": (*RULES, "evaluate", "features", "move_features", "outlook"),
+    "move_label": ("format_move",),
     "outcomes": (*RULES, "features"),
     "playout": ("moves",),
     **dict.fromkeys(PARTITION_HOOKS, RULES),

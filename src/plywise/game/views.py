@@ -5,7 +5,7 @@ import numbers
 from collections import deque
 from typing import Any
 
-from plywise.game.base import Game
+from plywise.game.base import Game, label_of
 from plywise.game.breaches import breach
 from plywise.game.drawing.parts import Grid
 from plywise.game.drawing.pictures import PositionPicture, picture_of
@@ -49,7 +49,7 @@ def told(position: Any, move: Any, player: int) -> str | None:
             raise breach(position, "announcement", f"announcement() returned {text!r}: {advice}")
         return text
     is_seen = position.turn == player or not has_hidden_information(position)
-    return str(position.format_move(move)) if is_seen else None
+    return label_of(position, move) if is_seen else None
 
 
 def observation_of(position: Any, player: int) -> Any:

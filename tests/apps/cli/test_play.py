@@ -59,6 +59,15 @@ def test_a_games_own_parse_move_is_not_trusted(run, take_away):
     assert played(run("play", game, "--depth", 1, "--interpreted", stdin="7\nx\n2\n")) == ["2", "1"]
 
 
+def test_a_moves_label_is_listed_told_and_read(run, take_away):
+    game = take_away("@hook\ndef move_label(self, count): return f'Take {count}'")
+    outcome = run("play", game, "--depth", 1, "--interpreted", stdin="take 2\n")
+    assert "Legal moves: 1 (Take 1), 2 (Take 2)" in outcome.out and "engine plays Take 1." in outcome.out
+    assert played(outcome) == ["2", "1"]
+    faulty = take_away("@hook\ndef move_label(self, count): return count", name="faulty.py")
+    assert "move_label(1) returned 1 in" in run("play", faulty, "--interpreted").err
+
+
 def test_chance_moves_by_its_probabilities(run, monkeypatch, tmp_path):
     result = SimpleNamespace(move=0, value=0, ends_in=None, proven=False, depth=1)
     engine = SimpleNamespace(search=lambda *_, **__: result)

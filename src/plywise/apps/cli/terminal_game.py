@@ -14,8 +14,8 @@ from plywise.apps.common.failures import describe
 from plywise.apps.common.positions import move_names
 from plywise.apps.common.wording import basis, signed, verdict
 from plywise.game import CHANCE, Game, IllegalMoveError, PlywiseError
-from plywise.game.base import is_legal
-from plywise.game.move_lists import joined, line_names
+from plywise.game.base import is_legal, label_of, legal_moves
+from plywise.game.move_lists import joined
 from plywise.game.views import has_hidden_information, told
 
 if TYPE_CHECKING:
@@ -170,19 +170,25 @@ class TerminalGame:
         except (ValueError, LookupError) as error:  # A game's own `parse_move` may meet a typo with either.
             terminal.show(Text(plain(describe(error)), "yellow"))
         else:
-            name = plain(str(self._position.format_move(move)))
-            if (news := self._play(move)) not in (None, name):
+            label = plain(label_of(self._position, move))
+            if (news := self._play(move)) not in (None, label):
                 terminal.show(Text.assemble("You play ", (str(news), player_style(self._person)), "."))
 
     def _list_moves(self, most: int | None) -> None:
-        names = move_names(self._position)
-        more = f" and {len(names) - most} more: type moves" if most and len(names) > most else ""
-        terminal.show(Text.assemble(("Legal moves: ", "dim"), plain(joined(names[:most])), (more, "dim")))
+        moves = legal_moves(self._position)
+        more = f" and {len(moves) - most} more: type moves" if most and len(moves) > most else ""
+        listed = joined([self._explained(move) for move in moves[:most]])
+        terminal.show(Text.assemble(("Legal moves: ", "dim"), plain(listed), (more, "dim")))
+
+    def _explained(self, move: Any) -> str:
+        """A move's text, with its label if that says more."""
+        name, label = str(self._position.format_move(move)), label_of(self._position, move)
+        return name if label.casefold() == name.casefold() else f"{name} ({label})"
 
     def _hint(self, _: str) -> None:
         result = self._search(time=self._limits.get("time"), opponents=None)  # The engine follows no policy.
         self._engine.clear()  # What a hint finds must not make a shallow search stronger.
-        move = (plain(line_names(self._position, [result.move])[0]), "bold cyan")
+        move = (plain(self._explained(result.move)), "bold cyan")
         terminal.show(
             Text.assemble("Try ", move, ". It is ", value_text(result), f" for you: {verdict(result)}.")
         )

@@ -4,6 +4,7 @@ import dataclasses
 from typing import Any
 
 from plywise.game import Grid, Piece
+from plywise.game.base import label_of
 
 Scene = dict[str, Any]
 
@@ -22,7 +23,7 @@ class Board:
 
     def label(self, position: Any, move: Any) -> str:
         """A move as people read it."""
-        return str(position.format_move(move))
+        return label_of(position, move)
 
     def suits(self, position: Any) -> bool:
         """Whether it has controls for all the moves that these settings allow."""
