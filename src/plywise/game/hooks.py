@@ -65,6 +65,7 @@ PYTHON_HOOKS = {
     "monte_carlo": "",
     "move_label": "move",
     "outcomes": "",
+    "player_name": "player",
     "position_in": "line",
     "read_records": "text",
     "revealed": "",

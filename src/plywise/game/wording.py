@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from plywise.game.errors import SettingError
 
@@ -12,6 +13,12 @@ TRUTHS = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(("off",
 def counted(count: int, noun: str, plural: str = "") -> str:
     """`1 move`, `2,000 moves`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def player_name(position: Any, player: int) -> str:
+    """What the `player_name` hook calls a player, or else `Player 0`."""
+    is_named = "player_name" in position.__anatomy__.hooks
+    return str(position.player_name(player)) if is_named else f"Player {player}"
 
 
 def did_you_mean(given: object, known: Iterable[str]) -> str:

@@ -1,17 +1,17 @@
-"""A search's results as the page lists them."""
+"""A search's results as plain data. The page puts their values into words."""
 
+import math
 from typing import Any
 
-from plywise.apps.common.wording import brief_count, duration, outcome_of, signed, verdict
+from plywise.apps.common.wording import brief_count, duration, outcome_of, verdict
 from plywise.apps.web.play.boards import board_for
+from plywise.apps.web.play.outcomes import is_score, number, stakes_of, winners_of
 from plywise.engine import Result
 from plywise.game import Game, Record
-from plywise.game.wording import counted
+from plywise.rules import traits
 from plywise.searches import methods
 
 LONGEST_LINE = 12
-DECISIVE = 10_000
-"""A finished game that is worth this much, as a checkmate is, has no margin worth showing."""
 
 
 def listed(position: Game, results: list[Result]) -> dict[str, Any]:
@@ -39,28 +39,44 @@ def progress(results: list[Result], nodes: int, seconds: float) -> dict[str, str
 
 
 def _candidate(position: Game, result: Result) -> dict[str, Any]:
-    """One move's row. A finished game's value is in other units than an estimate, so it is put as a word."""
-    value = badge = _rounded(result.value)
-    tone, detail = "estimate", verdict(result) if result.proven else _reach(result)
-    if result.ends_in is not None:
-        tone = badge = outcome_of(result)
-        value = f"{tone} {value}" if 1 < abs(result.value) < DECISIVE else tone
-        detail = f"{'proven, ' * result.proven}in {counted(result.ends_in, 'ply', 'plies')}"
-    return _entry(position, result.line, value, detail) | {"badge": badge, "tone": tone}
+    """One move's row."""
+    detail = verdict(result) if result.proven else _reach(result)
+    return _entry(position, result.line, result) | {"detail": detail, "end": _end(position, result)}
 
 
 def _mixture(position: Game, result: Result) -> list[dict[str, Any]]:
     """The rows for a mixed strategy, which gives each move a probability, and has one value for them all."""
     shares = sorted(result.strategy.probabilities(position).items(), key=lambda item: -item[1])
-    detail = f"the mix is worth {_rounded(result.value)}"
-    return [_entry(position, [move], f"{share:.0%}", detail) for move, share in shares]
+    return [_entry(position, [move], result) | {"share": float(share)} for move, share in shares]
 
 
-def _entry(position: Game, line: list[Any], value: str, detail: str) -> dict[str, Any]:
+def _entry(position: Game, line: list[Any], result: Result) -> dict[str, Any]:
+    """A value that is the mean of the utilities is expected. Where all wins are alike, it gives a chance."""
     board, positions = board_for(position), Record(position, line).positions()
     labels = [board.label(before, move) for move, before in zip(line[:LONGEST_LINE], positions, strict=False)]
-    move = {"name": str(position.format_move(line[0])), "line": labels}
-    return move | {"value": value, "badge": value, "tone": "estimate", "detail": detail}
+    is_expected = bool(result._is_plain or result.proven or result.playouts or result.strategy is not None)
+    chance = None
+    if is_expected and (stakes := stakes_of(position)) and stakes[0] <= result.value <= stakes[1]:
+        chance = number((result.value - stakes[0]) / (stakes[1] - stakes[0]))
+    move = {"name": str(position.format_move(line[0])), "line": labels, "isProven": result.proven}
+    worth = {"worth": number(result.value), "lead": number(result._lead), "chance": chance}
+    return move | worth | {"isExpected": is_expected}
+
+
+def _end(position: Game, result: Result) -> dict[str, Any] | None:
+    """The finished game that gave a value: its result for the mover, that player's moves, and any score."""
+    if result.ends_in is None:
+        return None
+    *before, last = Record(position, result.line).positions()
+    outcome = outcome_of(result) if traits.has_two_sides(position) else None
+    moves = math.ceil(result.ends_in / position.players)
+    if last.is_over():
+        moves, winners = sum(each.turn == position.turn for each in before), winners_of(last)
+        if outcome is None and winners is not None:
+            is_drawn = not winners and len(traits.team_of(position, 0)) < position.players
+            outcome = "win" if position.turn in winners else "draw" if is_drawn else "loss"
+    has_score = outcome is None or is_score(position, result.value)
+    return {"result": outcome, "moves": moves, "score": number(result.value) if has_score else None}
 
 
 def _reach(result: Result) -> str:
@@ -68,7 +84,3 @@ def _reach(result: Result) -> str:
     if result.from_book:
         return "from the book"
     return "" if result.playouts else f"depth {result.depth}"
-
-
-def _rounded(value: Any) -> str:
-    return signed(round(value, 2) if isinstance(value, float) else value)

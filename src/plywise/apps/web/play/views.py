@@ -4,12 +4,12 @@ import functools
 from collections.abc import Iterable
 from typing import Any
 
-from plywise.apps.common.wording import signed
 from plywise.apps.web.play.boards import board_for
+from plywise.apps.web.play.outcomes import outcome_of, sides_of, teams_of
 from plywise.apps.web.play.replay import REMEMBERED, Moment, Replay
 from plywise.apps.web.play.sitting import Shown
 from plywise.formats.records import reread
-from plywise.game import CHANCE, Game
+from plywise.game import CHANCE
 from plywise.game.views import told
 from plywise.rules import contract, traits
 from plywise.rules.traits import Trait
@@ -24,36 +24,18 @@ def shown(replay: Replay, notes: Iterable[str] = ()) -> Shown:
     before = replay.moments[replay.ply - 1].position if replay.ply else None
     view = {
         "board": board.name,
-        "sides": [board.side(player) for player in range(position.players)],
+        "sides": sides_of(position),
+        "teams": teams_of(position),
         "seat": sitting.seat,
         "isHidden": replay.is_hidden,
         "turn": None if is_over else contract.turn_of(position),
         "isPaused": replay.ply < len(sitting.steps),
-        "outcome": _outcome(position, sitting.seat) if is_over else None,
+        "outcome": outcome_of(position) if is_over else None,
         "scene": board.scene(position, sitting.seat or 0, moves, before),
         "moves": [{"name": str(position.format_move(m)), "label": board.label(position, m)} for m in moves],
         "notes": [*notes, *_lost_moves(replay)],
     }
     return Shown(sitting, view | (_as_told(replay) if replay.is_hidden else _in_full(replay)))
-
-
-def _outcome(position: Game, seat: int | None) -> dict[str, str]:
-    board, players = board_for(position), range(position.players)
-    utilities = [contract.value_of(position, "utility", player) for player in players]
-    winners = [player for player in players if utilities[player] == max(utilities)]
-    if len(traits.team_of(position, 0)) == position.players:
-        tone, text = "draw", "The game is over"
-    elif len(winners) == position.players:
-        tone, text = "draw", "It is a draw"
-    elif seat in winners:
-        tone, text = "win", "You win"
-    elif seat is not None and position.players == 2:
-        tone, text = "loss", "The engine wins"
-    else:
-        names = " and ".join(map(board.side, winners))
-        tone, text = "draw" if seat is None else "loss", f"{names} {'win' if winners[1:] else 'wins'}"
-    worth = f"{signed(utilities[seat or 0])} for {board.side(0) if seat is None else 'you'}"
-    return {"tone": tone, "text": text, "detail": board.ending(position) or worth}
 
 
 def _lost_moves(replay: Replay) -> list[str]:
@@ -76,7 +58,7 @@ def _as_told(replay: Replay) -> dict[str, Any]:
 def _in_full(replay: Replay) -> dict[str, Any]:
     moments, ply, last = replay.moments, replay.ply, len(replay.moments) - 1
     history = [
-        {"player": int(before.position.turn), "label": _label(before, moment), "name": step.name}
+        {"player": int(before.position.turn), "name": step.name} | _described(before, moment)
         for before, moment, step in zip(moments, moments[1:], replay.sitting.steps, strict=False)
     ]
     turns = list(filter(replay.is_persons_turn, range(last)))
@@ -101,5 +83,6 @@ def _told(before: Moment, moment: Moment, seat: int) -> str | None:
 
 
 @functools.lru_cache(maxsize=REMEMBERED)
-def _label(before: Moment, moment: Moment) -> str:
-    return board_for(before.position).label(before.position, moment.move)
+def _described(before: Moment, moment: Moment) -> dict[str, str | None]:
+    board, position, move = board_for(before.position), before.position, moment.move
+    return {"label": board.label(position, move), "news": board.news(position, move)}

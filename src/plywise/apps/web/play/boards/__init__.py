@@ -11,7 +11,7 @@ from plywise.game import Game
 
 BOARDS: dict[type[Game], Board] = {
     games.TicTacToe: TicTacToeBoard("tictactoe", ("X", "O")),
-    games.ConnectFour: GridBoard("connect4", ("Red", "Yellow")),
+    games.ConnectFour: GridBoard("connect4", ("Red", "Yellow"), has_score=False),
     games.Chess: ChessBoard("chess", ("White", "Black"), "pgn"),
     games.Checkers: GridBoard("checkers", ("Black", "White"), "pdn"),
     games.Othello: OthelloBoard("othello", ("Black", "White")),

@@ -5,6 +5,7 @@ from typing import Any
 
 from plywise.game import Grid, Piece
 from plywise.game.base import label_of
+from plywise.game.views import told
 
 Scene = dict[str, Any]
 
@@ -16,14 +17,17 @@ class Board:
     name: str
     sides: tuple[str, ...] = ()
     suffix: str = "txt"
-
-    def side(self, player: int) -> str:
-        """What a player is called."""
-        return self.sides[player] if self.sides else f"Player {player}"
+    has_score: bool = True
+    """Whether the size of a utility means anything to the players."""
 
     def label(self, position: Any, move: Any) -> str:
         """A move as people read it."""
         return label_of(position, move)
+
+    def news(self, position: Any, move: Any) -> str | None:
+        """What a move with nothing hidden does, if there is more to say than its label."""
+        is_announced = "announcement" in position.__anatomy__.hooks
+        return told(position, move, max(position.turn, 0)) if is_announced else None
 
     def suits(self, position: Any) -> bool:
         """Whether it has controls for all the moves that these settings allow."""

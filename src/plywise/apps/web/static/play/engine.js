@@ -2,6 +2,7 @@
 
 import { byId, html } from "../dom.js";
 import { rewrite } from "./rewrite.js";
+import { candidatesOf } from "./values.js";
 
 function noteFor({ view, analysis, task, isCompiling }) {
   if (isCompiling) return "Compiling the rules to native code. This is done once, and may take some seconds.";
@@ -16,13 +17,13 @@ function titleFor(analysis) {
   return analysis.task === "hint" ? "Hint" : "The engine's candidates";
 }
 
-function row({ line: [move, ...later], value, tone, detail }, onclick) {
+function row({ name, line: [move, ...later], value, tone, detail }, onclick) {
   return html(
     "li",
     {},
     html(
       onclick ? "button" : "div",
-      { class: "candidate", title: [move, ...later].join(" "), onclick },
+      { class: "candidate", "data-key": name, title: [move, ...later].join(" "), onclick },
       html("span", { class: `value ${tone}` }, value),
       html("span", { class: "line" }, html("strong", {}, move), later.map((label) => ` ${label}`)),
       html("span", { class: "detail" }, detail),
@@ -45,9 +46,10 @@ function showLabLink({ view, analysis, task }) {
 
 export function showEngine(table) {
   const { analysis, view } = table;
-  const { candidates = [], progress = {} } = analysis ?? {};
+  const [candidates, progress] = analysis ? [candidatesOf(analysis), analysis.progress] : [[], {}];
   byId("engine").classList.toggle("working", table.task !== null || table.isCompiling);
   byId("engine-title").textContent = titleFor(analysis);
+  byId("summary").textContent = candidates[0]?.summary ?? "";
   byId("engine-note").textContent = noteFor(table);
   showLabLink(table);
 
@@ -57,7 +59,7 @@ export function showEngine(table) {
     ),
   );
   const isPlayable = analysis?.task === "hint" && analysis.view === view;
-  const playing = ({ name }) => () => table.play(view.moves.findIndex((move) => move.name === name));
+  const playing = ({ name }) => () => table.isWaiting || table.play(table.view.moves.findIndex((move) => move.name === name));
   rewrite(byId("candidates"), [candidates, isPlayable], () =>
     candidates.map((candidate) => row(candidate, isPlayable && playing(candidate))),
   );

@@ -1,7 +1,7 @@
 // The moves so far. Where nothing is hidden, a click on one goes back to it.
 
 import { byId, html } from "../dom.js";
-import { swatch } from "./boards/index.js";
+import { boardOf, swatch } from "./boards/index.js";
 import { CHANCE } from "./boards/parts.js";
 import { rewrite } from "./rewrite.js";
 
@@ -13,8 +13,9 @@ function entry(table, { player, label }, ply) {
     title: view.sides[player] ?? "Chance",
     onclick: !view.isHidden && (() => table.goTo(ply)),
   };
-  const mark = player !== CHANCE && swatch(view, player);
-  return html("li", {}, html(view.isHidden ? "span" : "button", attributes, mark, label));
+  const number = boardOf(view).numberOf?.(view, ply - 1);
+  const mark = player !== CHANCE && number === undefined && swatch(view, player);
+  return html("li", {}, number ? html("span", { class: "move-number" }, number) : null, html(view.isHidden ? "span" : "button", attributes, mark, label));
 }
 
 export function showHistory(table) {
@@ -22,7 +23,7 @@ export function showHistory(table) {
   const { history = [], ply, board, isHidden } = table.view ?? {};
   const hadFocus = list.contains(document.activeElement);
   const build = () => history.map((move, place) => entry(table, move, place + 1));
-  if (!rewrite(list, [history, ply, board, isHidden], build)) return;
+  if (!rewrite(list, [history, ply, board, isHidden, table.view?.sides, table.view?.table], build)) return;
   const latest = list.querySelector(".latest");
   list.scrollTop = (latest?.offsetTop ?? 0) - list.clientHeight / 2;
   if (hadFocus) latest?.focus({ preventScroll: true });

@@ -5,10 +5,13 @@ import { byId, html, replace } from "../dom.js";
 import { showEngine } from "./engine.js";
 import { openFiling } from "./filing.js";
 import { showHistory } from "./history.js";
+import { showNews } from "./news.js";
+import { dropRepeats } from "./repeats.js";
 import { Stage } from "./stage.js";
 import { showControls, showStatus } from "./status.js";
 import { recall, remember } from "./tab.js";
 import { Table } from "./table.js";
+import { candidatesOf } from "./values.js";
 
 const FIRST_GAME = "connect4";
 const NOT_FOUND = 404;
@@ -16,17 +19,18 @@ const WATCH_MS = 700;
 
 const [games, levels, seats] = ["game", "level", "seat"].map(byId);
 const table = new Table(() => levels.value, show);
-const stage = new Stage((move) => table.play(move));
+const stage = new Stage((move) => table.play(move), show);
 
 function show() {
   const { view } = table;
   byId("table").setAttribute("aria-busy", table.isWaiting || table.task !== null);
   showProblem(byId("problem"), table.problem);
-  showStatus(table);
-  showControls(table);
+  stage.show(view, table.analysis?.view === view ? candidatesOf(table.analysis) : [], table.isWaiting);
+  showStatus(table, stage);
+  showNews(table);
+  showControls(table, stage);
   showEngine(table);
   showHistory(table);
-  stage.show(view, table.analysis?.view === view ? table.analysis.candidates : [], table.isWaiting);
   if (view) remember({ game: view.game, key: view.table, level: levels.value });
 }
 
@@ -43,12 +47,13 @@ function connect() {
   const clicks = {
     restart: () => table.open(games.value, table.view ? chosenSeat() : 0),
     files: () => openFiling(table),
-    undo: () => table.goTo(table.view.undo),
+    undo: () => (stage.isUnderWay ? stage.undo() : table.goTo(table.view.undo)),
     redo: () => table.goTo(table.view.redo),
     hint: () => table.think("hint"),
     resume: () => table.think("move"),
     stop: () => table.stop(),
   };
+  dropRepeats();
   for (const [id, action] of Object.entries(clicks)) byId(id).addEventListener("click", action);
   seats.addEventListener("change", () => table.changeSeat(chosenSeat()));
   levels.addEventListener("change", show);

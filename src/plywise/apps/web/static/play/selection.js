@@ -10,6 +10,10 @@ export class RouteSelection {
     this.#routes = routes.flatMap((each, move) => each.map((spots) => ({ move, spots })));
   }
 
+  get isUnderWay() {
+    return this.picked.length > 1;
+  }
+
   /** Whether a move can be made on the board. */
   reaches(move) {
     return this.#routes.some((route) => route.move === move);
@@ -35,6 +39,10 @@ export class RouteSelection {
     this.picked.push(spot);
     const complete = this.#onward().filter(({ spots }) => spots.length === this.picked.length);
     return [...new Set(complete.map(({ move }) => move))];
+  }
+
+  undo() {
+    this.picked.pop();
   }
 
   clear() {

@@ -20,11 +20,24 @@ export class Stage {
   #focused = null;
   #isWaiting = false;
   #wasDropped = false;
+  /** The spots that a quick player has picked before the last move is confirmed. */
+  #earlyPicks = [];
 
-  /** `play` is given the place of a move among the view's. */
-  constructor(play) {
+  /** `play` is given the place of a move among the view's. `onChange` is called when the selection changes. */
+  constructor(play, onChange) {
     this.play = play;
+    this.onChange = onChange;
     listen(this.#element, this);
+  }
+
+  /** Whether some steps of a move have been made. */
+  get isUnderWay() {
+    return Boolean(this.#view && this.#selection.isUnderWay);
+  }
+
+  /** The end of the game, if it is over. The players may have settled it otherwise, as at Go's count. */
+  get outcome() {
+    return this.#view?.outcome && (this.#selection.outcome ?? this.#view.outcome);
   }
 
   show(view, candidates, isWaiting) {
@@ -35,15 +48,18 @@ export class Stage {
     this.#candidates = candidates;
     if (isFresh) this.#reset();
     else if (view) this.#showValues();
-    if (view && view.table === before?.table && view.ply === before.ply + 1) this.#animate();
+    const earlyPicks = isFresh ? this.#earlyPicks.splice(0) : [];
+    if (!view || view.table !== before?.table || view.ply !== before.ply + 1) return;
+    this.#animate();
+    if (view.moves.length) for (const name of earlyPicks) queueMicrotask(() => this.pick(name));
   }
 
   async pick(name) {
-    if (this.#isWaiting) return;
+    if (this.#isWaiting) return void this.#earlyPicks.push(name);
     [this.#focused, this.#wasDropped] = [name, false];
     const moves = this.#selection.pick(name);
     if (moves.length === 1) return this.play(moves[0]);
-    this.#draw();
+    this.#redraw();
     if (moves.length) await this.#chooseAmong(moves);
   }
 
@@ -58,7 +74,13 @@ export class Stage {
 
   clear() {
     this.#selection.clear();
-    this.#draw();
+    this.#redraw();
+  }
+
+  /** Take back the last step of a move that is under way. */
+  undo() {
+    this.#selection.undo();
+    this.#redraw();
   }
 
   /** One spot at a time is a stop for the Tab key. */
@@ -112,6 +134,11 @@ export class Stage {
     this.#draw();
   }
 
+  #redraw() {
+    this.#draw();
+    this.onChange();
+  }
+
   #draw() {
     const hadFocus = this.#element.contains(document.activeElement);
     this.#surfaces = [];
@@ -151,19 +178,18 @@ export class Stage {
     showMarks(this.#surfaces, marked, ({ name }) => this.#tracesOf(name), ({ name }) => this.#board.spans?.(name, view));
     const valueOf = (name) => this.#candidates.find((candidate) => candidate.name === name);
     const listed = view.moves
-      .map(({ name, label }, move) => ({ move, label: this.#board.caption?.(label) ?? label, ...valueOf(name) }))
+      .map(({ name, label }, move) => ({ move, name, label: this.#board.caption?.(label, view) ?? label, ...valueOf(name) }))
       .filter(({ move }) => this.#board.listsAll || !selection.reaches(move));
-    const hadFocus = byId("actions").contains(document.activeElement);
     rewrite(byId("actions"), [listed, selection.isUnderWay], () => [
       listed.map((each) => this.#button(each)),
       selection.isUnderWay ? html("button", { onclick: () => this.clear() }, "Start the turn again") : null,
     ]);
-    if (hadFocus && !byId("actions").contains(document.activeElement)) byId("actions").focus();
   }
 
-  #button({ move, label, value, tone }) {
+  #button({ move, name, label, value, tone }) {
     const onclick = () => this.#isWaiting || this.play(move);
-    return html("button", { class: "move", onclick }, label, value && html("span", { class: `value ${tone}` }, value));
+    const worth = value && html("span", { class: `value ${tone}` }, value);
+    return html("button", { class: "move", "data-key": name, onclick }, label, worth);
   }
 
   /** The piece that has just moved slides to its place, unless it was dropped there. */

@@ -2,12 +2,13 @@
 
 import { byId, html } from "../dom.js";
 import { boardOf, swatch } from "./boards/index.js";
+import { outcomeInWords } from "./outcome.js";
 import { rewrite } from "./rewrite.js";
 
-function statusOf(table) {
+function statusOf(table, outcome) {
   const { view } = table;
   if (!view) return [table.isWaiting ? "Setting up…" : ""];
-  if (view.outcome) return [view.outcome.text, view.outcome.detail];
+  if (outcome) return [outcome.text, outcome.detail];
   const side = view.sides[view.turn];
   if (table.task === "move") return ["The engine is thinking…", side];
   if (table.isEnginesTurn) return ["The engine is paused", `${side} to move`];
@@ -15,10 +16,11 @@ function statusOf(table) {
   return view.seat === null ? [`${side} to move`, prompt] : ["Your move", prompt || side];
 }
 
-export function showStatus(table) {
+export function showStatus(table, stage) {
   const { view } = table;
-  const [text, detail] = statusOf(table);
-  byId("status").className = view?.outcome?.tone ?? "";
+  const outcome = stage.outcome && outcomeInWords(view, stage.outcome);
+  const [text, detail] = statusOf(table, outcome);
+  byId("status").className = outcome?.tone ?? "";
   rewrite(byId("status"), [text, detail, view?.board, view?.turn], () => [
     view?.turn != null && swatch(view, view.turn),
     html("strong", {}, text),
@@ -34,22 +36,34 @@ function showSeats(view) {
   rewrite(byId("seat"), seats, () => seats.map(([value, text]) => html("option", { value }, text)));
 }
 
-export function showControls(table) {
+/** A button that is `disabled` would lose the focus, so it is only marked, and its clicks are dropped. */
+function enable(control, isUsable) {
+  if (control instanceof HTMLButtonElement) control.setAttribute("aria-disabled", !isUsable);
+  else control.disabled = !isUsable;
+}
+
+/** Show one button in the place of another, and hand it the focus if that had it. */
+function swap(shown, hidden) {
+  shown.hidden = false;
+  if (document.activeElement === hidden) shown.focus({ preventScroll: true });
+  hidden.hidden = true;
+}
+
+export function showControls(table, stage) {
   const { view, task, isWaiting } = table;
   const canMove = view?.moves.length > 0 && !isWaiting;
   const usable = {
     seat: view,
     files: view,
-    undo: view?.undo != null,
+    undo: view?.undo != null || stage.isUnderWay,
     redo: view?.redo != null,
     hint: canMove && !task,
     stop: task && table.analysis.isStarted,
     enter: canMove,
   };
-  for (const [id, isUsable] of Object.entries(usable)) byId(id).disabled = !isUsable;
+  for (const [id, isUsable] of Object.entries(usable)) enable(byId(id), isUsable);
   const isPaused = table.isEnginesTurn && !task && !isWaiting;
-  byId("resume").hidden = !isPaused;
-  byId("stop").hidden = isPaused;
+  swap(...(isPaused ? ["resume", "stop"] : ["stop", "resume"]).map(byId));
   byId("stop").textContent = task === "move" ? "Move now" : "Stop";
   byId("undo").hidden = byId("redo").hidden = Boolean(view?.isHidden);
   byId("restart").classList.toggle("primary", Boolean(view?.outcome));

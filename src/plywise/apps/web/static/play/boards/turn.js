@@ -9,14 +9,20 @@ export const nameOf = (point) => NAMES[point] ?? String(point);
 export class TurnSelection {
   /** The spot of the checker in hand, if any. */
   picked = [];
-  /** The origin, target and die of each step so far. */
-  steps = [];
+  /** The steps of each checker that has been put down. A step is an origin, a target, a die and the stage after it. */
+  #made = [];
   #stages;
-  #stage;
 
   constructor({ stages }) {
     this.#stages = stages;
-    this.clear();
+  }
+
+  get steps() {
+    return this.#made.flat();
+  }
+
+  get #stage() {
+    return this.steps.at(-1)?.[3] ?? this.#stages.length - 1;
   }
 
   get isUnderWay() {
@@ -43,14 +49,19 @@ export class TurnSelection {
       this.picked = this.isSource(spot) && spot !== this.picked[0] ? [spot] : [];
       return [];
     }
-    this.steps.push(...journey);
-    [this.picked, this.#stage] = [[], journey.at(-1)[3]];
+    this.#made.push(journey);
+    this.picked = [];
     const { move } = this.#stages[this.#stage];
     return move === undefined ? [] : [move];
   }
 
+  undo() {
+    this.#made.pop();
+    this.picked = [];
+  }
+
   clear() {
-    [this.picked, this.steps, this.#stage] = [[], [], this.#stages.length - 1];
+    [this.picked, this.#made] = [[], []];
   }
 
   #stepsOf(stage) {
