@@ -13,6 +13,7 @@ from plywise.game.drawing.parts import (
     Dice,
     Grid,
     HexGrid,
+    OneOf,
     Panel,
     Piece,
     Pile,
@@ -21,6 +22,7 @@ from plywise.game.drawing.parts import (
     Score,
     Shape,
     Table,
+    TextTable,
     Track,
 )
 
@@ -37,6 +39,7 @@ __all__ = [
     "Dice",
     "Grid",
     "HexGrid",
+    "OneOf",
     "Panel",
     "Piece",
     "Pile",
@@ -45,5 +48,6 @@ __all__ = [
     "Score",
     "Shape",
     "Table",
+    "TextTable",
     "Track",
 ]

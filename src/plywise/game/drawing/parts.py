@@ -204,6 +204,14 @@ class Buttons:
 
 
 @dataclass(frozen=True)
+class TextTable:
+    """Some `rows` of short texts under their `headings`, such as the calls of an auction."""
+
+    rows: Sequence[Sequence[str]]
+    headings: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Amount:
     """A slider for a move with a number in it. `move` is its text with `{}` for the number, as in "raise {}".
 
@@ -235,11 +243,15 @@ class Column:
 
 @dataclass(frozen=True)
 class Panel:
-    """A `part` under a `title`, marked with the colour of the `player` who owns it."""
+    """A `part` under a `title`, marked with the colour of the `player` who owns it.
+
+    An `active` one stands out, as the hand that is to play should.
+    """
 
     title: str
     part: "Part"
     player: int | None = None
+    active: bool = False
 
 
 @dataclass(frozen=True)
@@ -257,7 +269,9 @@ class Table:
     centre: "Part | None" = None
 
 
-Figure: TypeAlias = Grid | HexGrid | Points | Track | Cards | Dice | Score | Pile | Shape | Buttons
+Figure: TypeAlias = (
+    Grid | HexGrid | Points | Track | Cards | Dice | Score | Pile | Shape | Buttons | TextTable
+)
 Group: TypeAlias = Row | Column | Panel | Board | Table
 Part: TypeAlias = Figure | Group | Amount | str | list[Any] | dict[str, Any]
 """A string is a sentence, or preformatted text if it has several lines. A dict gives its parts titles."""
@@ -274,10 +288,18 @@ class AnyOrder:
 
 
 @dataclass(frozen=True)
+class OneOf:
+    """Several `steps`, of which any one will do. Each is a spot, or a list of steps that go together."""
+
+    steps: Sequence[Any]
+
+
+@dataclass(frozen=True)
 class Choice:
     """A step of a move that has no spot, such as what a pawn becomes. The page asks when it is reached.
 
-    The answer is a button with this `label`, or with the picture `part`.
+    The answer is a button with this `label`, and with any picture `part`. A move that is only a choice has an
+    ordinary button, in these words.
     """
 
     label: str
