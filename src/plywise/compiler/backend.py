@@ -1,16 +1,27 @@
-"""LLVM: from IR text to machine code for this processor, and from machine code to callable addresses."""
+"""LLVM: from IR text to machine code for any processor, and from machine code to callable addresses."""
 
 import functools
-from typing import Any
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 import llvmlite
 import llvmlite.binding as llvm
 
 from plywise.game.forks import COMPILER_LOCK
 
+FULL_SPEED = 3
+
+
+class Processor(NamedTuple):
+    """What machine code is for, in LLVM's words."""
+
+    triple: str
+    name: str
+    features: str = ""
+
 
 @functools.cache
-def _processor() -> tuple[str, str, str]:
+def _processor() -> Processor:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     llvm.initialize_native_asmparser()
@@ -18,7 +29,7 @@ def _processor() -> tuple[str, str, str]:
         features = llvm.get_host_cpu_features().flatten()
     except RuntimeError:
         features = ""
-    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+    return Processor(llvm.get_process_triple(), llvm.get_host_cpu_name(), features)
 
 
 def target() -> str:
@@ -27,24 +38,47 @@ def target() -> str:
         return " ".join((llvmlite.__version__, *_processor()))
 
 
-def _machine() -> Any:
+def _machine(speed: int = FULL_SPEED) -> Any:
     triple, name, features = _processor()
     relocation = "static" if triple.startswith("x86") else "default"
     return llvm.Target.from_triple(triple).create_target_machine(
-        cpu=name, features=features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True
+        cpu=name, features=features, opt=speed, reloc=relocation, codemodel="jitdefault", jit=True
     )
 
 
-def assemble(text: str) -> bytes:
-    """Optimise a module, and return its object file."""
+def assemble(text: str, speed: int = FULL_SPEED) -> bytes:
+    """Optimise a module to a level of `speed`, and return its object file for this process."""
     with COMPILER_LOCK:
-        machine = _machine()
+        return _emitted(llvm.parse_assembly(text, llvm.create_context()), _machine(speed), speed)
+
+
+def assemble_for(processor: Processor, text: str, kept: Collection[str]) -> bytes:
+    """An object file for a linker. It can link to the symbols that are `kept`, and exports none of them."""
+    with COMPILER_LOCK:
+        llvm.initialize_all_targets()
+        llvm.initialize_all_asmprinters()
+        machine = llvm.Target.from_triple(processor.triple).create_target_machine(
+            cpu=processor.name,
+            features=processor.features,
+            opt=FULL_SPEED,
+            reloc="static" if processor.triple.startswith("wasm") else "pic",
+            codemodel="small",
+        )
         module = llvm.parse_assembly(text, llvm.create_context())
-        module.triple, module.data_layout = machine.triple, str(machine.target_data)
-        module.verify()
-        passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
-        passes.getModulePassManager().run(module, passes)
-        return bytes(machine.emit_object(module))
+        for symbol in (*module.functions, *module.global_variables):
+            if symbol.name in kept:
+                symbol.visibility = "hidden"
+            elif not symbol.is_declaration and symbol.linkage == llvm.Linkage.external:
+                symbol.linkage = "internal"
+        return _emitted(module, machine, FULL_SPEED)
+
+
+def _emitted(module: Any, machine: Any, speed: int) -> bytes:
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=speed))
+    passes.getModulePassManager().run(module, passes)
+    return bytes(machine.emit_object(module))
 
 
 class Library:

@@ -31,6 +31,11 @@ SHARES_IMAGE = "shares image"
 """The parameter that is on when positions point to unchanging parts of the root, and are hashed by where."""
 SEEDED = "seeded digests"
 """The parameter that is on when a program calls `seeded_digest`."""
+PORTABLE = "portable"
+"""The parameter that is on when a program is for other machines, whose pointers may be half a word.
+
+Such a program keeps its IR. Here it is only tried out, so its machine code is not optimised.
+"""
 
 
 class Signal(Exception):
@@ -182,6 +187,16 @@ def rehearsal(function: Function) -> Function:
     """Mark an entry point that is never run. It is lowered first, to learn the rules' types cheaply."""
     function.__dict__["is_rehearsal"] = True
     return function
+
+
+def reading(*methods: str) -> Callable[[Function], Function]:
+    """Mark an entry point that calls methods which no search does, so that its cache key covers them."""
+
+    def mark(function: Function) -> Function:
+        function.__dict__["also_reads"] = methods
+        return function
+
+    return mark
 
 
 def out_of_line(function: Function) -> Function:

@@ -49,18 +49,23 @@ def _lengths(value: Any, is_varying: bool, met: set[int]) -> object:
     return () if is_varying and not rows else (len(value), rows)
 
 
-def census_of(position: Game, rules: str) -> Census:
-    """The census of a position whose fingerprint is `rules`."""
+def census_of(position: Game, rules: str, methods: frozenset[str] = frozenset()) -> Census:
+    """The census of a position whose fingerprint is `rules`. It also covers all that `methods` reach."""
     code = tuple({id(each): each for each in _code_among(parts_of(position, schema_of(position)))}.values())
-    key = type(position), rules, frozenset(map(id, code))
+    key = type(position), rules, frozenset(map(id, code)), methods
     # The very same fingerprint is only given again once its own witness has shown that nothing has changed.
     return remembered(
-        key, lambda: _census(position, rules, code), lambda known: not code and known.rules is rules
+        key,
+        lambda: _census(position, rules, code, methods),
+        lambda known: not code and not methods and known.rules is rules,
     )
 
 
-def _census(position: Game, rules: str, code: tuple[Any, ...]) -> tuple[Census, Witness]:
+def _census(
+    position: Game, rules: str, code: tuple[Any, ...], methods: frozenset[str]
+) -> tuple[Census, Witness]:
     walk = walk_of_rules(position)
+    walk.names |= methods
     if code:  # The classes that the game starts with count too, so that losing a piece changes nothing.
         walk.visit(type(position).__init__)
         starts = [field.default for field in position.__anatomy__.fields.values()]

@@ -63,7 +63,10 @@ class Program:
         self._format = Format(
             description["shapes"], {}, description["is_exact"], None if texts is None else frozenset(texts)
         )
-        self._faults = [Fault(*fault) for fault in description["faults"]]
+        self.faults = [Fault(*fault) for fault in description["faults"]]
+        """An entry point's status is 0, or else counts among these from 1."""
+        self.text: str = description.get("text", "")
+        """Its IR, if it is `PORTABLE`."""
         self._library = backend.Library(code)
         # Code that calls Python keeps the interpreter's lock. All other code runs beside other threads.
         kind = ctypes.PYFUNCTYPE if description["calls_python"] else ctypes.CFUNCTYPE
@@ -72,17 +75,32 @@ class Program:
         }
         self._constants_start = start = self._library.address_of_data("plywise_constants")
         self._constants: list[list[int]] = description["constants"]
-        if tables := description["constant_tables"]:
+        self.constant_tables: list[int] = description["constant_tables"]
+        """Like `Image.tables`, for the program's constants. The addresses count from the start of those."""
+        if self.constant_tables:
             heap = Memory(INDEXING_BYTES)
-            placed = [word + start * (place % 2) for place, word in enumerate(tables)]
+            placed = [word + start * (place % 2) for place, word in enumerate(self.constant_tables)]
             if fault := self.index(placed, thread_state(heap)):
                 raise Unsupported(fault.reason, "", (fault.file, fault.line))
 
-    def image(self, census: Census, base: int | None = None) -> Image:
-        """An empty `Image` in this program's format. With no `base`, it is the same in any process."""
-        start = 1 if base is None else self._constants_start
+    def image(self, census: Census, base: int | None = None, start: int | None = None) -> Image:
+        """An empty `Image` in this program's format. With no `base`, it is the same in any process.
+
+        `start` is where the program's constants are, if the image is for another process.
+        """
+        if start is None:
+            start = 1 if base is None else self._constants_start
         constants = {number: start + offset for number, offset in self._constants}
         return Image(dataclasses.replace(self._format, numbers=census.numbers), base or 0, constants)
+
+    def state_of(self, root: Game, image: Image, address: int) -> bytes:
+        """The words of a root that is to lie at `address`. What it points to goes into an empty image."""
+        if self.tunables:
+            image.start_with([each.get() for each in root.__anatomy__.tunables], self.tunables)
+        state = image.position(root, self.fields, address).ljust(self.state_bytes, b"\0")
+        if self.has_arena:
+            state += array.array("q", [0, address + self.position_bytes]).tobytes()
+        return state
 
     def call_image(self, root: Game, call: "FunctionCall", base: int) -> "CallImage":
         """The image of the values that a user's function is given. Raises `Misfit`."""
@@ -106,7 +124,7 @@ class Program:
         running[threading.get_ident()] = thread
         try:
             status = self._entries[entry](address_of(thread), address_of(record)) % (1 << ERROR_SHIFT)
-            fault = self._faults[status - 1] if status else None
+            fault = self.faults[status - 1] if status else None
             reason, is_in_arena = fault and fault.reason, thread.heap_end != heap[1]
             if reason == ARENA_IS_FULL or (reason == HEAP_IS_FULL and is_in_arena):
                 raise Outgrown
@@ -126,7 +144,8 @@ def program_for(
     call: "FunctionCall | None" = None,
 ) -> tuple[Program, Census]:
     """The program that can start from `position`, whose fingerprint is `rules`. Raises `Unsupported`."""
-    census = call or census_of(position, rules)
+    methods = frozenset(name for entry in entries for name in getattr(entry, "also_reads", ()))
+    census = call or census_of(position, rules, methods)
     with COMPILER_LOCK:
         parameters |= set(_noted(("remedies", rules)))
         names = tuple(f"{entry.__module__}.{entry.__name__}" for entry in entries)

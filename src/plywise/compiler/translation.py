@@ -8,6 +8,7 @@ from plywise.compiler import backend
 from plywise.compiler.layout import BOXED, GROWS, Image, Misfit
 from plywise.compiler.lowering import module
 from plywise.compiler.lowering.containers.stores import MAY_RESIZE
+from plywise.compiler.native import PORTABLE
 from plywise.compiler.outline import Census
 from plywise.compiler.refusal import CompilerBug, Unsupported
 from plywise.compiler.trials import Trials, resized_fields
@@ -38,6 +39,8 @@ def translate(
             place = place_of_member(type(position), next(reversed(position.__anatomy__.fields)))
             reason = "a field mixes kinds of number that no one machine type holds"
             raise Unsupported(reason, "keep to one kind", place) from misfit
+        if PORTABLE in parameters:
+            return lowered.description | {"text": lowered.text}, backend.assemble(lowered.text, speed=0)
         return lowered.description, backend.assemble(lowered.text)
 
 

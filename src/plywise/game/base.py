@@ -16,7 +16,7 @@ from plywise.game.breaches import breach, check_methods, move_repr, wrong_result
 from plywise.game.errors import IllegalMoveError, SettingError
 from plywise.game.history import History, extended
 from plywise.game.inheritance import inherited, only_legal
-from plywise.game.move_text import move_text
+from plywise.game.move_text import loosely, move_text
 from plywise.game.state import pickling
 from plywise.game.state.construction import adopt, class_state
 from plywise.game.state.freezing import freeze, frozen_state
@@ -177,7 +177,7 @@ class Game:
         named = [(_name_of(self, move), move) for move in legal_moves(self)]
         has_labels = "move_label" in self.__anatomy__.hooks
         labelled = ((label_of(self, move), move) for _, move in named if has_labels)
-        for texts, simplify in ((named, str.strip), (named, _loosely), (labelled, _loosely)):
+        for texts, simplify in ((named, str.strip), (named, loosely), (labelled, loosely)):
             found = [move for name, move in texts if simplify(name) == simplify(text)]
             if found and all(move == found[0] for move in found):
                 return found[0]
@@ -478,10 +478,6 @@ def _name_of(position: Game, move: Any, method: str = "format_move") -> str:
     if not isinstance(name, str):
         raise wrong_result(position, f"{method}({move!r})", name, "return a string")
     return name
-
-
-def _loosely(text: str) -> str:
-    return "".join(text.split()).strip("()").casefold()
 
 
 def _illegal(position: Game, shown: str, legal: list[str]) -> IllegalMoveError:

@@ -16,6 +16,11 @@ def move_text(position: Any, move: Any) -> str:
     return str(move) if type(move) in ATOMS else _Writer(position).move(move)
 
 
+def loosely(text: str) -> str:
+    """A move's text without what people write in various ways: spaces, outer brackets and letter case."""
+    return "".join(text.split()).strip("()").casefold()
+
+
 class _Writer:
     """Writes what `repr` would, but for the objects that have no `__repr__` and the order of sets."""
 

@@ -32,7 +32,7 @@ def one_of(option: str, given: object, choices: Collection[str]) -> str:
     """The choice that `given` names, whatever its letter case and hyphens."""
     squeezed = re.sub(r"[-_\s]", "", str(given).lower())
     for choice in choices:
-        if choice.replace("-", "") == squeezed:
+        if re.sub("[-_]", "", choice) == squeezed:
             return choice
     guess = did_you_mean(given, choices)
     raise SettingError(f"there is no {option} named {given!r}.{guess} The choices are {', '.join(choices)}.")

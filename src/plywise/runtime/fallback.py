@@ -47,10 +47,12 @@ def run_job(
     parameters: frozenset[str] = frozenset(),
     inputs: ModelInputs | None = None,
     rules: str | None = None,
+    must_compile: bool = False,
 ) -> Answer:
     """The result of `job` on a kernel of `entries`, which call the game's methods named in `calls`.
 
     `inputs` are those of a model that it uses, and `rules` is the root's fingerprint if that is known.
+    With `must_compile`, `Unsupported` is raised where the job would be run interpreted.
     """
     rules, kernel = rules or fingerprint(root), None
     interpreted = interpreted or root.__anatomy__.interpreted
@@ -78,7 +80,7 @@ def run_job(
         except NeedsWideScores:
             kernel, wide = None, True
         except Unsupported as refusal:
-            if interpreted:
+            if interpreted or must_compile:
                 raise
             kernel, interpreted = None, True
             _warn(type(root), refusal)

@@ -91,11 +91,7 @@ class Workspace:
     def _image_of_root(self, position: Game) -> Image:
         program, address = self.kernel.program, self.worker.root
         image, start = program.image(self.kernel.census, self._heap.address), address - self._heap.address
-        if program.tunables:
-            image.start_with([each.get() for each in position.__anatomy__.tunables], program.tunables)
-        state = image.position(position, program.fields, address).ljust(program.state_bytes, b"\0")
-        if program.has_arena:
-            state += array.array("q", [0, address + program.position_bytes]).tobytes()
+        state = program.state_of(position, image, address)
         self._heap.bytes[start : start + len(state)] = state
         if SHARES_IMAGE in program.parameters:
             anywhere = program.image(self.kernel.census)

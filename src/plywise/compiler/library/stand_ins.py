@@ -31,7 +31,7 @@ from plywise.compiler.library.containers import (
 )
 from plywise.compiler.library.iteration import combinatorics, iterables, streams
 from plywise.compiler.library.numbers import arithmetic, maths, rationals
-from plywise.compiler.library.positions import copies
+from plywise.compiler.library.positions import copies, move_text
 from plywise.game import Game
 
 Function = Callable[..., Any]
@@ -100,6 +100,7 @@ FUNCTIONS: dict[Any, Function] = {
     math.prod: iterables.prod,
     operator.truth: bool,
     Game.after: copies.after,
+    Game.format_move: move_text.format_move,
     **{f"numpy.{name}": function for name, function in _OF_NUMPY.items()},
 }
 """What stands in for a function. NumPy's go by name, so that it need not be imported."""

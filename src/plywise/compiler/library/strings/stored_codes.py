@@ -27,7 +27,7 @@ ROTATIONS = [[32, 24], [16, 63]]
 
 @out_of_line
 def stored_code(text: str) -> int:
-    data, state = _encoded(text), list(START)
+    data, state = utf8(text), list(START)
     state[0] ^= SETTINGS
     for start in range(0, len(data), CHUNK):
         stop = min(start + CHUNK, len(data))
@@ -38,7 +38,8 @@ def stored_code(text: str) -> int:
     return EMPTY_TEXT - 1 - signed(state[0].byte_swap() >> 2)
 
 
-def _encoded(text: str) -> list[int]:
+def utf8(text: str) -> list[int]:
+    """The bytes of `text.encode()`."""
     data = []
     for place in range(length(text)):
         code = code_at(text, place)

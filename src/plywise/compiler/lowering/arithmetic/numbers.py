@@ -191,7 +191,12 @@ def magnitude(cx: Context, part: str) -> str:
 def math_function(cx: Context, name: str, *arguments: t.Value) -> t.Value:
     """Call the C library, as Python does. Python raises where the result is not finite."""
     operands = [f"double {as_float(cx, argument)}" for argument in arguments]
-    result = cx.intrinsic("double", name, *operands, attributes="nobuiltin nounwind willreturn memory(none)")
+    if name == "sqrt":  # Every processor rounds it correctly, as every C library does.
+        result = cx.intrinsic("double", "llvm.sqrt.f64", *operands)
+    else:
+        result = cx.intrinsic(
+            "double", name, *operands, attributes="nobuiltin nounwind willreturn memory(none)"
+        )
     cx.check(f"fcmp ueq double {magnitude(cx, result)}, {INFINITY}", f"{name} has no finite result")
     return t.real(result)
 

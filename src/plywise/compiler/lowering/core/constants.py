@@ -8,7 +8,7 @@ from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.core import heap
 from plywise.compiler.lowering.core.context import USES_NUMPY, Context
 from plywise.compiler.lowering.core.inference import option_for, type_of
-from plywise.compiler.lowering.core.ir import float_operand, typed, zero
+from plywise.compiler.lowering.core.ir import float_operand, initialiser, typed, zero
 from plywise.compiler.lowering.core.memory import axes_of
 from plywise.compiler.text_codes import text_code
 
@@ -64,12 +64,7 @@ def table(cx: Context, items: Sequence[Any], item: t.Type) -> str:
     tables = cx.module.tables
     key = id(items), item
     if key not in tables:
-        words = _words(cx, items, item)
-        if all(word.startswith("i64 ") for word in words):
-            data = f"[{len(words)} x i64] [{', '.join(words)}]"
-        else:
-            data = f"<{{{', '.join(word.split()[0] for word in words)}}}> <{{{', '.join(words)}}}>"
-        _add_table(cx, key, items, data)
+        _add_table(cx, key, items, initialiser(_words(cx, items, item)))
     return tables[key][0]
 
 

@@ -5,6 +5,7 @@ import struct
 from collections.abc import Iterable, Sequence
 
 ZERO = {"double": "0.0", "ptr": "null"}
+PADDED_POINTER = "{ptr, [0 x i64]}"
 
 
 def zero(slot: str) -> str:
@@ -125,3 +126,15 @@ class Builder:
 def phi_text(slot: str, incoming: Iterable[tuple[str, Block]]) -> str:
     """A phi instruction."""
     return f"phi {slot} " + ", ".join(f"[{part}, %{block.label}]" for part, block in incoming)
+
+
+def initialiser(operands: list[str]) -> str:
+    """The type and the value of a global that holds typed operands. A pointer fills a word on any machine."""
+    if all(each.startswith("i64 ") for each in operands):
+        return f"[{len(operands)} x i64] [{', '.join(operands)}]"
+    slots = [PADDED_POINTER if each.startswith("ptr ") else each.split()[0] for each in operands]
+    values = (
+        f"{slot} {{{each}, [0 x i64] zeroinitializer}}" if slot == PADDED_POINTER else each
+        for slot, each in zip(slots, operands, strict=True)
+    )
+    return f"<{{{', '.join(slots)}}}> <{{{', '.join(values)}}}>"

@@ -10,7 +10,7 @@ from plywise.compiler.library.positions.chunks import CHANGED
 from plywise.compiler.lowering import types as t
 from plywise.compiler.lowering.core.context import Context
 from plywise.compiler.lowering.core.dtypes import item_bytes
-from plywise.compiler.native import WORD
+from plywise.compiler.native import PORTABLE, WORD
 from plywise.compiler.runtime import ENDLESS_LOOP, HEAP_IS_FULL, PATIENCE, ThreadState
 from plywise.compiler.text_codes import CODE_BYTES
 
@@ -164,6 +164,8 @@ def write(cx: Context, address: str, memory: t.Type, value: t.Value) -> None:
     for (slot, at), part in zip(_slot_addresses(cx, address, value.type), value.parts, strict=True):
         if slot == "i1":
             slot, part = "i64", cx.op(f"zext i1 {part} to i64")
+        elif slot == "ptr" and PORTABLE in cx.facts.parameters:  # The word may be compared or hashed whole.
+            cx.do(f"store i64 0, ptr {at}{suffix}")
         cx.do(f"store {mode}{slot} {part}, ptr {at}{suffix}")
     if not isinstance(memory, t.Cell):
         return

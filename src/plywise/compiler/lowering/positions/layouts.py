@@ -10,6 +10,7 @@ from plywise.compiler.lowering.containers.lookup import note_inspected
 from plywise.compiler.lowering.core import heap
 from plywise.compiler.lowering.core.context import SPELLS_TEXT, Facts, Module
 from plywise.compiler.lowering.core.inference import EXACT_NUMBERS
+from plywise.compiler.lowering.core.ir import initialiser
 from plywise.compiler.lowering.core.memory import size_of
 from plywise.compiler.lowering.core.samples import IGNORED, SETS
 from plywise.compiler.refusal import Unsupported
@@ -144,9 +145,9 @@ class Constants:
 
         near, far = (memoryview(image.data + bytes(8)).cast("q") for image in self._images)
         words = [
-            f"i64 {word}" if word == other else f"i64 ptrtoint (ptr {address(word)} to i64)"
+            f"i64 {word}" if word == other else f"ptr {address(word)}"
             for word, other in zip(near, far, strict=True)
         ]
         text = re.sub(rf"{heap.CONSTANTS}\.(\d+)", lambda found: address(self._offsets[int(found[1])]), text)
-        block = f"{heap.CONSTANTS} = global [{len(words)} x i64] [{', '.join(words)}], align 8"
+        block = f"{heap.CONSTANTS} = global {initialiser(words)}, align 8"
         return f"{block}\n{text.replace(heap.CONSTANTS_SIZE, str(8 * len(words)))}"

@@ -6,7 +6,7 @@ from plywise.compiler.lowering.arithmetic.numbers import as_index
 from plywise.compiler.lowering.core import memory
 from plywise.compiler.lowering.core.context import Context
 from plywise.compiler.lowering.core.registry import lowers
-from plywise.compiler.native import WORD
+from plywise.compiler.native import PORTABLE, WORD
 from plywise.compiler.vectors import LANES, LINE_WORDS
 
 SHORTS, INTS = f"<{LANES} x i16>", f"<{LANES} x i32>"
@@ -21,7 +21,7 @@ def _vector(cx: Context, instruction: str) -> t.Value:
 
 @lowers(vectors.has_room_for_two)
 def _has_room_for_two(cx: Context) -> t.Value:
-    return t.constant("+avx512bw" in backend.target())
+    return t.constant(PORTABLE not in cx.facts.parameters and "+avx512bw" in backend.target())
 
 
 @lowers(vectors.from_word)
