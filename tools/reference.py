@@ -9,9 +9,11 @@ import inspect
 import itertools
 import pkgutil
 import re
+import typing
 from pathlib import Path
 
 import plywise
+from plywise.game.drawing import parts as parts_module
 from plywise.textbook import Picture
 
 OUTLINE = Path(__file__).with_name("reference_outline.md")
@@ -121,6 +123,8 @@ def row(kind, name, text):
 def section(path):
     """The Markdown for one public name. A member with no docstring is described in another docstring."""
     thing, name = pkgutil.resolve_name(path), path.rpartition(".")[2]
+    if typing.get_origin(thing):
+        return f"### `{name}`\n\n{assigned_in(parts_module)[name]}"
     if not callable(thing):
         return f"### `{name}`\n\n`{path} = {thing!r}`\n\n{assigned_in(inspect.getmodule(plywise.Game))[name]}"
     parts = [f"### `{name}`", f"`{path}{call_of(thing)}`"]

@@ -15,6 +15,7 @@ from plywise.game.drawing.parts import (
     HexGrid,
     OneOf,
     Panel,
+    Part,
     Piece,
     Pile,
     Points,
@@ -25,6 +26,7 @@ from plywise.game.drawing.parts import (
     TextTable,
     Track,
 )
+from plywise.game.drawing.pictures import picture_text
 
 __all__ = [
     "Amount",
@@ -41,6 +43,7 @@ __all__ = [
     "HexGrid",
     "OneOf",
     "Panel",
+    "Part",
     "Piece",
     "Pile",
     "Points",
@@ -50,4 +53,5 @@ __all__ = [
     "Table",
     "TextTable",
     "Track",
+    "picture_text",
 ]

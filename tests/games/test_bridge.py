@@ -209,7 +209,7 @@ def test_the_hooks_for_hidden_hands_hold_all_through_a_deal(seed):
 
 def test_a_seat_is_shown_its_own_hand_and_the_dummy_once_a_card_is_led():
     def shown(position, player):
-        text = picture_for(position, player).text
+        text = picture_for(position, player)
         return "".join(
             seat for seat, spades in zip("NESW", ("K4", "76", "985", "AQT32"), strict=True) if spades in text
         )

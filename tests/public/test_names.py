@@ -6,6 +6,7 @@ A name may be added to both. One that has been released must never be removed or
 import importlib
 import inspect
 import io
+import typing
 
 import pytest
 from commands import every_command
@@ -27,6 +28,8 @@ reference = load_module(ROOT / "tools" / "reference.py")
 
 
 def entry_of(name, thing):
+    if typing.get_origin(thing):
+        return name
     if not inspect.isclass(thing):
         return name + reference.call_of(thing) if callable(thing) else f"{name} = {thing!r}"
     bases = "".join(f" < {base}" for base in reference.bases_of(thing))

@@ -87,19 +87,17 @@ def test_a_notebook_gets_the_still_picture_of_a_huge_search():
 def test_every_position_draws_itself(game):
     position = game()
     mover = "Chance" if position.turn < 0 else "Player 0"
-    *_, caption = texts(position._repr_svg_())
-    assert caption == f"{mover} to move"
+    assert f"{mover} to move" in texts(position._repr_svg_())
     assert len(list(ElementTree.fromstring(position._repr_svg_()).iter())) > 5
 
 
 def test_a_diagram_shows_the_pieces_and_the_end():
-    assert texts(games.TicTacToe.parse("1 4 2 5 3")._repr_svg_()) == [*"XXXOO6789", "Game over"]
-    discs = ElementTree.fromstring(games.ConnectFour.parse("445")._repr_svg_()).iter(f"{SVG}circle")
-    assert [(disc.get("cx"), disc.get("cy"), disc.get("fill") == "#ffffff") for disc in discs] == [
-        ("112", "144", True),
-        ("112", "176", False),
-        ("144", "176", False),
+    assert texts(games.TicTacToe.parse("1 4 2 5 3")._repr_svg_()) == [*"6789", "Game over", *"XXXOO"]
+    diagram = ElementTree.fromstring(games.ConnectFour.parse("445")._repr_svg_())
+    places = [
+        each.get("transform") for each in diagram.iter(f"{SVG}g") if each.find(f"{SVG}circle") is not None
     ]
+    assert places == ["translate(402 502)", "translate(402 602)", "translate(502 602)"]
 
 
 def test_a_diagrams_labels_stay_text():
@@ -112,5 +110,5 @@ def test_a_diagrams_labels_stay_text():
         def __str__(self):
             return "\x1b[31m<script>\x1b[0m\n a"
 
-    assert texts(Marked()._repr_svg_())[:4] == ["<b>", "&\\x00", "</svg>", "\\ud800"]
+    assert texts(Marked()._repr_svg_()) == ["&\\x00", "</svg>", "\\ud800", "Player 0 to move", "<b>"]
     assert texts(Printed()._repr_svg_())[:2] == ["<script>", " a"]

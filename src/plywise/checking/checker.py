@@ -4,7 +4,7 @@ import contextlib
 import random
 from time import monotonic
 
-from plywise.checking import notation, partition
+from plywise.checking import drawing, notation, partition
 from plywise.checking.comparison import Comparison
 from plywise.checking.endgames import Materials
 from plywise.checking.facts import Facts, examine
@@ -16,7 +16,6 @@ from plywise.checking.surroundings import Surroundings
 from plywise.compiler.refusal import Unsupported
 from plywise.game import CHANCE, Game, LimitError
 from plywise.game.base import copy_position, private_copy, start_of
-from plywise.game.drawing.pictures import picture_of
 from plywise.game.quantities import check_amount, check_count
 from plywise.game.views import has_hidden_information, picture_for
 from plywise.rules import traits
@@ -172,4 +171,7 @@ class Checker:
             with self.report.catching(trail, "notation", "writing or reading the position"):
                 notation.check_position(position)
         with self.report.catching(trail, "draw", "drawing the position"):
-            picture_of(copy_position(position))
+            drawing.check_picture(position)
+        if not self.report.problems.keys() & {"draw", "draw raises", "hidden information"}:
+            with self.report.catching(trail, "clicks"):
+                drawing.check_clicks(position, random.Random(len(trail.positions)))

@@ -7,8 +7,9 @@ from typing import Any
 
 from plywise.game.base import Game, label_of
 from plywise.game.breaches import breach
-from plywise.game.drawing.parts import Grid
-from plywise.game.drawing.pictures import PositionPicture, picture_of
+from plywise.game.drawing.parts import Part
+from plywise.game.drawing.pictures import hooks_picture, picture_of
+from plywise.game.drawing.reading import read
 from plywise.game.errors import RulesError
 from plywise.game.state.analysis.parts import Kind, kind_in
 from plywise.game.state.values import attributes_of, is_array
@@ -19,7 +20,7 @@ def has_hidden_information(position: Game) -> bool:
     return not position.__anatomy__.hooks.isdisjoint(("observation", "sample"))
 
 
-def picture_for(position: Any, player: int) -> PositionPicture:
+def picture_for(position: Any, player: int) -> Part:
     """The `draw_observation` hook's picture, or else the observation. Neither is given the position."""
     if not has_hidden_information(position):
         return picture_of(position)
@@ -27,17 +28,8 @@ def picture_for(position: Any, player: int) -> PositionPicture:
     if "draw_observation" not in position.__anatomy__.hooks:
         parts = seen._asdict() if hasattr(seen, "_asdict") else seen
         parts = parts if isinstance(parts, dict) else {"seen": seen}
-        return PositionPicture(facts={str(name): _shown(part) for name, part in parts.items()})
-    drawn = position.draw_observation(seen)
-    parts = drawn if isinstance(drawn, dict) else {"": drawn}
-    if not all(isinstance(part, Grid | str) for part in parts.values()):
-        advice = "return a plywise.Grid, a string, or a dict of them by name"
-        raise breach(position, "draw_observation", f"draw_observation() returned {drawn!r}: {advice}")
-    return PositionPicture(
-        grids={name: part for name, part in parts.items() if isinstance(part, Grid)},
-        facts={name: part for name, part in parts.items() if name and isinstance(part, str)},
-        text=parts[""] if isinstance(parts.get(""), str) else "",
-    )
+        return read({str(name): _shown(part) for name, part in parts.items()})
+    return hooks_picture(position, "draw_observation", position.draw_observation(seen))
 
 
 def told(position: Any, move: Any, player: int) -> str | None:

@@ -1,8 +1,13 @@
 import numpy
 from support import EXAMPLES, FourInARow, Ghost, Kalah
 
-from plywise import Game, Piece
-from plywise.game.drawing.pictures import picture_of
+from plywise import Game, Grid, Piece
+from plywise.game.drawing.pictures import picture_of, picture_text
+from plywise.game.drawing.spots import parts_in
+
+
+def grid_of(position):
+    return next(part for part in parts_in(picture_of(position)) if isinstance(part, Grid))
 
 
 class Marks(Game):
@@ -37,30 +42,28 @@ class Signs(Marks):
 
 
 def test_pieces_that_pile_up_are_drawn_from_the_bottom():
-    picture = picture_of(FourInARow.parse("3 3"))
-    grid = picture.grids["board"]
+    grid = grid_of(FourInARow.parse("3 3"))
     assert [row[3] for row in grid.cells] == [None] * 4 + [Piece("O", 1), Piece("X", 0)]
     assert list(grid.rows) == list("543210")
-    assert picture.facts == {"winner": "-1"}
 
 
 def test_an_array_is_drawn_from_the_top():
-    grid = picture_of(Signs.parse("0,1 1,2")).grids["cells"]
+    grid = grid_of(Signs.parse("0,1 1,2"))
     assert grid.cells == [[None, Piece("X", 0), None], [None, None, Piece("O", 1)]]
 
 
 def test_a_flat_square_board_is_folded_and_numbered():
-    grid = picture_of(Marks.parse("4 0")).grids["cells"]
+    grid = grid_of(Marks.parse("4 0"))
     assert grid.cells == [[Piece("o", 1), "1", "2"], ["3", Piece("x", 0), "5"], ["6", "7", "8"]]
 
 
 def test_counts_are_shown_as_they_are():
-    [row] = picture_of(Kalah()).grids["pits"].cells
+    [row] = grid_of(Kalah()).cells
     assert row == [Piece(count) for count in "4444440" * 2]
 
 
 def test_other_fields_are_text():
-    assert picture_of(Ghost.parse("d o")).facts == {"fragment": "do"}
+    assert picture_text(Ghost.parse("d o")) == "fragment: do"
 
 
 def test_a_games_own_text_is_used(run, take_away):
@@ -70,7 +73,7 @@ def test_a_games_own_text_is_used(run, take_away):
 
 def test_the_draw_hook_is_used_and_checked(run, take_away):
     assert "│ X  2  3 │\n│ 4  O  6 │" in run("show", "tictactoe", "--moves", "1 5").out
-    assert "return a plywise.Grid" in run("show", take_away("@hook\ndef draw(self): return 'text'")).err
+    assert "use a plywise.Grid" in run("show", take_away("@hook\ndef draw(self): pass")).err
 
 
 def test_every_example_is_drawn(run):

@@ -4,10 +4,9 @@ import textwrap
 
 import pytest
 from apps.web.playing import Tab, Table, expect
-from support import EXAMPLES, ROOT, FourInARow, Kalah, Nim, write_module
+from support import write_module
 
 from plywise.apps.web.play.boards import board_for
-from plywise.game.base import legal_moves
 from plywise.games import Chess
 
 COUNTING = """\
@@ -39,23 +38,6 @@ def counting(tmp_path):
     return tmp_path / "counting.py"
 
 
-def test_kalah_is_played_to_its_end_by_clicking_its_pits(serve, page):
-    tab = Tab(page, serve(EXAMPLES / "kalah.py"))
-    assert tab.open_spots() == [f"0:0:{pit}" for pit in range(6)]
-    while not tab.is_over():
-        tab.pick(tab.open_spots()[0])
-    assert Kalah.parse(" ".join(tab.moves())).is_over()
-
-
-def test_moves_on_one_cell_share_a_badge_and_are_chosen_from_a_list(serve, page):
-    tab = Tab(page, serve(EXAMPLES / "nim.py", "--set", "heaps=0,2,3"), level="strongest")
-    tab.press("Hint")
-    assert (page.locator(".candidate").count(), page.locator(".badge").count()) == (5, 2)
-    tab.pick("0:0:2")
-    page.locator("#chooser").get_by_role("button", name="2,1").click()
-    expect(page.locator("#history .entry").first).to_have_text("2,1")
-
-
 def save(file, text):
     """Write a file in one step, so that the page cannot reload it while it is empty."""
     (draft := file.with_suffix(".draft")).write_text(text)
@@ -76,7 +58,7 @@ def test_saving_reloads_the_rules_and_an_error_shows_its_line(serve, page, count
     expect(page.locator("#notes")).to_contain_text("no longer allow move 1")
     save(counting.parent / "steps.py", "STEPS = [3, 2, 1]")
     expect(buttons).to_have_text(["3", "2", "1"])
-    assert (tab.moves(), page.inner_text(".facts dd")) == (["2"], "7")
+    assert (tab.moves(), page.get_by_role("img", name="left: 7").count()) == (["2"], 1)
 
     with page.expect_response("**/look"):
         save(counting, COUNTING.replace("-= step", "-= step // (step != 3)"))
@@ -100,7 +82,7 @@ def test_the_drawing_hook_is_used_and_labels_stay_text(serve, page, counting):
     tab = Tab(page, serve(counting))
     tab.press("<img src=x>2")
     assert tab.moves()[0] == "<img src=x>2"
-    assert (page.locator(".symbol").text_content(), page.locator(".spot").count()) == ("<b>", 10)
+    assert (page.locator(".pieces").text_content(), page.locator(".spot").count()) == ("<b>", 10)
     assert page.locator("main :is(img, b, i, u)").count() == 0
 
 
@@ -110,36 +92,6 @@ def test_a_crash_in_the_rules_leaves_the_server_running(serve, connect, counting
     table = Table(connect(serve(counting)), "counting.py", seat=None)
     assert "ended with status 7" in table.play("2")["error"]["message"]
     assert table.play("1")["view"]["ply"] == 1
-
-
-def routes_in(position):
-    moves = legal_moves(position)
-    return dict(zip(moves, board_for(position).scene(position, 0, moves, None)["routes"], strict=True))
-
-
-def test_a_move_is_made_on_the_cell_that_it_fills_or_takes_from():
-    assert routes_in(FourInARow.parse("3"))[3] == [["0:4:3"]]
-    assert routes_in(Nim())[2, 1] == routes_in(Nim())[2, 5] == [["0:0:2"]]
-    capture = Kalah(pits=[0, 0, 0, 0, 5, 1, 0, 1, 0, 0, 0, 2, 0, 0], turn=1)
-    assert routes_in(capture) == {0: [["0:0:7"]], 4: [["0:0:11"]]}
-
-
-def test_the_manuals_domino_is_placed_from_either_end_and_has_no_arrow(serve, page, tmp_path):
-    pages = [
-        (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("tutorial.md", "browser/browser.md")
-    ]
-    game = tmp_path / "domineering.py"
-    game.write_text("\n".join(text.split("```python\n")[1].partition("```")[0] for text in pages), "utf-8")
-    tab = Tab(page, serve(f"{game}:Drawn"))
-    tab.choose("seat", "")
-    tab.pick("0:1:2", "0:2:2")
-    tab.pick("0:4:1", "0:4:0")
-    tab.press("Hint")
-    assert (tab.moves(), page.locator(".link").count(), page.locator(".arrow").count()) == (
-        ["c2", "a5"],
-        5,
-        0,
-    )
 
 
 def test_a_subclass_keeps_its_board_unless_it_changes_the_moves(tmp_path):
@@ -156,5 +108,4 @@ def test_a_subclass_keeps_its_board_unless_it_changes_the_moves(tmp_path):
     """
     module = write_module(tmp_path, source)
     assert board_for(module.Cautious()) is board_for(Chess())
-    renamed = module.Renamed()
-    assert routes_in(renamed)[renamed.parse_move("Nf3")] == [["0:7:6", "0:5:5"]]
+    assert board_for(module.Renamed()).name == "drawn"

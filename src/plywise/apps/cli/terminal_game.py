@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rich.text import Text
 
 from plywise.apps.cli import progress, terminal
-from plywise.apps.cli.boards import board_of, player_name, player_style
+from plywise.apps.cli.boards import board_of, player_name
 from plywise.apps.cli.results import labelled, value_text
 from plywise.apps.cli.terminal import plain
 from plywise.apps.common.failures import describe
@@ -15,6 +15,7 @@ from plywise.apps.common.positions import move_names
 from plywise.apps.common.wording import basis, signed, verdict
 from plywise.game import CHANCE, Game, IllegalMoveError, PlywiseError
 from plywise.game.base import is_legal, label_of, legal_moves
+from plywise.game.drawing.characters import player_style
 from plywise.game.move_lists import joined
 from plywise.game.views import has_hidden_information, told
 

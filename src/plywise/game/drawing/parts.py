@@ -143,7 +143,7 @@ class Cards:
 class Dice:
     """Dice that show these `faces`, in the colour of `player`. A die's spot is made of `name` and its index.
 
-    A face from 1 to 6 has pips, None is blank, and any other is written.
+    A face from 1 to 6 has pips, None is not yet rolled, and any other is written.
     """
 
     faces: Sequence[int | str | None]
@@ -216,7 +216,7 @@ class Amount:
     """A slider for a move with a number in it. `move` is its text with `{}` for the number, as in "raise {}".
 
     The number goes from `least` to `most`, by `step`. The move is played as if it were typed, so it may be
-    one that only the `allows` hook admits.
+    one that only the `allows` hook admits. It may be anywhere in a picture, or be what `clicks` returns.
     """
 
     move: str
@@ -274,7 +274,8 @@ Figure: TypeAlias = (
 )
 Group: TypeAlias = Row | Column | Panel | Board | Table
 Part: TypeAlias = Figure | Group | Amount | str | list[Any] | dict[str, Any]
-"""A string is a sentence, or preformatted text if it has several lines. A dict gives its parts titles."""
+"""The type of any part, for annotations. A string is a sentence, or preformatted text if it has several
+lines. A list is a `Column`, and a dict gives its parts titles."""
 
 
 @dataclass(frozen=True)

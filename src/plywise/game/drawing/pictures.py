@@ -7,35 +7,22 @@ import functools
 import itertools
 import math
 import random
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
 from plywise.game.breaches import breach
-from plywise.game.drawing.parts import Grid, Piece
+from plywise.game.drawing.parts import Grid, Part, Piece
+from plywise.game.drawing.reading import PartError, read
+from plywise.game.drawing.spots import SYMBOLS
 from plywise.game.state.graph import state_names
 from plywise.game.state.values import is_array
+from plywise.game.wording import player_name
 
 BLANKS = (None, "", " ", ".", "-", "_", 0, -1)
 """What people write for an empty square."""
-SYMBOLS = "XOABCD"
 LONGEST_ROW = 26
 SAMPLE_PLIES, SAMPLE_MOVES = 12, 64
-
-
-@dataclass(frozen=True)
-class PositionPicture:
-    """All that there is to show of a position. `grids` and `facts` go by the name of their field, if any."""
-
-    grids: dict[str, Grid] = field(default_factory=dict)
-    facts: dict[str, str] = field(default_factory=dict)
-    text: str = ""
-
-    @property
-    def uncoloured_text(self) -> str:
-        """`text` for a page: without a terminal's colours, or blank lines at its ends."""
-        return re.sub(r"\x1b\[[0-9;]*m", "", self.text).strip("\n")
 
 
 @dataclass(frozen=True)
@@ -48,24 +35,48 @@ class _Legend:
     """The places that a first move can change."""
 
 
-def picture_of(position: Any) -> PositionPicture:
-    """The `draw` hook's grid, or else the game's own `__str__`, or else a drawing of the fields."""
+def picture_of(position: Any) -> Part:
+    """The `draw` hook's picture, or else the game's own `__str__`, or else a drawing of the fields."""
     if "draw" in position.__anatomy__.hooks:
-        grid = position.draw()
-        if not isinstance(grid, Grid):
-            raise breach(position, "draw", f"draw() returned {grid!r}: return a plywise.Grid")
-        return PositionPicture(grids={"": grid})
-    if type(position).__str__ is not object.__str__:  # type: ignore[comparison-overlap]
-        return PositionPicture(text=str(position))
-    picture, shown = PositionPicture(), position._shown_parts()
-    for name in state_names(position) if position.__held__ is None else shown:
-        if name != "turn" and name in shown:
-            value = shown[name]
-            if (grid := _grid(type(position), name, value)) is not None:
-                picture.grids[name] = grid
-            else:
-                picture.facts[name] = _text(value)
-    return picture
+        return hooks_picture(position, "draw", position.draw())
+    if type(position).__str__ not in (object.__str__, picture_text):
+        return f"{position}\n"
+    return read(_fields(position))
+
+
+def picture_text(position: Any) -> str:
+    """The picture of a `position` as a terminal shows it, without colours.
+
+    A game that says `__str__ = picture_text` prints as it is drawn.
+    """
+    from plywise.game.drawing.characters import plain_text
+
+    return plain_text(picture_of(position))
+
+
+def hooks_picture(position: Any, hook: str, drawn: Any) -> Part:
+    """What a hook has `drawn`, once it has been read. An error in it is blamed on the hook."""
+    try:
+        if isinstance(drawn, list | tuple) and not drawn:
+            raise PartError(drawn, "there is nothing to draw")
+        return read(drawn)
+    except PartError as error:
+        raise breach(position, hook, f"{hook}() returned {error}") from None
+
+
+def sides_of(position: Any) -> tuple[str, ...]:
+    """The names of the players, which may give them their colours."""
+    return tuple(player_name(position, player) for player in range(position.players))
+
+
+def _fields(position: Any) -> dict[str, Any]:
+    shown = position._shown_parts()
+    names = state_names(position) if position.__held__ is None else shown
+    return {
+        name: _grid(type(position), name, shown[name]) or _text(shown[name]) or "''"
+        for name in names
+        if name != "turn" and name in shown
+    }
 
 
 def _rows(value: Any) -> list[list[Any]]:

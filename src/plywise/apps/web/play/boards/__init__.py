@@ -3,7 +3,7 @@
 from plywise import games
 from plywise.apps.web.play.boards.backgammon import BackgammonBoard
 from plywise.apps.web.play.boards.base import Board
-from plywise.apps.web.play.boards.fields import FieldsBoard
+from plywise.apps.web.play.boards.drawn import DrawnBoard
 from plywise.apps.web.play.boards.grids import ChessBoard, GoBoard, GridBoard, OthelloBoard, TicTacToeBoard
 from plywise.apps.web.play.boards.hidden import BattleshipBoard, PokerBoard
 from plywise.apps.web.play.boards.pig import PigBoard
@@ -22,7 +22,16 @@ BOARDS: dict[type[Game], Board] = {
     games.Kuhn: PokerBoard("poker"),
     games.Leduc: PokerBoard("poker"),
 }
-RELIED_ON = ("moves", "play", "format_move", "draw", "observation", "announcement", "draw_observation")
+RELIED_ON = (
+    "moves",
+    "play",
+    "format_move",
+    "draw",
+    "clicks",
+    "observation",
+    "announcement",
+    "draw_observation",
+)
 
 
 def board_for(position: Game) -> Board:
@@ -35,4 +44,4 @@ def board_for(position: Game) -> Board:
             and all(getattr(game, name, None) is getattr(built_in, name, None) for name in RELIED_ON)
         ):
             return board
-    return FieldsBoard("fields")
+    return DrawnBoard("drawn")

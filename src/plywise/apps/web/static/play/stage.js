@@ -59,7 +59,7 @@ export class Stage {
     [this.#focused, this.#wasDropped] = [name, false];
     const moves = this.#selection.pick(name);
     if (moves.length === 1) return this.play(moves[0]);
-    this.#redraw();
+    this.redraw();
     if (moves.length) await this.#chooseAmong(moves);
   }
 
@@ -74,13 +74,13 @@ export class Stage {
 
   clear() {
     this.#selection.clear();
-    this.#redraw();
+    this.redraw();
   }
 
   /** Take back the last step of a move that is under way. */
   undo() {
     this.#selection.undo();
-    this.#redraw();
+    this.redraw();
   }
 
   /** One spot at a time is a stop for the Tab key. */
@@ -134,7 +134,8 @@ export class Stage {
     this.#draw();
   }
 
-  #redraw() {
+  /** Show a change in the selection. */
+  redraw() {
     this.#draw();
     this.onChange();
   }
@@ -149,6 +150,7 @@ export class Stage {
     replace(this.#element, this.#board.draw(this.#view, newSurface, this.#selection));
     this.#showSelection();
     this.#showValues();
+    this.#board.settle?.(this.#element, this.#view);
     const [first] = [...this.#selection.next(), ...this.#surfaces.flatMap(({ spots }) => [...spots.keys()])];
     this.focus(this.#spot(this.#focused) ? this.#focused : first, hadFocus);
   }
@@ -176,20 +178,35 @@ export class Stage {
     const [view, selection] = [this.#view, this.#selection];
     const marked = selection.isUnderWay ? [] : this.#candidates;
     showMarks(this.#surfaces, marked, ({ name }) => this.#tracesOf(name), ({ name }) => this.#board.spans?.(name, view));
-    const valueOf = (name) => this.#candidates.find((candidate) => candidate.name === name);
-    const listed = view.moves
-      .map(({ name, label }, move) => ({ move, name, label: this.#board.caption?.(label, view) ?? label, ...valueOf(name) }))
-      .filter(({ move }) => this.#board.listsAll || !selection.reaches(move));
-    rewrite(byId("actions"), [listed, selection.isUnderWay], () => [
-      listed.map((each) => this.#button(each)),
+    const hints = this.#candidates.map(({ name, value, tone }) => [name, value, tone]);
+    if (this.#board.actions) {
+      rewrite(byId("actions"), [selection.serial, hints], () => this.#board.actions(view, selection, this));
+      return;
+    }
+    const listed = [...view.moves.keys()].filter((move) => !selection.reaches(move));
+    const shown = listed.map((move) => [move, view.moves[move], this.#captionOf(move)]);
+    rewrite(byId("actions"), [shown, listed.length && hints, selection.isUnderWay], () => [
+      listed.map((move) => this.button(move)),
       selection.isUnderWay ? html("button", { onclick: () => this.clear() }, "Start the turn again") : null,
     ]);
   }
 
-  #button({ move, name, label, value, tone }) {
-    const onclick = () => this.#isWaiting || this.play(move);
+  #captionOf(move) {
+    const { label } = this.#view.moves[move];
+    return this.#board.caption?.(label, this.#view) ?? label;
+  }
+
+  /** Play a move, by its place or as text, unless the last one is still on its way. */
+  submit(move) {
+    if (!this.#isWaiting) this.play(move);
+  }
+
+  /** The button that plays a move, with its value after a hint. */
+  button(move, label = this.#captionOf(move)) {
+    const { name } = this.#view.moves[move];
+    const { value, tone } = this.#candidates.find((candidate) => candidate.name === name) ?? {};
     const worth = value && html("span", { class: `value ${tone}` }, value);
-    return html("button", { class: "move", "data-key": name, onclick }, label, worth);
+    return html("button", { class: "move", "data-key": name, onclick: () => this.submit(move) }, label, worth);
   }
 
   /** The piece that has just moved slides to its place, unless it was dropped there. */

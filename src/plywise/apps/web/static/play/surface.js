@@ -51,9 +51,10 @@ export class Surface {
     this.paint(box(...this.outline, kind, radius));
   }
 
-  /** `piece` and `ghost` are drawn about (0, 0). The ghost shows what picking the spot would put there. */
-  spot(name, x, y, { width = UNIT, height = UNIT, top = -height / 2, title = name, piece, ghost } = {}) {
-    const area = () => box(-width / 2, top, width, height, "area");
+  /** `piece` and `ghost` are drawn about (0, 0). The ghost shows what picking the spot would put there.
+   * `outline` has the attributes of a path, for a spot that is not a box. */
+  spot(name, x, y, { width = UNIT, height = UNIT, top = -height / 2, title = name, piece, ghost, outline } = {}) {
+    const area = () => (outline ? svg("path", { ...outline, class: "area" }) : box(-width / 2, top, width, height, "area"));
     const cue = circle(piece ? 44 : 14, piece ? "cue ring" : "cue");
     const attributes = { class: "spot", "data-spot": name, role: "button", "aria-label": title, tabindex: -1 };
     const element = at(x, y, attributes, area(), cue, ghost && svg("g", { class: "ghost" }, ghost));

@@ -5,15 +5,15 @@
 //
 // It may also have `selection(view)` in place of routes, `traces(name, view)` to mark a move otherwise than by its
 // first route, `describe(move, view)` for the chooser, `prompt(view)`, `caption(label)` for a button,
-// `listsAll` to give every move a button, and `slides` to show pieces on their way.
+// `actions(view, selection, stage)` in place of the usual buttons, `settle(element)` once it is on the page, and `slides` to show pieces on their way.
 
 import { html } from "../../dom.js";
+import * as drawn from "../drawn/board.js";
 import * as backgammon from "./backgammon.js";
 import * as battleship from "./battleship.js";
 import * as checkers from "./checkers.js";
 import * as chess from "./chess.js";
 import * as connect4 from "./connect4.js";
-import * as fields from "./fields.js";
 import * as go from "./go.js";
 import * as othello from "./othello.js";
 import * as pig from "./pig.js";
@@ -21,7 +21,7 @@ import * as poker from "./poker.js";
 import * as tictactoe from "./tictactoe.js";
 import { colourOf } from "./parts.js";
 
-const BOARDS = { backgammon, battleship, checkers, chess, connect4, fields, go, othello, pig, poker, tictactoe };
+const BOARDS = { backgammon, battleship, checkers, chess, connect4, drawn, go, othello, pig, poker, tictactoe };
 
 export function boardOf(view) {
   return BOARDS[view.board];
