@@ -166,6 +166,34 @@ def test_several_trees(text, titles):
         parse_tree(text)
 
 
+@pytest.mark.parametrize(
+    "label",
+    ["Q#:", "#.", "#)", "Q#", "(#)", "#a)", "Q# (b):", "Question # (5 marks)", "#. Run minimax", "(a)"],
+)
+def test_the_labels_of_a_problem_sheet_are_titles(label):
+    labels = [label.replace("#", number) for number in "12"]
+    outline, adjacency = "A\n  B: 3 -12\n  C: 2.5 4", "A: B C\nB: 3 -12\nC: 2.5 4"
+    indented = ["  " + text.replace("\n", "\n  ") for text in (outline, adjacency)]
+    below = [str(PLAIN), SPELLINGS["lisp"], outline, adjacency, "3 -12 2.5 4", *indented]
+    for body in [f" {PLAIN}", *(f"\n{text}" for text in below)]:
+        trees = parse_trees("".join(f"{each}{body}\n" for each in labels), branching=2)
+        assert [(tree.title, as_lists(tree)) for tree in trees] == [
+            (each.rstrip(":"), PLAIN) for each in labels
+        ], body
+
+
+def test_what_only_looks_like_a_label_is_part_of_its_tree():
+    for text in ("Q1:\n  B: 3 -12\n  C: 2.5 4", "Q1: Q2 Q3\nQ2: 3 -12\nQ3: 2.5 4", "3.\n-12.\n2.5\n4."):
+        tree = parse_tree(text, branching=2)
+        assert (tree.title, as_lists(tree)) == (None, PLAIN)
+    assert parse_tree("(1)").children[0].value == 1
+
+
+def test_a_bracket_left_open_does_not_swallow_the_next_question():
+    broken, sound = each_tree("Q1:\n[[1, 2]\nQ2:\n[3, 4]")
+    assert (type(broken), sound.title) == (NotationError, "Q2")
+
+
 def test_reading_goes_on_after_a_bad_tree():
     found = list(each_tree("[1, 2]\n[[3, 4]\n[5, 6]\n[7, x]\n[8,\n[9, 9]}\n[0, 1]"))
     lines = [

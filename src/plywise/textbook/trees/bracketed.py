@@ -8,6 +8,7 @@ from plywise.game import PlywiseError
 from plywise.game.text import shorten
 from plywise.textbook.trees.building import is_adjacency
 from plywise.textbook.trees.edge_sets import adjacency_of_sets, is_edge_set, is_node_set
+from plywise.textbook.trees.headings import LABEL
 from plywise.textbook.trees.literal import COMMENT, LiteralReader
 from plywise.textbook.trees.located import Table, fault, located
 from plywise.textbook.trees.shapes import record_in
@@ -20,8 +21,10 @@ START = re.compile(
 """What may stand on a line before its tree: nothing, `title:`, `name =` or a few words."""
 _GAP = re.compile(rf"(?:[\s,;]+|{COMMENT})*")
 _LINE = re.compile(r"[^\n]*")
-_FRESH_LINE = re.compile(r"(?<=[^\s,:=\[({])\s*?\n(?=(?:[^\W\d][^\n:=\[({]*[:=] *)?[\[({])")
-"""A line that opens a bracket at the margin, after one that does not ask to be continued."""
+_FRESH_LINE = re.compile(
+    rf"(?<=[^\s,:=\[({{])\s*?\n(?=(?:[^\W\d][^\n:=\[({{]*[:=]\s*|{LABEL.pattern}\s*)?[\[({{])", LABEL.flags
+)
+"""A bracket at the margin, or its title, after a line that does not ask to be continued."""
 
 Found = tuple[str | None, Any, int]
 """A title, the data of a tree or the error in its place, and its first line."""
@@ -39,22 +42,25 @@ class _WaryReader(LiteralReader):
         return self._stop
 
 
-def bracketed_trees(text: str) -> Iterator[Found]:
-    """The data of each tree. After a mistake, reading goes on with the next line that starts a tree."""
+def bracketed_trees(text: str) -> Iterator[tuple[Found, slice]]:
+    """The data of each tree, and where it stands. After a mistake, reading goes on with the next tree."""
     reader, offset, title = LiteralReader(text), 0, None
     while (offset := _skip(text, offset)) < len(text):
-        line = reader.line_at(offset)
-        start = START.match(text, offset)
+        line, begun = reader.line_at(offset), offset
+        label = LABEL.match(text, offset)
+        after_label = label.end() if label and _skip(text, label.end()) < len(text) else offset
+        start = START.match(text, after_label)
         if start is None:
             words = _rest_of_line(text, offset)
             offset += len(words)
-            if _is_title(words) and (_skip(text, offset) < len(text) or not re.search(r"\d", words)):
+            is_last = _skip(text, offset) == len(text)
+            if _is_title(text[after_label:offset]) and not (is_last and re.search(r"\d", words)):
                 title = words.strip().rstrip(":=").strip()
             else:
                 cause = f"{shorten(repr(words.strip()))} is outside the brackets of any tree"
-                yield None, fault(line, cause), line
+                yield (None, fault(line, cause), line), slice(begun, offset)
             continue
-        title = (start["title"] or start["words"] or "").strip().rstrip(":=").strip() or title
+        title = text[begun : start.end()].strip().rstrip(":=").strip() or title
         try:
             data, offset = _read_tree(reader, start.end())
         except PlywiseError as error:
@@ -62,7 +68,7 @@ def bracketed_trees(text: str) -> Iterator[Found]:
                 reader = _WaryReader(text)
                 continue
             data, offset = located(error, line), reader.stop_for(start.end())
-        yield title, data, line
+        yield (title, data, line), slice(start.end(), offset)
         title = None
 
 
@@ -116,10 +122,10 @@ def _next_braces(text: str, offset: int) -> int | None:
 
 
 def _is_title(words: str) -> bool:
-    """Words, or a rule or code fence. Numbers or a bracket alone are pieces of a tree."""
+    """Words, a name and a colon, or a rule or code fence. Numbers or a bracket alone are pieces of a tree."""
     if re.search(r"[\]})][\s,]*$", words) and not re.search(r"[\[({]", words):
         return False
-    return bool(re.search(r"[^\W\d]{2}", words)) or not re.search(r"[\d\[\]{}]", words)
+    return bool(re.search(r"[^\W\d]{2}|^[^\W\d]\w*:\s*$", words)) or not re.search(r"[\d\[\]{}]", words)
 
 
 def _skip(text: str, offset: int) -> int:

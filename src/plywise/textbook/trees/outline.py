@@ -28,7 +28,7 @@ def outlined_trees(lines: Sequence[Line]) -> Iterator[Found]:
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         first = lines[start]
         if end - start == 1 and len(starts) > 1 and not re.search(r":[-\s\d.,\[\]]+\d[\s,]+-?\d", first.text):
-            if re.search(r"[^\W\d]{2}", first.text) and (
+            if re.search(r"[^\W\d]{2}|^[^\W\d]\w*:$", first.text) and (
                 end < len(lines) or not re.search(r"\d", first.text)
             ):
                 title = first.text.rstrip(":")

@@ -8,13 +8,14 @@ from typing import Any
 
 from plywise.formats.text_files import decode, read_text
 from plywise.game import LimitError, NotationError, PlywiseError
-from plywise.game.text import INVISIBLE
+from plywise.game.text import normalised
 from plywise.textbook.limits import MAX_CHARACTERS
 from plywise.textbook.trees import rows
 from plywise.textbook.trees.adjacency_lines import adjacency_of_lines, is_adjacency_list
 from plywise.textbook.trees.bracketed import START, Found, bracketed_trees
 from plywise.textbook.trees.building import build_tree
-from plywise.textbook.trees.lines import content_lines
+from plywise.textbook.trees.headings import LABEL, sections_of
+from plywise.textbook.trees.lines import Line, content_lines
 from plywise.textbook.trees.located import line_of, located
 from plywise.textbook.trees.numerals import as_number
 from plywise.textbook.trees.outline import outlined_trees
@@ -62,6 +63,17 @@ def each_tree(source: object, branching: Branching = None) -> Iterator[Tree | Pl
         yield NotationError(f"{prefix}there is no tree here: write one such as [[3, 12, 8], [2, 4, 6]]")
 
 
+def passage_of(text: str, index: int) -> tuple[slice, slice]:
+    """The least part of a normalised text to rewrite for a change to one tree, and the trees in it."""
+    first = 0
+    for found, span in bracketed_trees(text) if _is_bracketed(text) else ():
+        count = len(list(_unpacked(found)))
+        if index < first + count:
+            return span, slice(first, first + count)
+        first += count
+    return slice(0, len(text)), slice(0, None)
+
+
 def _found_in(source: object, has_branching: bool) -> Iterator[Found]:
     if isinstance(source, os.PathLike):
         _check_length(os.path.getsize(source) if os.path.isfile(source) else 0)
@@ -70,9 +82,8 @@ def _found_in(source: object, has_branching: bool) -> Iterator[Found]:
         source = decode(source)
     if isinstance(source, str):
         _check_length(len(source))
-        text = source if source.isascii() else source.translate(INVISIBLE)
         try:
-            yield from _found_in_text(text.replace("\r\n", "\n").replace("\r", "\n"), has_branching)
+            yield from _found_in_text(normalised(source), has_branching)
         except PlywiseError as error:
             yield None, error, 0
     elif (
@@ -87,14 +98,22 @@ def _found_in(source: object, has_branching: bool) -> Iterator[Found]:
 
 def _found_in_text(text: str, has_branching: bool) -> Iterator[Found]:
     if _is_bracketed(text):
-        yield from bracketed_trees(text)
+        yield from (found for found, _ in bracketed_trees(text))
         return
     lines = []
     for line in content_lines(text):
         lines.append(line)
         check_size(nodes=len(lines))
-    if not lines:
-        return
+    for heading, section in sections_of(lines) if lines else ():
+        try:
+            for title, data, number in _found_in_lines(section, text, has_branching):
+                yield title or heading, data, number
+                heading = None
+        except PlywiseError as error:
+            yield heading, error, 0
+
+
+def _found_in_lines(lines: Sequence[Line], text: str, has_branching: bool) -> Iterator[Found]:
     if (start := rows.row_start(lines, has_branching)) is not None:
         rows.refuse_spreadsheet_errors(text)
         title = rows.title_above_row(lines[:start])
@@ -112,10 +131,14 @@ def _is_bracketed(text: str) -> bool:
     margin = None
     for line in content_lines(text):
         margin = line.indent if margin is None else margin
-        if line.text[0] in "[{" or (line.text[0] == "(" and line.indent <= margin):
-            return not re.fullmatch(r"\((max|min|chance)\).*", line.text, re.IGNORECASE)
-        if START.match(line.text + "\n") and line.indent <= margin:
-            if _ONE_WORD_IN_BRACKETS.fullmatch(line.text):
+        label = LABEL.match(line.text)
+        rest = line.text[label.end() :] if label and line.text != text.strip() else line.text
+        if line.text[0] in "[{" or (rest.startswith(("[", "{")) and line.indent <= margin):
+            return True
+        if rest.startswith("(") and line.indent <= margin:
+            return not re.fullmatch(r"\((max|min|chance)\).*", rest, re.IGNORECASE)
+        if START.match(rest + "\n") and line.indent <= margin:
+            if _ONE_WORD_IN_BRACKETS.fullmatch(rest):
                 continue
             names = _LIST_OF_NAMES.fullmatch(line.text)
             return not (names and re.search(rf"^[ \t]*{names[1]}\b.{{0,12}}[:=]", text, re.MULTILINE))
