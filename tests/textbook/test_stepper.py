@@ -59,6 +59,11 @@ def test_a_value_that_passes_the_window_at_the_last_child_may_be_written_as_a_bo
     ]
 
 
+def test_an_exact_value_outside_its_window_may_be_written_as_the_bound_that_the_window_gives():
+    questions = explain([5, [[1, 2], 9]])._script(None)["practice"]["questions"]
+    assert next(each["relations"] for each in questions if each["kind"] == "value") == ["=", "≤"]
+
+
 def test_a_games_leaves_show_their_worth_to_max_even_to_negamax():
     def leaves(algorithm):
         frames = explain(games.TicTacToe.parse("5 1"), 1, algorithm=algorithm)._script(None)["frames"]

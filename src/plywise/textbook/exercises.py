@@ -13,6 +13,8 @@ from plywise.game.quantities import check_count
 from plywise.textbook.arranging import Arranger, Dice
 from plywise.textbook.picture import Picture
 from plywise.textbook.pictures.figure import Figure
+from plywise.textbook.stepper.questions import without_reasons
+from plywise.textbook.stepper.script import without_search
 from plywise.textbook.trace import Trace, explain
 from plywise.textbook.trees.reading import parse_tree
 from plywise.textbook.trees.rows import checked_branching
@@ -58,23 +60,24 @@ def make_exercise(
     tree = parse_tree([values[rank] for rank in ranks], branching=widths)
     tree = dataclasses.replace(tree, player="min") if min_root else tree
     solution = explain(tree)
-    return Exercise(tree, _Sheet(solution), solution, seed)
+    return Exercise(tree, Sheet(solution, TASK, "Exercise"), solution, seed)
 
 
-class _Sheet(Picture):
-    def __init__(self, solution: Trace) -> None:
-        self._solution = solution
+class Sheet(Picture):
+    """A tree to work by hand, above the words of its `task`. Its page marks answers, and gives none away."""
+
+    def __init__(self, solution: Trace, task: str, title: str) -> None:
+        self._solution, self._task, self._title = solution, task, title
 
     def _figure(self, max_leaves: int | None) -> Figure:
-        root = self._solution._figure(None).root
-        for spot in root.walk():
-            spot.caption = spot.caption if spot.form == "leaf" else ""
-            spot.window = spot.reason = ""
-            spot.is_skipped = spot.is_principal = spot.is_deep = False
-        return Figure(root, None, TASK, has_blanks=True)
+        solved = self._solution._figure(None)
+        solved.root.erase_search()
+        return Figure(solved.root, solved.title, self._task, has_blanks=True)
 
     def _script(self, max_leaves: int | None) -> dict[str, Any]:
-        return self._solution._script(None) | {"title": "Exercise", "mode": "practice"}
+        script = self._solution._script(None)
+        practice = without_reasons(script["practice"])
+        return without_search(script) | {"title": self._title, "mode": "practice", "practice": practice}
 
 
 def _shape(branching: int | Sequence[int], depth: int | None) -> tuple[int, ...]:

@@ -43,6 +43,13 @@ class Method:
     depth: float
     arguments: tuple[Any, ...] = ()
     strict: bool = False
+    fail_hard: bool = False
+
+    @property
+    def title(self) -> str:
+        """Its name for the start of a sentence, with any rule that is not the usual one."""
+        rules = ["no cut on a tie"] * self.strict + ["fail-hard"] * self.fail_hard
+        return self.name.replace("-d", " d").capitalize() + (f" ({', '.join(rules)})" if rules else "")
 
     def run(self, root: Node) -> Best:
         """The value for MAX, and the index of the best move."""
@@ -102,7 +109,7 @@ def choose_method(
         width = DEFAULT_WIDTH if width is None else check_count("width", width, least=1)
         return Method(name, beam, limit, (width,))
     if strict or fail_hard:
-        return Method(name, variants.alpha_beta, limit, (-inf, inf, strict, fail_hard), strict)
+        return Method(name, variants.alpha_beta, limit, (-inf, inf, strict, fail_hard), strict, fail_hard)
     return Method(name, _FUNCTIONS[name], limit)
 
 

@@ -87,6 +87,8 @@ class Trace(Picture):
 
     def __init__(self, root: Place, method: Method, order: str) -> None:
         self._root, self._method = root, method
+        self._featured: int | None = None
+        """The index of a move at the root that a folded picture opens, in place of the best."""
         self._record = record = Recording(root, order, method.depth)
         value, move = method.run(record.root)
         record.room = inf
@@ -212,7 +214,7 @@ class Trace(Picture):
 
     def _figure(self, max_leaves: int | None, siblings: int = SIBLINGS_DRAWN) -> Figure:
         replay, record = self._replay, self._record
-        root = Folder(self.nodes, self.cuts, record).root(max_leaves, siblings)
+        root = Folder(self.nodes, self.cuts, record, self._featured).root(max_leaves, siblings)
         drawn = {spot.node for spot in root.walk()}
         halts = [halt for halt in replay.halts if any(node.id in drawn for node in halt.skipped)]
         reasons = [replay.sentences.skipped(halt.skipped, halt.because) for halt in halts]
@@ -234,8 +236,9 @@ class Trace(Picture):
             read = f"{self.evaluated:,} of {self.evaluated + self.saved:,} leaves and saved {self.saved:,}"
         elif self._skipped:
             read += f" and skipped {counted(len(self._skipped), 'subtree')}"
-        name = self.algorithm.replace("-d", " d").capitalize()
-        return f"Value {number_text(self.value, self._is_decided)}{move}. {name} read {read}."
+        order = " It went from right to left." if self._record.order == "right-to-left" else ""
+        value = number_text(self.value, self._is_decided)
+        return f"Value {value}{move}. {self._method.title} read {read}.{order}"
 
 
 def _as_dict(item: Any) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What the tests of the stepper and of the lab do to a page."""
 
 import json
+from urllib.parse import urlencode
 
 import pytest
 from support import LECTURE
@@ -26,6 +27,34 @@ MARKED_UP_TREE = {
 def lecture_tree(name):
     cases = map(json.loads, LECTURE.read_text().splitlines())
     return next(case for case in cases if case["name"] == name)
+
+
+def settled(page):
+    """The lab's page, once it has made every change."""
+    expect(page.locator("#bench")).to_have_attribute("aria-busy", "false")
+    return page
+
+
+def open_lab(page, server, **parts):
+    page.goto("about:blank")
+    page.goto(f"{server.url}/lab#{urlencode(parts)}")
+    return settled(page)
+
+
+def enter(page, label, text):
+    page.locator(".editor").get_by_label(label).fill(text)
+    page.keyboard.press("Enter")
+    settled(page)
+
+
+def answer(page, **values):
+    for name, typed in values.items():
+        page.get_by_label(f"Value of {name}").fill(typed)
+
+
+def check(page):
+    button(page, "Check").click()
+    return sentence(page).text_content()
 
 
 def button(scope, name):

@@ -1,20 +1,23 @@
 """The tree lab, in a browser."""
 
+import functools
 import json
 from pathlib import Path
-from urllib.parse import urlencode
 
 import pytest
 from apps.web.stepping import (
     MARKED_UP_TREE,
     assert_labels_are_text,
     button,
+    enter,
     evaluations,
     expect,
     leaves,
     marked,
     node,
+    open_lab,
     sentence,
+    settled,
     shape,
 )
 from support import EXAMPLES, LECTURE
@@ -26,25 +29,9 @@ from plywise.textbook.tracing.record import ORDERS
 WORST_FIRST = "[[1, 2], [3, 4], [5, 6]]"
 
 
-def settled(page):
-    expect(page.locator("#bench")).to_have_attribute("aria-busy", "false")
-    return page
-
-
 @pytest.fixture
 def lab(server, page):
-    def opened(**parts):
-        page.goto("about:blank")
-        page.goto(f"{server.url}/lab#{urlencode(parts)}")
-        return settled(page)
-
-    return opened
-
-
-def enter(page, label, text):
-    page.locator(".editor").get_by_label(label).fill(text)
-    page.keyboard.press("Enter")
-    settled(page)
+    return functools.partial(open_lab, page, server)
 
 
 def test_the_lecture_file_is_pasted_and_its_running_example_stepped_through(lab):
@@ -77,12 +64,11 @@ def test_editing_by_hand_with_undo(lab):
     page.locator(".editor").get_by_label("Player").select_option("chance")
     expect(page.locator("#algorithm")).to_have_value("expectiminimax")
     shape(page, "Left[1]").click()
-    enter(page, "Probability", "50%")
-    expect(sentence(page)).to_contain_text("Value 6.75, by move 0 (to Left)")
+    expect(sentence(page)).to_contain_text("Value 5, by move 0 (to Left)")
     button(page, "Remove").click()
     assert leaves(settled(page)) == ["3", "0", "3.5", "4"]
     assert explain(page.locator("#tree").input_value()).value == 3.5
-    for _ in range(6):
+    for _ in range(5):
         button(page, "Undo").click()
     expect(page.locator("#tree")).to_have_value("A: B C\nB: 3 12\nC: 2 4")
     button(page, "Redo").click()
@@ -131,11 +117,11 @@ def test_switching_algorithm_and_options(lab):
     expect(node(page, "B").locator(".caption")).to_have_text("= -3")
     expect(evaluations(page)).to_have_text("4")
     page.locator("#algorithm").select_option("beam")
-    expect(page.locator("#problem")).to_contain_text("needs an estimate")
-    page.locator("#algorithm").select_option("alpha-beta")
+    expect(page.locator("#set-aside")).to_contain_text("has no estimate")
+    button(page, "Clear").click()
     page.locator("#order").select_option("worst-first")
     assert leaves(settled(page)) == list("318253")
-    expect(page.locator("#problem")).to_be_hidden()
+    expect(page.locator("#set-aside")).to_be_hidden()
 
 
 def test_every_example_and_a_random_tree(lab):

@@ -5,6 +5,7 @@ from apps.web.stepping import (
     MARKED_UP_TREE,
     assert_labels_are_text,
     button,
+    check,
     evaluations,
     expect,
     lecture_tree,
@@ -38,11 +39,6 @@ def opened(new_page, tmp_path):
     requests = []
     yield opened
     assert set(requests) == {(tmp_path / "page.html").as_uri()}
-
-
-def check(page):
-    button(page, "Check").click()
-    return sentence(page).text_content()
 
 
 def test_the_running_example_step_by_step_and_back(opened):

@@ -39,6 +39,13 @@ class Spot:
         for child in self.children:
             yield from child.walk()
 
+    def erase_search(self) -> None:
+        """Leave only the leaves' values on this spot and those below it."""
+        for spot in self.walk():
+            spot.caption = spot.caption if spot.form in ("leaf", "more") else ""
+            spot.window = spot.reason = ""
+            spot.is_skipped = spot.is_principal = spot.is_deep = False
+
 
 @dataclass(frozen=True)
 class Figure:

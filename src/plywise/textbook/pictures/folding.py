@@ -23,7 +23,11 @@ LONGEST_LABEL = 60
 class Folder:
     """Makes spots of nodes. Wins and losses are marked only where there are estimates for them to outrank."""
 
-    def __init__(self, nodes: Sequence[TraceNode], cuts: Sequence[Cut], record: Recording) -> None:
+    def __init__(
+        self, nodes: Sequence[TraceNode], cuts: Sequence[Cut], record: Recording, featured: int | None = None
+    ) -> None:
+        """`featured` is the index of a move at the root, which is opened in place of the best one."""
+        self._featured = featured
         self._nodes, self._is_game, self._has_estimates = nodes, record.is_game, record.has_estimates
         self._cuts = {cut.node: cut for cut in cuts}
         self._leaves = [int(not node.children) for node in nodes]
@@ -55,7 +59,7 @@ class Folder:
         for _ in range(LEVELS_DRAWN):
             row = [(node, spot) for node, spot in row if node.children and not node.is_skipped]
             if used + _added(row, most) > room // 2:
-                row = [(node, spot) for node, spot in row if node.is_principal]
+                row = [(node, spot) for node, spot in row if self._is_opened(node)]
             if used + _added(row, most) > room:
                 break
             used += _added(row, most)
@@ -66,13 +70,21 @@ class Folder:
         children = [self._nodes[child] for child in node.children]
         shown = children
         if len(children) > most:
-            shown = children[: most - 1]
-            shown[-1] = next((child for child in children[most - 1 :] if child.is_principal), shown[-1])
+            first = sorted(children, key=self._is_kept, reverse=True)[: most - 1]
+            shown = sorted(first, key=lambda child: child.id)
         opened = [(child, self._spot(child)) for child in shown]
         spot.children, spot.folded = [child for _, child in opened], ""
         if len(shown) < len(children):
             spot.children.append(Spot("more", caption=f"{len(children) - len(shown):,} more"))
         return opened
+
+    def _is_opened(self, node: TraceNode) -> bool:
+        if node.parent == 0 and self._featured is not None:
+            return node.index == self._featured
+        return node.is_principal
+
+    def _is_kept(self, node: TraceNode) -> bool:
+        return node.is_principal or self._is_opened(node)
 
     def _spot(self, node: TraceNode) -> Spot:
         form: Form = "leaf" if node.is_leaf else node.player

@@ -18,6 +18,10 @@ from plywise.textbook.trees.tree import Tree
 FORCING_MARK = "!"
 
 
+class MissingEstimateError(SettingError):
+    """A search stops at an inner node that has no value."""
+
+
 class TreePlace(Place):
     """Players alternate unless the tree names them. Expectations are worked out in exact fractions."""
 
@@ -49,7 +53,7 @@ class TreePlace(Place):
         if self.subject.children and self.setup.evaluate is not None:
             value = self.checked(self.setup.evaluate(self.subject, 0), "evaluate")
         if value is None:
-            raise SettingError(
+            raise MissingEstimateError(
                 f"the search needs an estimate of {self._mention()}, which has no value: "
                 "give the inner nodes values, or search down to the leaves"
             )

@@ -1,20 +1,14 @@
 """What a student who works a tree by hand should write, in the order in which the search decides it."""
 
+import hashlib
 from typing import Any
 
 from plywise.game.text import shorten
+from plywise.textbook.stepper.statement import TASKS, rules_of, task_of
 from plywise.textbook.tracing.data import Step, TraceNode
 from plywise.textbook.tracing.replay import Replay
 from plywise.textbook.wording import RELATIONS, number_text, player_text, window_text
 
-_WITH_CUTS = "Give each inner node the value that it returns, and click each branch that is skipped."
-TASKS = {
-    "alpha-beta": _WITH_CUTS,
-    "negamax": f"{_WITH_CUTS} A value is for the player to move.",
-    "minimax": "Give each inner node its value.",
-    "expectiminimax": "Give each inner node its value, as a fraction or to two decimals.",
-}
-"""The algorithms that need nothing but the leaves."""
 _MEANINGS = {"exact": "exact", "lower": "only a lower bound", "upper": "only an upper bound"}
 
 
@@ -24,6 +18,7 @@ def practice_of(replay: Replay) -> dict[str, Any] | None:
         return None
     questions: list[dict[str, Any]] = []
     latest: dict[int, Step] = {}
+    entries = {step.node: step for step in replay.steps if step.kind == "enter"}
     for number, step in enumerate(replay.steps, 1):
         node = replay.nodes[step.node]
         asked = {"step": number, "node": node.id}
@@ -33,12 +28,24 @@ def practice_of(replay: Replay) -> dict[str, Any] | None:
         elif step.kind == "cut":
             questions.append({**asked, "kind": "cut", "skipped": list(step.skipped), "why": step.text})
         elif step.kind == "return":
-            answer = {"value": _for_javascript(step.value), "relations": _relations(replay, step)}
+            answer = {"value": _for_javascript(step.value), "relations": _relations(step, entries[node.id])}
             questions.append({**asked, **answer, "kind": "value", "why": _why_returned(replay, node, step)})
         latest[node.id] = step
-    order = "right to left" if replay.record.order == "right-to-left" else "left to right"
-    task = f"Run {replay.method.name} from {order}. {TASKS[replay.method.name]}"
-    return {"task": task, "questions": questions}
+    return {"task": task_of(replay), "key": _key_of(replay), "questions": questions}
+
+
+def without_reasons(practice: dict[str, Any]) -> dict[str, Any]:
+    """Only as much of the practice as marking needs."""
+    untold = {"why": "", "step": None}
+    return practice | {"questions": [question | untold for question in practice["questions"]]}
+
+
+def _key_of(replay: Replay) -> str:
+    """The name under which a browser keeps the answers. It changes with the tree and with the rules."""
+    tree = [
+        (node.parent, node.player, node.probability, node.is_leaf and node.value) for node in replay.nodes
+    ]
+    return hashlib.sha256(ascii([tree, task_of(replay), rules_of(replay)]).encode()).hexdigest()[:16]
 
 
 def _why_searched(node: TraceNode, parent: TraceNode, before: Step) -> str:
@@ -52,9 +59,10 @@ def _why_searched(node: TraceNode, parent: TraceNode, before: Step) -> str:
 
 
 def _why_returned(replay: Replay, node: TraceNode, step: Step) -> str:
+    searched = [replay.nodes[child] for child in node.children if not replay.nodes[child].is_skipped]
     if node.player == "chance":
         how = "the mean of its outcomes, weighted by their probabilities"
-    elif all(replay.nodes[child].value != node.value for child in node.children):
+    elif all(child.value != node.value for child in searched):
         how = "the end of its window, since fail-hard search clamps what it finds"
     else:
         how = f"the best for {player_text(node.player)} of the children that were searched"
@@ -63,15 +71,13 @@ def _why_returned(replay: Replay, node: TraceNode, step: Step) -> str:
     )
 
 
-def _relations(replay: Replay, step: Step) -> list[str]:
-    """The relations that a student may write. A cutoff at the last child is exact, but a bound will do."""
-    relations = [RELATIONS[step.bound or "exact"]]
-    if step.bound == "exact" and step.alpha is not None:
-        if replay.nodes[step.node].player == "max" or replay.method.name == "negamax":
-            relations += [RELATIONS["lower"]] * (step.value >= step.beta)
-        else:
-            relations += [RELATIONS["upper"]] * (step.value <= step.alpha)
-    return relations
+def _relations(step: Step, entry: Step) -> list[str]:
+    """The relations that a student may write: what the leaves prove, or what the window alone says."""
+    bounds = [step.bound or "exact"]
+    if entry.alpha is not None:
+        bounds += ["upper"] if step.value <= entry.alpha else []
+        bounds += ["lower"] if step.value >= entry.beta else []
+    return [RELATIONS[bound] for bound in dict.fromkeys(bounds)]
 
 
 def _for_javascript(value: Any) -> str:

@@ -1,5 +1,6 @@
 """All that the stepper needs of a trace, as JSON's types."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from plywise.textbook.problems.place import path_to
 from plywise.textbook.stepper.frames import Frame, frames_of
 from plywise.textbook.stepper.questions import practice_of
 from plywise.textbook.stepper.stage import stage_of, thumbnail_size
+from plywise.textbook.stepper.statement import rules_of
 from plywise.textbook.tracing.listing import listing_of
 from plywise.textbook.tracing.record import Recorded
 from plywise.textbook.tracing.replay import Replay
@@ -18,7 +20,6 @@ from plywise.textbook.wording import number_text
 
 LEAVES_WITH_BOARDS, SIBLINGS = 100, 40
 ROOM_TO_ANSWER = "≤ 000"
-NOTES = {"negamax": "Negamax's numbers are for the player to move. The leaves are drawn as MAX sees them."}
 
 
 def script_of(
@@ -38,7 +39,7 @@ def script_of(
     return {
         "title": shorten(figure.title or "", 200),
         "summary": figure.summary,
-        "note": NOTES.get(replay.method.name, ""),
+        "note": rules_of(replay),
         "evaluated": evaluated,
         "leaves": None if saved is None else evaluated + saved,
         "listing": list(listing_of(replay.method.function).lines),
@@ -47,7 +48,14 @@ def script_of(
         "frames": [vars(frame) for frame in frames],
         "practice": practice_of(replay) if is_whole else None,
         "mode": "watch",
+        "step": 0,
     }
+
+
+def without_search(script: dict[str, Any]) -> dict[str, Any]:
+    """A script with only its tree: there are no steps to watch, and nothing says how they would end."""
+    nodes = [node | {"is_principal": False} for node in script["nodes"]]
+    return script | {"summary": "", "evaluated": 0, "nodes": nodes, "frames": [], "practice": None}
 
 
 def _described(replay: Replay, source: Recorded, spot: Spot) -> dict[str, Any]:
@@ -77,8 +85,8 @@ def _make_room(
     for frame in frames:
         captions[frame.node].append(frame.caption)
     inner = [text for node, spot in spots.items() if spot.form != "leaf" for text in captions[node]]
-    caption = _widest([ROOM_TO_ANSWER, *inner], VALUE_SIZE)
-    window = _widest([frame.window for frame in frames], NOTE_SIZE)
+    caption = _masked(_widest([ROOM_TO_ANSWER, *inner], VALUE_SIZE))
+    window = _masked(_widest([frame.window for frame in frames], NOTE_SIZE))
     for node, spot in spots.items():
         is_leaf = spot.form == "leaf"
         spot.caption = _widest(captions[node], VALUE_SIZE) if is_leaf else caption
@@ -91,3 +99,7 @@ def _make_room(
 
 def _widest(texts: Sequence[str], size: float) -> str:
     return max(dict.fromkeys(texts), key=lambda text: width_of(text, size))
+
+
+def _masked(text: str) -> str:
+    return re.sub(r"\d", "0", text)

@@ -16,6 +16,7 @@ from plywise.textbook.trees.literal import LiteralReader
 from plywise.textbook.trees.located import fault
 from plywise.textbook.trees.tree import Tree
 
+BRANCHING_ADVICE = "such as --branching 2"
 _STARTS_WITH_NUMBER = re.compile(r"""["']?[-+\u2212\u2013]?(?:\.?\d|∞|inf(?:inity)?\b)""", re.IGNORECASE)
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A\b|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!)")
 
@@ -64,7 +65,7 @@ def read_row(lines: Sequence[Line], has_branching: bool) -> Any:
     if len(row) > 1 and not has_branching:
         raise fault(
             first,
-            f"a row of {len(row):,} leaves needs a branching, such as --branching 2; "
+            f"a row of {len(row):,} leaves needs a branching, {BRANCHING_ADVICE}; "
             "or put brackets round each node's children",
         )
     return row if len(row) > 1 else row[0]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -18,6 +20,7 @@ from plywise.textbook.wording import number_text
 
 Number = int | float | Fraction
 ROUNDING = Fraction(1, 1_000_000)
+_is_draft = ContextVar("is_draft", default=False)
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -89,8 +92,8 @@ class Tree:
                     f"the probability {number_text(probability)} at {self._mention()} is not between 0 "
                     "and 1: an outcome is written (probability, subtree)"
                 )
-        total = math.fsum(probabilities)
-        if abs(total - 1) > ROUNDING:
+        if not (sums_to_one(probabilities) or _is_draft.get()):
+            total = math.fsum(probabilities)
             hint = ". Write thirds and sixths as fractions, such as 1/3" if abs(total - 1) < 0.03 else ""
             raise NotationError(f"the probabilities at {self._mention()} sum to {total:.7g}, not 1{hint}")
 
@@ -114,6 +117,21 @@ class Tree:
         if self._size > 200:
             return f"<Tree of {counted(self.leaves, 'leaf', 'leaves')} on {counted(self.height, 'level')}>"
         return f"<Tree {self.notation()}>"
+
+
+def sums_to_one(probabilities: Iterable[Number]) -> bool:
+    """Whether probabilities are complete, but for rounding."""
+    return abs(math.fsum(probabilities) - 1) <= ROUNDING
+
+
+@contextlib.contextmanager
+def drafting() -> Iterator[None]:
+    """Let a tree's probabilities have any sum, for an editor in which they are typed one at a time."""
+    token = _is_draft.set(True)
+    try:
+        yield
+    finally:
+        _is_draft.reset(token)
 
 
 def check_size(leaves: int = 0, nodes: int = 0, levels: int = 0) -> None:

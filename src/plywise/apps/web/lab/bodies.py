@@ -21,6 +21,10 @@ class Query(Typed):
     game: str | None = None
     position: str | None = None
     moves: list[str] = field(default_factory=list)
+    played: str | None = None
+    """The move that the engine chose in that position."""
+    unfold: bool = False
+    """Whether to draw the replies to every move of a game, and not only to the one that is chosen."""
     min_root: bool = False
     algorithm: str | None = None
     depth: int | None = None
@@ -31,10 +35,21 @@ class Query(Typed):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Edit(Typed):
-    """A change to the node at `path`: set one of its facts to `text`, add a child, remove it or move it."""
+class Screen(Query):
+    """A search as the stepper has it on show."""
 
-    action: Literal["value", "name", "player", "probability", "add", "remove", "move"]
+    mode: Literal["watch", "practice"] = "watch"
+    step: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edit(Typed):
+    """A change to the node at `path`: set one of its facts to `text`, add a child, remove it or move it.
+
+    `rest` gives an outcome the probability that the others leave, and `scale` makes a node's own sum to 1.
+    """
+
+    action: Literal["value", "name", "player", "probability", "rest", "scale", "add", "remove", "move"]
     path: list[int]
     text: str = ""
     to: int = 0

@@ -1,36 +1,52 @@
-"""Changes one node of a tree. A chance node's probabilities are scaled so that they still sum to 1."""
+"""Changes one node of a tree. Whatever else has to change with it is told to the user."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from fractions import Fraction
+from typing import Any
 
-from plywise.apps.web.lab.bodies import Edit, Typed
-from plywise.apps.web.lab.typed_trees import tree_in
+from plywise.apps.web.lab import odds
+from plywise.apps.web.lab.bodies import Edit
+from plywise.apps.web.lab.rewriting import rewritten
+from plywise.apps.web.lab.typed_trees import checked, readings_of, tree_in
 from plywise.game import NotationError, SettingError
 from plywise.game.text import shorten
 from plywise.textbook import Tree
 from plywise.textbook.algorithms.node import CHANCE
 from plywise.textbook.trees.numerals import exact
 from plywise.textbook.trees.shapes import PLAYERS, number_for
+from plywise.textbook.trees.tree import Number, drafting
+from plywise.textbook.wording import number_text
 
 Change = Callable[[Tree, Edit], Tree]
 
 
-def edited(edit: Edit) -> str:
-    """The notation of the tree after `edit`."""
-    tree = tree_in(edit)
-    line = _line_to(tree, edit.path)
+@drafting()
+def edited(edit: Edit) -> dict[str, Any]:
+    """The text and its branching after `edit`, with a note of anything else that has changed."""
+    readings = readings_of(edit)
+    line = _line_to(tree_in(edit, readings), edit.path)
     if edit.action in _OF_THE_NODE:
-        changed, path = _OF_THE_NODE[edit.action](line[-1], edit), edit.path
+        change, path = _OF_THE_NODE[edit.action], edit.path
     elif edit.path:
-        changed, path = _OF_ITS_PARENT[edit.action](line[-2], edit), edit.path[:-1]
+        change, path = _OF_ITS_PARENT[edit.action], edit.path[:-1]
     else:
         raise SettingError("the root has no parent, so it has no probability, and cannot be moved or removed")
+    changed = change(line[len(path)], edit)
+    note = _note_on(line[len(path)], changed)
     for parent, index in reversed(list(zip(line, path, strict=False))):
         changed = replace(parent, children=(*parent.children[:index], changed, *parent.children[index + 1 :]))
-    text = changed.notation()
-    tree_in(Typed(tree=text))  # An edit is refused if the lab could not read its result.
-    return text
+    typed = rewritten(edit, readings, checked(changed))
+    return {"tree": typed.tree, "branching": typed.branching, "note": note}
+
+
+def _note_on(before: Tree, after: Tree) -> str:
+    if before.children and not after.children:
+        return f"Its parent is now a leaf, worth {number_text(after.value)}."
+    if before.player == CHANCE and after.player != CHANCE:
+        return "Its children no longer have probabilities."
+    if before.player == CHANCE and odds.is_even(before) and len(before.children) != len(after.children):
+        return f"The outcomes are still equally likely: {number_text(odds.odds_of(after)[0])} each."
+    return ""
 
 
 def _line_to(tree: Tree, path: Sequence[int]) -> list[Tree]:
@@ -62,9 +78,9 @@ def _add_child(node: Tree, _: Edit) -> Tree:
     """Add a child to a node. A leaf hands its value down to it, so that the tree's value stays the same."""
     if not node.children:
         return replace(node, children=(Tree(value=node.value),), value=None, moves=None, probabilities=None)
-    odds = node.probabilities and _scaled([*map(exact, node.probabilities), Fraction(1, len(node.children))])
+    chances = None if odds.is_even(node) else node.probabilities and (*node.probabilities, 0)
     moves = node.moves and (*node.moves, None)
-    return replace(node, children=(*node.children, Tree(value=0)), moves=moves, probabilities=odds)
+    return replace(node, children=(*node.children, Tree(value=0)), moves=moves, probabilities=chances)
 
 
 def _remove_child(parent: Tree, edit: Edit) -> Tree:
@@ -84,27 +100,34 @@ def _move_child(parent: Tree, edit: Edit) -> Tree:
 
 
 def _set_probability(parent: Tree, edit: Edit) -> Tree:
-    chosen, index = number_for("a probability", edit.text), edit.path[-1]
+    return _with_probability(parent, edit.path[-1], number_for("a probability", edit.text))
+
+
+def _take_rest(parent: Tree, edit: Edit) -> Tree:
+    return _with_probability(parent, edit.path[-1], odds.rest_for(parent, edit.path[-1]))
+
+
+def _scale(node: Tree, _: Edit) -> Tree:
+    given = node.probabilities or ()
+    total = odds.total_of(given)
+    return replace(node, probabilities=tuple(exact(each) / total for each in given) if total else None)
+
+
+def _with_probability(node: Tree, index: int, chosen: Number) -> Tree:
     if not 0 <= chosen <= 1:
-        raise NotationError(f"a probability is between 0 and 1, unlike {shorten(edit.text)}")
-    weights = [exact(weight) for weight in parent.probabilities or [1] * len(parent.children)]
-    others = [share * (1 - exact(chosen)) for share in _scaled(weights[:index] + weights[index + 1 :])]
-    return replace(parent, probabilities=(*others[:index], exact(chosen), *others[index:]))
+        raise NotationError(f"a probability is between 0 and 1, unlike {shorten(number_text(chosen))}")
+    given = odds.odds_of(node)
+    return replace(node, probabilities=(*given[:index], chosen, *given[index + 1 :]))
 
 
 def _with_children(node: Tree, kept: Sequence[int]) -> Tree:
-    odds, moves = node.probabilities, node.moves
+    chances, moves = None if odds.is_even(node) else node.probabilities, node.moves
     return replace(
         node,
         children=tuple(node.children[index] for index in kept),
         moves=moves and tuple(moves[index] for index in kept),
-        probabilities=odds and _scaled([exact(odds[index]) for index in kept]),
+        probabilities=chances and tuple(chances[index] for index in kept),
     )
-
-
-def _scaled(weights: Sequence[Fraction]) -> tuple[Fraction, ...]:
-    total = sum(weights)
-    return tuple(weight / total if total else Fraction(1, len(weights)) for weight in weights)
 
 
 _OF_THE_NODE: dict[str, Change] = {
@@ -112,9 +135,11 @@ _OF_THE_NODE: dict[str, Change] = {
     "name": _set_name,
     "player": _set_player,
     "add": _add_child,
+    "scale": _scale,
 }
 _OF_ITS_PARENT: dict[str, Change] = {
     "remove": _remove_child,
     "move": _move_child,
     "probability": _set_probability,
+    "rest": _take_rest,
 }

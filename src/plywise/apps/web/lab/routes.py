@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Request
 
-from plywise.apps.web.lab import editing, searching, typed_trees
-from plywise.apps.web.lab.bodies import Edit, Query, Shape, Typed
+from plywise.apps.web.lab import editing, lessons, typed_trees
+from plywise.apps.web.lab.bodies import Edit, Query, Screen, Shape, Typed
 from plywise.apps.web.menu import Menu, Rules
 from plywise.apps.web.responses import Json
 from plywise.apps.web.services import TheMenu, ThePool
@@ -29,22 +29,22 @@ async def random(shape: Shape, request: Request, pool: ThePool) -> Json:
 
 @router.post("/edit")
 async def edit(edit: Edit, request: Request, pool: ThePool) -> Json:
-    """The text of a tree after a change."""
+    """The text of the trees after a change to one."""
     return await _answer(pool, request, editing.edited, edit)
 
 
 @router.post("/lesson")
 async def lesson(query: Query, request: Request, pool: ThePool, menu: TheMenu) -> Json:
     """A search, step by step."""
-    return await _answer(pool, request, searching.lesson_for, query, _rules(query, menu))
+    return await _answer(pool, request, lessons.lesson_for, query, _rules(query, menu))
 
 
 @router.post("/picture/{form}")
 async def picture(
-    form: Literal["html", "svg"], query: Query, request: Request, pool: ThePool, menu: TheMenu
+    form: Literal["html", "svg"], screen: Screen, request: Request, pool: ThePool, menu: TheMenu
 ) -> Json:
-    """A search as the text of a file."""
-    return await _answer(pool, request, searching.picture_for, query, _rules(query, menu), form)
+    """What is on the screen, as the text of a file."""
+    return await _answer(pool, request, lessons.picture_for, screen, _rules(screen, menu), form)
 
 
 def _rules(query: Query, menu: Menu) -> Rules | None:

@@ -1,56 +1,66 @@
-"""Runs the search that a query describes, and puts it in the forms that the page wants."""
+"""Runs the search that a query describes."""
 
 import contextlib
 import itertools
-from typing import Any
+from typing import Any, NamedTuple
 
 from plywise.apps.web.lab.bodies import Query
-from plywise.apps.web.lab.typed_trees import tree_in
+from plywise.apps.web.lab.fitting import Fit
+from plywise.apps.web.lab.typed_trees import readings_of, tree_in
+from plywise.apps.web.lab.verdicts import index_of
 from plywise.apps.web.menu import Rules
 from plywise.game import Game, LimitError
 from plywise.textbook import Trace, explain
-from plywise.textbook.trees.numerals import exact
-from plywise.textbook.wording import number_text
+from plywise.textbook.problems.in_tree import MissingEstimateError
+from plywise.textbook.stepper.script import SIBLINGS
 
 MOST_POSITIONS = 5_000
 POSITIONS_UNASKED = {2: 2_000, 3: 60, 4: 60}
 """With no depth given, a game is searched to the last of these depths whose tree is no larger."""
+FEWEST_LEAVES, LEAVES_PER_MOVE = 16, 3
+"""A game's picture has room for each of the root's moves, and for the replies to one of them."""
 
 
-def lesson_for(query: Query, rules: Rules | None) -> dict[str, Any]:
-    """The stepper's script, with what the lab needs to edit a node or to go on from it."""
-    trace = _trace(query, rules)
-    script = trace._script(None)
-    facts = _typed_facts if rules is None else _played_facts
-    return {
-        "script": script,
-        "facts": {node["id"]: facts(trace, node["id"]) for node in script["nodes"]},
-        "algorithm": trace.algorithm,
-        "game": rules
-        and {"title": rules.title, "depth": trace._record.depth, "move": trace._answer()["move"]},
-    }
+class Search(NamedTuple):
+    """A trace, with the settings that it had to do without, and the leaves to which its picture folds."""
+
+    trace: Trace
+    set_aside: dict[str, str]
+    max_leaves: int | None = None
 
 
-def picture_for(query: Query, rules: Rules | None, form: str) -> str:
-    """The text of a file to save."""
-    trace = _trace(query, rules)
-    return trace.to_html() if form == "html" else trace.to_svg()
+def search_for(query: Query, rules: Rules | None) -> Search:
+    """The search of a typed-in tree, or with `rules` of a position."""
+    return _in_tree(query) if rules is None else _in_game(query, rules.position(query.position, query.moves))
 
 
-def _trace(query: Query, rules: Rules | None) -> Trace:
-    if rules is None:
-        return explain(tree_in(query), query.depth, min_root=query.min_root, **_options(query))
-    position = rules.position(query.position, query.moves)
-    if query.depth is not None:
-        return _within(MOST_POSITIONS, position, query.depth, query)
-    trace = _within(MOST_POSITIONS, position, 1, query)
+def _in_tree(query: Query) -> Search:
+    readings = readings_of(query)
+    tree = tree_in(query, readings)
+    fit = Fit(query, tree)
+    if readings[query.number - 1].ignores_branching:
+        fit.drop("branching", "this tree is not a flat row of leaves that fits it")
+    while True:
+        try:
+            trace = explain(tree, fit.query.depth, min_root=fit.query.min_root, **_options(fit.query))
+            return Search(trace, fit.set_aside)
+        except MissingEstimateError:
+            if not fit.do_without_estimates():
+                raise
+
+
+def _in_game(query: Query, position: Game) -> Search:
+    fit = Fit(query, position)
+    trace = _within(MOST_POSITIONS, position, 1 if query.depth is None else query.depth, fit.query)
     with contextlib.suppress(LimitError):
-        for depth, positions in POSITIONS_UNASKED.items():
-            deeper = _within(positions, position, depth, query)
+        for depth, positions in POSITIONS_UNASKED.items() if query.depth is None else ():
+            deeper = _within(positions, position, depth, fit.query)
             if len(deeper.nodes) > positions:
                 break
             trace = deeper
-    return trace
+    trace._featured = None if query.played is None else index_of(position, query.played)
+    room = max(FEWEST_LEAVES, LEAVES_PER_MOVE * min(len(trace.nodes[0].children), SIBLINGS))
+    return Search(trace, fit.set_aside, None if query.unfold else room)
 
 
 def _within(positions: int, position: Game, depth: int, query: Query) -> Trace:
@@ -60,7 +70,7 @@ def _within(positions: int, position: Game, depth: int, query: Query) -> Trace:
     def never_cut_off(_: Game, __: int) -> bool:
         if next(count) > positions:
             raise LimitError(
-                f"this search passes the lab's limit of {positions:,} positions: give a smaller depth"
+                f"this search passes the lab's limit of {positions:,} positions: give a smaller Depth"
             )
         return False
 
@@ -71,21 +81,3 @@ def _within(positions: int, position: Game, depth: int, query: Query) -> Trace:
 
 def _options(query: Query) -> dict[str, Any]:
     return {name: getattr(query, name) for name in ("algorithm", "order", "strict", "fail_hard", "width")}
-
-
-def _typed_facts(trace: Trace, node: int) -> dict[str, Any]:
-    tree, probability = trace.position(node), trace.nodes[node].probability
-    return {
-        "name": tree.name or "",
-        "value": "" if tree.value is None else str(tree.value),
-        "player": (tree.player or "") if tree.children else None,
-        "probability": None if probability is None else number_text(exact(probability)),
-    }
-
-
-def _played_facts(trace: Trace, number: int) -> dict[str, Any]:
-    moves, node = list[str | None](), trace.nodes[number]
-    while node.parent is not None:
-        moves.insert(0, node.move)
-        node = trace.nodes[node.parent]
-    return {"moves": moves}

@@ -16,7 +16,7 @@ export function defineElement(tag, style) {
       this.shadowRoot.append(stepper.element);
       if (isPage) document.addEventListener("keydown", (event) => event.target !== this && stepper.press(event));
       else blendIn(this);
-      stepper.load(JSON.parse(this.dataset.script), isPage ? 0 : Infinity);
+      stepper.load(JSON.parse(this.dataset.script), isPage ? undefined : Infinity);
     }
   }
   customElements.define(tag, StepperElement);

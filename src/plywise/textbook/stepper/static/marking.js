@@ -1,48 +1,87 @@
 // Compares a student's values and cuts with the questions of a script, in the order of the search.
 
-const RELATION_SPELLINGS = { "<=": "≤", ">=": "≥" };
-const ANSWER = /^(<=|>=|[≤≥=])?([-+]?)(?:(inf|infinity|∞)|(\d+\.?\d*(?:e[-+]?\d+)?|\.\d+)(?:\/(\d+))?)$/i;
+import { meansSkipped, readingsOf } from "./answers.js";
+
+const FLOAT_ERROR = 1e-12;
 
 /**
- * The first question that is answered wrongly or not at all, as `{ node, text, step }`, or null.
- * Only a mistake has a `step`. `values` maps ids to typed text, and `cuts` is a set of ids.
+ * The first mistake, or else the first blank, as `{ node, text, isWrong, step }`. Null if all is right.
+ * `values` maps ids to typed text, and `cuts` is a set of ids.
  */
 export function firstFault(script, values, cuts) {
-  const names = new Map(script.nodes.map(({ id, name }) => [id, name]));
-  for (const question of script.practice.questions) {
-    const { kind, node, step, why } = question;
-    const mistake = (at, opening = "") => ({ node: at, step, text: opening + why });
-    if (kind === "searched") {
-      if (cuts.has(node)) return mistake(node);
-      continue;
-    }
-    const typed = values.get(node)?.trim();
-    if (!typed) return { node, text: `No mistake so far. Next, ${names.get(node)} needs its value.` };
-    if (kind === "cut") {
-      const missed = question.skipped.find((id) => !cuts.has(id));
-      if (missed !== undefined) return mistake(missed, "A cut is missing. ");
-      continue;
-    }
-    const answer = readAnswer(typed);
-    if (!answer) return { node, text: `“${typed}” is not a value. Write one such as 3, -2.5, 1/3 or <= 4.` };
-    if (!isRight(answer, question)) return mistake(node, `Not ${typed}. `);
+  const paper = new Paper(script.nodes, values, cuts);
+  const faults = script.practice.questions.map((question) => paper.faultAt(question)).filter(Boolean);
+  return faults.find(({ isWrong }) => isWrong) ?? faults[0] ?? null;
+}
+
+/** What one student has written. A question's `why` is empty where the reasons are withheld. */
+class Paper {
+  constructor(nodes, values, cuts) {
+    this.names = new Map(nodes.map(({ id, name }) => [id, name]));
+    this.children = new Map(nodes.map(({ id }) => [id, []]));
+    for (const { id, parent } of nodes) this.children.get(parent)?.push(id);
+    const written = [...values].map(([id, text]) => [id, text.trim()]).filter(([, text]) => text);
+    const isCross = ([id, text]) => id !== 0 && meansSkipped(text);
+    this.cuts = new Set([...cuts, ...written.filter(isCross).map(([id]) => id)]);
+    this.values = new Map(written.filter((entry) => !isCross(entry)));
   }
-  return null;
+
+  faultAt(question) {
+    const { kind, node, step } = question;
+    const checks = { searched: this.#wrongCut, cut: this.#missedCut, value: this.#wrongValue };
+    const fault = checks[kind].call(this, question);
+    return fault && { node, step, isWrong: true, ...fault };
+  }
+
+  #wrongCut({ node, why }) {
+    return this.cuts.has(node) && { text: why || `${this.names.get(node)} is not skipped.` };
+  }
+
+  /** A cut is not missed until the student has gone past it, by giving a value to its node or below the cut. */
+  #missedCut({ node, skipped, why }) {
+    const valued = skipped.flatMap((id) => this.#valuedIn(id));
+    const missed = skipped.find((id) => !this.#isCrossedOut(id));
+    if (missed !== undefined && (this.values.has(node) || valued.length)) {
+      if (why) return { node: missed, text: `A cut is missing. ${why}` };
+      return { text: `A cut is missing at ${this.names.get(node)}.` };
+    }
+    if (!valued.length) return null;
+    return { node: valued[0], text: `${this.names.get(valued[0])} is never searched, so it has no value. ${why}` };
+  }
+
+  #wrongValue(question) {
+    const { node, why } = question;
+    const [typed, name] = [this.values.get(node), this.names.get(node)];
+    if (!typed) return { isWrong: false, step: null, text: `No mistake so far. Next, ${name} needs its value.` };
+    const readings = readingsOf(typed, name);
+    if (!readings.length) {
+      return { step: null, text: `“${typed}” is not a value. Write one such as 3, -2.5, 1/3, <= 4 or >= 4.` };
+    }
+    const close = readings.filter((reading) => isClose(reading, Number(question.value)));
+    if (close.some(({ relation }) => !relation || question.relations.includes(relation))) return null;
+    const hint = close.length ? "has the right number, but the wrong =, ≤ or ≥." : "returns something else.";
+    return { text: `Not ${typed}. ${why || `${name} ${hint}`}` };
+  }
+
+  /** A subtree may be crossed out at its root, or branch by branch, or leaf by leaf. */
+  #isCrossedOut(id) {
+    const children = this.children.get(id);
+    return this.cuts.has(id) || (children.length > 0 && children.every((child) => this.#isCrossedOut(child)));
+  }
+
+  /** The nodes of a subtree that show a value. */
+  #valuedIn(id) {
+    if (this.cuts.has(id)) return [];
+    return [...(this.values.has(id) ? [id] : []), ...this.children.get(id).flatMap((child) => this.#valuedIn(child))];
+  }
 }
 
-function readAnswer(typed) {
-  const found = ANSWER.exec(typed.replace(/\s/g, "").replace(/[−–]/g, "-"));
-  if (!found) return null;
-  const [, relation, sign, infinity, digits, denominator] = found;
-  const size = infinity ? Infinity : Number(digits) / Number(denominator ?? 1);
-  const decimals = /\.(\d+)$/.exec(typed)?.[1].length ?? 0;
-  return { relation: RELATION_SPELLINGS[relation] ?? relation, value: sign === "-" ? -size : size, decimals };
-}
-
-/** The relation may be left out, and a number with two decimals or more may have been rounded. */
-function isRight({ relation, value, decimals }, question) {
-  const expected = Number(question.value);
-  const rounding = decimals >= 2 ? 0.5 * 10 ** -decimals : 0;
-  const isClose = value === expected || Math.abs(value - expected) <= rounding + 1e-12;
-  return isClose && (!relation || question.relations.includes(relation));
+/** A number with two decimals may have been rounded, and one with more may also have been cut short. */
+function isClose({ value, decimals }, expected) {
+  if (!Number.isFinite(expected)) return value === expected;
+  const error = Math.abs(value - expected);
+  const slack = FLOAT_ERROR * Math.abs(expected);
+  const unit = decimals >= 2 ? 10 ** -decimals : 0;
+  const isCutShort = decimals > 2 && Math.abs(value) < Math.abs(expected) && error < unit - slack;
+  return error <= unit / 2 + slack || isCutShort;
 }

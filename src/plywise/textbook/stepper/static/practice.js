@@ -2,18 +2,23 @@
 
 import { html, svg } from "./dom.js";
 import { firstFault } from "./marking.js";
+import { store, stored } from "./storage.js";
 import { spreadCuts, startingLooks } from "./timeline.js";
 import { button } from "./widgets.js";
 
-const BLANK = { width: 46, height: 26 };
-const ABOVE_UPPER_LINE = 10;
-const ABOVE_ONLY_LINE = 18;
+const BLANK = { width: 46, height: 32 };
+const ABOVE_UPPER_LINE = 13;
+const ABOVE_ONLY_LINE = 21;
+const LETTERS_IN_A_BLANK = 5;
+const PLAIN_TYPING = { type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+const NO_ANSWERS = { values: [], cuts: [] };
 
 export class Practice {
   #script = null;
   #inputs = new Map();
   #cuts = new Set();
   #fault = null;
+  #cleared = null;
 
   /** `say(text, tone)` writes below the tree, and `goToStep(step)` leaves practice for that step. */
   constructor(view, say, goToStep) {
@@ -22,14 +27,25 @@ export class Practice {
     this.showStep = button("Show that step", () => goToStep(this.#fault.step));
     const check = button("Check", () => this.#check(), { class: "main" });
     const clear = button("Start again", () => this.#clear());
-    this.element = html("div", { class: "transport" }, check, clear, this.showStep);
+    this.restore = button("Bring my answers back", () => this.#restore());
+    this.element = html("div", { class: "transport" }, check, clear, this.restore, this.showStep);
   }
 
+  /** The browser keeps the answers for each page, tree and set of rules. */
   load(script) {
     this.#script = script;
-    this.#cuts = new Set();
+    this.#cleared = null;
     const inner = script.practice ? script.nodes.filter(({ form }) => form !== "leaf") : [];
     this.#inputs = new Map(inner.map((node) => [node.id, this.#addBlank(node)]));
+    this.#fill((script.practice && stored("localStorage", this.#storageName)) ?? NO_ANSWERS);
+  }
+
+  /** Start, or go on, where the search comes to its first blank. */
+  enter() {
+    this.show();
+    const values = this.#script.practice.questions.filter(({ kind }) => kind === "value");
+    this.view.follow((values.find(({ node }) => !this.#inputs.get(node).value) ?? values.at(-1)).node);
+    if (this.#answers) this.say(`${this.#script.practice.task} Your answers so far have been kept.`);
   }
 
   show() {
@@ -45,13 +61,34 @@ export class Practice {
     while (cut !== null && !this.#cuts.has(cut)) cut = parentOf(cut);
     if (cut !== null) this.#cuts.delete(cut);
     else if (parentOf(id) !== null) this.#cuts.add(id);
+    this.#keep();
+  }
+
+  get #storageName() {
+    return `answers:${location.pathname}:${this.#script.practice.key}`;
+  }
+
+  /** Null if there are none. */
+  get #answers() {
+    const values = [...this.#inputs].map(([id, input]) => [id, input.value]).filter(([, text]) => text);
+    return values.length || this.#cuts.size ? { values, cuts: [...this.#cuts] } : null;
+  }
+
+  #fill({ values, cuts }) {
+    const texts = new Map(values);
+    for (const [id, input] of this.#inputs) input.value = texts.get(id) ?? "";
+    this.#cuts = new Set(cuts);
+  }
+
+  #keep() {
+    store("localStorage", this.#storageName, this.#answers);
     this.show();
   }
 
   #addBlank(node) {
     const { group } = this.view.parts.get(node.id);
-    const input = html("input", { type: "text", "aria-label": `Value of ${node.name}`, autocomplete: "off" });
-    input.oninput = () => this.show();
+    const input = html("input", { ...PLAIN_TYPING, "aria-label": `Value of ${node.name}` });
+    input.oninput = () => this.#keep();
     input.onkeydown = (event) => {
       if (event.key === "Enter") this.#check();
     };
@@ -65,27 +102,35 @@ export class Practice {
     const values = new Map([...this.#inputs].map(([id, input]) => [id, input.value]));
     this.#fault = firstFault(this.#script, values, this.#cuts);
     this.#draw();
-    if (!this.#fault) return this.say(`All correct. ${this.#script.summary}`, "right");
-    this.say(this.#fault.text, this.#fault.step ? "wrong" : "");
+    if (!this.#fault) return this.say(`All correct. ${this.#script.summary}`.trim(), "right");
+    this.say(this.#fault.text.trim(), this.#fault.isWrong ? "wrong" : "");
     this.view.follow(this.#fault.node);
   }
 
   #clear() {
-    for (const input of this.#inputs.values()) input.value = "";
-    this.#cuts.clear();
-    this.show();
+    this.#cleared = this.#answers ?? this.#cleared;
+    this.#fill(NO_ANSWERS);
+    this.#keep();
+  }
+
+  #restore() {
+    this.#fill(this.#cleared);
+    this.#keep();
+    this.element.firstChild.focus();
   }
 
   #draw() {
     const looks = startingLooks(this.#script);
     for (const id of this.#cuts) looks.get(id).marks.add("cut");
     spreadCuts(this.#script, looks);
-    looks.get(this.#fault?.node)?.marks.add(this.#fault.step ? "wrong" : "current");
+    looks.get(this.#fault?.node)?.marks.add(this.#fault.isWrong ? "wrong" : "current");
     for (const [id, input] of this.#inputs) {
       looks.get(id).caption = "";
       input.hidden = looks.get(id).marks.has("skipped");
+      input.classList.toggle("long", input.value.length > LETTERS_IN_A_BLANK);
     }
     this.view.show(looks);
+    this.restore.hidden = !this.#cleared || this.#answers !== null;
     this.showStep.hidden = !this.#fault?.step;
   }
 }

@@ -22,10 +22,10 @@ export class Stepper {
     practice: button("Practise", () => this.#enter("practice")),
   };
 
-  /** `onPick(id)` replaces what picking a node does while watching. `onMode()` follows a change of mode. */
-  constructor({ onPick = (id) => this.#goToNode(id), onMode = () => {} } = {}) {
+  /** `onPick(id)` replaces what picking a node does while watching. `onMove()` follows a change of mode or step. */
+  constructor({ onPick = (id) => this.#goToNode(id), onMove = () => {} } = {}) {
     const goToStep = (step) => this.#enter("watch", step);
-    this.onMode = onMode;
+    this.onMove = onMove;
     this.view = new TreeView((id) => (this.mode === "watch" ? onPick(id) : this.practice.toggleCut(id)));
     this.transport = new Transport((step) => this.#showStep(step));
     this.panels = new Panels(goToStep);
@@ -37,8 +37,8 @@ export class Stepper {
       this.view.element,
       this.#sentence,
       this.transport.element,
-      this.practice.element,
       this.#note,
+      this.practice.element,
       this.panels.element,
     );
   }
@@ -47,14 +47,15 @@ export class Stepper {
     return this.transport.step;
   }
 
-  load(script, step = 0, mode = script.mode) {
+  /** A script with no frames has nothing to watch: it is an exercise, or a tree that cannot be searched yet. */
+  load(script, step = script.step, mode = script.mode) {
     this.script = script;
     this.view.load(script);
     this.transport.load(script.frames);
     this.panels.load(script);
     this.practice.load(script);
     this.#note.textContent = script.note;
-    this.#tabs.practice.parentNode.hidden = !script.practice;
+    this.#tabs.practice.parentNode.hidden = !script.practice || !script.frames.length;
     this.transport.step = step;
     this.#enter(script.practice ? mode : "watch");
   }
@@ -84,13 +85,14 @@ export class Stepper {
   #enter(mode, step = this.step) {
     this.mode = this.element.dataset.mode = mode;
     for (const [name, tab] of Object.entries(this.#tabs)) tab.setAttribute("aria-pressed", name === mode);
-    this.transport.element.hidden = this.panels.element.hidden = mode !== "watch";
+    this.transport.element.hidden = this.panels.element.hidden = mode !== "watch" || !this.script.frames.length;
     this.practice.element.hidden = mode === "watch";
-    this.onMode();
+    this.view.needsLargeTargets(mode === "practice");
     if (mode === "watch") return this.transport.go(step);
     this.transport.pause();
     this.#tally.replaceChildren();
-    this.practice.show();
+    this.practice.enter();
+    this.onMove();
   }
 
   #showStep(step) {
@@ -101,10 +103,12 @@ export class Stepper {
     view.follow(node);
     this.panels.showPosition(view.parts.get(node));
     this.panels.show(moment);
-    if (step === script.frames.length) this.#say(script.summary, "right");
+    if (step === script.frames.length) this.#say(script.summary, step ? "right" : "wrong");
     else this.#say(text, kind === "cut" ? "wrong" : "");
     const total = script.leaves === null ? "" : ` of ${script.leaves}`;
     this.#tally.replaceChildren(html("span", {}, "Evaluations: "), html("b", {}, `${evaluated}`), total);
+    if (!script.frames.length) this.#tally.replaceChildren();
+    this.onMove();
   }
 
   /** To the last thing that happens to a node: its return, or the cut that skips it. */

@@ -5,10 +5,13 @@ import { keepInView } from "./widgets.js";
 
 // Until the user zooms, a tree shrinks or grows to fit. One that would get too small scrolls instead.
 const SMALLEST_UNASKED = 0.66;
+const SMALLEST_WITH_BOARDS = 0.55;
 const SCROLLED = 0.85;
 const LARGEST_UNASKED = 1.4;
 const ENLARGED_HEIGHT = 340;
 const LARGEST_ZOOM = 2.5;
+// At this scale a node and a blank are each 44 pixels across, which a finger needs.
+const FOR_FINGERS = 1.4;
 const FORM_NAMES = { max: "MAX", min: "MIN", chance: "chance", leaf: "leaf" };
 
 export class TreeView {
@@ -19,6 +22,7 @@ export class TreeView {
   #chosenScale = null;
   #scale = 1;
   #followed = null;
+  #isForFingers = false;
 
   constructor(onPick) {
     this.onPick = onPick;
@@ -66,6 +70,12 @@ export class TreeView {
     this.follow(id);
   }
 
+  /** Whether every node is about to be tapped, so that on a touch screen the tree should scroll and not shrink. */
+  needsLargeTargets(isNeeded) {
+    this.#isForFingers = isNeeded && matchMedia("(pointer: coarse)").matches;
+    this.#setScale();
+  }
+
   zoom(factor) {
     const smallest = Math.min(this.#fittingScale(), SMALLEST_UNASKED);
     this.#chosenScale = Math.min(Math.max(this.#scale * factor, smallest), LARGEST_ZOOM);
@@ -99,11 +109,21 @@ export class TreeView {
     return (this.element.clientWidth - 2) / this.#drawing.viewBox.baseVal.width;
   }
 
-  #setScale() {
-    const { width, height } = this.#drawing.viewBox.baseVal;
+  #unaskedScale() {
+    if (this.#isForFingers) return FOR_FINGERS;
+    const { height } = this.#drawing.viewBox.baseVal;
     const largest = Math.min(Math.max(ENLARGED_HEIGHT / height, 1), LARGEST_UNASKED);
     const fitting = this.#fittingScale();
-    this.#scale = this.#chosenScale ?? (fitting < SMALLEST_UNASKED ? SCROLLED : Math.min(fitting, largest));
+    const smallest = this.#drawing.querySelector(".board") ? SMALLEST_WITH_BOARDS : SMALLEST_UNASKED;
+    if (fitting < smallest) return SCROLLED;
+    const upright = parseFloat(getComputedStyle(this.element).maxHeight) / height;
+    return Math.min(fitting, largest, upright >= SMALLEST_UNASKED ? upright : largest);
+  }
+
+  #setScale() {
+    const { width, height } = this.#drawing.viewBox.baseVal;
+    this.#scale = this.#chosenScale ?? this.#unaskedScale();
+    this.element.toggleAttribute("data-scrolls", this.#scale > this.#fittingScale());
     this.#drawing.setAttribute("width", Math.floor(width * this.#scale));
     this.#drawing.setAttribute("height", Math.floor(height * this.#scale));
   }

@@ -13,8 +13,11 @@ const HINTS = {
 
 export class Editor {
   element = html("div", { class: "editor", role: "group", "aria-label": "The selected node" });
-  /** The selected node's path, which outlasts a change to the tree as its id does not. */
-  path = null;
+  /**
+   * Holds the selected node's `path`, which outlasts a change to the tree as its id does not. An edit that
+   * waits its turn keeps the selection for which it was made, and is dropped if that node has gone.
+   */
+  #selection = { path: null };
   #lesson = null;
   #query = null;
   #fields = {
@@ -27,93 +30,122 @@ export class Editor {
   #buttons = {
     earlier: button("←", () => this.#shift(-1), { "aria-label": "Move left", title: "Move left (Shift+←)" }),
     later: button("→", () => this.#shift(1), { "aria-label": "Move right", title: "Move right (Shift+→)" }),
+    rest: button("Take the rest", () => this.#act("rest"), { title: "What the other outcomes leave of 1" }),
+    scale: button("Scale to 1", () => this.#act("scale"), { title: "Scale its probabilities so that they sum to 1" }),
     add: button("Add child", () => this.#act("add"), { title: "Add a child (+)" }),
-    remove: button("Remove", () => this.#act("remove"), { title: "Remove it (Delete)" }),
-    explore: button("Search from here", () => this.onExplore(this.#facts().moves)),
+    remove: button("Remove", once(() => this.#act("remove")), { title: "Remove it (Delete)" }),
+    explore: button("Search from here", once(() => this.onExplore(this.#facts().moves))),
     done: button("Done", () => this.#leave()),
   };
   #hint = html("span", { class: "hint" });
+  #note = html("p", { class: "note", role: "status" });
 
   /** `onEdit(make)` takes a function that gives the edit, or null, once those before it are done. */
   constructor(view, onEdit, onExplore) {
     Object.assign(this, { view, onEdit, onExplore });
     for (const [action, field] of Object.entries(this.#fields)) {
       this.#labels[action] = html("label", {}, html("span", {}, field.ariaLabel), field);
-      field.onchange = () => this.#set(action, field.value);
+      field.onchange = () => this.#act(action, field.value);
     }
-    replace(this.element, this.#hint, Object.values(this.#labels), Object.values(this.#buttons));
+    replace(this.element, this.#hint, Object.values(this.#labels), Object.values(this.#buttons), this.#note);
     this.element.onkeydown = (event) => {
       if (event.key === "Escape") this.view.focus(this.node?.id ?? 0);
     };
   }
 
   get node() {
-    return this.#lesson.script.nodes.find(({ path }) => this.path && `${path}` === `${this.path}`);
+    return this.#nodeAt(this.#selection.path);
   }
 
   get canReorder() {
-    return !this.#query.game && !isSorted(this.#query);
+    return !this.#query.game && !isSorted(this.#query, this.#lesson);
   }
 
-  load(query, lesson) {
+  /** `edit` is the one that led to this lesson, if any. With `takesFocus`, the keys go on working in the tree. */
+  load(query, lesson, edit, takesFocus) {
+    const isAnotherTree = query.number !== this.#query?.number && !query.game;
+    const control = this.element.contains(document.activeElement) ? document.activeElement : null;
     [this.#query, this.#lesson] = [query, lesson];
+    if (edit) this.#follow(edit);
+    else if (isAnotherTree) this.select(null);
+    this.#note.textContent = edit?.note ?? "";
     this.#show();
+    const near = this.node ?? this.#nodeAt(edit?.path.slice(0, -1));
+    if (takesFocus || control?.closest("[hidden], :disabled")) this.view.focus(near?.id ?? 0);
+    else if (near) this.view.follow(near.id);
+  }
+
+  /** Choose the node that is selected in the next lesson. */
+  select(path) {
+    this.#selection = { path };
+  }
+
+  move(path, to) {
+    this.select(path);
+    const selection = this.#selection;
+    this.onEdit(() => selection.path && { action: "move", path: selection.path, to, selection });
   }
 
   /** Picking the selected node again goes on to its first control. */
   pick(id) {
     const isAgain = id === this.node?.id;
-    this.path = this.view.parts.get(id).node.path;
+    if (!isAgain) this.select(this.view.parts.get(id).node.path);
     this.#show(true);
     this.view.focus(id);
     if (isAgain && this.#query.game) this.#buttons.explore.focus();
     else if (isAgain) this.#fields.value.select();
   }
 
-  /** Whether a key, pressed on the node `id`, meant something. */
-  press(id, { key, shiftKey }) {
+  /** Whether a key, pressed on the node `id`, meant something. Delete selects a node before it will remove it. */
+  press(id, { key, shiftKey, repeat }) {
     const actions = { Escape: () => this.#leave() };
     if (!this.#query.game) Object.assign(actions, { "+": () => this.#act("add"), Delete: () => this.#act("remove") });
     if (shiftKey && this.canReorder) {
       Object.assign(actions, { ArrowLeft: () => this.#shift(-1), ArrowRight: () => this.#shift(1) });
     }
     if (!(key in actions)) return false;
-    if (id !== this.node?.id) this.pick(id);
-    actions[key]();
+    const wasSelected = id === this.node?.id;
+    if (!wasSelected) this.pick(id);
+    if (key !== "Delete" || (wasSelected && !repeat)) actions[key]();
     return true;
   }
 
-  /** Select what `edit` leaves in the selected node's place. */
-  follow({ action, path, to }) {
-    if (action === "move") this.path = [...path.slice(0, -1), to];
-    if (action === "remove") this.path = path.slice(0, -1);
+  /** A move or a removal changes the paths, so a node that was picked meanwhile is let go. */
+  #follow({ action, path, to, selection }) {
+    if (action !== "move" && action !== "remove") return;
+    this.#selection.path = null;
+    selection.path = action === "move" ? [...path.slice(0, -1), to] : null;
+    this.#selection = selection;
+  }
+
+  #nodeAt(wanted) {
+    return this.#lesson.script.nodes.find(({ path }) => wanted && `${path}` === `${wanted}`);
   }
 
   #facts() {
     return this.#lesson.facts[this.node?.id] ?? {};
   }
 
-  #set(action, text) {
-    const { path } = this;
-    this.onEdit(() => ({ action, path, text }));
-  }
-
-  #act(action) {
-    this.onEdit(() => (this.node && (action === "add" || this.path.length) ? { action, path: this.path } : null));
+  #act(action, text = "") {
+    const selection = this.#selection;
+    const isPossible = ({ path }) => this.#nodeAt(path) && (action !== "remove" || path.length);
+    this.onEdit(() => (isPossible(selection) ? { action, text, path: selection.path, selection } : null));
   }
 
   #shift(places) {
-    const edit = () => ({ action: "move", path: this.path, to: this.path.at(-1) + places });
-    this.onEdit(() => (this.#canShift(places) ? edit() : null));
+    const selection = this.#selection;
+    const edit = ({ path }) => ({ action: "move", path, to: path.at(-1) + places, selection });
+    this.onEdit(() => (this.#canShift(places, selection) ? edit(selection) : null));
   }
 
-  #canShift(places) {
-    if (!this.node || this.node.parent === null || !this.canReorder) return false;
-    return this.path.at(-1) + places in this.view.childrenOf(this.node.parent);
+  #canShift(places, { path } = this.#selection) {
+    const node = this.#nodeAt(path);
+    if (!node || node.parent === null || !this.canReorder) return false;
+    return path.at(-1) + places in this.view.childrenOf(node.parent);
   }
 
   #leave() {
-    this.path = null;
+    this.select(null);
     this.#show();
     this.element.closest(".stepper").focus({ preventScroll: true });
   }
@@ -134,14 +166,21 @@ export class Editor {
   }
 
   #showButtons(node) {
-    const { earlier, later, add, remove, explore, done } = this.#buttons;
+    const { earlier, later, rest, scale, add, remove, explore, done } = this.#buttons;
     for (const each of [earlier, later, add, remove]) each.hidden = !node || Boolean(this.#query.game);
     explore.hidden = !node || !this.#query.game;
+    rest.hidden = !this.#facts().may_take_rest;
+    scale.hidden = !this.#facts().may_scale;
     done.hidden = !node;
     earlier.disabled = !this.#canShift(-1);
     later.disabled = !this.#canShift(1);
     remove.disabled = explore.disabled = node?.parent === null;
   }
+}
+
+/** A handler that ignores the second click of a double click, by which time the button stands for another node. */
+function once(act) {
+  return ({ detail }) => detail < 2 && act();
 }
 
 function playerOptions() {

@@ -5,21 +5,19 @@ import { byId, html, replace } from "../dom.js";
 import { EXAMPLES } from "./examples.js";
 import { changed, withTree } from "./query.js";
 
-const PAUSE_IN_TYPING = 350;
-const OPTIONS = ["number", "min_root", "branching", "algorithm", "order", "depth", "width", "strict", "fail_hard"];
+const READING = ["number", "min_root", "branching"];
+const OPTIONS = [...READING, "algorithm", "order", "depth", "width", "strict", "fail_hard", "unfold"];
 
-/** `revise(change)` takes a function from the present query to the next, which may be async. */
-export function connectForm(revise) {
-  let typing = null;
-  byId("tree").oninput = ({ target }) => {
-    clearTimeout(typing);
-    const text = target.value;
-    typing = setTimeout(() => revise((query) => withTree(query, text)), PAUSE_IN_TYPING);
-  };
+/** `revise(change, view)` takes a function from the present query to the next. `type(text)` hears the tree's text. */
+export function connectForm(revise, type) {
+  byId("tree").oninput = ({ target }) => type(target.value);
   for (const name of OPTIONS) {
     byId(name).onchange = ({ target }) => {
-      const value = valueIn(target);
-      revise((query) => changed(query, { [name]: value }));
+      if (!target.reportValidity()) return;
+      // Alpha-beta may be on show in place of an algorithm that is set aside. Using its options chooses it.
+      const isAlphaBetas = target.closest('[data-algorithm="alpha-beta"]') !== null;
+      const changes = { [name]: valueIn(target), ...(isAlphaBetas && { algorithm: null }) };
+      revise((query) => changed(query, changes));
     };
   }
   byId("examples").append(...Object.keys(EXAMPLES).map((title) => html("option", {}, title)));
@@ -32,10 +30,11 @@ export function connectForm(revise) {
     revise((query) => changed(query, { moves: query.moves?.slice(0, -1) ?? null, played: null }));
 }
 
-/** A field that the user is typing in is left alone, unless `isForced`. */
+/** An option that the user is typing in is left alone, unless `isForced`. */
 export function showQuery(query, isForced) {
   const usual = { algorithm: "alpha-beta", order: "left-to-right" };
-  for (const name of ["tree", ...OPTIONS]) {
+  if (byId("tree").value !== (query.tree ?? "")) byId("tree").value = query.tree ?? "";
+  for (const name of OPTIONS) {
     const field = byId(name);
     const isInUse = field === document.activeElement && field.tagName !== "SELECT";
     if (field.type === "checkbox") field.checked = Boolean(query[name]);
@@ -57,9 +56,19 @@ export function showAlgorithm(algorithm) {
   }
 }
 
+/** Mark the settings that the search does without, and say why. */
+export function showSetAside(reasons) {
+  for (const name of OPTIONS) byId(name).toggleAttribute("data-set-aside", name in reasons && name !== "algorithm");
+  byId("set-aside").hidden = !Object.keys(reasons).length;
+  byId("set-aside-reasons").textContent = Object.values(reasons).join(" ");
+}
+
 /** The menu of a text's trees, and the first mistake among those that are not on show. */
 export function showContents(contents, chosen) {
-  const label = ({ title, problem }, index) => `${index + 1}. ${problem ? "(has a mistake)" : title || "Untitled"}`;
+  const label = ({ title, problem }, index) => {
+    const words = problem ? "(has a mistake)" : title || "Untitled";
+    return /^\d/.test(words) ? words : `${index + 1}. ${words}`;
+  };
   const options = contents.map((tree, index) => html("option", { value: index + 1 }, label(tree, index)));
   replace(byId("number"), options).value = chosen;
   byId("number").hidden = contents.length < 2;

@@ -2,8 +2,8 @@
 
 const TEXTS = ["tree", "branching", "game", "position", "played", "algorithm", "order"];
 const NUMBERS = ["number", "depth", "width"];
-const FLAGS = ["min_root", "strict", "fail_hard"];
-const NO_POSITION = { game: null, position: null, moves: null, played: null };
+const FLAGS = ["min_root", "strict", "fail_hard", "unfold"];
+const NO_POSITION = { game: null, position: null, moves: null, played: null, unfold: null };
 const OPTIONS_OF = { "alpha-beta": ["strict", "fail_hard"], beam: ["width"] };
 
 /** `query` with `changes`. Parts that are empty, or that the algorithm has no use for, are left out. */
@@ -20,8 +20,8 @@ export function withTree(query, tree, more = {}) {
   return changed(query, { ...NO_POSITION, ...(query.game ? { depth: null } : {}), tree, ...more });
 }
 
-export function isSorted(query) {
-  return ![undefined, "left-to-right", "right-to-left"].includes(query.order);
+export function isSorted(query, lesson) {
+  return !lesson.set_aside.order && ![undefined, "left-to-right", "right-to-left"].includes(query.order);
 }
 
 /** `view` may add the stepper's `step` and `mode`. */
