@@ -97,7 +97,7 @@ def test_a_solution_from_the_book_has_a_line_to_the_end(moves, value):
 
 
 def test_the_solver_takes_over_where_the_book_runs_out(monkeypatch):
-    monkeypatch.setattr("plywise.searches.searcher.DEFAULT_TIME", 600)
+    monkeypatch.setattr("plywise.runtime.limits.DEFAULT_TIME", 600)
     position = ConnectFour.parse("44444664352123")
     result, solution = plywise.search(position), plywise.solve(position)
     assert result.proven and not result.from_book
@@ -105,7 +105,7 @@ def test_the_solver_takes_over_where_the_book_runs_out(monkeypatch):
 
 
 def test_whatever_asks_for_a_search_gets_one(monkeypatch):
-    monkeypatch.setattr("plywise.searches.searcher.DEFAULT_TIME", 0.01)
+    monkeypatch.setattr("plywise.runtime.limits.DEFAULT_TIME", 0.01)
     limits = [{"time": 0.01}, {"depth": 2}, {"nodes": 100}, {"level": 1}]
     others = [{"book": False}, {"lines": 2}, {"moves": [1, 4]}, {"algorithm": "alpha-beta"}, {"futility": 0}]
     for options in limits + others:

@@ -12,9 +12,8 @@ from plywise.game import Game
 from plywise.game.base import child_of
 from plywise.rules import contract
 from plywise.rules.book_keys import key_of
-from plywise.runtime.limits import Limits
+from plywise.runtime.limits import Limits, search_limits
 from plywise.searches.core.result import Result
-from plywise.searches.searcher import search_limits
 
 BEST_WEIGHT = 100
 

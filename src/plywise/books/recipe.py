@@ -6,8 +6,7 @@ from typing import Any
 
 from plywise.game import SettingError
 from plywise.game.quantities import check_amount
-from plywise.runtime.limits import Limits
-from plywise.searches.searcher import DEFAULT_TIME
+from plywise.runtime.limits import DEFAULT_TIME, Limits
 
 REPLIES = ("all", "book")
 

@@ -199,6 +199,16 @@ def reading(*methods: str) -> Callable[[Function], Function]:
     return mark
 
 
+def plan(function: Function) -> Function:
+    """Mark an entry point that keeps ordinary objects, and calls searches that the rules are inlined into.
+
+    Its objects, with those of its folder and of the engine's code that Python runs too, last until it
+    returns. They are no reason for the searches to free memory after each move.
+    """
+    function.__dict__["is_plan"] = True
+    return function
+
+
 def out_of_line(function: Function) -> Function:
     """Keep a rarely run function's code out of its callers."""
     function.__dict__["linkage"] = "noinline"
@@ -223,6 +233,11 @@ def from_ordinal(place: int) -> float:
     return -size if place < 0 else size
 
 
+def is_compiled() -> bool:
+    """For code that Python runs too: whether this is its compiled form. Known at compile time."""
+    return False
+
+
 def compiled_only() -> NoReturn:
     """The Python body of a function that exists only as native code."""
     raise NotImplementedError("this function only exists in compiled code")
@@ -239,8 +254,8 @@ def note(name: str) -> None:
 
 
 def has_hook(position: Game, name: str) -> bool:
-    """Whether the game has a hook. Known at compile time."""
-    compiled_only()
+    """Whether the game has a hook. Known at compile time, and Python may ask too."""
+    return name in position.__anatomy__.hooks
 
 
 def is_called(position: Game, method: str) -> bool:

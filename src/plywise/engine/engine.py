@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.engine.knowledge import BookChoice, Knowledge
 from plywise.engine.own_book import SOLVER_SHARE, OwnBook
+from plywise.engine.setting import Setting, Wishes
 from plywise.game import CHANCE, Game, SettingError
 from plywise.game.base import legal_move
 from plywise.game.quantities import check_count
 from plywise.learning.choice import ModelChoice
 from plywise.rules.substitutes import Evaluate, Opponents
-from plywise.runtime.limits import Limits
+from plywise.runtime.limits import Limits, search_limits
 from plywise.searches import methods
 from plywise.searches.call import Call
 from plywise.searches.core.compiled.ordering import Aid
 from plywise.searches.core.request import SearchRequest
 from plywise.searches.core.result import Result
-from plywise.searches.core.selectivity import TECHNIQUES, selectivity_for
 from plywise.searches.levels.ladder import level_numbered
 from plywise.searches.perft import Count, count_leaves
-from plywise.searches.searcher import DEFAULT_TABLE_MB, Searcher, search_limits
+from plywise.searches.searcher import DEFAULT_TABLE_MB, Searcher
 
 if TYPE_CHECKING:
     from plywise.certificates.writer import Writer
@@ -78,62 +78,31 @@ class Engine:
         **techniques: Any,
     ) -> Result:
         """Find the best move as `plywise.search` does, reusing what this engine's earlier calls found."""
-        limits, exact, interpreted = search_limits(time, depth, nodes), bool(exact), self._state.interpreted
+        limits, exact = search_limits(time, depth, nodes, level is not None), bool(exact)
         check_count("lines", lines, least=1)
         rung = None if level is None else level_numbered(level)
-        if rung is not None:
-            limits = Limits(time, depth, nodes)  # A level ends by itself, so it needs no default time.
-            if exact:
-                raise SettingError("a level makes mistakes on purpose, so it cannot be exact")
-        needs_depth = depth is not None or evaluate is not None
-        needs_depth = needs_depth or any((exact, endgames, *map(techniques.get, TECHNIQUES)))
-        is_free = algorithm is None and not needs_depth
+        if rung is not None and exact:
+            raise SettingError("a level makes mistakes on purpose, so it cannot be exact")
         asked = depth, nodes, level, algorithm, moves, model, endgames, evaluate, opponents
-        is_plain = lines == 1 and not (exact or interpreted)
+        is_plain = lines == 1 and not (exact or self._state.interpreted)
         is_plain = is_plain and all(each is None for each in (*asked, *techniques.values()))
         has_own_book = is_plain and (book is True or book is time is None)
+        wishes = Wishes(algorithm, depth, rung is not None, exact, lines, model, endgames, techniques)
         with self._searcher.call(position, limits) as call:
             call.substitute(evaluate, methods.opponents_for(algorithm, opponents))
-            if rung is None and methods.may_reveal(algorithm, techniques) and call.reveal():
-                needs_depth, is_free, model = True, False, False
-            root, moves = call.root, _legal(call.root, moves)
-            if algorithm is None:
-                algorithm = methods.choose(root, needs_depth or bool(model), techniques, interpreted)
-            algorithm = methods.checked(root, algorithm)
-            methods.check_request(root, algorithm, depth, exact, techniques)
-            seed = methods.fresh_seed(algorithm, limits, rung is not None) if seed is None else seed
+            setting = Setting(call, wishes, self._state.interpreted)
+            moves = _legal(call.root, moves)
+            seed = methods.fresh_seed(setting.algorithm, limits, rung is not None) if seed is None else seed
             seed = check_count("seed", seed, least=0)
-            names = [name for name in methods.options_of(algorithm) if name in techniques]
-            options = {name: techniques.pop(name) for name in names}
-            knowledge = Knowledge(call.game, exact, lines, root)
-            learned = knowledge.model(model) if model or any(techniques.values()) else None
-            selectivity = selectivity_for(root, exact, techniques, learned._style if learned else None)
-            opening_book, tables = knowledge.book(book), knowledge.tables(endgames, algorithm, interpreted)
+            opening_book = setting.knowledge.book(book)
             if opening_book and (result := opening_book._choice(call.game, seed, moves, limits.time)):
-                return call.answer(dataclasses.replace(result, algorithm=algorithm))
+                return call.answer(dataclasses.replace(result, algorithm=setting.algorithm))
             if has_own_book and (result := self._by_own_book(call)):
                 if on_depth is not None:
                     on_depth(result)
                 return result
-            if model is None and (learned := knowledge.model()):  # A book's move need not wait for it.
-                selectivity = selectivity_for(root, exact, techniques, learned._style)
-            if is_free and learned:
-                algorithm = methods.for_model(algorithm, learned._style)
-            request = SearchRequest(
-                root,
-                selectivity,
-                exact,
-                moves,
-                lines,
-                on_depth=None if on_depth is None else lambda result: on_depth(call.answer(result)),
-                model=learned,
-                names_model=bool(model),
-                endgames=tables,
-                algorithm=algorithm,
-                seed=seed,
-                options=options,
-            )
-            return call.search(request, is_free and (not model or algorithm == "mcts"), rung)
+            tell = None if on_depth is None else lambda result: on_depth(call.answer(result))
+            return call.search(*setting.request(seed=seed, moves=moves, on_depth=tell), rung)
 
     def _by_own_book(self, call: Call) -> Result | None:
         """The book's proof. Where the book has run out it is the solver's, which is faster than a search."""

@@ -17,8 +17,8 @@ from plywise.learning.paths import SPARENESS, places_for
 from plywise.rules import contract
 from plywise.runtime.model_inputs import ModelInputs
 from plywise.searches.core.compiled.model import policy as compiled
-from plywise.searches.core.compiled.model.policy import CHECK_SHIFT, FEATURE_MASK, MAX_FEATURES, PolicyWeights
-from plywise.searches.core.compiled.model.records import FULL
+from plywise.searches.core.compiled.model.policy import CHECK_SHIFT, FEATURE_MASK, MAX_FEATURES
+from plywise.searches.core.compiled.model.records import FULL, PolicyWeights
 
 MAX_WEIGHT = np.iinfo(np.int16).max // MAX_FEATURES
 """The largest weight in a row, so that the rows of a move add up within a lane."""

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
+from plywise.compiler.native import is_compiled
 from plywise.game import CHANCE, Bitboard, Game, Random, RulesError, Simulation
 from plywise.game.base import child_of, copy_position, ends_naturally, iterate_moves, rule_of, start_of
 from plywise.game.blame import place_of_callable, placed
@@ -362,6 +363,8 @@ def is_about(one: Any, other: Any) -> bool:
 
 def nearest_float(value: Any) -> float:
     """A number as a float. One that is too large becomes an infinity."""
+    if is_compiled():  # There a handler would slow the rules, and no number is too large.
+        return float(value)
     try:
         return float(value)
     except OverflowError:

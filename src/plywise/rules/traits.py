@@ -5,8 +5,10 @@ import functools
 import random
 from typing import Any
 
+from plywise.compiler.native import has_hook
 from plywise.game import CHANCE, Game, UnsupportedGameError
 from plywise.game.breaches import breach
+from plywise.game.hooks import GIVEN_EVALUATE
 from plywise.game.views import has_hidden_information
 from plywise.rules import contract
 
@@ -71,7 +73,7 @@ def require(position: Game, what: str, allowed: Trait | None = None) -> None:
 
 def team_of(position: Any, player: int) -> list[int]:
     """A player and its partners."""
-    if "team" not in position.__anatomy__.hooks:
+    if not has_hook(position, "team"):
         return [player]
     return [other for other in range(position.players) if position.team(other) == position.team(player)]
 
@@ -89,7 +91,7 @@ def has_two_sides(position: Game) -> bool:
 
 def has_evaluation(position: Game) -> bool:
     """Whether a game has an `evaluate` of its own, or a search has been given one."""
-    return type(position).evaluate is not Game.evaluate or position.__anatomy__.given_evaluate is not None
+    return type(position).evaluate is not Game.evaluate or has_hook(position, GIVEN_EVALUATE)
 
 
 def is_averaged(position: Game) -> bool:

@@ -11,6 +11,7 @@ from plywise.compiler.refusal import Unsupported
 from plywise.game import Game
 from plywise.game.blame import place_of_member
 from plywise.game.draws import DRAW_HOOKS
+from plywise.rules.traits import is_averaged
 from plywise.rules.utility_range import best_utility, utility_span
 from plywise.rules.valuation import ZERO_SUM, valuation_of
 from plywise.runtime.compiled.amounts import MODELLED_OPPONENTS
@@ -44,6 +45,7 @@ class Kernel:
     ) -> None:
         """With `inputs`, the program evaluates by a model that has them. With `call`, it makes that call."""
         self.root, self.rules, self.compiled, self.inputs = root, rules, compiled, inputs
+        self.is_averaged = is_averaged(root)
         self.worker_kind = most_derived(Worker, tuple(entries))
         self.valuation = ZERO_SUM if call else valuation_of(root, rules)
         if inputs is not None:

@@ -14,7 +14,8 @@ from plywise.compiler.program import EntryPoint
 from plywise.compiler.runtime import PATIENCE, mapped
 from plywise.game.blame import place_of
 from plywise.runtime import watchdog
-from plywise.runtime.compiled.worker import NO_LIMIT, Stopped
+from plywise.runtime.compiled.clock import run_out
+from plywise.runtime.compiled.worker import Stopped
 from plywise.runtime.limits import Limits
 from plywise.runtime.runner import Runner
 from plywise.runtime.thread_pool import ThreadGroup, end_idle_threads
@@ -61,21 +62,7 @@ class SearchThreads:
 
     def until(self, share: float) -> contextlib.AbstractContextManager[None]:
         """Within a block, stop once the call has used a share of its limits."""
-        time, nodes = self.limits.time, self.limits.nodes
-        nodes = nodes and max(1, int(min(nodes, NO_LIMIT) * share))
-        return self.within(Limits(time and time * share, None, nodes))
-
-    @contextlib.contextmanager
-    def overtime(self, seconds: float) -> Iterator[None]:
-        """If the call has been stopped, let a block run for so long all the same."""
-        limits, was_stopped = self.limits, self.is_stopped
-        if was_stopped:
-            limits, self.is_stopped = Limits(self.seconds + seconds, None, limits.nodes), False
-        try:
-            with self.within(limits):
-                yield
-        finally:
-            self.is_stopped |= was_stopped
+        return self.within(self.limits.share(share))
 
     @contextlib.contextmanager
     def within(self, limits: Limits) -> Iterator[None]:
@@ -99,9 +86,7 @@ class SearchThreads:
     def run(self, runners: Sequence[Runner], task: Callable[[Runner], bool], share: float = 1.0) -> None:
         """Run `task` for each runner, until one returns True or `share` of a limit is used."""
         limits, errors, group, watch = self.limits, list[BaseException](), ThreadGroup(), Watchdog()
-        nodes = NO_LIMIT
-        if limits.nodes is not None:
-            nodes = max(0, min(int(min(limits.nodes, NO_LIMIT) * share), NO_LIMIT) - self.nodes)
+        nodes = limits.nodes_left(self.nodes, share)
         for number, runner in enumerate(runners):
             runner.worker.number, runner.worker.is_out_of_time, runner.worker.nodes = number, False, 0
             runner.worker.node_limit = nodes // len(runners) + (nodes % len(runners) if number == 0 else 0)
@@ -168,9 +153,7 @@ class SearchThreads:
     def _time_is_up(self) -> None:
         self._is_out_of_time = True
         for runner in self._runners:
-            runner.worker.is_out_of_time = True
-            if (allowed := runner.worker.spared_nodes) < runner.worker.node_limit:
-                runner.worker.node_limit = allowed
+            run_out(runner.worker)
 
     def _stop_all(self) -> None:
         for runner in self._runners:

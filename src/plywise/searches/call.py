@@ -13,11 +13,10 @@ from plywise.rules import contract
 from plywise.rules.provenance import GameKey
 from plywise.rules.substitutes import Evaluate, Opponents, with_all_revealed, with_substitutes
 from plywise.rules.unseen import LEAST_REPLAYED, MOST_REPLAYED, Watch
-from plywise.searches import methods, proof_first
+from plywise.searches import hosted, methods
 from plywise.searches.core.engine_state import EngineState
 from plywise.searches.core.request import SearchRequest
 from plywise.searches.core.result import Result
-from plywise.searches.levels import driver as levels
 from plywise.searches.levels.ladder import Level
 
 
@@ -48,16 +47,9 @@ class Call:
         if root is not self.root:
             self.root, self._watch, self._state.game = root, Watch(root), GameKey(root)
 
-    def search(
-        self, request: SearchRequest, may_prove_first: bool = False, level: Level | None = None
-    ) -> Result:
-        """The result of a level, of `proof_first` if that is allowed and due, or of the request's method."""
-        if level is not None:
-            result = levels.search(request, self._state, level, may_prove_first)
-        elif may_prove_first and proof_first.is_due(request):
-            result = proof_first.search(request, self._state)
-        else:
-            result = methods.search(request, self._state)
+    def search(self, request: SearchRequest, may_combine: bool = False, level: Level | None = None) -> Result:
+        """The result of a request, at a level if it has one. With `may_combine`, other methods may help."""
+        result = hosted.search(request, self._state, may_combine, level)
         if not result.compiled and (flaw := self._flaw(_replayed(result))):
             warnings.warn(flaw, RuntimeWarning, stacklevel=caller_level())
         return self.answer(result)

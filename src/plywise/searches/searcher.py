@@ -19,14 +19,7 @@ from plywise.runtime.watchdog import watching
 from plywise.searches.call import Call
 from plywise.searches.core.engine_state import EngineState
 
-DEFAULT_TIME = 1.0
-"""The seconds that a search takes if it is given no limit."""
 DEFAULT_TABLE_MB = 64
-
-
-def search_limits(time: float | None, depth: int | None, nodes: int | None) -> Limits:
-    """The limits that are given, or the default time if there are none."""
-    return Limits(DEFAULT_TIME) if time is depth is nodes is None else Limits(time, depth, nodes)
 
 
 class Searcher:

@@ -14,7 +14,7 @@ from plywise.arena.players.outside import QUIT_SECONDS, OutsidePlayer, kill_grou
 from plywise.game import Game, UnsupportedGameError
 from plywise.game.extras import needing_extra
 from plywise.game.wording import TRUTHS
-from plywise.searches.searcher import DEFAULT_TIME
+from plywise.runtime.limits import DEFAULT_TIME
 
 if TYPE_CHECKING:
     import chess.engine

@@ -223,7 +223,7 @@ class _Lowering(Context):
 
     def sibling(self, path: int) -> Context:
         sibling = _Lowering(self.module, path, self.place)
-        sibling.is_suspect = self.is_suspect
+        sibling.is_suspect, sibling.plan = self.is_suspect, self.plan
         return sibling
 
 

@@ -7,8 +7,9 @@ from plywise.compiler.native import BRANCHES, has_hook, inline, parameter, rehea
 from plywise.game import Bitboard
 from plywise.game.hooks import GIVEN_EVALUATE
 from plywise.rules.contract import MAX_MOVES
+from plywise.runtime.compiled import clock
 from plywise.runtime.compiled.score import INTERPRETED, Score, as_score, estimated, finished
-from plywise.runtime.compiled.worker import Move, Position, Stopped, TooManyMoves, Worker
+from plywise.runtime.compiled.worker import Move, Position, TooManyMoves, Worker
 
 TURN = 0x5851F42D4C957F2D
 """Mixed into the key that a game's hook gives, so that the hook need not say whose turn it is."""
@@ -89,6 +90,12 @@ def label(move: Move, index: int) -> int:
 
 
 @inline
+def number_of(move: Move) -> int:
+    """A word by which a move is known in any position: itself if it is an int, and otherwise its digest."""
+    return int(move) if native.is_plain_int(move) else native.signed(native.digest(move))
+
+
+@inline
 def follow(worker: Worker, ply: int, move: Move, index: int) -> None:
     """Note that the position in hand is the one after `move`."""
     worker.path[ply] = label(move, index)
@@ -97,11 +104,8 @@ def follow(worker: Worker, ply: int, move: Move, index: int) -> None:
 
 @inline
 def play(worker: Worker, parent: Position, child: Position, move: Move) -> None:
-    """Make `child` the position after `move`. Every search counts its nodes, and is stopped, here."""
-    nodes = worker.nodes
-    if nodes >= worker.node_limit:
-        raise Stopped
-    worker.nodes = nodes + 1
+    """Make `child` the position after `move`, which counts as a node."""
+    clock.count_node(worker)
     native.note(BRANCHES)
     native.copy_into(child, parent)
     native.apply_move(child, native.relocated(move))

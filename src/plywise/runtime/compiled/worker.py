@@ -76,6 +76,15 @@ class Worker(Record):
     spared_nodes: Word
     is_out_of_time: Word
 
+    # For a thread that keeps its own time.
+    clock: int
+    """The address of a C function that gives the time in nanoseconds."""
+    deadline: float
+    last_look: float
+    next_look: int
+    stride: int
+    """The count of nodes at which it next looks at the clock, and the nodes between two looks."""
+
     # The moves that lead to the position in hand, from which Python replays a fault.
     path: Annotated[Buffer[int], Room(MAX_PLY + 1, is_zeroed=True)]
     path_length: int

@@ -4,33 +4,28 @@
 """
 
 import contextlib
-import math
-from typing import Any
 
+from plywise.compiler.program import EntryPoint
 from plywise.game import Game
-from plywise.runtime.compiled.worker import NO_LIMIT, LineTooLong
+from plywise.runtime.compiled.worker import LineTooLong
 from plywise.runtime.kernel import Kernel
 from plywise.runtime.limits import Limits
 from plywise.runtime.runner import Runner
 from plywise.searches.alphabeta.compiled.entry import search_by_alphabeta
-from plywise.searches.alphabeta.compiled.proof_handover import HANDS_OVER_TO_PROVER, REACH
-from plywise.searches.alphabeta.compiled.short_wins import FULL_WIDTH_SALT
+from plywise.searches.alphabeta.compiled.proof_handover import HANDS_OVER_TO_PROVER
+from plywise.searches.alphabeta.plan import allow_proofs, deepen
 from plywise.searches.alphabeta.techniques import select
-from plywise.searches.core.compiled.repetition import report_key
 from plywise.searches.core.deepening import Deepening
 from plywise.searches.core.engine_state import EngineState
 from plywise.searches.core.last_resort import HAS_CLOCK, LAST_RESORT_NODES, solve_by_search
 from plywise.searches.core.request import SEARCH_CALLS, SOLVE_CALLS, SearchRequest
 from plywise.searches.core.result import Result
-from plywise.searches.core.selectivity import FULL_WIDTH
 from plywise.searches.proof.compiled.state import Wandering
 from plywise.searches.proof.compiled.targets import solve_root
 from plywise.searches.proof.driver import prove_value, share_tracks
 from plywise.searches.proof.each_move import prove_lines
 from plywise.searches.proof.graph_driver import solve_with_cycles
 
-SPARED_NODES = 10_000
-"""Once the time is up, quiescence at depth 1 may go on until it has played this many moves."""
 PARTITION_SHARE = 0.5
 """Of a search's limits: what a proof by partition search may use."""
 
@@ -39,23 +34,39 @@ def search(request: SearchRequest, state: EngineState) -> Result:
     """Alpha-beta, ever deeper. A game that is made for partition search first has a try at a proof."""
     if proof := _proof_by_partition(request, state):
         return proof
-    model, deepening = request.model, Deepening(request, state.threads)
+    model, deepening = request.model, Deepening(request, state.threads, search_by_alphabeta)
     purpose = request.exact, request.selectivity, model and model._digest
 
     def job(kernel: Kernel) -> Result:
         runners = state.runners(kernel, purpose, request.endgames)
-        _set_up(runners, request, has_depth=state.threads.limits.depth is not None)
-        quiesces, main = request.selectivity.quiescence, runners[0]
-        deepening.run(runners, search_by_alphabeta, SPARED_NODES if quiesces else NO_LIMIT)
-        if deepening.best is None and quiesces:  # There was no time for all the forcing lines of depth 1.
-            select(main, FULL_WIDTH, model)
-            main.worker.table.salt ^= FULL_WIDTH_SALT
-            deepening.run([main], search_by_alphabeta)
-        return deepening.answer(takes_leader=request.prunes)
+        share_tracks(runners)
+        for runner in runners:
+            set_up(runner, request)
+            allow_proofs(runner.worker, request.position, deepening.has_depth, request.lines, request.moves)
+        deepening.use(runners)
+        return deepen(deepening)
 
-    entries = [search_by_alphabeta, report_key, *request.probes]
-    parameters = frozenset([HANDS_OVER_TO_PROVER] if _knows_its_end(request.position) else [])
-    return state.run_job(request, entries, job, calls=SEARCH_CALLS, parameters=parameters)
+    parameters = parameters_for(request.position)
+    return state.run_job(request, entries_for(request), job, calls=SEARCH_CALLS, parameters=parameters)
+
+
+def entries_for(request: SearchRequest) -> list[EntryPoint]:
+    """The entry points of the program."""
+    return [search_by_alphabeta, *request.beside_deepening]
+
+
+def parameters_for(position: Game) -> frozenset[str]:
+    """What the program has to be compiled with."""
+    return frozenset([HANDS_OVER_TO_PROVER] if _knows_its_end(position) else [])
+
+
+def set_up(runner: Runner, request: SearchRequest) -> None:
+    """Fill in a worker for a request."""
+    worker = runner.worker
+    runner.aim(by_length=not request.exact, uses_candidates=not request.exact)
+    select(runner, request.selectivity, request.model)
+    worker.exact, worker.aids, worker.prunes = request.exact, int(request.aids), request.prunes
+    worker.deepening.proof_margin = 2 if request.prunes else 1  # Pruning can hide a sooner end.
 
 
 def _proof_by_partition(request: SearchRequest, state: EngineState) -> Result | None:
@@ -66,21 +77,6 @@ def _proof_by_partition(request: SearchRequest, state: EngineState) -> Result | 
             request.on_depth(proof)
         return proof
     return None
-
-
-def _set_up(runners: list[Runner], request: SearchRequest, has_depth: bool) -> None:
-    position: Any = request.position
-    is_plain = not request.exact and request.lines == 1 and request.moves is None
-    tries_proofs = is_plain and not has_depth and _knows_its_end(position) and not position.is_over()
-    first_proof_depth = math.ceil(position.remaining()) - REACH if tries_proofs else NO_LIMIT
-    share_tracks(runners)
-    for runner in runners:
-        worker = runner.worker
-        runner.aim(by_length=not request.exact, uses_candidates=not request.exact)
-        select(runner, request.selectivity, request.model)
-        worker.aids, worker.first_proof_depth = int(request.aids), first_proof_depth
-        worker.deepening.proof_margin = 2 if request.prunes else 1  # Pruning can hide a sooner end.
-    runners[0].worker.seeks_short_wins = request.prunes
 
 
 def solve(request: SearchRequest, state: EngineState) -> Result:

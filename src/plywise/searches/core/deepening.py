@@ -4,48 +4,52 @@ import ctypes
 import dataclasses
 import math
 import weakref
+from typing import Any
 
 from plywise.compiler.native import Signal, from_ordinal, items_at
 from plywise.compiler.program import EntryPoint, Outgrown
 from plywise.game import CHANCE
 from plywise.rules import contract, traits
-from plywise.runtime.compiled.worker import MAX_PLY, NO_LIMIT, NO_MOVE
+from plywise.runtime.kernel import Kernel
 from plywise.runtime.runner import Runner
 from plywise.runtime.scale import Relabelled
 from plywise.runtime.threads import SearchThreads
 from plywise.runtime.workspace import Faulted
 from plywise.searches.core import root
 from plywise.searches.core.compiled.state import Line
+from plywise.searches.core.last_resort import PROOF_SHARE
+from plywise.searches.core.reports import TO_THE_END, Reports
 from plywise.searches.core.request import SearchRequest
 from plywise.searches.core.result import Result, result_of, result_with
 
 OnReport = ctypes.CFUNCTYPE(ctypes.c_int64)
-TO_THE_END = MAX_PLY + 1
-"""In place of a depth: one search, which no depth cuts short."""
 
 _vetted: weakref.WeakSet[type] = weakref.WeakSet()
 """A game's first search has each depth's line read, which shows at once if its values do not add up."""
 
 
-class Deepening:
+class Deepening(Reports):
     """One call of `search`. It keeps its deepest result if the rules have to be run again in another way."""
 
-    def __init__(self, request: SearchRequest, threads: SearchThreads, depth: int | None = None) -> None:
-        """With a `depth`, that is the only one that is searched."""
-        self.request, self.threads, self.root = request, threads, request.position
-        asked = MAX_PLY if threads.limits.depth is None else threads.limits.depth
-        self.first_depth, self.last_depth = (1, asked) if depth is None else (depth, depth)
-        self.best: Result | None = None
-        self._is_averaged = traits.is_averaged(self.root)
+    kernel: Kernel
 
-    def run(
-        self, runners: list[Runner], entry: EntryPoint, spared: int = NO_LIMIT, share: float = 1.0
+    def __init__(
+        self, request: SearchRequest, threads: SearchThreads, entry: EntryPoint, only: int | None = None
     ) -> None:
-        """Search with a thread for each runner. Only the first reports: the others fill the table for it.
+        super().__init__(threads, threads.limits.depth, only)
+        self.request, self.threads, self.root, self._entry = request, threads, request.position, entry
+        self.has_model, self.can_prove = request.model is not None, request.can_prove
+        self.can_repeat = "draw_clock" in self.root.__anatomy__.hooks
 
-        Until it has a move, the first may go on to `spared` nodes after the time is up.
-        """
-        self._main = main = runners[0]
+    def use(self, runners: list[Runner]) -> None:
+        """Search with a thread for each runner. Only the first reports: the others fill the table for it."""
+        self._runners, self._main = runners, runners[0]
+        self.worker, self.kernel = self._main.worker, self._main.kernel
+        self.has_tables = self._main.attachment is not None
+
+    def run(self, spared: int, is_alone: bool = False) -> None:
+        """A search to the end of the game leaves some of the limits for a short one."""
+        main, runners = self._main, self._runners[:1] if is_alone else self._runners
         if self.root.is_over():
             return
         contract.turn_of(self.root)
@@ -56,130 +60,108 @@ class Deepening:
 
         def on_report() -> bool:
             try:
-                self._read_report()
+                self._announce()
             except BaseException as error:  # It cannot pass through compiled code.
                 errors.append(error)
             return bool(errors)
 
         def search(runner: Runner) -> bool:
             try:
-                runner.call(entry)
+                runner.call(self._entry)
             finally:
                 if errors and runner is main:
                     raise errors.pop()
             return runner is main
 
-        self._reports = 0
         if self.request.on_depth is not None or type(self.root) not in _vetted:
             callback = OnReport(on_report)  # Native code may call it for as long as this name holds it.
             main.worker.deepening.on_report = ctypes.c_void_p.from_buffer(callback).value
         try:
-            self.threads.run(runners, search, share)
+            self.threads.run(runners, search, PROOF_SHARE if self.last_depth == TO_THE_END else 1.0)
         except (Faulted, Outgrown, Relabelled, Signal):
-            self._read_report()
+            self._announce()
             for runner in runners:  # A fault is replayed along the line in hand.
                 runner.has_root_candidates = runner.worker.deepening.is_proving
             raise
-        self._read_report()
+        finally:
+            main.worker.deepening.on_report = 0
+        self._announce()
         _vetted.add(type(self.root))
-
-    def answer(self, takes_leader: bool) -> Result:
-        """The deepest result, or else the root's own value and its most promising move.
-
-        Where a depth is only a guide, `takes_leader` takes the move that leads in an unfinished one.
-        """
-        best = self._unsearched() if self.best is None else self.best
-        if takes_leader and self.best is not None and self._main.worker.deepening.line_count == 1:
-            best = self._with_leader(best)
-        if self._main.attachment is not None and not self.root.is_over():
-            best = self._main.attachment.guided(best, self.request.moves)
-        nodes, seconds, compiled = self.threads.nodes, self.threads.seconds, self._main.kernel.compiled
-        return dataclasses.replace(best, nodes=nodes, seconds=seconds, compiled=compiled)
 
     def _set_up(self, runner: Runner, number: int) -> None:
         """Without chance to share out, every other helper starts a depth ahead, to search other positions."""
-        request, worker, state = self.request, runner.worker, runner.worker.deepening
-        is_ahead = number % 2 and not self._is_averaged and self.first_depth < self.last_depth
-        state.depth, state.last_depth, state.reports = self.first_depth - 1 + is_ahead, self.last_depth, 0
-        worker.exact, worker.leader, state.line_count = request.exact, NO_MOVE, 1
-        runner.has_root_candidates = False
+        request, worker = self.request, runner.worker
+        self.begin(
+            worker, number % 2 == 1 and not self.kernel.is_averaged and self.first_depth < self.last_depth
+        )
+        worker.exact, runner.has_root_candidates = request.exact, False
         root.recall_past(runner, self.root)
         if (request.moves or request.lines > 1) and self.root.turn != CHANCE:
-            state.line_count = min(request.lines, root.restrict(runner, request.moves))
+            worker.deepening.line_count = min(request.lines, root.restrict(runner, request.moves))
 
-    def _read_report(self) -> None:
-        """Take the first thread's lines, if they are new and say more than the result in hand."""
-        state = self._main.worker.deepening
-        if state.reports == self._reports:
-            return
-        self._reports, lines, depth = state.reports, best_lines(self._main), state.depth
-        if self.best is not None and depth <= self.best.depth and not lines[0].is_proven:
-            return
-        if self.request.exact and self.threads.limits.depth and all(line.is_settled for line in lines):
-            depth = self.last_depth  # Every deeper search gives the same.
-        first, *others = (self._result(line, depth) for line in lines)
-        self.best = dataclasses.replace(first, alternatives=others) if others else first
-        if self.request.on_depth is not None:
+    def _announce(self) -> None:
+        if self.read() and self.best is not None and self.request.on_depth is not None:
             self.request.on_depth(self.best)
 
-    def _result(self, found: Line, depth: int) -> Result:
-        """Where a line leads to a leaf, the game's own methods give the value, just as they return it."""
-        runner, score = self._main, found.score
-        if found.is_proof:
-            return proven_result(runner, found, self.threads)
-        proven = bool(found.is_proven) and self.request.algorithm != "paranoid"
-        if found.is_spelt_out and not (score == 0 and runner.attachment):
-            moves, value = items_at(found.moves, found.length), self._value_of(score)
-            return result_with(runner.kernel, value, None, moves, self.threads, depth=depth, proven=proven)
-        line, end = runner.replay(items_at(found.labels, found.length))
-        depth = len(line) if depth == TO_THE_END else depth
-        result = result_of(runner.kernel, line, end, self.threads, depth=depth, proven=proven)
-        if result.ends_in is not None or self._is_decisive(score):
-            return result
-        if self.request.model is not None or (self._is_averaged and result.value != self._value_of(score)):
-            return dataclasses.replace(result, value=self._value_of(score))
-        may_repeat = "draw_clock" in self.root.__anatomy__.hooks or runner.attachment
-        is_drawn = score == 0 and may_repeat and not self._is_averaged
-        return dataclasses.replace(result, value=result._even) if is_drawn and result._lead else result
-
-    def _with_leader(self, best: Result) -> Result:
-        worker = self._main.worker
-        is_open = best.ends_in is None and not best.proven and not self._is_decisive(worker.lead)
-        if worker.leader == NO_MOVE or worker.depth <= best.depth or not is_open:
+    def guided(self, best: Result) -> Result:
+        """The tables may know a way to win that the search could not prove."""
+        if not self.has_tables or self.root.is_over():
             return best
-        (move,), _ = self._main.replay([worker.leader])
-        if move == best.move:
-            return best
-        return dataclasses.replace(best, move=move, line=[move], value=self._value_of(worker.lead))
+        guided: Result = self._main.attachment.guided(best, self.request.moves)
+        return guided
 
-    def _unsearched(self) -> Result:
+    def lines(self) -> list[Line]:
+        """They lie in the first runner's heap."""
+        return best_lines(self._main)
+
+    def moves_of(self, found: Line) -> list[Any]:
+        """They are ints."""
+        return list(items_at(found.moves, found.length))
+
+    def follow(self, found: Line) -> tuple[list[Any], Any, bool]:
+        """Python replays the line, so that the moves and the value are the user's own objects."""
+        line, end = self._main.replay(items_at(found.labels, found.length))
+        return line, self.kernel.valuation.value_of(end, traits.viewer_of(self.root)), bool(end.is_over())
+
+    def proof(self, found: Line) -> Result:
+        """It is checked against the end of its line."""
+        return proven_result(self._main, found, self.threads)
+
+    def unsearched(self) -> Result:
+        """A finished game is proven."""
         position, model, is_over = self.root, self.request.model, bool(self.root.is_over())
-        proven = is_over and self.request.algorithm != "paranoid"
-        result = result_of(self._main.kernel, [], position, self.threads, depth=0, proven=proven)
+        result = result_of(
+            self.kernel, [], position, self.threads, depth=0, proven=is_over and self.can_prove
+        )
         if model is not None and not is_over:
             result = dataclasses.replace(result, value=model.evaluate(position, traits.viewer_of(position)))
         if is_over or position.turn == CHANCE:
             return result
-        moves = self.request.moves or contract.moves_of(position)
+        moves = self.request.moves or self._main.moves_of(position)
         move = moves[0]
         if "priority" in position.__anatomy__.hooks:
             move = max(moves, key=lambda each: contract.value_of(position, "priority", each))
         return dataclasses.replace(result, move=move, line=[move])
 
-    def _is_decisive(self, score: int) -> bool:
-        return not self._is_averaged and self._main.kernel.scale.is_decisive(score)
+    def move_labelled(self, label: int) -> Any:
+        """It is one that any copy of the root can play."""
+        return self._main.replay([label])[0][0]
 
-    def _value_of(self, score: int) -> float:
-        """An estimate's score in the game's units."""
-        if self._is_averaged:
+    def is_decisive(self, score: int) -> bool:
+        """An expectation never is."""
+        return not self.kernel.is_averaged and self.kernel.scale.is_decisive(score)
+
+    def value_of(self, score: int) -> Any:
+        """It is an int if it is whole, but for an expectation."""
+        kernel, model = self.kernel, self.request.model
+        if kernel.is_averaged:
             return from_ordinal(score)
-        kernel, model = self._main.kernel, self.request.model
         value = kernel.scale.value(score)
         if model is not None:
             lead = model._value_of(int(value))
         else:
             lead = int(value) if value.denominator == 1 else float(value)
-        return lead + kernel.valuation.even_estimate  # type: ignore[no-any-return]
+        return lead + kernel.valuation.even_estimate
 
 
 def best_lines(runner: Runner) -> list[Line]:

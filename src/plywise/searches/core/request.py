@@ -10,6 +10,8 @@ from plywise.game.hooks import SEARCH_HOOKS
 from plywise.runtime.compiled.worker import NO_LIMIT
 from plywise.searches.core.compiled.endgames.probing import look_up_root
 from plywise.searches.core.compiled.ordering import EVERY_AID, Aid
+from plywise.searches.core.compiled.random_games import play_at_random
+from plywise.searches.core.compiled.repetition import report_key
 from plywise.searches.core.knowledge import EndgameTables, LearnedEvaluation
 from plywise.searches.core.result import Result
 from plywise.searches.core.selectivity import FULL_WIDTH, Selectivity, selectivity_for
@@ -57,6 +59,16 @@ class SearchRequest:
     def probes(self) -> list[EntryPoint]:
         """The entry point that brings the probing of endgame tables into a program, if there are any."""
         return [look_up_root] if self.endgames else []
+
+    @property
+    def beside_deepening(self) -> list[EntryPoint]:
+        """The entry points that every search to a depth has in its program, beside its own."""
+        return [report_key, play_at_random, *self.probes]
+
+    @property
+    def can_prove(self) -> bool:
+        """Whether the method's values are those of perfect play."""
+        return self.algorithm != "paranoid"
 
     @property
     def prunes(self) -> bool:

@@ -1,8 +1,9 @@
 """What a search returns."""
 
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
 
 from plywise.game import Game
 from plywise.game.move_lists import repr_with_names
@@ -54,6 +55,8 @@ class Result:
     """After value iteration in a game whose wins are all alike: the share of wins, with half of the draws."""
     _is_looked_up: bool = field(default=False, repr=False, compare=False)
     """Whether a strategy that was given, or the game's own, answered with no search."""
+    _growth: float = field(default=math.inf, repr=False, compare=False)
+    """After a search to a depth: how many times more nodes that depth took than half of it did."""
     _even: Any = field(default=0, repr=False, compare=False)
     _is_plain: bool = field(default=False, repr=False, compare=False)
 
@@ -75,9 +78,43 @@ class Result:
     __repr__ = repr_with_names
 
 
+class Valued(Protocol):
+    """What a result needs to know of the program that found it. A `Kernel` is one."""
+
+    @property
+    def valuation(self) -> Valuation:
+        """How its values compare."""
+
+    @property
+    def is_averaged(self) -> bool:
+        """Whether its values are expectations."""
+
+    @property
+    def compiled(self) -> bool:
+        """Whether the rules are native code."""
+
+
+class Spending(Protocol):
+    """The account of one call, which `SearchThreads` keeps."""
+
+    @property
+    def nodes(self) -> int:
+        """The moves played so far."""
+
+    @property
+    def seconds(self) -> float:
+        """The time spent searching so far."""
+
+
 def ranked_visits(visits: Iterable[tuple[Any, int]]) -> list[tuple[Any, int]]:
     """Moves and their visits, as `Result.visits` has them. They are pairs, since a move need have no hash."""
     return sorted(visits, key=lambda pair: -pair[1])
+
+
+def with_lines(result: Result, lines: int) -> Result:
+    """A result with no more than so many lines."""
+    others = [replace(each, alternatives=[]) for each in result.alternatives[: lines - 1]]
+    return replace(result, alternatives=others)
 
 
 def result_of(
@@ -90,20 +127,17 @@ def result_of(
 
 
 def result_with(
-    kernel: Kernel,
+    kernel: Valued,
     value: Any,
     ends_in: int | None,
     line: list[Any],
-    threads: SearchThreads,
+    threads: Spending,
     *,
     depth: int,
     proven: bool,
 ) -> Result:
     """The result whose value is already known."""
-    valuation, is_estimate = (
-        kernel.valuation,
-        ends_in is None and not (proven or traits.is_averaged(kernel.root)),
-    )
+    valuation, is_estimate = kernel.valuation, ends_in is None and not (proven or kernel.is_averaged)
     return Result(
         move=line[0] if line else None,
         value=value,

@@ -11,20 +11,20 @@ from plywise.rules import traits
 from plywise.rules.valuation import Valuation
 from plywise.runtime.compiled.amounts import EVEN_ODDS
 from plywise.runtime.compiled.score import WIDE_SCORES
-from plywise.runtime.compiled.worker import MAX_PLY, LineTooLong
+from plywise.runtime.compiled.worker import MAX_PLY, NO_LIMIT, LineTooLong
 from plywise.runtime.kernel import Kernel
 from plywise.runtime.runner import Runner
 from plywise.searches.core import root
-from plywise.searches.core.compiled.repetition import report_key
-from plywise.searches.core.deepening import TO_THE_END, Deepening
+from plywise.searches.core.deepening import Deepening
 from plywise.searches.core.engine_state import EngineState
-from plywise.searches.core.last_resort import HAS_CLOCK, PROOF_SHARE, solve_by_search
+from plywise.searches.core.last_resort import HAS_CLOCK, solve_by_search
+from plywise.searches.core.reports import TO_THE_END
 from plywise.searches.core.request import SEARCH_CALLS, SearchRequest
 from plywise.searches.core.result import Result
 from plywise.searches.expectimax.compiled.expectiminimax import search_by_expectimax
 from plywise.searches.expectimax.compiled.nodes import NoMean
-from plywise.searches.expectimax.compiled.star import OutOfBounds
 from plywise.searches.expectimax.compiled.values import AVERAGED_VALUES
+from plywise.searches.expectimax.plan import deepen, take_sides, within_bounds
 from plywise.searches.proof.graph_driver import REPEATS, solve_with_cycles
 
 
@@ -40,12 +40,11 @@ def search(
     """
     if result := _from_tables(request, state):
         return result
-    deepening = Deepening(request, state.threads)
+    deepening = Deepening(request, state.threads, entry)
     try:
-        _run(deepening, state, entry)
+        deepen(deepening, functools.partial(_run, deepening, state, entry), needs_depth)
     except LineTooLong:
-        if state.threads.limits.depth is not None or (deepening.best is None and needs_depth):
-            raise LimitError(f"a line of play is longer than the limit of {MAX_PLY} moves") from None
+        raise LimitError(f"a line of play is longer than the limit of {MAX_PLY} moves") from None
     return deepening.answer(takes_leader=not request.exact)
 
 
@@ -53,10 +52,10 @@ def solve(request: SearchRequest, state: EngineState, entry: EntryPoint = search
     """Search to the end of the game, or else iterate over its graph. A limit gives a short search."""
     if result := _from_tables(request, state):
         return result
-    deepening = Deepening(request, state.threads, TO_THE_END)
+    deepening = Deepening(request, state.threads, entry, TO_THE_END)
     short_search = functools.partial(search, entry=entry, needs_depth=False)
     try:
-        _run(deepening, state, entry)
+        within_bounds(deepening, functools.partial(_run, deepening, state, entry))
         cause = HAS_CLOCK if deepening.best and not deepening.best.proven else None
     except LineTooLong:
         position = request.position
@@ -84,8 +83,7 @@ def _from_tables(request: SearchRequest, state: EngineState) -> Result | None:
     return result
 
 
-def _run(deepening: Deepening, state: EngineState, entry: EntryPoint, trusts_bounds: bool = True) -> None:
-    """If the estimates break the game's bounds, start again without those."""
+def _run(deepening: Deepening, state: EngineState, entry: EntryPoint, trusts_bounds: bool) -> None:
     request, to_the_end = deepening.request, deepening.last_depth == TO_THE_END
     model, parameters = request.model, parameters_for(request.position)
     modelled = frozenset(request.position.__anatomy__.policies)
@@ -96,20 +94,19 @@ def _run(deepening: Deepening, state: EngineState, entry: EntryPoint, trusts_bou
         for runner in runners:
             set_up(runner, request, to_the_end)
             runner.worker.is_bounded &= trusts_bounds
-        if to_the_end:
-            deepening.run(runners, entry, spared=0, share=PROOF_SHARE)
-        else:
-            deepening.run(runners, entry)
+        deepening.use(runners)
+        deepening.run(0 if to_the_end else NO_LIMIT)
 
-    entries = [entry, report_key, *request.probes]
     try:
-        state.run_job(request, entries, job, calls=SEARCH_CALLS, parameters=parameters)
-    except OutOfBounds:
-        deepening.best = None
-        _run(deepening, state, entry, trusts_bounds=False)
+        state.run_job(request, entries_for(request, entry), job, calls=SEARCH_CALLS, parameters=parameters)
     except NoMean:
         problem = "a chance node has outcomes worth both inf and -inf, so it has no mean"
         raise UnsupportedGameError(problem) from None
+
+
+def entries_for(request: SearchRequest, entry: EntryPoint = search_by_expectimax) -> list[EntryPoint]:
+    """The entry points of the program."""
+    return [entry, *request.beside_deepening]
 
 
 def parameters_for(position: Game) -> frozenset[str]:
@@ -123,12 +120,12 @@ def parameters_for(position: Game) -> frozenset[str]:
 def set_up(runner: Runner, request: SearchRequest, to_the_end: bool = False) -> None:
     """Fill in a worker for a request. A search `to_the_end` meets no estimates, whatever their range."""
     position, worker, even = request.position, runner.worker, float(runner.kernel.valuation.even)
-    hooks, hero = position.__anatomy__.hooks, traits.viewer_of(position)
+    hooks = position.__anatomy__.hooks
     takes_first = request.exact or (to_the_end and request.algorithm == "maxn")
     runner.aim(by_length=not takes_first, uses_candidates=False)
     root.use_model(runner, request.model)
     worker.beam, worker.has_clock = min(request.selectivity.beam, 1 << 32), "draw_clock" in hooks
-    worker.hero, worker.allies = hero, sum(1 << ally for ally in traits.team_of(position, hero))
+    take_sides(worker, position)
     has_estimates = request.model is not None or traits.has_evaluation(position)
     worker.ranks_by_priority = "priority" in hooks
     worker.ranks_by_estimate = has_estimates and "priority" not in hooks

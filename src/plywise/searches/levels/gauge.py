@@ -22,6 +22,7 @@ from plywise.searches.core.engine_state import EngineState
 from plywise.searches.core.request import SearchRequest
 from plywise.searches.core.result import Result
 from plywise.searches.levels import spacing
+from plywise.searches.levels.choice import is_decided
 from plywise.searches.levels.ladder import LADDER, Style, horizon
 from plywise.searches.levels.spacing import MOST_LINES, Choice
 
@@ -56,11 +57,6 @@ def styles_for(request: SearchRequest, state: EngineState) -> list[Style]:
             state.threads = threads
 
     return [Style(*style) for style in remembered(find, "styles", subject, searcher)]
-
-
-def is_decided(result: Result) -> bool:
-    """Whether a line ends in a win or a loss."""
-    return result.ends_in is not None and result._lead != 0
 
 
 def _key_or_none(start: Game) -> int | None:

@@ -1,9 +1,12 @@
 """One call of `search` by Monte Carlo tree search."""
 
 import dataclasses
+import functools
 from typing import Any
 
+from plywise.compiler.program import EntryPoint
 from plywise.game import CHANCE, Game
+from plywise.game.base import copy_position, portable_move
 from plywise.game.breaches import breach
 from plywise.game.monte_carlo import MonteCarlo
 from plywise.rules import contract, traits
@@ -11,14 +14,16 @@ from plywise.rules.contract import MAX_MOVES
 from plywise.runtime.compiled.worker import NO_LIMIT, TooManyMoves
 from plywise.runtime.kernel import Kernel
 from plywise.runtime.runner import Runner
+from plywise.runtime.threads import SearchThreads
 from plywise.searches.core.compiled.repetition import report_key
 from plywise.searches.core.engine_state import EngineState
 from plywise.searches.core.request import SearchRequest
-from plywise.searches.core.result import Result, ranked_visits, result_of, result_with
+from plywise.searches.core.result import Result, ranked_visits, result_of
 from plywise.searches.mcts.compiled import rules
 from plywise.searches.mcts.compiled.compaction import make_room, move_root
+from plywise.searches.mcts.compiled.records import ROOT, UNSOLVED
 from plywise.searches.mcts.compiled.simulation import grow, open_root
-from plywise.searches.mcts.reading import Reader, Snapshot
+from plywise.searches.mcts.reading import Reader, children_of
 from plywise.searches.mcts.tree import KeptTree, has_policy
 
 FIRST_REPORT, REPORT_GROWTH = 64, 1.3
@@ -28,21 +33,32 @@ SHARE_BESIDE_PLAYOUTS = 0.5
 
 def search(request: SearchRequest, state: EngineState) -> Result:
     """The best move, by playouts until a limit is reached or the value is proven."""
-    root = request.position
-    settings, model = settings_of(root), request.model
-    if has_policy(model):
-        settings = settings_with_policy(root)
-    elif settings.horizon >= MonteCarlo().horizon:  # Playouts run to the end, and need no evaluation.
-        model = model if request.names_model else None
-        settings = settings if model is None else dataclasses.replace(settings, horizon=0)
-    request, can_repeat = dataclasses.replace(request, model=model), "draw_clock" in root.__anatomy__.hooks
+    settings, request = with_settings(request)
     return state.run_job(
         request,
-        [open_root, grow, make_room, move_root, *([report_key] if can_repeat else [])],
+        entries_for(request),
         lambda kernel: _Search(request, settings, state, kernel).run(),
         calls=(),
-        parameters=parameters_for(root),
+        parameters=parameters_for(request.position),
     )
+
+
+def with_settings(request: SearchRequest) -> tuple[MonteCarlo, SearchRequest]:
+    """The settings for a request, and the request without a model that they have no use for."""
+    settings, model = settings_of(request.position), request.model
+    if has_policy(model):
+        return settings_with_policy(request.position), request
+    if model is None or settings.horizon < MonteCarlo().horizon:
+        return settings, request
+    if request.names_model:
+        return dataclasses.replace(settings, horizon=0), request
+    return settings, dataclasses.replace(request, model=None)  # Playouts run to the end.
+
+
+def entries_for(request: SearchRequest) -> list[EntryPoint]:
+    """The entry points of the program."""
+    can_repeat = "draw_clock" in request.position.__anatomy__.hooks
+    return [open_root, grow, make_room, move_root, *([report_key] if can_repeat else [])]
 
 
 def settings_of(position: Any) -> MonteCarlo:
@@ -79,7 +95,7 @@ class _Search:
         self, request: SearchRequest, settings: MonteCarlo, state: EngineState, kernel: Kernel
     ) -> None:
         self.request, self.root, self.threads, self.kernel = request, request.position, state.threads, kernel
-        self.settings, count = settings, state.thread_count if kernel.compiled else 1
+        count = state.thread_count if kernel.compiled else 1
         model = request.model
         subject: tuple[Any, ...]
         subject = "mcts", kernel.rules, kernel.program, kernel.valuation, settings, model and model._digest
@@ -125,11 +141,11 @@ class _Search:
 
     def _simulate(self, runner: Runner) -> bool:
         tree, on_depth = self.tree, self.request.on_depth if runner.worker.number == 0 else None
-        walker, reader = tree.walkers[runner.worker.number], tree.reader(self.root)
+        walker = tree.walkers[runner.worker.number]
         walk, start = walker.walk, walker.walk.playouts
         last = min(start + self.request.samples, NO_LIMIT)
         walk.pause_at = last if on_depth is None else min(start + FIRST_REPORT, last)
-        while not reader.node().is_solved and walk.playouts < last:
+        while tree.nodes[ROOT].plies == UNSOLVED and walk.playouts < last:
             if on_depth is not None and walk.playouts >= walk.pause_at:
                 with tree.at_rest():
                     result = self._read()
@@ -139,43 +155,41 @@ class _Search:
         return True
 
     def _read(self, runners_up: int = 0) -> Result:
-        reader = self.tree.reader(self.root)
-        root, player = reader.node(), self.root.turn
-        if player == CHANCE:
-            if root.is_solved:
-                return self._result([], self._exact(root.exact), proven=True, ends_in=root.plies)
-            return self._result([], self._mean(reader.expectation()), proven=False, ends_in=None)
-        best, *others = reader.ranked(root, player, max(self.request.lines, 1 + runners_up))
-        if self.request.lines == 1 and "prior" in self.root.__anatomy__.hooks:
-            best = reader.natural_or(best, self.settings.decided)
-        is_best = root.is_solved or self._is_unbeaten(reader, best)
-        alternatives = [self._of_move(reader, other, other.is_solved) for other in others]
-        result, visits = self._of_move(reader, best, is_best), ranked_visits(reader.visits())
-        return dataclasses.replace(result, alternatives=alternatives, visits=visits)
+        tree, reader = self.tree, _Reader(self.tree, self.kernel, self.threads)
+        result = reader.result(self.request.lines, runners_up, tree.playouts - self.earlier_playouts)
+        if self.root.turn == CHANCE:
+            return result
+        visits = [(move, tree.nodes[place].visits) for place, move in reader.first_moves.items()]
+        return dataclasses.replace(result, visits=ranked_visits(visits))
 
-    def _is_unbeaten(self, reader: Reader, best: Snapshot) -> bool:
-        """Whether a move is proven best at a root that stays open for the sake of other lines."""
-        root, side = reader.node(), reader.side_of(self.root.turn)
-        return best.is_solved and side * best.exact >= (root.most if side > 0 else -root.least)
 
-    def _of_move(self, reader: Reader, child: Snapshot, proven: bool) -> Result:
-        value, line = reader.value_of(child, self.root.turn), reader.line_from(child)
-        if value is None or not child.is_solved:
-            return self._result(line, self._mean(value), proven=False, ends_in=None)
-        return self._result(line, self._exact(value), proven=proven, ends_in=child.plies + 1)
+class _Reader(Reader):
+    """Gives the moves and the values as the user's own objects."""
 
-    def _mean(self, mean: float | None) -> float:
-        """A mean of the tree in the game's units, or the root's own estimate if there has been no playout."""
-        if mean is None:
-            estimate = self.kernel.valuation.value_of(self.root, traits.viewer_of(self.root))
-            return contract.nearest_float(estimate)
-        return float(mean + self.tree.valuation.even)
+    def __init__(self, tree: KeptTree, kernel: Kernel, threads: SearchThreads) -> None:
+        super().__init__(tree.record, tree.nodes, kernel, threads, int(kernel.root.turn))
+        self._kept, self._root, self._valuation = tree, kernel.root, kernel.valuation
 
-    def _exact(self, lead: float) -> float:
-        """A utility in the type that the game gave it."""
-        utility: float = self.tree.valuation.utility_for(lead)
-        return int(utility) if not self.tree.record.has_floats and utility.is_integer() else utility
+    @functools.cached_property
+    def first_moves(self) -> dict[int, Any]:
+        """The move to each child of the root."""
+        children = children_of(self._nodes, ROOT)
+        return dict(zip(children, self._kept.moves_of(self._root, children), strict=True))
 
-    def _result(self, line: list[Any], value: Any, *, proven: bool, ends_in: int | None) -> Result:
-        result = result_with(self.kernel, value, ends_in, line, self.threads, depth=len(line), proven=proven)
-        return dataclasses.replace(result, playouts=self.tree.playouts - self.earlier_playouts)
+    def moves_to(self, line: list[int]) -> list[Any]:
+        """Any copy of their positions can play them."""
+        position, moves = self._root, [portable_move(self._root, self.first_moves[line[0]])]
+        for place in line[1:]:
+            position = copy_position(position)
+            position.play(moves[-1])
+            moves.append(portable_move(position, *self._kept.moves_of(position, [place])))
+        return moves
+
+    def estimate(self) -> float:
+        """It is the game's own."""
+        return contract.nearest_float(self._valuation.value_of(self._root, traits.viewer_of(self._root)))
+
+    def exact(self, lead: float) -> Any:
+        """It has the type that the game gave it."""
+        utility: float = self._kept.valuation.utility_for(lead)
+        return int(utility) if not self._tree.has_floats and utility.is_integer() else utility

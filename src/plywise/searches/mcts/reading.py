@@ -1,152 +1,189 @@
-"""Reads results from the tree."""
+"""Reads results from the tree, while other threads may be growing it. This is a plan: see `core/plans.py`."""
 
-import ctypes
-import functools
+import abc
+import dataclasses
 import math
 from typing import Any
 
-from plywise.game import CHANCE, Game
-from plywise.game.base import copy_position, portable_move
+from plywise.compiler.native import Buffer
+from plywise.game import CHANCE
+from plywise.searches.core.result import Result, Spending, Valued, result_with
 from plywise.searches.mcts.compiled.priors import TIE_BREAK
 from plywise.searches.mcts.compiled.records import EXCLUDED, ROOT, UNSOLVED, Node, Tree, result_for
-from plywise.searches.mcts.walker import Walker
 
-NODE_BYTES = ctypes.sizeof(Node)
 TRUSTED_VISITS = 16
 """A line goes on as long as its moves have had this many visits, or are solved."""
 
 
-class Snapshot(Node):
-    """A copy of a node, which other threads may be changing."""
-
-    place: int
-
-    @property
-    def is_solved(self) -> bool:
-        """Whether `exact` is its value."""
-        return self.plies != UNSOLVED
+def children_of(nodes: Buffer[Node], place: int) -> list[int]:
+    """The places of those that the search may choose."""
+    first = nodes[place].first
+    end = first + nodes[first].siblings if first else first
+    return [child for child in range(first, end) if nodes[child].prior != EXCLUDED]
 
 
-class Reader:
-    """Reads a tree whose root stands for `root`. `walker` is one that grew it."""
+class Reader(abc.ABC):
+    """A node is known by its place. Once it is solved it stays so, which is why that is always read first."""
 
-    def __init__(self, tree: Tree, root: Game, walker: Walker) -> None:
-        self._nodes: Any = tree.nodes
-        self._tree, self._root, self._viewer, self._walker = tree, root, tree.viewer, walker
-        self._is_duel = root.players == 2 and root.zero_sum
-        self._is_averaged = tree.has_chance
+    def __init__(
+        self, tree: Tree, nodes: Buffer[Node], kernel: Valued, spending: Spending, player: int
+    ) -> None:
+        """`player` is the root's turn."""
+        self._tree, self._nodes, self._kernel, self._spending = tree, nodes, kernel, spending
+        self._player, self._is_duel = player, bool(tree.is_duel)
 
-    def node(self, place: int = ROOT) -> Snapshot:
-        """The node at a place."""
-        node = Snapshot(place=place)
-        ctypes.memmove(ctypes.byref(node), self._nodes + place * NODE_BYTES, NODE_BYTES)
-        return node
+    def result(self, lines: int, runners_up: int, playouts: int) -> Result:
+        """The best move, with as many alternatives as the lines or the runners-up call for."""
+        root = self._nodes[ROOT]
+        if self._player == CHANCE:
+            if self._is_solved(ROOT):
+                return self._result([], self.exact(root.exact), True, root.plies, playouts)
+            return self._result([], self._mean(self._expectation()), False, None, playouts)
+        is_solved = self._is_solved(ROOT)
+        best, *others = self._ranked(ROOT, self._player, max(lines, 1 + runners_up))
+        if lines == 1 and self._tree.has_priors:
+            best = self._natural_or(best)
+        result = self._of_move(best, is_solved or self._is_unbeaten(best), playouts)
+        return dataclasses.replace(
+            result, alternatives=[self._of_move(each, True, playouts) for each in others]
+        )
 
-    def children(self, node: Snapshot) -> list[Snapshot]:
-        """Those that the search may choose."""
-        count = self.node(node.first).siblings if node.first else 0
-        children = (self.node(node.first + index) for index in range(count))
-        return [child for child in children if child.prior != EXCLUDED]
+    @abc.abstractmethod
+    def moves_to(self, line: list[int]) -> list[Any]:
+        """The moves that lead from the root through some nodes."""
 
-    def moves_of(self, position: Game, children: list[Snapshot]) -> list[Any]:
-        """The moves that lead from a position to some of its children."""
-        if (interpreter := self._walker.runner.interpreter) is not None:
-            return [interpreter.move_numbered(child.move) for child in children]
-        listed = self._root_moves if position is self._root else self._walker.moves_of(position)
-        return [listed[child.label] for child in children]
+    @abc.abstractmethod
+    def estimate(self) -> float:
+        """The root's own value."""
 
-    @functools.cached_property
-    def _root_moves(self) -> list[Any]:
-        return self._walker.moves_of(self._root)
+    @abc.abstractmethod
+    def exact(self, lead: float) -> Any:
+        """The utility that a solved node's value stands for."""
 
-    def visits(self) -> list[tuple[Any, int]]:
-        """Each move of the root with its visits."""
-        children = self.children(self.node())
-        moves = self.moves_of(self._root, children)
-        return [(move, child.visits) for move, child in zip(moves, children, strict=True)]
+    def _of_move(self, child: int, may_prove: bool, playouts: int) -> Result:
+        is_solved, value = self._is_solved(child), self._value_of(child, self._player)
+        line = self.moves_to(self._line_from(child))
+        if value is None or not is_solved:
+            return self._result(line, self._mean(value), False, None, playouts)
+        return self._result(line, self.exact(value), may_prove, self._nodes[child].plies + 1, playouts)
 
-    def side_of(self, player: int) -> int:
+    def _result(
+        self, line: list[Any], value: Any, proven: bool, ends_in: int | None, playouts: int
+    ) -> Result:
+        result = result_with(
+            self._kernel, value, ends_in, line, self._spending, depth=len(line), proven=proven
+        )
+        return dataclasses.replace(result, playouts=playouts)
+
+    def _mean(self, mean: float | None) -> float:
+        """A mean of the tree in the game's units, or the root's own estimate if there has been no playout."""
+        return self.estimate() if mean is None else mean + self._tree.even
+
+    def _is_solved(self, place: int) -> bool:
+        return self._nodes[place].plies != UNSOLVED
+
+    def _is_unbeaten(self, best: int) -> bool:
+        """Whether a move is proven best at a root that stays open for the sake of other lines."""
+        root, side = self._nodes[ROOT], self._side_of(self._player)
+        return self._is_solved(best) and side * self._nodes[best].exact >= (
+            root.most if side > 0 else -root.least
+        )
+
+    def _side_of(self, player: int) -> int:
         """1 if the player wants the most for the viewer, -1 if the least, and 0 if neither is sure."""
-        return 1 if player == self._viewer else -1 if self._is_duel and player != CHANCE else 0
+        return 1 if player == self._tree.viewer else -1 if self._is_duel and player != CHANCE else 0
 
-    def value_of(self, child: Snapshot, player: int) -> float | None:
+    def _value_of(self, place: int, player: int) -> float | None:
         """What a move is worth to the player who makes it, if anything is known."""
-        side = self.side_of(max(player, 0))
-        if child.is_solved and side:
+        child, side = self._nodes[place], self._side_of(max(player, 0))
+        if child.plies != UNSOLVED and side:
             return side * child.exact + 0.0
         if not child.visits:
             return None
-        least, most = (result_for(self._tree, bound) for bound in self._bounds(child, side))
-        return min(max(child.total / child.visits, least), most)
+        least, most = _bounds(child, side)
+        return min(
+            max(child.total / child.visits, result_for(self._tree, least)), result_for(self._tree, most)
+        )
 
-    def _bounds(self, child: Snapshot, side: int) -> tuple[float, float]:
-        if not side:
-            return -math.inf, math.inf
-        least, most = (child.exact, child.exact) if child.is_solved else (child.least, child.most)
-        return (least, most) if side > 0 else (-most, -least)
-
-    def ranked(self, node: Snapshot, player: int, count: int = 1) -> list[Snapshot]:
+    def _ranked(self, place: int, player: int, count: int) -> list[int]:
         """The best children, best first."""
-        left, ranked = self.children(node), list[Snapshot]()
+        is_solved, left = self._is_solved(place), children_of(self._nodes, place)
+        ranked: list[int] = []
         while left and len(ranked) < count:
-            ranked.append(self._best(left, player, node.is_solved and not ranked))
-            left.remove(ranked[-1])
+            best = self._best(left, player, is_solved and not ranked)
+            ranked.append(best)
+            left.remove(best)
         return ranked
 
-    def _best(self, children: list[Snapshot], player: int, is_solved: bool) -> Snapshot:
+    def _best(self, children: list[int], player: int, is_solved: bool) -> int:
         """The most visited child, unless one that is solved is better."""
-        side = self.side_of(player)
+        nodes, side = self._nodes, self._side_of(player)
         if not side:
-            return max(children, key=lambda child: (child.plies if is_solved else 0, child.visits))
-        floor = max(self._bounds(child, side)[0] for child in children)
-        solved = max(
-            (child for child in children if child.is_solved),
-            key=lambda child: (side * child.exact, child.plies * (-1 if side * child.exact > 0 else 1)),
-            default=None,
-        )
-        unsolved = [each for each in children if not each.is_solved and self._bounds(each, side)[1] >= floor]
-        if self._is_duel and not self._is_averaged and floor > 0:  # A sure win outranks every estimate.
-            unsolved = [child for child in unsolved if self._bounds(child, side)[0] > 0]
-        if solved is not None and (is_solved or not unsolved):
-            return solved
-        likeliest = max(
-            unsolved or children, key=lambda each: (each.visits, each.total, each.share, each.prior)
-        )
-        if solved is None:
+            return max(children, key=lambda each: (nodes[each].plies if is_solved else 0, nodes[each].visits))
+        bounds = [_bounds(nodes[each], side) for each in children]
+        floor = max(least for least, _ in bounds)
+        must_win = self._is_duel and not self._tree.has_chance and floor > 0  # That outranks every estimate.
+        solved: list[int] = []
+        unsolved: list[int] = []
+        for child, (least, most) in zip(children, bounds, strict=True):
+            if nodes[child].plies != UNSOLVED:
+                solved.append(child)
+            elif most >= floor and (least > 0 or not must_win):
+                unsolved.append(child)
+        likeliest = max(unsolved or children, key=lambda each: _standing(nodes[each]))
+        if not solved:
             return likeliest
-        sure, mean = result_for(self._tree, side * solved.exact), self.value_of(likeliest, player)
-        return solved if (sure >= 0 if mean is None else sure > mean or sure == mean >= 0) else likeliest
+        surest = max(solved, key=lambda each: _outcome(nodes[each], side))
+        if is_solved or not unsolved:
+            return surest
+        sure, mean = result_for(self._tree, side * nodes[surest].exact), self._value_of(likeliest, player)
+        return surest if (sure >= 0 if mean is None else sure > mean or sure == mean >= 0) else likeliest
 
-    def natural_or(self, best: Snapshot, decided: float) -> Snapshot:
+    def _natural_or(self, best: int) -> int:
         """The move whose prior is 1 if the game is decided, as `MonteCarlo.decided` says, or else `best`."""
-        root, player = self.node(), self._root.turn
-        natural = max(self.children(root), key=lambda child: child.prior)
-        value, other = self.value_of(best, player), self.value_of(natural, player)
-        if value is None or other is None or natural.prior < 1 - TIE_BREAK:
+        nodes, decided, is_root_solved = self._nodes, self._tree.decided, self._is_solved(ROOT)
+        natural = max(children_of(nodes, ROOT), key=lambda each: nodes[each].prior)
+        is_solved = self._is_solved(natural)
+        value, other = self._value_of(best, self._player), self._value_of(natural, self._player)
+        if value is None or other is None or nodes[natural].prior < 1 - TIE_BREAK:
             return best
-        if root.is_solved:
-            return natural if natural.is_solved and other == value and abs(value) >= decided else best
-        is_trusted = natural.is_solved or natural.visits >= TRUSTED_VISITS
+        if is_root_solved:
+            return natural if is_solved and other == value and abs(value) >= decided else best
+        is_trusted = is_solved or nodes[natural].visits >= TRUSTED_VISITS
         return natural if value <= -decided or (other >= decided and is_trusted) else best
 
-    def line_from(self, child: Snapshot) -> list[Any]:
-        """The moves that are expected, starting with the one to a child of the root."""
-        position, line = self._root, list[Any]()
-        while True:
-            line.append(portable_move(position, *self.moves_of(position, [child])))
-            if not child.first:
-                return line
-            position = copy_position(position)
-            position.play(line[-1])
-            is_modelled = position.turn in position.__anatomy__.policies
-            [child] = self.ranked(child, CHANCE if is_modelled else position.turn)
-            if not child.is_solved and child.visits < TRUSTED_VISITS:
-                return line
+    def _line_from(self, child: int) -> list[int]:
+        """The nodes that play is expected to pass through, starting with a child of the root."""
+        line = [child]
+        while self._nodes[child].first:
+            child = self._ranked(child, self._nodes[child].turn, 1)[0]
+            if not self._is_solved(child) and self._nodes[child].visits < TRUSTED_VISITS:
+                break
+            line.append(child)
+        return line
 
-    def expectation(self) -> float | None:
+    def _expectation(self) -> float | None:
         """The value for player 0 of a root at which chance moves."""
-        values = [(child.prior, self.value_of(child, CHANCE)) for child in self.children(self.node())]
-        known = [(share, value) for share, value in values if value is not None]
-        if not known:
-            return None
-        return sum(share * value for share, value in known) / sum(share for share, _ in known)
+        total = weight = 0.0
+        for child in children_of(self._nodes, ROOT):
+            if (value := self._value_of(child, CHANCE)) is not None:
+                total, weight = total + self._nodes[child].prior * value, weight + self._nodes[child].prior
+        return total / weight if weight else None
+
+
+def _bounds(child: Node, side: int) -> tuple[float, float]:
+    """The least and the most that a move is worth to a side."""
+    if not side:
+        return -math.inf, math.inf
+    least, most = (child.exact, child.exact) if child.plies != UNSOLVED else (child.least, child.most)
+    return (least, most) if side > 0 else (-most, -least)
+
+
+def _standing(child: Node) -> tuple[int, float, float, float]:
+    return child.visits, child.total, child.share, child.prior
+
+
+def _outcome(child: Node, side: int) -> tuple[float, int]:
+    """A sooner win is better, and so is a later loss."""
+    value = side * child.exact
+    return value, -child.plies if value > 0 else child.plies

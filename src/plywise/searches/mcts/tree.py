@@ -1,7 +1,9 @@
 """The memory of a tree and of the threads that grow it, which an engine keeps from call to call."""
 
+import ctypes
 import math
 import threading
+from typing import Any
 
 from plywise.compiler.runtime import Memory
 from plywise.game import Game
@@ -19,13 +21,15 @@ from plywise.searches.core import root as roots
 from plywise.searches.core.compiled.model.records import Weights
 from plywise.searches.core.knowledge import LearnedEvaluation
 from plywise.searches.mcts.compiled.compaction import make_room
-from plywise.searches.mcts.compiled.records import ROOT, Tree, result_for
+from plywise.searches.mcts.compiled.records import ROOT, Node, Tree, result_for
 from plywise.searches.mcts.compiled.simulation import grow
-from plywise.searches.mcts.reading import NODE_BYTES, Reader
+from plywise.searches.mcts.reading import children_of
 from plywise.searches.mcts.walker import Walker
 
 NO_PRIOR_WEIGHT = 1e-3
 """With no `prior` hook every move's is 1, which has it tried once and then counts for nothing."""
+NODE_BYTES, SPARE_NODES = ctypes.sizeof(Node), MAX_MOVES + 2
+"""The root always gets its children, so there is room for them beyond a tree's capacity."""
 WAYPOINT_SHARE = 1 / 3
 """Of `table_mb`. It is set aside in every game, so that compiled and interpreted rules grow the same tree."""
 
@@ -34,6 +38,9 @@ def tree_for(root: Game, settings: MonteCarlo) -> Tree:
     """A record with no nodes yet, and with what every simulation needs to know of the game."""
     return Tree(
         has_one_value=root.players == 1 or (root.players == 2 and bool(root.zero_sum)),
+        is_duel=traits.has_two_opponents(root),
+        has_priors="prior" in root.__anatomy__.hooks,
+        decided=settings.decided,
         exploration=settings.exploration,
         rave=settings.rave,
         prior_weight=settings.prior_weight if "prior" in root.__anatomy__.hooks else 0,
@@ -42,6 +49,12 @@ def tree_for(root: Game, settings: MonteCarlo) -> Tree:
         first_play=settings.first_play,
         model_share=settings.model_share or 0,
     )
+
+
+def room_in(megabytes: float, threads: int) -> tuple[int, int]:
+    """The capacity of a tree, and the bytes for each thread's waypoints."""
+    room = megabytes * (1 << 20)
+    return max(int(room * (1 - WAYPOINT_SHARE)) // NODE_BYTES, ROOT + 1), int(room * WAYPOINT_SHARE / threads)
 
 
 def has_policy(model: LearnedEvaluation | None) -> bool:
@@ -60,10 +73,9 @@ class KeptTree:
         megabytes: float,
         threads: int,
     ) -> None:
-        root, room = kernel.root, megabytes * (1 << 20)
-        self._capacity = capacity = max(int(room * (1 - WAYPOINT_SHARE)) // NODE_BYTES, ROOT + 1)
-        self._waypoint_bytes = int(room * WAYPOINT_SHARE / threads)
-        self._memory = Memory((capacity + MAX_MOVES + 2) * NODE_BYTES, huge_pages=True)
+        root = kernel.root
+        self._capacity, self._waypoint_bytes = room_in(megabytes, threads)
+        self._memory = Memory((self._capacity + SPARE_NODES) * NODE_BYTES, huge_pages=True)
         self._growers, self._growth_lock = 0, threading.Condition()
         self._root: Game | None = None
         self._model = model
@@ -71,6 +83,7 @@ class KeptTree:
         self.walkers = [Walker(tree) for _ in range(threads)]
         least, most = kernel.utility_span
         tree.nodes = self._memory.address
+        self.nodes: Any = ctypes.cast(self._memory.address, ctypes.POINTER(Node))
         tree.is_shared, tree.has_chance = threads > 1, traits.is_averaged(root)
         self.valuation = kernel.valuation if tree.has_one_value else ZERO_SUM
         """What turns the tree's values into the game's."""
@@ -106,15 +119,18 @@ class KeptTree:
         tree.capacity, tree.is_full = self._capacity, False
         for walker in self.walkers:
             runner = Runner(kernel)
-            # Only an exact search waits for the third repetition, as the rules do.
-            runner.worker.uses_candidates, runner.worker.exact = is_ordinary, True
+            self.set_up(runner, is_ordinary)
             if place is not None and runner.interpreter and walker.runner.interpreter:
                 runner.interpreter.number_as(walker.runner.interpreter)
             roots.recall_past(runner, root)
-            roots.use_model(runner, self._model)
             walker.begin(runner, seeds.bits())
             walker.make_waypoints(self._waypoint_bytes)
         return place is not None
+
+    def set_up(self, runner: Runner, is_ordinary: bool) -> None:
+        """Fill in a worker. Only an exact search waits for the third repetition, as the rules do."""
+        runner.worker.uses_candidates, runner.worker.exact = is_ordinary, True
+        roots.use_model(runner, self._model)
 
     def lend_to(self, runner: Runner) -> Walker:
         """Get ready for a compiled loop of searches on one thread, as `compiled/playing.py` describes."""
@@ -128,9 +144,12 @@ class KeptTree:
         """Let the next search start from the tree that an ordinary search of `root` has left."""
         self._root = copy_position(root)
 
-    def reader(self, root: Game) -> Reader:
-        """A reader of the tree as it is now."""
-        return Reader(self.record, root, self.walkers[0])
+    def moves_of(self, position: Game, places: list[int]) -> list[Any]:
+        """The moves that lead from a position to some of its children."""
+        if (interpreter := self.walkers[0].runner.interpreter) is not None:
+            return [interpreter.move_numbered(self.nodes[place].move) for place in places]
+        listed = self.walkers[0].moves_of(position)
+        return [listed[self.nodes[place].label] for place in places]
 
     def at_rest(self) -> threading.Condition:
         """A lock under which no node moves, so that the tree can be read while it grows."""
@@ -154,17 +173,16 @@ class KeptTree:
         """The node of a position that was reached by playing on from the last root."""
         if self._root is None:
             return None
-        position, reader = self._root, self.reader(self._root)
-        node = reader.node()
+        position, place = self._root, ROOT
         for move in moves_played(root)[len(moves_played(position)) :] if root != position else ():
-            children = reader.children(node)
-            moves = portable_moves(position, reader.moves_of(position, children)) if children else []
+            children = children_of(self.nodes, place)
+            moves = portable_moves(position, self.moves_of(position, children)) if children else []
             if move not in moves:
                 return None
-            node, position = children[moves.index(move)], copy_position(position)
+            place, position = children[moves.index(move)], copy_position(position)
             position.play(move)
         is_same = position == root or _after_listing(position) == _after_listing(root)
-        return node.place if is_same and past_positions(position) == past_positions(root) else None
+        return place if is_same and past_positions(position) == past_positions(root) else None
 
 
 def _after_listing(position: Game) -> Game:

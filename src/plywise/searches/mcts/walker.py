@@ -38,6 +38,8 @@ class Walker:
         """Get ready for a search."""
         self.runner, self.walk.worker = runner, address_of(runner.worker)
         self.seed(seed)
+        position_bytes = runner.kernel.position_bytes if runner.kernel.compiled else PYTHON_POSITION_BYTES
+        self.walk.waypoints.position_bytes = position_bytes + ctypes.sizeof(Waypoint)
         if runner.interpreter is not None:
             runner.interpreter.allows_overflow = True
 
@@ -48,8 +50,6 @@ class Walker:
     def make_waypoints(self, room: int) -> None:
         """After `begin`: start with none, in so many bytes. The last one may go beyond that."""
         kernel, kept = self.runner.kernel, self.walk.waypoints
-        kept.position_bytes = kernel.position_bytes if kernel.compiled else PYTHON_POSITION_BYTES
-        kept.position_bytes += ctypes.sizeof(Waypoint)
         count = room // kept.position_bytes + 1
         positions, items = count * kernel.position_bytes, count * ctypes.sizeof(Waypoint)
         size = positions + items + room + LIST_BYTES

@@ -155,7 +155,8 @@ def _run_once(cx: Context, generator: Generator, body: Body) -> None:
 
 def _inline(cx: Context, generator: Generator, body: Body) -> None:
     yields, running, done = (generator.callee.definition.is_generator, cx.running, Join(cx))
-    consumer = {name: getattr(cx, name) for name in ("scope", "place", "checked", "is_suspect", "handlers")}
+    kept = "scope", "place", "checked", "is_suspect", "plan", "handlers"
+    consumer = {name: getattr(cx, name) for name in kept}
 
     def on_yield(item: t.Value) -> None:
         with cx.using(**consumer, running=running, path=cx.here()):

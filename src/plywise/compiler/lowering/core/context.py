@@ -247,6 +247,8 @@ class Context(Builder, abc.ABC):
         """Whether the current code gets index, overflow and division checks."""
         self.is_suspect = False
         """Whether it runs inside one of `Facts.suspects`, so that it gets them whatever the game says."""
+        self.plan = ""
+        """The package of a `native.plan`, while the current code is a part of that."""
         self.running: tuple[Definition, ...] = ()
         """The generators being inlined around this point. A consumer's loop body is in none of them."""
         self.loop_depth = 0

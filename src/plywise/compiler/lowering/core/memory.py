@@ -246,10 +246,16 @@ def set_thread_word(cx: Context, name: str, word: str) -> None:
     write(cx, address, _THREAD_WORDS[name], t.integer(word))
 
 
+def note_allocation(cx: Context) -> None:
+    """Have the searches free memory after each move, unless it is a plan that takes it."""
+    if not cx.plan:
+        cx.facts.turn_on(ALLOCATES)
+
+
 def allocate(cx: Context, size: int | str, temporary: bool = True) -> str:
     """The address of `size` fresh bytes, a multiple of a word. The engine frees temporary ones in bulk."""
     if temporary:
-        cx.facts.turn_on(ALLOCATES)
+        note_allocation(cx)
         cx.allocations += 1
         cx.effects.allocates = True
     if cx.facts.call:

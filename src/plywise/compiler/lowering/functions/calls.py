@@ -14,7 +14,7 @@ from types import FunctionType, MethodType, SimpleNamespace
 from typing import Any
 
 from plywise.compiler.contents import is_instance_class
-from plywise.compiler.fingerprint import is_fixed
+from plywise.compiler.fingerprint import is_fixed, part_of
 from plywise.compiler.library.containers import records, sets
 from plywise.compiler.library.stand_ins import FUNCTIONS, OF_ANY_NUMBER
 from plywise.compiler.lowering import types as t
@@ -126,7 +126,7 @@ def _call(cx: Context, callee: t.Value, arguments: list[t.Value], keywords: Argu
             return _new_named_tuple(cx, functools.partial(obj, cls), cls, arguments[1:], keywords)
         case type() if issubclass(obj, tuple) and not is_fixed(obj.__module__):
             return _call(cx, t.constant(_own_constructor(cx, obj)), [callee, *arguments], keywords)
-        case type() if is_instance_class(obj):
+        case type() if is_instance_class(obj) or (cx.plan and part_of(obj.__module__) == "engine"):
             return _construct(cx, obj, arguments, keywords)
         case typing.NewType() if len(arguments) == 1:
             return arguments[0]

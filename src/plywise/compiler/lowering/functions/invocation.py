@@ -88,12 +88,21 @@ def run_body(
         scope=scope,
         checked=checked,
         is_suspect=is_suspect,
+        plan=_plan_in(cx, callee) if is_ours else "",
         path=scope.number,
         live_scopes=(*cx.live_scopes, scope.number),
     ):
         variables.enter(cx, arguments)
         cx.execute(callee.definition.node.body)
         on_return(None)
+
+
+def _plan_in(cx: Context, callee: Callee) -> str:
+    """`Context.plan` in one of Plywise's functions. Other code that only runs compiled is no part of it."""
+    package = str(callee.function.__globals__.get("__package__"))
+    if "is_plan" in callee.function.__dict__:
+        return package
+    return cx.plan if package == cx.plan or "compiled" not in package.split(".") else ""
 
 
 def specialise(cx: Context, callee: Callee, kinds: Kinds, inner: dict[Name, t.Value]) -> Native:
@@ -249,6 +258,8 @@ def _call_native(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
     if native.is_recursive and native.result == t.NEVER:
         cx.fail("the recursion never ends")
     cx.effects.add(native.effects)
+    if native.effects.allocates:  # A plan may have been its first caller.
+        memory.note_allocation(cx)
     operands = ["ptr %thread", *operands_of(convert(cx, each, passed(each.type)) for each in values.values())]
     slots = result_slots(native.result)
     returned = cx.op(f"call fastcc {slots} {native.name}({', '.join(operands)})")
@@ -279,7 +290,8 @@ def _define(caller: Context, callee: Callee, kinds: Kinds, inner: dict[Name, t.V
             temporaries.free_since(cx, top, kinds.values(), native.result)
     native.effects, ending = cx.effects, _ending(cx, native.result, result)
     parameters.insert(0, "ptr %thread")
-    linkage = callee.function.__dict__.get("linkage", "inlinehint")
+    is_planned = callee.belongs_to("engine") and _plan_in(cx, callee)
+    linkage = callee.function.__dict__.get("linkage", "minsize optsize" if is_planned else "inlinehint")
     if memory.ALLOCATES in cx.facts.parameters and cx.size() > MAX_INLINED and "noinline" not in linkage:
         linkage = "noinline"
     slots = result_slots(native.result)

@@ -27,6 +27,7 @@ from plywise.game.randomness import Random
 
 lowers_each(native.Wide)(lambda cx, value: t.Value(t.WIDE, (as_wide(cx, value),)))
 lowers_each(native.signed)(lambda cx, value: t.integer(as_bits(cx, value)))
+lowers(native.is_compiled)(lambda cx: t.constant(True))
 lowers(native.has_arena)(lambda cx, position: t.constant(cx.facts.position.has_arena))
 lowers_each(native.location)(lambda cx, value: t.integer(memory.as_word(cx, materialise(cx, value).part)))
 

@@ -6,7 +6,7 @@ from plywise.compiler.native import inline, out_of_line
 from plywise.searches.alphabeta.compiled.state import AlphaBetaWorker
 from plywise.searches.core.compiled import estimates, ordering
 from plywise.searches.core.compiled.model import accumulator, policy
-from plywise.searches.core.compiled.model.policy import HAS_POLICY
+from plywise.searches.core.compiled.model.policy import HAS_POLICY, has_policy
 
 EVEN_LOGIT = 2.0
 """A move whose logit is this far below the best one's neither gains nor loses."""
@@ -18,7 +18,7 @@ LIMIT = float(ordering.NO_HISTORY // 2)
 def rank(worker: AlphaBetaWorker, player: int, ply: int, start: int, at: int, end: int, depth: int) -> None:
     """Add the policy's opinion to the words from `at` to `end`, if the search is deep enough to gain."""
     is_due = depth >= worker.tuning.policy_depth and end - at > 1 and worker.tuning.policy_weight != 0
-    if HAS_POLICY and is_due and estimates.uses_model(worker) and worker.model[0].policy:
+    if HAS_POLICY and is_due and estimates.uses_model(worker) and has_policy(worker):
         _add_logits(worker, player, ply, start, at, end)
 
 

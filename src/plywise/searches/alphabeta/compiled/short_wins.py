@@ -47,8 +47,16 @@ def seek_sooner_end(worker: AlphaBetaWorker) -> None:
 
 
 @inline
+def switch_to_full_width(worker: AlphaBetaWorker) -> None:
+    """Switch every technique off. Python runs this too."""
+    worker.quiescence = worker.extensions = worker.null_move = worker.reductions = worker.uses_probcut = False
+    worker.futility, worker.beam, worker.needs_standing = 0.0, 0, False
+    worker.table.salt ^= FULL_WIDTH_SALT
+
+
+@inline
 def _is_needed(worker: AlphaBetaWorker) -> bool:
-    return worker.seeks_short_wins and worker.deepening.line_count == 1
+    return worker.prunes and worker.number == 0 and worker.deepening.line_count == 1
 
 
 @unoptimised
@@ -56,9 +64,7 @@ def _seek(worker: AlphaBetaWorker, plies: int, is_win: bool) -> bool:
     """Search ever deeper with every technique off, until `plies` are ruled out or a limit is reached."""
     switches = worker.quiescence, worker.extensions, worker.null_move, worker.reductions, worker.uses_probcut
     futility, beam, needs_standing = worker.futility, worker.beam, worker.needs_standing
-    worker.quiescence = worker.extensions = worker.null_move = worker.reductions = worker.uses_probcut = False
-    worker.futility, worker.beam, worker.needs_standing = 0.0, 0, False
-    worker.table.salt ^= FULL_WIDTH_SALT
+    switch_to_full_width(worker)
     alpha, beta = (win() - 1, infinity()) if is_win else (-infinity(), 1 - win())
     found, is_proven = worker.deepening.found[0][0], False
     with contextlib.suppress(Stopped):

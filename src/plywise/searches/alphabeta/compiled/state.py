@@ -79,7 +79,8 @@ class AlphaBetaWorker(ProofWorker):
     # What goes on between depths.
     recent_scores: Buffer[Score]
     """See `aspiration.py`."""
-    seeks_short_wins: bool
+    prunes: bool
+    """Whether the techniques may leave out moves that minimax would try, and so hide a short win."""
     ruled_out: int
     """No win is this short."""
     first_proof_depth: int

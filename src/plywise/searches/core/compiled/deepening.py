@@ -1,7 +1,7 @@
 """Iterative deepening, with several best lines if they are asked for: the driver of every search to a depth.
 
 An algorithm's entry point calls `prepare`, and then `search_deeper` until that returns False. So a whole
-search is one native call, which Python stops through the node limit. `core/deepening.py` reads the results.
+search is one native call, which Python stops through the node limit. `core/reports.py` reads the results.
 """
 
 from collections.abc import Callable
@@ -48,6 +48,8 @@ def search_deeper(worker: DepthFirstWorker, search: Callable[[Any], None]) -> bo
     worker.depth = state.depth + 1
     search(worker)
     state.depth += 1
+    worker.costs[state.depth] = worker.nodes
+    state.growth = float(worker.nodes) / float(max(worker.costs[state.depth >> 1], 1))
     clock.release(worker)
     report(worker)
     return not is_final(worker)

@@ -44,13 +44,26 @@ def report(worker: DepthFirstWorker, found: Line, score: Score, is_settled: bool
 
 
 @unoptimised
+def list_moves(worker: DepthFirstWorker, ply: int, is_root: bool) -> int:
+    """Put the moves of the position at `ply` at the bottom of the stack, and return how many there are."""
+    worker.path_length = ply
+    return rules.generate(worker, worker.positions[ply], 0, is_root)
+
+
+@inline
 def follow(worker: DepthFirstWorker, ply: int, label: int) -> Move:
     """Make the position at the next ply by a line's label, and return the move. It counts as no node."""
+    return follow_from(worker, ply, label, ply == 0)
+
+
+@unoptimised
+def follow_from(worker: DepthFirstWorker, ply: int, label: int, is_root: bool) -> Move:
+    """`follow`, where `is_root` says that the label counts among all the moves, and not the candidates."""
     position, worker.path_length = worker.positions[ply], ply
     if not INTERPRETED and label >= FORCING:
         rules.generate_forcing(worker, position, 0)
     else:
-        rules.generate(worker, position, 0, is_root=ply == 0)
+        list_moves(worker, ply, is_root)
     move = label if INTERPRETED else worker.moves[label % FORCING]
     rules.follow(worker, ply, move, label)
     native.copy_into(worker.positions[ply + 1], position)

@@ -12,7 +12,6 @@ from plywise.runtime.compiled.worker import NO_MOVE
 from plywise.searches.core.compiled import estimates, table
 from plywise.searches.core.compiled.model import accumulator, chances, policy, reading, records
 from plywise.searches.core.compiled.model import sample_log as logs
-from plywise.searches.core.compiled.model.policy import HAS_POLICY
 from plywise.searches.core.compiled.model.records import CHANCES, CORRECTS, FEATURES
 from plywise.searches.core.compiled.model.sample_log import ODDS, RECORDS, Lists, SampleLog
 from plywise.searches.core.compiled.state import SearchWorker
@@ -157,7 +156,7 @@ def _close(lists: Lists) -> None:
 @inline
 def has_policy(worker: SearchWorker) -> bool:
     """Whether `add_choice` may be called. In a match, an older model may lack the policy of a newer one."""
-    return HAS_POLICY and worker.model[0].policy != 0
+    return policy.has_policy(worker)
 
 
 @inline

@@ -73,6 +73,8 @@ class Deepening(Record):
     on_report: int
     """The address of a C function to call when `best` has changed, or 0. It answers whether to stop."""
     reports: int
+    growth: float
+    """How many times more nodes it took to reach `depth` than to reach half of it."""
     best: Buffer[LineAddress]
     found: Buffer[LineAddress]
     """The lines of the last finished search, best first, and those of the search in hand."""
@@ -94,6 +96,8 @@ class DepthFirstWorker(SearchWorker):
     """The label and the score of the root's best move so far. A stopped search still has them."""
     lines: Buffer[int]
     """See `line.py`."""
+    costs: Annotated[Buffer[int], Room(MAX_PLY + 2)]
+    """The nodes that it took to finish each depth."""
 
     # What is learnt about the order of moves. See `ordering.py`.
     history: Buffer[int]

@@ -2,7 +2,7 @@
 
 from plywise.compiler.native import Buffer, inline
 from plywise.searches.core.compiled import estimates
-from plywise.searches.core.compiled.model import odds
+from plywise.searches.core.compiled.model import odds, policy
 from plywise.searches.core.compiled.model.policy import HAS_POLICY
 from plywise.searches.mcts.compiled.records import Walk
 
@@ -13,7 +13,7 @@ TIE_BREAK = 1e-4
 @inline
 def has_policy(walk: Walk) -> bool:
     """Whether the search has a model with a policy."""
-    return HAS_POLICY and estimates.uses_model(walk.worker[0]) and walk.worker[0].model[0].policy != 0
+    return HAS_POLICY and estimates.uses_model(walk.worker[0]) and policy.has_policy(walk.worker[0])
 
 
 def rank(walk: Walk, player: int, count: int) -> None:

@@ -75,6 +75,8 @@ class Tree(Record):
     """The player for whom proofs and bounds are kept."""
     has_one_value: bool
     """Whether player 0's value gives all: there is one player, or two whose utilities have a constant sum."""
+    is_duel: bool
+    """Whether it is the latter."""
     even: float
     """What is taken off all values, so that those of two opponents add up to 0."""
     has_chance: bool
@@ -92,7 +94,11 @@ class Tree(Record):
     has_floats: bool
     """Whether some utility was not an int."""
 
+    has_priors: bool
+    """Whether the game has the `prior` hook."""
+
     # The fields of `MonteCarlo`.
+    decided: float
     exploration: float
     rave: float
     prior_weight: float

@@ -6,10 +6,10 @@ from plywise.compiler import native
 from plywise.compiler.native import has_hook, inline, parameter
 from plywise.game import CHANCE
 from plywise.rules.valuation import SHORT_OF_A_WIN
-from plywise.runtime.compiled import amounts, rules
+from plywise.runtime.compiled import amounts, clock, rules
 from plywise.runtime.compiled.score import INTERPRETED, as_number
 from plywise.runtime.compiled.stand_in import ALL_MOVES, CANDIDATES
-from plywise.runtime.compiled.worker import Move, Stopped
+from plywise.runtime.compiled.worker import Move
 from plywise.searches.core.compiled import estimates, repetition
 from plywise.searches.mcts.compiled.records import HOOKED, OVER, Walk
 
@@ -40,12 +40,7 @@ def list_moves(walk: Walk, player: int) -> int:
 @inline
 def number_of(walk: Walk, index: int) -> int:
     """What stands for a listed move in `Node.move`."""
-    return _number(walk.worker[0].moves[index])
-
-
-@inline
-def _number(move: Move) -> int:
-    return int(move) if native.is_plain_int(move) else native.signed(native.digest(move))
+    return rules.number_of(walk.worker[0].moves[index])
 
 
 @inline
@@ -88,18 +83,15 @@ def probability_of(walk: Walk, index: int, count: int) -> float:
 @inline
 def count_move(walk: Walk, player: int, label: int) -> None:
     """Every move is counted, and the search is stopped, here."""
-    worker, ply = walk.worker[0], walk.ply
-    nodes = worker.nodes
-    if nodes >= worker.node_limit:
-        raise Stopped
-    worker.nodes = nodes + 1
+    ply = walk.ply
+    clock.count_node(walk.worker[0])
     walk.turns[ply], walk.labels[ply], walk.ply = player, label, ply + 1
 
 
 @inline
 def _play(walk: Walk, move: Move) -> None:
     """Play the move that has just been counted."""
-    walk.moves[walk.ply - 1] = _number(move)
+    walk.moves[walk.ply - 1] = rules.number_of(move)
     native.apply_move(walk.position[0], move)
 
 

@@ -14,12 +14,11 @@ from plywise.compiler.library.support import by_type
 from plywise.compiler.native import (
     READS,
     Buffer,
-    Record,
-    buffer_at,
     has_hook,
     heap_mark,
     heap_release,
     inline,
+    location,
     parameter,
     signed,
     word_of,
@@ -29,7 +28,13 @@ from plywise.rules.contract import MAX_MOVE_FEATURES
 from plywise.runtime.compiled.score import INTERPRETED
 from plywise.runtime.compiled.worker import Move, Position
 from plywise.searches.core.compiled.model import walking
-from plywise.searches.core.compiled.model.records import CODE_DEPTH, FULL, ModelWorker, extended
+from plywise.searches.core.compiled.model.records import (
+    CODE_DEPTH,
+    FULL,
+    ModelWorker,
+    PolicyWeights,
+    extended,
+)
 
 LEARNED_POLICY, READS_MOVE_FEATURES = "learned policy", READS + "the move_features hook"
 HAS_POLICY = parameter(LEARNED_POLICY)
@@ -42,20 +47,6 @@ WIDE_MODULUS = (1 << 63) - 25
 CHECK_SHIFT = 16
 """An entry of the vocabulary is a code with these low bits replaced by 1 plus its feature. 0 is no entry."""
 FEATURE_MASK = (1 << CHECK_SHIFT) - 1
-
-
-class PolicyWeights(Record):
-    """A policy's arrays."""
-
-    vocabulary: Buffer[int]
-    """A hash table with linear probing, in which the high bits of a code are its first place."""
-    shift: int
-    base: int
-    """What a move that is a number is divided by, to give its two parts. It has none if this is 0."""
-    rows: Buffer[int]
-    row_count: int
-    biases: Buffer[int]
-    factor: float
 
 
 def logit(worker: ModelWorker, units: Buffer[int], position: Position, move: Move) -> float:
@@ -95,8 +86,14 @@ def list_features(worker: ModelWorker, position: Position, move: Move, out: Buff
 
 
 @inline
+def has_policy(worker: ModelWorker) -> bool:
+    """Whether the worker's model has a policy."""
+    return HAS_POLICY and location(worker.model[0].policy) != 0
+
+
+@inline
 def _policy_of(worker: ModelWorker) -> PolicyWeights:
-    return buffer_at(PolicyWeights, worker.model[0].policy)[0]
+    return worker.model[0].policy[0]
 
 
 @inline

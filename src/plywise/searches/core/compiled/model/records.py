@@ -85,6 +85,20 @@ class Node(Record):
     use: int
 
 
+class PolicyWeights(Record):
+    """A policy's arrays."""
+
+    vocabulary: Buffer[int]
+    """A hash table with linear probing, in which the high bits of a code are its first place."""
+    shift: int
+    base: int
+    """What a move that is a number is divided by, to give its two parts. It has none if this is 0."""
+    rows: Buffer[int]
+    row_count: int
+    biases: Buffer[int]
+    factor: float
+
+
 class Weights(Record):
     """A model's arrays. Vectors of 16-bit lanes are held in buffers of words, and measured in words."""
 
@@ -105,8 +119,8 @@ class Weights(Record):
     players: int
     has_one_value: bool
     """Whether the mover's value says all: there is one player, or there are two opponents."""
-    policy: int
-    """The address of the policy's record, or 0."""
+    policy: Buffer[PolicyWeights]
+    """It is null if the model has none."""
 
     heads: Buffer[int]
     """A network's output weights, or a linear model's tables. `accumulator.output` numbers them."""

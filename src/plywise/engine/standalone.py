@@ -1,0 +1,79 @@
+"""Settles how a player without Python searches a game, just as `Engine.search` does for each position."""
+
+import random
+from collections.abc import Callable
+from typing import Any
+
+from plywise.engine.knowledge import BookChoice
+from plywise.engine.setting import Setting, Wishes
+from plywise.game import Game, SettingError, UnsupportedGameError
+from plywise.game.blame import blamed
+from plywise.game.playouts import playout
+from plywise.game.state.held_moves import is_plain
+from plywise.learning.choice import ModelChoice
+from plywise.rules import contract
+from plywise.rules.valuation import valuation_of
+from plywise.runtime.limits import Limits
+from plywise.searches import methods
+from plywise.searches.core.selectivity import selectivity_for
+from plywise.searches.mcts.driver import settings_of
+from plywise.searches.searcher import DEFAULT_TABLE_MB, Searcher
+from plywise.searches.standalone.player import Standalone
+
+SAMPLED_PLIES, PLIES_BETWEEN_SAMPLES = 200, 7
+COMPILED_METHODS = ("alpha-beta", "expectiminimax", "maxn", "paranoid", "mcts")
+
+
+def standalone(
+    position: Game,
+    *,
+    model: ModelChoice = None,
+    book: BookChoice = None,
+    algorithm: str | None = None,
+    table_mb: float = DEFAULT_TABLE_MB,
+    **techniques: Any,
+) -> Standalone:
+    """The player for the game that starts at `position`. The keywords are those of `search`."""
+    searcher = Searcher(1, table_mb)
+    with searcher.call(position, Limits()) as call:
+        wishes = Wishes(algorithm, None, True, False, 1, model, None, techniques)
+        free = Setting(call, wishes, False).request()
+        _refuse_unless_compiled(call.root, free[0].algorithm, book)
+        is_to_depth = methods.METHODS[free[0].algorithm].has_depth
+        deep = Setting(
+            call, wishes._replace(algorithm=algorithm if is_to_depth else None, depth=1), False
+        ).request()
+        with blamed():
+            samples = list(playout(call.root, SAMPLED_PLIES, random.Random(0)))
+            samples = [each for each in samples[::PLIES_BETWEEN_SAMPLES] if not each.is_over()]
+            _refuse_varying_settings(samples, call.game.fingerprint)
+            has_plain_moves = all(
+                is_plain(each, move) for each in samples for move in contract.moves_of(each)
+            )
+        return Standalone(free, deep, searcher.state, has_plain_moves)
+
+
+def _refuse_unless_compiled(root: Game, algorithm: str, book: BookChoice) -> None:
+    name = type(root).__name__
+    if algorithm not in COMPILED_METHODS:
+        title = methods.METHODS[algorithm].title
+        raise UnsupportedGameError(f"{name} is searched by {title}, which does not yet run without Python")
+    for hook in root.__anatomy__.hooks & {"outline", "revealed"}:
+        raise UnsupportedGameError(
+            f"{name} has the {hook} hook, whose search does not yet run without Python"
+        )
+    if book:
+        raise SettingError("a book cannot yet be used without Python")
+
+
+def _refuse_varying_settings(samples: list[Game], rules: str) -> None:
+    """Python asks for these at every root, and a player without it has only those of the start."""
+    settings: dict[str, Callable[[Game], object]] = {
+        "what monte_carlo() gives": settings_of,
+        "what selectivity() gives": lambda position: selectivity_for(position, False, {}),
+        "the sum of the utilities": lambda position: valuation_of(position, rules).even,
+    }
+    for what, setting_of in settings.items():
+        if any(setting_of(each) != setting_of(samples[0]) for each in samples):
+            name = type(samples[0]).__name__
+            raise UnsupportedGameError(f"in {name}, {what} changes during a game, so its search needs Python")

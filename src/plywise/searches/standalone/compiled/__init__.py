@@ -1,0 +1,1 @@
+"""The side of the plans that has no Python: one thread, its own clock, and labels for moves."""

@@ -1,0 +1,66 @@
+"""A whole search as one native call gives what `search` gives, since the two share their plans."""
+
+import ctypes
+import itertools
+import random
+
+import pytest
+from support import Hex, Kalah, Pig
+
+import plywise
+from plywise.engine.standalone import standalone
+from plywise.game.base import moves_played
+from plywise.game.playouts import playout
+from plywise.runtime.fallback import run_job
+from plywise.runtime.runner import Runner
+from plywise.searches.core.root import recall_past
+from plywise.searches.standalone.compiled.query import NO_DEPTH
+
+Clock = ctypes.CFUNCTYPE(ctypes.c_int64)
+TABLE_MB = 2
+LIMITS = [{"depth": 0}, {"depth": 3}, {"nodes": 3}, {"nodes": 3000}, {"nodes": 40_000}]
+LIMITS += [{"level": 1, "seed": 3}, {"level": 5, "seed": 4}, {"level": 4, "depth": 2, "seed": 1}]
+
+
+def ask(player, position, *, time=0.0, depth=NO_DEPTH, nodes=0, level=0, seed=0):
+    """The move, the value, the proof, the depth and the nodes. Each look at the clock takes a millisecond."""
+    ticks = itertools.count(0, 1_000_000)
+    clock = Clock(lambda: next(ticks))
+
+    def job(kernel):
+        runner, query = player.prepare(kernel)
+        recall_past(runner, position)
+        query.seconds, query.depth, query.nodes, query.level, query.seed = time, depth, nodes, level, seed
+        query.plies, query.clock = len(moves_played(position)), ctypes.c_void_p.from_buffer(clock).value
+        runner.call(player.entry, query)
+        assert kernel.compiled
+        move = None if query.label < 0 else Runner(kernel).moves_of(position)[query.label]
+        return move, query.value, bool(query.is_proven), query.reached, query.searched
+
+    options = {"calls": player.calls, "parameters": player.parameters, "inputs": player.inputs}
+    return run_job(position, player.entries, job, False, **options)
+
+
+def searched(position, **limits):
+    result = plywise.search(position, table_mb=TABLE_MB, **limits)
+    return result.move, result.value, result.proven, result.depth, result.nodes
+
+
+def along_a_game(start):
+    """Positions from all stages of a random game, and its last few."""
+    line = list(playout(start, 400, random.Random(1)))
+    return line[:: len(line) // 3] + line[-3:]
+
+
+@pytest.mark.parametrize("game", [Kalah, Hex, Pig])
+def test_it_gives_the_answer_of_search_within_any_limit_and_at_any_level(game):
+    player = standalone(game(), table_mb=TABLE_MB)
+    for position, limits in itertools.product(along_a_game(game()), LIMITS):
+        assert ask(player, position, **limits) == searched(position, **limits), (position, limits)
+
+
+def test_it_keeps_its_own_time():
+    player = standalone(Kalah(), table_mb=TABLE_MB)
+    (move, _, _, shallow, _), (_, _, _, deep, _) = (ask(player, Kalah(), time=time) for time in (1e-9, 0.5))
+    assert move in Kalah().moves()
+    assert shallow == 1 < deep
