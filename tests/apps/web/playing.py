@@ -1,6 +1,7 @@
 """The page that plays, as a person uses it, and its routes, as the page does."""
 
 import json
+import re
 
 
 def expect(locator):
@@ -12,6 +13,7 @@ def expect(locator):
 class Tab:
     def __init__(self, page, server, game=None, level="1"):
         self.page, self.status, self.problem = page, page.locator("#status"), page.locator("#problem")
+        self.news = page.locator("#news")
         page.goto(server.url + (f"/?game={game}" if game else ""))
         self.settle()
         page.select_option("#level", level)
@@ -78,6 +80,14 @@ class Tab:
         text = self.part(part).get_by_role("textbox").input_value()
         self.page.click("#filing-close")
         return text
+
+
+def both_sides(page, server, game):
+    """A tab in which the person plays every side. Its engine neither compiles nor moves."""
+    page.route(re.compile("/(prepare|move)$"), lambda route: route.fulfill(body=""))
+    tab = Tab(page, server, game)
+    tab.choose("seat", "")
+    return tab
 
 
 class Table:

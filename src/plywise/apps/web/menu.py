@@ -24,7 +24,13 @@ TITLES = {
     "leduc": "Leduc poker",
     "holdem": "Texas hold'em",
 }
-VARIANTS = {"go": {f"go-{size}": (f"Go, {size} by {size}", f"size={size}") for size in (13, 19)}}
+VARIANTS = {
+    "go": {f"go-{size}": (f"Go, {size} by {size}", f"size={size}") for size in (13, 19)},
+    "backgammon": {
+        "backgammon-cube": ("Backgammon, with the cube", "cube=true"),
+        "backgammon-match": ("Backgammon, match to 5", "match_length=5"),
+    },
+}
 
 
 @dataclasses.dataclass(frozen=True)

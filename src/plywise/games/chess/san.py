@@ -64,9 +64,8 @@ def read(board: Board, text: str) -> int:
             raise IllegalMoveError(
                 f"{text!r} could be any of: {' '.join(write(board, move) for move in found)}"
             )
-    raise IllegalMoveError(
-        f"{text!r} is not a legal move. The legal moves are: {' '.join(sorted(map(uci, legal)))}"
-    )
+    listed = " ".join(sorted(write(board, move) for move in legal))
+    raise IllegalMoveError(f"{text!r} is not a legal move. The legal moves are: {listed}")
 
 
 def _fits(board: Board, move: int, parts: re.Match[str]) -> bool:

@@ -65,11 +65,11 @@ def _entry(position: Game, line: list[Any], result: Result) -> dict[str, Any]:
 
 def _end(position: Game, result: Result) -> dict[str, Any] | None:
     """The finished game that gave a value: its result for the mover, that player's moves, and any score."""
-    if result.ends_in is None:
+    if result.ends_in is None and (traits.is_averaged(position) or not result.proven):
         return None
     *before, last = Record(position, result.line).positions()
     outcome = outcome_of(result) if traits.has_two_sides(position) else None
-    moves = math.ceil(result.ends_in / position.players)
+    moves = result.ends_in and math.ceil(result.ends_in / position.players)
     if last.is_over():
         moves, winners = sum(each.turn == position.turn for each in before), winners_of(last)
         if outcome is None and winners is not None:

@@ -43,6 +43,15 @@ def winners_of(end: Game) -> list[int] | None:
 
 def stakes_of(position: Game) -> tuple[Any, Any] | None:
     """The utilities of a loss and of a win, if the rules are seen to have no others but a draw."""
+    if stakes := board_for(position).stakes(position):
+        return stakes
+    is_bounded = position.chance and "bounds" in position.__anatomy__.hooks and not position.is_over()
+    if is_bounded and position.players > 1:
+        shared_loss = -1 / (
+            position.players - 1
+        )  # The usual scale: the winner gets 1, and the others pay it.
+        if contract.bounds_of(position, 0) == (shared_loss, 1):
+            return shared_loss, 1
     possible = sorted(possible_utilities(position))
     is_drawn_between = len(possible) == 3 and possible[0] + possible[2] == 2 * possible[1]
     return (possible[0], possible[-1]) if len(possible) == 2 or is_drawn_between else None
@@ -50,7 +59,7 @@ def stakes_of(position: Game) -> tuple[Any, Any] | None:
 
 def is_score(position: Game, utility: Any) -> bool:
     """Whether a utility is a count of something, and not just the code for a win, a draw or a loss."""
-    if stakes_of(position) or not board_for(position).has_score:
+    if stakes_of(position):
         return False
     if len(traits.team_of(position, 0)) == position.players:
         return True

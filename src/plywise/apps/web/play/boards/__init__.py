@@ -4,16 +4,23 @@ from plywise import games
 from plywise.apps.web.play.boards.backgammon import BackgammonBoard
 from plywise.apps.web.play.boards.base import Board
 from plywise.apps.web.play.boards.drawn import DrawnBoard
-from plywise.apps.web.play.boards.grids import ChessBoard, GoBoard, GridBoard, OthelloBoard, TicTacToeBoard
+from plywise.apps.web.play.boards.grids import (
+    CheckersBoard,
+    ChessBoard,
+    ConnectFourBoard,
+    GoBoard,
+    OthelloBoard,
+    TicTacToeBoard,
+)
 from plywise.apps.web.play.boards.hidden import BattleshipBoard, PokerBoard
 from plywise.apps.web.play.boards.pig import PigBoard
 from plywise.game import Game
 
 BOARDS: dict[type[Game], Board] = {
     games.TicTacToe: TicTacToeBoard("tictactoe", ("X", "O")),
-    games.ConnectFour: GridBoard("connect4", ("Red", "Yellow"), has_score=False),
+    games.ConnectFour: ConnectFourBoard("connect4", ("Red", "Yellow")),
     games.Chess: ChessBoard("chess", ("White", "Black"), "pgn"),
-    games.Checkers: GridBoard("checkers", ("Black", "White"), "pdn"),
+    games.Checkers: CheckersBoard("checkers", ("Black", "White"), "pdn"),
     games.Othello: OthelloBoard("othello", ("Black", "White")),
     games.Go: GoBoard("go", ("Black", "White"), "sgf"),
     games.Backgammon: BackgammonBoard("backgammon", ("White", "Black")),
@@ -38,10 +45,8 @@ def board_for(position: Game) -> Board:
     """The board for a game. A subclass keeps a built-in game's, unless it changes the play or the drawing."""
     game = type(position)
     for built_in, board in BOARDS.items():
-        if (
-            issubclass(game, built_in)
-            and board.suits(position)
-            and all(getattr(game, name, None) is getattr(built_in, name, None) for name in RELIED_ON)
+        if issubclass(game, built_in) and all(
+            getattr(game, name, None) is getattr(built_in, name, None) for name in RELIED_ON
         ):
             return board
     return DrawnBoard("drawn")

@@ -17,8 +17,6 @@ class Board:
     name: str
     sides: tuple[str, ...] = ()
     suffix: str = "txt"
-    has_score: bool = True
-    """Whether the size of a utility means anything to the players."""
 
     def label(self, position: Any, move: Any) -> str:
         """A move as people read it."""
@@ -29,9 +27,9 @@ class Board:
         is_announced = "announcement" in position.__anatomy__.hooks
         return told(position, move, max(position.turn, 0)) if is_announced else None
 
-    def suits(self, position: Any) -> bool:
-        """Whether it has controls for all the moves that these settings allow."""
-        return True
+    def stakes(self, position: Any) -> tuple[Any, Any] | None:
+        """The utilities of a loss and of a win, if there is no score and the source does not show that."""
+        return None
 
     def ending(self, position: Any) -> str:
         """How a finished game ended, if there is more to say than its utility."""

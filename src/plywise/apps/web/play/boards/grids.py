@@ -5,8 +5,7 @@ from typing import Any
 from plywise.apps.web.play.boards.base import Board, Scene, grid_scene
 from plywise.game.base import ends_naturally
 from plywise.games.chess.game import FIFTY_MOVES
-from plywise.games.go import notation, scoring
-from plywise.games.go.board import BLACK, WHITE
+from plywise.games.go.game import Go
 
 
 class GridBoard(Board):
@@ -17,13 +16,26 @@ class GridBoard(Board):
         return "" if ends_naturally(position) else "by repetition, or too long with no progress"
 
 
+class CheckersBoard(GridBoard):
+    def ending(self, position: Any) -> str:
+        lack = "no move" if position.own else "no pieces"
+        return super().ending(position) or f"{self.sides[position.turn]} has {lack} left"
+
+
+class ConnectFourBoard(GridBoard):
+    def stakes(self, position: Any) -> tuple[Any, Any] | None:
+        """A win is worth more for being early, which only the engine minds."""
+        return -1, 1
+
+
 class ChessBoard(GridBoard):
     def label(self, position: Any, move: Any) -> str:
         return str(position.san(move))
 
     def scene(self, position: Any, viewer: int, moves: list[Any], before: Any) -> Scene:
         checked = int(position.turn) if position.checkers else None
-        return grid_scene(position.draw()) | {"checked": checked}
+        plies = 2 * (position.number - 1) + int(position.turn)
+        return grid_scene(position.draw()) | {"checked": checked, "plies": plies}
 
     def ending(self, position: Any) -> str:
         if ends_naturally(position):
@@ -45,20 +57,9 @@ class OthelloBoard(GridBoard):
 
 
 class GoBoard(GridBoard):
+    """The page makes the count, since the players may mark other stones as dead."""
+
     def scene(self, position: Any, viewer: int, moves: list[Any], before: Any) -> Scene:
-        territory = _territory(position) if position.is_over() else None
-        return grid_scene(position.draw()) | {"komi": position.komi, "territory": territory}
-
-    def ending(self, position: Any) -> str:
-        owners = [owner for row in _territory(position) for owner in row]
-        return f"Black {owners.count(0)}, White {owners.count(1)} + {position.komi:g} komi"
-
-
-def _territory(position: Any) -> list[list[int | None]]:
-    """The player whom each point counts for, top row first."""
-    owners, lines = scoring.owners(position, position.dead_stones()), range(position.size)
-    players = {BLACK: 0, WHITE: 1}
-    return [
-        [players.get(owners[notation.point_at(position, column, row)]) for column in lines]
-        for row in reversed(lines)
-    ]
+        rules = {"komi": position.komi, "removesDead": position.removes_dead}
+        has_usual_count = type(position).utility is Go.utility and type(position).score is Go.score
+        return grid_scene(position.draw()) | rules | {"isCounted": has_usual_count and position.is_over()}

@@ -10,5 +10,8 @@ class PigBoard(Board):
         scores = position.scores[: position.players]
         return {"scores": scores, "pot": position.pot, "roller": position.roller, "goal": position.goal}
 
+    def stakes(self, position: Any) -> tuple[Any, Any] | None:
+        return -1 / (position.players - 1), 1
+
     def ending(self, position: Any) -> str:
-        return f"{position.scores[position.roller] + position.pot} points"
+        return f"with {position.scores[position.roller] + position.pot} points"

@@ -6,36 +6,36 @@ import { CHANCE } from "./boards/parts.js";
 
 const MOST_TOLD = 4;
 
+const isPass = ({ name, label }) => (name ?? label).toLowerCase() === "pass";
+
 /** A board's `tell` may word an entry, or leave it out with an empty text. */
 function sentenceOf(view, entry, place) {
   const { player, label, news } = entry;
-  const own = news ?? boardOf(view).tell?.(entry, view, place);
-  if (own !== undefined) return own;
-  if (player === CHANCE) return `Chance: ${label}`;
-  return label.toLowerCase() === "pass" ? `${view.sides[player]} passed` : `${view.sides[player]}: ${label}`;
+  const own = boardOf(view).tell?.(entry, view, place);
+  if (own !== undefined) return news ?? own;
+  if (player === CHANCE) return news ?? `Chance: ${label}`;
+  return isPass(entry) ? `${view.sides[player]} passed` : `${view.sides[player]}: ${news ?? label}`;
 }
 
-/** By the place of each move. A person's own is told only if it was a pass, or if the game has more to say of it. */
+/** Sentences by the place of their moves. A person's own move is told only if it was a pass, or may have shown something. */
 function newsOf(view) {
   const played = view.history.slice(0, view.ply);
   const last = played.findLastIndex(({ player }) => player !== CHANCE && (view.seat ?? player) === player);
-  const isKnown = ({ label, news }) => !news && !view.isHidden && label.toLowerCase() !== "pass";
-  const told = played
-    .map((entry, place) => [place, entry])
-    .filter(([place, entry]) => place > last || (place === last && !isKnown(entry)))
-    .map(([place, entry]) => [place, sentenceOf(view, entry, place)]);
+  const isNews = (entry, place) => place > last || (place === last && (entry.news || view.isHidden || isPass(entry)));
+  const told = played.map((entry, place) => [place, isNews(entry, place) && sentenceOf(view, entry, place)]);
   if (view.turn === played.at(-1)?.player && new Set(view.teams).size > 1) {
     told.push([view.ply, view.turn === view.seat ? "You move again" : `${view.sides[view.turn]} moves again`]);
   }
   return told.filter(([, sentence]) => sentence).slice(-MOST_TOLD);
 }
 
-/** A sentence that is already there stays, so that a screen reader reads out only what is new. */
+/** The sentences that are already there stay, so that a screen reader reads out only what is new. */
 export function showNews({ view }) {
-  const element = byId("news");
-  const fresh = new Map((view ? newsOf(view) : []).map((each) => [each.join(), each[1]]));
-  for (const child of [...element.children]) if (!fresh.delete(child.dataset.key)) child.remove();
-  for (const [place, child] of [...fresh].map(([key, text]) => [parseInt(key), html("span", { "data-key": key }, text)])) {
-    element.insertBefore(child, [...element.children].find(({ dataset }) => parseInt(dataset.key) > place) ?? null);
+  const [element, news] = [byId("news"), view ? newsOf(view) : []];
+  const keys = news.map(String);
+  for (const child of [...element.children]) if (!keys.includes(child.dataset.key)) child.remove();
+  for (const [rank, [, sentence]] of news.entries()) {
+    const there = element.children[rank] ?? null;
+    if (there?.dataset.key !== keys[rank]) element.insertBefore(html("span", { "data-key": keys[rank] }, sentence), there);
   }
 }

@@ -32,7 +32,7 @@ export function showStatus(table, stage) {
 
 function showSeats(view) {
   const seats = view?.sides.map((side, player) => [player, side]) ?? [];
-  if (seats.length > 1 && !view.isHidden) seats.push(["", seats.length > 2 ? "All sides" : "Both sides"]);
+  if (seats.length > 1 && !view.isHidden) seats.push(["", seats.length > 2 ? "All" : "Both"]);
   rewrite(byId("seat"), seats, () => seats.map(([value, text]) => html("option", { value }, text)));
 }
 

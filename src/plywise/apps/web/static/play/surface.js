@@ -27,6 +27,8 @@ export class Surface {
   ground = svg("g", { "aria-hidden": "true" });
   shades = svg("g");
   pieces = svg("g", { class: "pieces", "aria-hidden": "true" });
+  /** Text that no piece or cue may cover. */
+  captions = svg("g", { class: "captions", "aria-hidden": "true" });
   targets = svg("g");
   marks = svg("g", { class: "marks", "aria-hidden": "true" });
 
@@ -35,7 +37,7 @@ export class Surface {
     const [outerWidth, outerHeight] = [width + 2 * margin, height + 2 * margin];
     this.outline = [-margin, -margin, outerWidth, outerHeight];
     const viewBox = this.outline.join(" ");
-    const layers = [this.ground, this.shades, this.pieces, this.targets, this.marks];
+    const layers = [this.ground, this.shades, this.pieces, this.targets, this.captions, this.marks];
     this.element = svg("svg", { viewBox, class: "surface", role: "group", "aria-label": title }, layers);
     this.element.style.setProperty("--aspect", outerWidth / outerHeight);
     this.element.style.setProperty("--units", outerWidth / UNIT);

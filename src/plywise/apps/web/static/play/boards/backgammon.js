@@ -1,33 +1,45 @@
-import { svg } from "../../dom.js";
+import { html, svg } from "../../dom.js";
 import { at, box, label, UNIT } from "../surface.js";
-import { colourOf, die, disc } from "./parts.js";
-import { BAR, nameOf, OFF, TurnSelection } from "./turn.js";
+import { CHANCE, colourOf, die, disc } from "./parts.js";
+import { BAR, checkersAfter, facesOf, OFF, stepsIn } from "./stages.js";
+import { nameOf, TurnSelection } from "./turn.js";
 
 const [WIDTH, HEIGHT, POINT_HEIGHT] = [1420, 1100, 480];
 const [BAR_X, TRAY_X] = [650, 1370];
 const [RADIUS, TALLEST] = [45, 5];
+const CUBE = 92;
+/** By custom a cube that nobody has turned shows its highest face. */
+const UNTURNED = 64;
 
-export const selection = ({ scene }) => new TurnSelection(scene);
-export const caption = () => "Pass";
+export const unit = [1, "point"];
+export const selection = (view) => new TurnSelection(view);
+export const traces = stepsIn;
 
-export function traces(name) {
-  return name === "pass" ? [] : name.split(" ").map((step) => step.replace("*", "").split("/"));
+export function caption(name, { scene: { cube } }) {
+  const stake = cube?.stake ?? 1;
+  const captions = {
+    pass: "Pass",
+    roll: "Roll",
+    double: `Double to ${2 * stake}`,
+    take: `Take at ${2 * stake}`,
+    drop: `Drop, losing ${stake}`,
+  };
+  return captions[name];
 }
 
-export function prompt({ moves, scene }) {
-  return moves[0].name === "pass" ? "no checker can move" : `play ${scene.dice.slice(0, 2).join("-")}`;
+export function prompt({ moves, scene: { cube, roll } }) {
+  if (cube?.isOffered) return "take the double, or drop it";
+  if (!roll) return "roll, or offer a double";
+  return moves[0].name === "pass" ? "no checker can move" : `play ${facesOf(roll).slice(0, 2).join("-")}`;
 }
 
-/** The checkers after the steps that have been made so far. */
-function checkersAfter({ checkers, roller }, steps) {
-  const after = checkers.map((side) => [...side]);
-  const [own, other] = [after[roller], after[1 - roller]];
-  for (const [origin, target] of steps) {
-    own[origin] -= 1;
-    own[target] += 1;
-    if (target !== OFF && other[BAR - target]) [other[BAR - target], other[BAR]] = [0, other[BAR] + 1];
-  }
-  return after;
+/** A roll is told with the turn that it was for, since the dice that are still to be played are on the board. */
+export function tell({ player, name }, view, place) {
+  if (player === CHANCE || name === "roll") return "";
+  const deeds = { double: "doubled", take: "took the double", drop: "dropped the double" };
+  const before = view.history[place - 1];
+  const rolled = before?.player === CHANCE ? `rolled ${[...before.name].sort().reverse().join("-")} and ` : "";
+  return `${view.sides[player]} ${deeds[name] ?? rolled + (name === "pass" ? "could not move" : `played ${name}`)}`;
 }
 
 /** Where a stack of the near side's point begins, and which way it grows. */
@@ -79,13 +91,36 @@ function addBarAndTray(surface, view, side, player, isNear) {
 }
 
 function dice(view, steps, near) {
-  const { dice, roller } = view.scene;
+  const [dice, { roller }] = [facesOf(view.scene.roll), view.scene];
   const used = steps.map(([, , face]) => face);
   return dice.map((face, place) => {
     const isUsed = dice.length > 2 ? place < used.length : used.includes(face);
     const x = (roller === near ? 1000 : 300) + 104 * (place - (dice.length - 1) / 2);
     return die(x, HEIGHT / 2, face, 86, `${colourOf(view, roller)} ${isUsed ? "used" : ""}`);
   });
+}
+
+/** The cube waits between the trays, stands on the bar at its owner's end, and is offered in the doubler's half. */
+function addCube(surface, view, near) {
+  const { stake, owner, isOffered } = view.scene.cube;
+  const waiting = owner === null ? [TRAY_X, HEIGHT / 2] : [BAR_X, owner === near ? HEIGHT + 48 - CUBE / 2 - 4 : CUBE / 2 - 44];
+  const [x, y] = isOffered ? [view.scene.roller === near ? 1000 : 300, HEIGHT / 2] : waiting;
+  const face = isOffered ? 2 * stake : stake === 1 ? UNTURNED : stake;
+  const number = label(0, 0, face, face < 100 ? "" : "long");
+  const kind = `cube ${isOffered ? "offered" : ""}`;
+  surface.pieces.append(at(x, y, { class: kind }, box(-CUBE / 2, -CUBE / 2, CUBE, CUBE, "", 14), number));
+}
+
+/** The score and the stake in words, which a screen reader gets too. */
+function standing({ scene: { cube, match }, sides }) {
+  const owner = cube?.owner == null ? "in the centre" : `held by ${sides[cube.owner]}`;
+  const facts = [
+    match && html("strong", {}, sides.map((side, player) => `${side} ${match.scores[player]}`).join(" – ")),
+    match && `Match to ${match.length}`,
+    match?.isCrawford && "Crawford game: no doubling",
+    cube && `Stake ${cube.stake}, cube ${owner}`,
+  ].filter(Boolean);
+  return facts.length > 0 && html("p", { class: "standing" }, facts.map((fact) => html("span", {}, fact)));
 }
 
 export function draw(view, newSurface, { steps }) {
@@ -96,7 +131,8 @@ export function draw(view, newSurface, { steps }) {
   addPoints(surface, view, checkers, near);
   for (const [player, side] of checkers.entries()) addBarAndTray(surface, view, side, player, player === near);
   surface.pieces.append(...dice(view, steps, near));
-  const last = view.history.slice(0, view.ply).findLast(({ player }) => player === 1 - view.scene.roller);
-  surface.tint(traces(last?.name ?? "pass").map(([, target]) => String(BAR - target)), "latest");
-  return surface.element;
+  if (view.scene.cube) addCube(surface, view, near);
+  const last = view.history.slice(0, view.ply).findLast(({ name, news }) => news || name === "pass" || name.includes("/"));
+  if (last && !last.news) surface.tint(stepsIn(last.name).map(([, target]) => String(BAR - target)), "latest");
+  return [surface.element, standing(view)];
 }

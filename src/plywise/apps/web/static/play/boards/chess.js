@@ -7,7 +7,22 @@ const SYMBOLS = "♔♕♖♗♘♙♚♛♜♝♞♟";
 const PROMOTIONS = { q: "queen", r: "rook", b: "bishop", n: "knight" };
 
 export const slides = true;
-export const routes = (name) => [[name.slice(0, 2), name.slice(2, 4)]];
+export const unit = [100, "pawn"];
+
+const squaresIn = (name) => [name.slice(0, 2), name.slice(2, 4)];
+
+/** Castling is also made by the king and then its rook. */
+export function routes(name, { moves }) {
+  const [origin, target] = squaresIn(name);
+  const isCastling = moves.find((move) => move.name === name)?.label.startsWith("O-O");
+  return [[origin, target], ...(isCastling ? [[origin, (target < origin ? "a" : "h") + origin[1]]] : [])];
+}
+
+/** A move of Black's has a number only if it is the first. The scene says how many plies have been played. */
+export function numberOf({ scene, ply }, place) {
+  const plies = scene.plies - ply + place;
+  return plies % 2 === 0 ? `${plies / 2 + 1}.` : place === 0 ? `${(plies + 1) / 2}…` : "";
+}
 
 export function describe({ name }, view) {
   const kind = PROMOTIONS[name[4]];
@@ -29,6 +44,6 @@ export function draw(view, newSurface) {
     surface.spot(name, x, y, { title: titleOf(view, name, piece, kind), piece: figure });
     if (kind === "king" && piece.player === scene.checked) surface.tint([name], "danger");
   }
-  surface.tint(routes(lastMove(view))[0], "latest");
+  surface.tint(squaresIn(lastMove(view)), "latest");
   return surface.element;
 }

@@ -12,13 +12,13 @@ function addColumn(surface, view, name, squares) {
   const title = [`Column ${name}`, ...filled.map(({ piece }) => view.sides[piece.player])].join(", ");
   const ghost = disc(colourOf(view, view.turn ?? 0), RADIUS);
   surface.spot(name, x, y, { title, ghost, top: -y, height: UNIT * squares.length });
-  surface.paint(label(x, UNIT * squares.length + 10, name));
+  surface.paint(label(x, UNIT * squares.length + Math.max(10, view.scene.columns.length * 0.8), name));
   if (name === lastMove(view)) surface.pieces.append(circle(9, "latest-dot", x, filled.at(-1).y));
 }
 
 export function draw(view, newSurface) {
   const { cells, columns } = view.scene;
-  const surface = newSurface("Board", UNIT * columns.length, UNIT * cells.length, 30);
+  const surface = newSurface("Board", UNIT * columns.length, UNIT * cells.length, Math.max(30, 2 * columns.length));
   const squares = squaresOf(view.scene);
   surface.frame("rack", 28);
   for (const { x, y, piece } of squares) {

@@ -4,8 +4,10 @@
 //   routes(name, view)                 the ways to make a move, each a list of spots. With none it gets a button.
 //
 // It may also have `selection(view)` in place of routes, `traces(name, view)` to mark a move otherwise than by its
-// first route, `describe(move, view)` for the chooser, `prompt(view)`, `caption(label)` for a button,
-// `actions(view, selection, stage)` in place of the usual buttons, `settle(element)` once it is on the page, and `slides` to show pieces on their way.
+// first route, `describe(move, view)` for the chooser, `prompt(view)`, `caption(label, view)` for a button,
+// `tell(entry, view, place)` for the news, `numberOf(view, place)` for the list of moves, the `unit` of its estimates,
+// `actions(view, selection, stage)` in place of the usual buttons, `settle(element)` once it is on the page,
+// and `slides` to show pieces on their way.
 
 import { html } from "../../dom.js";
 import * as drawn from "../drawn/board.js";

@@ -6,6 +6,12 @@ const DICE_SHOWN = 12;
 
 export const caption = (name) => (name === "roll" ? "Roll" : "Hold");
 
+/** Each finished turn is told in one sentence, by its last move. */
+export function tell(entry, view, place) {
+  const turn = latestTurn({ history: view.history, ply: place + 1 });
+  return turn.isOver ? story(view, turn) : "";
+}
+
 /** The dice of the latest turn that had any, whose they are, and whether they were banked. */
 function latestTurn({ history, ply }) {
   let turn = { player: null, faces: [], isOver: true, isHeld: false };

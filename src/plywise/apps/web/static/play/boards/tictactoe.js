@@ -1,5 +1,5 @@
 import { svg } from "../../dom.js";
-import { circle, UNIT } from "../surface.js";
+import { circle, label, UNIT } from "../surface.js";
 import { colourOf, squaresOf, titleOf, winningLines } from "./parts.js";
 
 export const routes = (name) => [[name]];
@@ -20,6 +20,7 @@ export function draw(view, newSurface) {
   for (const [place, { x, y, piece }] of squares.entries()) {
     const name = String(place + 1);
     const [figure, ghost] = [piece && mark(view, piece.player), mark(view, view.turn ?? 0)];
+    if (!piece) surface.paint(label(x, y, name, "place"));
     surface.spot(name, x, y, { title: titleOf(view, name, piece), piece: figure, ghost });
   }
   surface.pieces.append(...winningLines(squares, inARow));

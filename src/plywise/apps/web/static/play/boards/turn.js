@@ -1,6 +1,7 @@
-// A backgammon turn, made one checker at a time along the stages that the server has listed.
+// A backgammon turn, made one checker at a time along its stages.
 
-export const [OFF, BAR] = [0, 25];
+import { BAR, firstStage, OFF } from "./stages.js";
+
 const NAMES = { [OFF]: "off", [BAR]: "bar" };
 
 /** A spot is named by the number that the side on roll gives its point. */
@@ -11,10 +12,10 @@ export class TurnSelection {
   picked = [];
   /** The steps of each checker that has been put down. A step is an origin, a target, a die and the stage after it. */
   #made = [];
-  #stages;
+  #start;
 
-  constructor({ stages }) {
-    this.#stages = stages;
+  constructor(view) {
+    this.#start = firstStage(view);
   }
 
   get steps() {
@@ -22,25 +23,25 @@ export class TurnSelection {
   }
 
   get #stage() {
-    return this.steps.at(-1)?.[3] ?? this.#stages.length - 1;
+    return this.steps.at(-1)?.[3] ?? this.#start;
   }
 
   get isUnderWay() {
     return this.steps.length > 0;
   }
 
-  /** A turn with no step to make is a pass. */
+  /** A turn with no step to make is a pass, or a decision about the cube. */
   reaches() {
-    return Boolean(this.#stages.at(-1).steps);
+    return this.#start.steps.length > 0;
   }
 
   next() {
-    const origins = this.#stepsOf(this.#stage).map(([origin]) => nameOf(origin));
+    const origins = this.#stage.steps.map(([origin]) => nameOf(origin));
     return new Set(this.picked.length ? this.#journeys().keys() : origins);
   }
 
   isSource(spot) {
-    return this.#stepsOf(this.#stage).some(([origin]) => nameOf(origin) === spot);
+    return this.#stage.steps.some(([origin]) => nameOf(origin) === spot);
   }
 
   pick(spot) {
@@ -51,7 +52,7 @@ export class TurnSelection {
     }
     this.#made.push(journey);
     this.picked = [];
-    const { move } = this.#stages[this.#stage];
+    const { move } = this.#stage;
     return move === undefined ? [] : [move];
   }
 
@@ -64,14 +65,10 @@ export class TurnSelection {
     [this.picked, this.#made] = [[], []];
   }
 
-  #stepsOf(stage) {
-    return this.#stages[stage]?.steps ?? [];
-  }
-
   /** The steps to each spot that the checker in hand can reach. Several dice count only where the way makes no odds. */
   #journeys() {
     const journeys = new Map();
-    const onward = (stage, spot) => this.#stepsOf(stage).filter(([origin]) => nameOf(origin) === spot);
+    const onward = (stage, spot) => stage.steps.filter(([origin]) => nameOf(origin) === spot);
     let ways = onward(this.#stage, this.picked[0]).map((step) => [step]);
     while (ways.length) {
       for (const way of ways) {
