@@ -43,7 +43,7 @@ class Both(Parsed):
 
 
 def loaded(game, text):
-    return texts.read(game, Origin(text, is_record=True))
+    return texts.read(game, Origin(text, is_record=True)).record
 
 
 @pytest.mark.parametrize("moves", [[3], [3, 1, 2]])

@@ -191,11 +191,16 @@ def in_own_format(record: Record) -> str | None:
 def _line_of(record: Record) -> str:
     """A record as one line: the last position if it is written as moves, or else the start and the moves."""
     *_, end = record.positions()
-    start, again = record.start, reread(end)
+    again = reread(end)
     if again is not None and moves_played(end) and moves_played(again) == moves_played(end):
         return str(end.notation())
+    return line_from(record.start, line_names(record.start, record.moves))
+
+
+def line_from(start: Game, names: list[str]) -> str:
+    """A start and the names of the moves from it, as one line."""
     head = "" if reread(start) is None and start == start_of(start) else start.notation()
-    return f"{head} moves {joined(line_names(start, record.moves))}".strip()
+    return f"{head} moves {joined(names)}".strip()
 
 
 def reread(position: Game) -> Game | None:

@@ -40,6 +40,9 @@ class MainLine:
 
     nodes: list[Node]
     flaw: tuple[int, str] | None = None
+    start: int = 0
+    end: int = 0
+    """The offsets of its first node's properties and of its last node's end, in a text that is in UTF-8."""
 
 
 def escape(text: str) -> str:
@@ -53,6 +56,7 @@ def main_lines(text: str) -> Iterator[MainLine]:
     at, line = 0, 1
     while found := START.search(text, at):
         game, end = _read_game(text, found.start(), line + text.count("\n", at, found.start()))
+        game.start = found.end()
         at, line = end, line + text.count("\n", at, end)
         yield game
 
@@ -69,6 +73,7 @@ def _read_game(text: str, at: int, line: int) -> tuple[MainLine, int]:
             game.nodes += [node] if is_main else []
         elif token["mark"]:
             depth, values = depth + (1 if token["mark"] == "(" else -1), None
+            game.end = at - 1 if is_main else game.end
             is_main &= token["mark"] == "("
             if not depth:
                 return game, at
@@ -85,6 +90,11 @@ def _read_game(text: str, at: int, line: int) -> tuple[MainLine, int]:
             game.flaw = game.flaw or (line, f"{token[0].strip()[:20]!r} is out of place")
     game.flaw = game.flaw or (line, "a ( is never closed, so the file may be cut short")
     return game, len(text)
+
+
+def in_utf8(text: str) -> str:
+    """A file as it should be if it is saved as UTF-8, whichever charset it named."""
+    return CHARSET.sub("CA[UTF-8]", _recoded(normalised(text)))
 
 
 def _recoded(text: str) -> str:

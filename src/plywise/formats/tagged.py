@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from plywise.formats.records import read_with
+from plywise.formats.records import read_with, write_record
 from plywise.formats.tagged_syntax import Dialect, GameText, game_texts
 from plywise.game import Game, NotationError, Record
 from plywise.game.base import start_of
@@ -18,6 +18,7 @@ TOKENS = rf"""[%\#].* | (?<!\S)//.* | \$\d+ | \([!?]+\) | [!?]+ | (?P<number>\d+
     | (?P<word>(?:(?<=\d)[ ]?[x{DASHES}][ ]?(?=\d) | [^\s(){{}}\[;,.!?$])+ | \$)"""
 """The tokens of PDN and of Othello's files. A move stays one word even with spaces, as in `11 - 15`."""
 DRAW = rf"(?:1/2|½)(?:[{DASHES}](?:1/2|½))?"
+RESULT_TAG = re.compile(r'\[\s*Result\s*"[^"\n]*"\s*\]', re.IGNORECASE)
 LINE_WIDTH = 79
 
 Replay = Callable[[type[Game], GameText], Record]
@@ -89,6 +90,21 @@ def write(record: Record, tags: dict[str, str], moves: list[str], result: str) -
     kept = {name: text for name, text in record.tags.items() if name.casefold() not in replaced}
     header = tag_pairs({name: text for name, text in (kept | named).items() if text or name in kept})
     return header + movetext(moves, result, record.start.turn)
+
+
+def continued(text: str, number: int, dialect: Dialect, record: Record, count: int) -> str:
+    """A file in which one game, which had no result, has gone on. All else in the file stays as it is.
+
+    `record` is that game as it is now, and its last `count` moves are new. The players take turns.
+    """
+    whole, turn = write_record(record), (record.start.turn + len(record.moves) - count) % 2
+    *earlier, game = itertools.islice(game_texts(text, dialect), number)
+    [now], start = game_texts(whole, dialect), earlier[-1].end if earlier else 0
+    result, names = now.result or "*", [name for _, name in now.moves[-count:]]
+    first = int(re.findall(r"(\d+)\.", whole)[-1]) - (turn + count - 1) // 2
+    own = RESULT_TAG.sub(f'[Result "{result}"]', text[start : game.end], count=1)
+    rest = text[game.end :].lstrip().removeprefix("*") if game.result else text[game.end :]
+    return f"{text[:start]}{own}\n{movetext(names, result, turn, first).rstrip()}{rest}"
 
 
 def fen_of(record: Record) -> str:

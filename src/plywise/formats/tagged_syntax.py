@@ -63,6 +63,8 @@ class GameText:
     is_bare: bool = True
     """Whether it has neither tags nor move numbers, so that nothing shows where it ends."""
     number: int = 0
+    end: int = 0
+    """Where in the normalised text its moves end, with their comments. The result, if any, comes next."""
     sections: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
     """In a format of sections, the words that follow each tag, by its name in lower case."""
 
@@ -103,6 +105,7 @@ def game_texts(text: str, dialect: Dialect) -> Iterator[GameText]:
                 game.fail(line, "a { has no partner, so its comment never ends")
         elif token.lastgroup or token[0] in ("(", ")", "}"):
             game.take(token, line)
+        game.reach(at)
         line += text.count("\n", token.start(), at)
     yield from game.finished()
 
@@ -165,6 +168,11 @@ class _Collector:
             self.fail(line, f"a {token[0]} has no partner")
         elif token["word"] and not self._variations:
             self._take_word(token["word"], line)
+
+    def reach(self, offset: int) -> None:
+        """Note where the latest token ends."""
+        if self._written.result is None:
+            self._written.end = offset
 
     def fail(self, line: int, cause: str) -> None:
         """Note a flaw. The first is the one that is reported."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from plywise.game import Game, UnsupportedGameError
 from plywise.game.base import ends_naturally, names_from_the_start
-from plywise.game.state.freezing import Array, Freezer, Instance, Reference
+from plywise.game.state.freezing import Array, Freezer, Instance, Reference, freeze
 from plywise.rules.stable_keys import stable_key
 
 
@@ -31,6 +31,14 @@ def key_of(position: Any) -> int:
         text = None
     text = text or _by_notation(position)
     return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())
+
+
+def spelling_of(value: Any) -> str | None:
+    """A text for a value, such as a move, that no `__str__` affects. None if its parts cannot be listed."""
+    try:
+        return _spelt(freeze(value))
+    except _Opaque:
+        return None
 
 
 def _by_notation(position: Game) -> str:

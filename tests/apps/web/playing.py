@@ -10,6 +10,18 @@ def expect(locator):
     return sync_api.expect(locator)
 
 
+def save(file, text):
+    """Write a file in one step, so that the page cannot reload it while it is empty."""
+    (draft := file.with_suffix(".draft")).write_text(text)
+    draft.replace(file)
+
+
+def without_engine(page):
+    """Answer for the engine with nothing, so that no rules are compiled and it makes no move."""
+    page.route(re.compile("/(prepare|move)$"), lambda route: route.fulfill(body=""))
+    return page
+
+
 class Tab:
     def __init__(self, page, server, game=None, level="1"):
         self.page, self.status, self.problem = page, page.locator("#status"), page.locator("#problem")
@@ -107,8 +119,10 @@ class Table:
     def play(self, move):
         return self.ask("play", move=move, revision=self.view["revision"])
 
-    def load(self, text, is_record=False):
-        return self.ask("load", text=text, isRecord=is_record)
+    def load(self, text, is_record=False, number=1):
+        origin = {"text": text, "isRecord": is_record, "number": number}
+        body = {"game": self.view["game"], "seat": self.view["seat"], "origin": origin}
+        return self._read(self.client.post("/api/tables", json=body))
 
     def _read(self, response):
         self.heard.append(response.text)

@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from apps.web.playing import Tab, Table, expect
+from apps.web.playing import Tab, Table, expect, save
 from support import write_module
 
 from plywise.apps.web.play.boards import board_for
@@ -36,12 +36,6 @@ def counting(tmp_path):
     (tmp_path / "steps.py").write_text("STEPS = [1, 2]")
     (tmp_path / "counting.py").write_text(COUNTING)
     return tmp_path / "counting.py"
-
-
-def save(file, text):
-    """Write a file in one step, so that the page cannot reload it while it is empty."""
-    (draft := file.with_suffix(".draft")).write_text(text)
-    draft.replace(file)
 
 
 def test_saving_reloads_the_rules_and_an_error_shows_its_line(serve, page, counting):

@@ -109,7 +109,7 @@ def test_a_record_is_saved_and_opened_again(server, page, tmp_path, encoding):
     (tmp_path / "game.sgf").write_text(saving.value.path().read_text(), encoding=encoding)
     tab.load("")
     assert tab.moves() == []
-    tab.part("Record").locator("input").set_input_files(tmp_path / "game.sgf")
+    tab.part("Record").locator("[type=file]").set_input_files(tmp_path / "game.sgf")
     expect(page.locator("#history .entry")).to_have_text(["E5", "C3", "pass", "G7"])
 
 

@@ -30,11 +30,11 @@ def test_games_that_differ_only_in_what_is_hidden_get_the_same_answers(client, g
     tables = Table(client, game), Table(client, game)
     for table, text in zip(tables, (one, other), strict=True):
         assert table.load(text)["view"]["lab"] is None
-        assert "text" not in table.ask("save")["record"]
+        assert "text" not in table.view["texts"]["record"]
         assert "no undo" in table.ask("go", ply=0)["error"]["message"]
         assert "not a legal move" in table.play("nonsense")["error"]["message"]
         assert "view" in table.play(move)
-        assert "text" not in table.ask("save")["position"]
+        assert "text" not in table.view["texts"]["position"]
     assert without_key(tables[0]) == without_key(tables[1])
 
 
@@ -88,10 +88,10 @@ def test_what_is_saved_loads_as_the_same_game(client, game):
     for _ in range(4):
         if table.view["moves"]:
             table.play(choices.randrange(len(table.view["moves"])))
-    saved, other = table.ask("save"), Table(client, game, seat=None)
+    saved, other = table.view["texts"], Table(client, game, seat=None)
     assert other.load(saved["record"]["text"], is_record=True)["view"]["history"] == table.view["history"]
     other.load(saved["position"]["text"])
-    assert other.ask("save")["position"] == saved["position"]
+    assert other.view["texts"]["position"] == saved["position"]
 
 
 @pytest.mark.parametrize(
@@ -110,12 +110,12 @@ def test_bad_text_is_refused_with_its_cause(client, game, text, is_record, messa
 
 def test_loading_says_what_it_left_out(client):
     view = Table(client, "connect4").load("4455  # a v b\n12\n", is_record=True)["view"]
-    assert (view["ply"], view["notes"]) == (4, ["the text has several games, and this is the first"])
+    assert view["ply"] == 4 and "several games, and this is game 1" in view["notes"][0]
 
 
 def test_a_record_is_loaded_from_its_last_null_move(client):
     view = Table(client, "chess").load("1. e4 -- 2. d4", is_record=True)["view"]
-    assert (view["ply"], view["notes"]) == (1, ["ply 2 is no legal move here, so the game starts after it"])
+    assert (view["ply"], view["notes"]) == (1, ["Ply 2 is no legal move here, so the game starts after it."])
 
 
 def test_a_draw_by_repetition_is_seen(client):

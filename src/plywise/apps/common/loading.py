@@ -20,9 +20,12 @@ if TYPE_CHECKING:
     from plywise.books.book import Book
 
 
-def load_game(name: str, settings: list[str] | None = None) -> type[Game]:
-    """The class for a built-in name or `file.py[:Class]`, with `--set` applied to all its positions."""
-    game, settings = _find(name), settings or []
+def load_game(name: str, settings: list[str] | None = None, module: ModuleType | None = None) -> type[Game]:
+    """The class for a built-in name or `file.py[:Class]`, with `--set` applied to all its positions.
+
+    The file is run, unless its `module` is given.
+    """
+    game, settings = _find(name) if module is None else _game_in(module, *_split(name)), settings or []
     if name.casefold() in SWITCHES:
         game, settings = _switched(game, settings, *SWITCHES[name.casefold()])
     if file_named(name) and any(parts_of(each)[0] not in settable(game) for each in settings):
@@ -74,6 +77,14 @@ def origin_of(name: str) -> tuple[str, Callable[[ModuleType], type[Game]]] | Non
     return None if module is None else (module.__name__, lambda copy: _game_in(copy, file, class_name))
 
 
+def game_names(module: ModuleType) -> list[str]:
+    """The games of a file: its own complete classes if it has any, with one name for each."""
+    games = _classes_in(module) or _adapted_in(module)
+    games = {name: game for name, game in games.items() if game.__module__ == module.__name__} or games
+    games = {name: game for name, game in games.items() if _is_complete(game)} or games
+    return [next(name for name in games if games[name] is game) for game in dict.fromkeys(games.values())]
+
+
 def names_a_game(name: str) -> bool:
     """Whether an argument has the form of a GAME."""
     return name.casefold() in BUILT_IN or file_named(name) is not None
@@ -123,12 +134,16 @@ def _find(name: str) -> type[Game]:
     )
 
 
-def _game_in(module: ModuleType, file: str, class_name: str | None) -> type[Game]:
-    games = {
+def _classes_in(module: ModuleType) -> dict[str, type[Game]]:
+    return {
         name: member
         for name, member in vars(module).items()
         if isinstance(member, type) and issubclass(member, Game) and member is not Game
     }
+
+
+def _game_in(module: ModuleType, file: str, class_name: str | None) -> type[Game]:
+    games = _classes_in(module)
     if class_name not in games and (class_name is not None or not games):
         games |= _adapted_in(module)
     if class_name in games:
@@ -139,12 +154,10 @@ def _game_in(module: ModuleType, file: str, class_name: str | None) -> type[Game
     if not games:
         advice = "write a subclass of plywise.Game at its top level, or position = from_object(...)"
         raise SettingError(f"{file} has no game: {advice}")
-    games = {name: game for name, game in games.items() if game.__module__ == module.__name__} or games
-    games = {name: game for name, game in games.items() if _is_complete(game)} or games
-    if len(set(games.values())) > 1:
-        choices = ", ".join(f"{file}:{name}" for name in games)
+    if len(names := game_names(module)) > 1:
+        choices = ", ".join(f"{file}:{name}" for name in names)
         raise SettingError(f"{file} has several games. Choose one of: {choices}")
-    return next(iter(games.values()))
+    return games[names[0]]
 
 
 def _adapted_in(module: ModuleType) -> dict[str, type[Game]]:

@@ -10,5 +10,6 @@ ANSWER_SECONDS = 20
 """How long the rules have for work that involves no search."""
 COMPILE_SECONDS = 150
 """What a search is allowed beyond its own time, since the rules may have to be compiled first."""
-TABLES = 200
-"""The games in progress that are remembered. The one that has been idle longest makes way."""
+TABLES = 1000
+"""The games that are kept, and as many again in which nobody has moved. The one idle longest makes way."""
+PLAYTEST_GAMES, PLAYTEST_SECONDS = 1000, 600

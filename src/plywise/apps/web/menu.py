@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from http import HTTPStatus
 
 from plywise.adapters.foreign import Adapted, starting_at
-from plywise.apps.common.loading import file_named, load_game
+from plywise.apps.common.importing import import_file
+from plywise.apps.common.loading import file_named, game_names, load_game
 from plywise.apps.common.positions import position_from
 from plywise.apps.web.refusals import Refusal
 from plywise.formats.stored_files import stamp_of
@@ -16,6 +17,7 @@ from plywise.game import Game, SettingError
 from plywise.game.base import class_with_settings, own_start, play_moves
 from plywise.games import BUILT_IN
 from plywise.jobs import parcel
+from plywise.rules.book_keys import key_of
 
 TITLES = {
     "tictactoe": "Tic-tac-toe",
@@ -37,12 +39,21 @@ VARIANTS = {
 class Rules:
     """Where a worker finds a game. Only a worker calls the methods."""
 
+    key: str
+    """What the page calls it."""
     title: str
     name: str
     """As on the command line."""
     settings: tuple[str, ...] = ()
     start: bytes | None = dataclasses.field(default=None, repr=False)
     """A parcel with the position that was given from Python, whose class may have no file."""
+    home: str = ""
+    """The user's file, or the position from Python. It tells apart the stored games of different servers."""
+
+    @property
+    def has_variants(self) -> bool:
+        """Whether the menu has this game with other settings too."""
+        return self.name in VARIANTS
 
     def game(self) -> type[Game]:
         """The class."""
@@ -54,9 +65,27 @@ class Rules:
         return play_moves(_unpacked(self.start)[1] if is_given else position_from(self.game(), text), moves)
 
 
+_module_of = functools.cache(import_file)
+
+
 @functools.cache
 def _loaded(name: str, settings: tuple[str, ...]) -> type[Game]:
-    return load_game(name, list(settings))
+    """The name of a file with several games means the first."""
+    if (file := file_named(name)) is None or not file.is_file():
+        return load_game(name, list(settings))
+    module = _module_of(file)
+    if name.casefold().endswith(".py") and (names := game_names(module))[1:]:
+        name = f"{name}:{names[0]}"
+    return load_game(name, list(settings), module)
+
+
+def own_games(menu: "Menu") -> list[dict[str, str]]:
+    """The entries for the games in the user's file. Only a worker calls this."""
+    assert menu.file is not None and menu.named is not None
+    names, given = game_names(_module_of(menu.file)), menu.rules(menu.named).name.rpartition(":")[2]
+    first = given if given.isidentifier() else next(iter(names), "")
+    others = [{"key": f"{menu.named}:{name}", "title": name} for name in names if name != first]
+    return [{"key": menu.named, "title": first if others else menu.named}, *others]
 
 
 @functools.cache
@@ -83,21 +112,39 @@ class Menu:
         elif isinstance(name, Game):
             title = type(name).__name__
             self.named = f"your-{title}"
-            self.games = {self.named: Rules(title, title, start=parcel.pack(name))} | self.games
+            own = Rules(self.named, title, title, start=parcel.pack(name), home=_home_of(name))
+            self.games = {self.named: own} | self.games
         elif self.file is None or not self.file.is_file():
             load_game(name, list(settings))()  # What is wrong shows now, as the page could not mend it.
             self.named = name.casefold()
             self.games[self.named] = dataclasses.replace(self.games[self.named], settings=settings)
         else:
             self.named = self.file.name
-            self.games = {self.named: Rules(self.file.name, name, settings)} | self.games
+            own = Rules(self.named, self.named, name, settings, home=str(self.file.resolve()))
+            self.games = {self.named: own} | self.games
+
+    def __contains__(self, key: str) -> bool:
+        """Besides those that are listed, there is `file.py:Class` for each game in the user's file."""
+        file, _, class_name = key.rpartition(":")
+        return key in self.games or (
+            self.file is not None and file == self.named and class_name.isidentifier()
+        )
 
     def rules(self, key: str) -> Rules:
         """The game that the page calls `key`."""
-        if key not in self.games:
+        if key not in self:
             message = f"there is no game named {key!r:.80} here. There are: {', '.join(self.games)}"
             raise Refusal(message, HTTPStatus.NOT_FOUND)
-        return self.games[key]
+        if key in self.games:
+            return self.games[key]
+        file, _, class_name = key.rpartition(":")
+        own = self.games[file]
+        settings = own.settings if own.name.casefold().endswith(".py") else ()
+        return Rules(key, class_name, f"{self.file}:{class_name}", settings, home=own.home)
+
+    def variants_of(self, rules: Rules) -> list[Rules]:
+        """The other entries for the same game."""
+        return [each for each in self.games.values() if each.name == rules.name and each.key != rules.key]
 
     def edition(self) -> str:
         """A hash that changes whenever the user's file is saved, or a module or package beside it."""
@@ -110,8 +157,14 @@ class Menu:
         return hashlib.sha256(str([stamp_of(file) for file in sorted(files)]).encode()).hexdigest()
 
 
+def _home_of(position: Game) -> str:
+    with contextlib.suppress(Exception):
+        return f"position {key_of(position):x}"
+    return "position"
+
+
 def _built_in() -> Iterable[tuple[str, Rules]]:
     for name in BUILT_IN:
-        yield name, Rules(TITLES.get(name, name.capitalize()), name)
+        yield name, Rules(name, TITLES.get(name, name.capitalize()), name)
         for key, (title, setting) in VARIANTS.get(name, {}).items():
-            yield key, Rules(title, name, (setting,))
+            yield key, Rules(key, title, name, (setting,))

@@ -334,7 +334,7 @@ class Backgammon(Game, checks=False, estimates_utility=True):
     def parse(cls, text: str) -> Self:
         text = normalised(text).strip()
         identifier = text.removesuffix(":roll")
-        fields = _fields_in(identifier)
+        fields = _fields_in(identifier, cls.roller)
         try:
             position = cls(**fields)
         except SettingError as fault:
@@ -404,8 +404,8 @@ class Backgammon(Game, checks=False, estimates_utility=True):
         return picture.draw(self)
 
 
-def _fields_in(text: str) -> dict[str, Any]:
-    """The keywords of the constructor for the position that some IDs give."""
+def _fields_in(text: str, roller: int) -> dict[str, Any]:
+    """The keywords of the constructor for some IDs. With only a Position ID, `roller` is on roll."""
     if text.upper().startswith("XGID=") or text.count(":") > 2:
         return match_ids.read_xgid(text)
     position_id, *rest = re.split(r"\s*:\s*|\s+(?=\S{12}$)", text, maxsplit=1)
@@ -416,7 +416,7 @@ def _fields_in(text: str) -> dict[str, Any]:
         raise NotationError(
             f"{rest[0]!r} is not a roll: write two dice after the colon, as in {position_id}:43"
         )
-    return {"checkers": checkers, "roll": roll}
+    return {"checkers": checkers[::-1] if roller else checkers, "roll": roll}
 
 
 def _fault_in(checkers: list[list[int]]) -> str:

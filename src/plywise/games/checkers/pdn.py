@@ -36,6 +36,11 @@ def write(record: Record) -> str:
     return tagged.write(record, tags, moves, RESULTS[record.score])
 
 
+def continued(text: str, number: int, record: Record, count: int) -> str:
+    """A file with the last `count` moves of a record added to its game of that number."""
+    return tagged.continued(text, number, DIALECT, record, count)
+
+
 def _replay(game: type[Game], written: GameText) -> Record:
     if not GAME_TYPE.fullmatch("".join(written.tag("GameType").split())):
         raise written.error(

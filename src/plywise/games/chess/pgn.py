@@ -32,6 +32,11 @@ def read(game: type[Game], text: str) -> Iterator[Record | NotationError]:
     return tagged.read(game, text, DIALECT, _replay)
 
 
+def continued(text: str, number: int, record: Record, count: int) -> str:
+    """A file with the last `count` moves of a record added to its game of that number."""
+    return tagged.continued(text, number, DIALECT, record, count)
+
+
 def _replay(game: type[Game], written: GameText) -> Record:
     if written.tag("Variant").casefold() not in STANDARD:
         raise written.error(f"it is {written.tag('Variant')!r}, not standard chess")

@@ -1,5 +1,6 @@
 """Games of Go in the Smart Game Format."""
 
+import itertools
 import math
 import re
 import string
@@ -200,9 +201,23 @@ def write(record: Record) -> str:
         if stones := notation.stones_in(start, start.origin, colour):
             lines.append(name + "".join(f"[{_letters(start, stone)}]" for stone in stones))
     lines += [f"PL[{'BW'[turn]}]"] if turn or "HA" in tags else []
-    nodes = [f";{'BW'[ply % 2]}[{_letters(start, move)}]" for ply, move in enumerate(moves, turn)]
-    lines += ["".join(nodes[at : at + MOVES_A_LINE]) for at in range(0, len(nodes), MOVES_A_LINE)]
-    return "\n".join(lines) + ")\n"
+    return "\n".join(lines + _move_lines(start, moves, turn)) + ")\n"
+
+
+def continued(text: str, number: int, record: Record, count: int) -> str:
+    """A file in UTF-8, with the last `count` moves of a record added to its game of that number."""
+    *_, game = itertools.islice(main_lines(text), number)
+    start: Any = record.start
+    lines = _move_lines(start, record.moves[-count:], start.turn + len(record.moves) - count)
+    own = text[game.start : game.end]
+    if result := _result_of(record, ""):
+        own = f"RE[{result}]" + re.sub(r"(?<![A-Z])RE\s*\[[^\]]*\]", "", own, count=1)
+    return "\n".join([text[: game.start] + own, *lines]) + text[game.end :]
+
+
+def _move_lines(board: Board, moves: list[int], turn: int) -> list[str]:
+    nodes = [f";{'BW'[ply % 2]}[{_letters(board, move)}]" for ply, move in enumerate(moves, turn)]
+    return ["".join(nodes[at : at + MOVES_A_LINE]) for at in range(0, len(nodes), MOVES_A_LINE)]
 
 
 def _letters(board: Board, move: int) -> str:

@@ -36,6 +36,12 @@ def write(record: Record) -> str:
     return tagged.write(record, tags, names, result)
 
 
+def continued(text: str, number: int, record: Record, count: int) -> str:
+    """A file with the last `count` moves of a record added to its game of that number."""
+    start: Any = record.start
+    return tagged.continued(text, number, _dialect(start.size), record, count)
+
+
 @functools.cache
 def _dialect(side: int) -> Dialect:
     discs = rf"\d{{1,{len(str(side * side))}}}"

@@ -5,14 +5,12 @@ from http import HTTPStatus
 from typing import Any
 
 from plywise.apps.common.failures import describe
-from plywise.apps.web.play import texts
-from plywise.apps.web.play.boards import board_for
-from plywise.apps.web.play.discretion import discreetly, is_all_shown, noting
-from plywise.apps.web.play.replay import Replay, step_for
-from plywise.apps.web.play.sitting import Origin, Shown, Sitting
+from plywise.apps.web.play.discretion import discreetly
+from plywise.apps.web.play.replay import Replay
+from plywise.apps.web.play.sitting import Shown, Sitting
 from plywise.apps.web.play.views import shown
 from plywise.apps.web.refusals import Refusal
-from plywise.game import CHANCE, PlywiseError, Record
+from plywise.game import CHANCE
 from plywise.game.base import is_legal
 from plywise.game.views import has_hidden_information
 
@@ -28,7 +26,7 @@ def look(sitting: Sitting) -> Shown:
 
 
 def change_seat(sitting: Sitting, seat: int | None) -> Shown:
-    """The same game from another seat, or a new one if that would show what is hidden."""
+    """The same game from another seat, or else a new game, if that would show what is hidden."""
     if has_hidden_information(sitting.rules.position()):
         return look(Sitting(sitting.rules, seat))
     return look(dataclasses.replace(sitting, seat=seat))
@@ -52,34 +50,6 @@ def go_to(sitting: Sitting, ply: int) -> Shown:
     return look(dataclasses.replace(sitting, ply=min(ply, len(sitting.steps))))
 
 
-def load(sitting: Sitting, origin: Origin) -> Shown:
-    """A position or a record. The person takes the side that is to move."""
-    with noting() as notes:
-        record = texts.read(sitting.rules.game(), origin)
-    with discreetly(sitting.rules):
-        steps = tuple(map(step_for, record.positions(), record.moves))
-        replay = Replay(Sitting(sitting.rules, sitting.seat, origin, steps, len(steps)))
-        replay.pass_chance()
-        if sitting.seat is not None and replay.now.moves:
-            replay.sitting = dataclasses.replace(replay.sitting, seat=int(replay.now.position.turn))
-        return shown(replay, notes)
-
-
-def save(sitting: Sitting) -> dict[str, Any]:
-    """The position and the record so far. Each is a `text`, or else a `reason` that there is none."""
-    with discreetly(sitting.rules):
-        replay = Replay(sitting)
-        position = replay.now.position
-        if replay.is_hidden and not is_all_shown(position, sitting.seat or 0):
-            withheld = {"reason": "It is given only once the game is over and nothing is left hidden."}
-            return {"position": withheld, "record": withheld}
-        try:
-            record = {"text": texts.written(_record(replay)), "suffix": board_for(position).suffix}
-        except PlywiseError as error:
-            record = {"reason": str(error)}
-        return {"position": {"text": position.notation()}, "record": record}
-
-
 def check_turn(replay: Replay, is_persons: bool) -> None:
     """Refuse a request that is for another player's turn."""
     if not replay.now.moves:
@@ -96,14 +66,3 @@ def _typed(replay: Replay, text: str) -> Any:
     except (ValueError, LookupError) as error:  # A game's own `parse_move` may meet a typo with either.
         problem = problem if replay.is_hidden else describe(error)
     raise Refusal(problem)
-
-
-def _record(replay: Replay) -> Record:
-    sitting, end = replay.sitting, replay.now.position
-    start, *later = replay.moments[: replay.ply + 1]
-    players = tuple("Person" if sitting.seat in (None, each) else "Plywise" for each in range(end.players))
-    score = None
-    if end.is_over() and end.players == 2:
-        first, second = end.utility(0), end.utility(1)
-        score = 1 if first > second else 0 if first < second else 0.5
-    return Record(start.position, [moment.move for moment in later], players, score)

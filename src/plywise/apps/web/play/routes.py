@@ -1,6 +1,7 @@
 """The routes of the page that plays."""
 
 import contextlib
+import sqlite3
 from collections.abc import AsyncIterator, Callable
 from typing import Annotated, Any
 
@@ -9,11 +10,12 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, StrictInt
 
 from plywise.apps.web import caps
-from plywise.apps.web.play import actions, thinking
+from plywise.apps.web.menu import own_games
+from plywise.apps.web.play import actions, loading, playtest, thinking
 from plywise.apps.web.play.levels import LEVELS, USUAL, Strength
 from plywise.apps.web.play.sitting import Origin, Shown, Sitting
 from plywise.apps.web.play.tables import Table, Tables
-from plywise.apps.web.refusals import Refusal
+from plywise.apps.web.refusals import Refusal, refusal_for
 from plywise.apps.web.responses import Json, encoded
 from plywise.apps.web.services import TheMenu, ThePool, shared
 from plywise.apps.web.workers.process import Call
@@ -28,10 +30,6 @@ class Seating(BaseModel):
     seat: Count | None = 0
 
 
-class Opening(Seating):
-    game: str
-
-
 class Choice(BaseModel):
     revision: int
     move: StrictInt | Annotated[str, Field(max_length=1000)]
@@ -44,6 +42,17 @@ class Destination(BaseModel):
 class Loading(BaseModel):
     text: str
     is_record: bool = Field(alias="isRecord")
+    number: Annotated[int, Field(ge=1, le=caps.REQUEST_BYTES, strict=True)] = 1
+
+
+class Opening(Seating):
+    game: str
+    origin: Loading | None = None
+
+
+class Trial(BaseModel):
+    game: str
+    games: Annotated[int, Field(ge=2, le=caps.PLAYTEST_GAMES, strict=True)]
 
 
 class Effort(BaseModel):
@@ -58,9 +67,8 @@ class Effort(BaseModel):
 class Visit:
     """One request to one table."""
 
-    def __init__(self, request: Request, table: Table, pool: ThePool) -> None:
-        self.request, self.table, self.pool = request, table, pool
-        self._revision = table.revision
+    def __init__(self, request: Request, table: Table, tables: Tables, pool: ThePool) -> None:
+        self.request, self.table, self.tables, self.pool = request, table, tables, pool
 
     async def ask(self, function: Callable[..., Any], *arguments: Any) -> Json:
         """The answer of a function of the table's sitting."""
@@ -72,6 +80,10 @@ class Visit:
         """Like `ask`, a line at a time: the news, and then the answer or a refusal."""
         seconds = sum(level.seconds for level in levels) + caps.COMPILE_SECONDS
         call = Call(function, (self.table.sitting, *levels), seconds)
+        return self.stream(call)
+
+    def stream(self, call: Call) -> StreamingResponse:
+        """The messages of any long call."""
         return StreamingResponse(self._lines(call), media_type="application/x-ndjson")
 
     async def _lines(self, call: Call) -> AsyncIterator[bytes]:
@@ -80,15 +92,15 @@ class Visit:
             async with contextlib.aclosing(messages):
                 async for message in messages:
                     yield encoded(self._for_the_page(message.content))
-        except Refusal as refusal:
-            yield encoded(refusal.as_json())
+        except (Refusal, sqlite3.Error) as error:
+            yield encoded(refusal_for(error).as_json())
 
     def _for_the_page(self, answer: Any) -> Any:
-        return {"view": self.table.accept(answer, self._revision)} if isinstance(answer, Shown) else answer
+        return {"view": self.tables.accept(self.table, answer)} if isinstance(answer, Shown) else answer
 
 
 async def _visit(key: str, request: Request, tables: TheTables, pool: ThePool) -> Visit:
-    return Visit(request, tables.find(key), pool)
+    return Visit(request, tables.find(key), tables, pool)
 
 
 TheVisit = Annotated[Visit, Depends(_visit)]
@@ -102,17 +114,37 @@ async def offer(menu: TheMenu) -> Json:
     return Json({"games": games, "levels": levels, "level": USUAL, "named": menu.named, "watched": watched})
 
 
+@router.get("/games/own")
+async def offer_own(request: Request, menu: TheMenu, pool: ThePool) -> Json:
+    return Json({"games": [] if menu.file is None else await pool.answer(request, own_games, menu)})
+
+
 @router.get("/edition")
-async def edition(menu: TheMenu) -> Json:
-    return Json({"edition": menu.edition()})
+async def edition(menu: TheMenu, run: Annotated[str, shared("run")]) -> Json:
+    """`edition` changes when the user's files do, and `run` when the server is started again."""
+    return Json({"edition": menu.edition(), "run": run})
+
+
+@router.post("/playtest")
+async def try_out(
+    body: Trial, request: Request, menu: TheMenu, tables: TheTables, pool: ThePool
+) -> StreamingResponse:
+    rules = menu.rules(body.game)
+    call = Call(playtest.playtest, (rules, body.games), caps.PLAYTEST_SECONDS)
+    return Visit(request, Table(Sitting(rules, None)), tables, pool).stream(call)
+
+
+@router.get("/tables")
+async def earlier(tables: TheTables) -> Json:
+    return Json({"tables": tables.listed()})
 
 
 @router.post("/tables")
 async def sit_down(body: Opening, request: Request, menu: TheMenu, tables: TheTables, pool: ThePool) -> Json:
-    table = Table(body.game, Sitting(menu.rules(body.game), body.seat))
-    response = await Visit(request, table, pool).ask(actions.look)
-    tables.add(table)
-    return response
+    visit = Visit(request, Table(Sitting(menu.rules(body.game), body.seat)), tables, pool)
+    if body.origin is None:
+        return await visit.ask(actions.look)
+    return await visit.ask(loading.load, menu, Origin(**body.origin.model_dump()))
 
 
 @router.post("/tables/{key}/look")
@@ -134,16 +166,6 @@ async def play(body: Choice, visit: TheVisit) -> Json:
 @router.post("/tables/{key}/go")
 async def go(body: Destination, visit: TheVisit) -> Json:
     return await visit.ask(actions.go_to, body.ply)
-
-
-@router.post("/tables/{key}/load")
-async def load(body: Loading, visit: TheVisit) -> Json:
-    return await visit.ask(actions.load, Origin(body.text, body.is_record))
-
-
-@router.post("/tables/{key}/save")
-async def save(visit: TheVisit) -> Json:
-    return await visit.ask(actions.save)
 
 
 @router.post("/tables/{key}/prepare")

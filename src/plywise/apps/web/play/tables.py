@@ -1,53 +1,154 @@
-"""The games in progress: one for each tab."""
+"""Every game that has been played, in a file that outlasts the server. It holds what is hidden too."""
 
-import collections
 import dataclasses
+import json
+import logging
+import os
 import secrets
+import sqlite3
+import time
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any
 
+from platformdirs import user_data_dir
+
 from plywise.apps.web import caps
+from plywise.apps.web.menu import Menu
 from plywise.apps.web.play.sitting import Shown, Sitting
 from plywise.apps.web.refusals import Refusal
+from plywise.game import CHANCE
+
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS tables (
+    key TEXT PRIMARY KEY, revision INTEGER, changed REAL, is_begun INTEGER,
+    home TEXT, game TEXT, settings TEXT, summary TEXT, sitting TEXT
+)"""
+"""`home` is that of the game's `Rules`. It and the columns after it are JSON."""
+LOCK_SECONDS = 30
+"""How long to wait for another server that is writing to the file."""
+LAST_MOVES = 6
 
 
-@dataclasses.dataclass
+@dataclasses.dataclass(frozen=True)
 class Table:
     """A game on the server. `revision` counts its changes, so that a stale request changes nothing."""
 
-    game: str
     sitting: Sitting
     key: str = dataclasses.field(default_factory=lambda: secrets.token_urlsafe(16))
     revision: int = 0
+    summary: dict[str, Any] = dataclasses.field(default_factory=dict)
+    """What the list of earlier games says of it. It is empty until it is stored."""
 
     def check(self, revision: int) -> None:
         """Refuse what was meant for another position."""
         if revision != self.revision:
             raise Refusal("the game has moved on since this was asked", HTTPStatus.CONFLICT)
 
-    def accept(self, shown: Shown, revision: int) -> dict[str, Any]:
-        """Keep what a worker made of that revision, and return its view."""
-        self.check(revision)
-        if shown.sitting != self.sitting:
-            self.sitting, self.revision = shown.sitting, revision + 1
-        return shown.view | {"game": self.game, "table": self.key, "revision": self.revision}
+
+def usual_file() -> Path:
+    """The file in `$PLYWISE_DATA`, or else in the usual place for a user's data."""
+    return Path(os.environ.get("PLYWISE_DATA") or user_data_dir("plywise", appauthor=False)) / "games.sqlite"
 
 
 class Tables:
-    """The most recently used tables, by their keys."""
+    """The stored tables of the games on a menu. Several servers may share the file."""
 
-    def __init__(self) -> None:
-        self._tables = collections.OrderedDict[str, Table]()
+    def __init__(self, menu: Menu, file: Path) -> None:
+        self._menu, self._notes = menu, list[str]()
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.touch(0o600)
+            self._store = _opened(file)
+        except (OSError, sqlite3.Error) as error:
+            self._notes = [f"Games will be lost when the server stops, as {file} cannot be used: {error}"]
+            logging.getLogger("plywise").warning(*self._notes)
+            self._store = _opened(":memory:")
 
-    def add(self, table: Table) -> None:
-        """Remember a new one."""
-        self._tables[table.key] = table
-        if len(self._tables) > caps.TABLES:
-            self._tables.popitem(last=False)
+    def close(self) -> None:
+        """Let go of the file."""
+        self._store.close()
 
     def find(self, key: str) -> Table:
-        """The one that a page asks for."""
-        if key not in self._tables:
-            raise Refusal("the server no longer has this game: start a new one", HTTPStatus.NOT_FOUND)
-        self._tables.move_to_end(key)
-        return self._tables[key]
+        """The one that a page asks for. Once begun, it keeps its settings, whatever the server's are now."""
+        row = self._store.execute("SELECT * FROM tables WHERE key = ?", [key]).fetchone()
+        if row is None or not self._is_offered(row):
+            raise Refusal("this server does not have that game", HTTPStatus.NOT_FOUND)
+        rules = self._menu.rules(json.loads(row["game"]))
+        if row["is_begun"]:
+            rules = dataclasses.replace(rules, settings=tuple(json.loads(row["settings"])))
+        sitting = Sitting.restored(rules, json.loads(row["sitting"]))
+        return Table(sitting, key, row["revision"], json.loads(row["summary"]))
+
+    def accept(self, table: Table, shown: Shown) -> dict[str, Any]:
+        """Keep what a worker made of a table, and return its view. No game ever replaces another."""
+        sitting, left = shown.sitting, None
+        if sitting.seed != table.sitting.seed:
+            table = Table(sitting)
+        elif table.summary:
+            self.find(table.key).check(table.revision)
+        if shown.has_branched and table.summary:
+            self._put(left := Table(table.sitting, summary=table.summary | {"isBegun": True}))
+        if sitting != table.sitting or not table.summary:
+            table = Table(sitting, table.key, table.revision + 1, _summary_of(shown, table.summary))
+            self._put(table)
+        facts = {"game": sitting.rules.key, "table": table.key, "revision": table.revision}
+        facts |= {"isBegun": table.summary["isBegun"], "left": left and left.key}
+        return shown.view | facts | {"notes": [*shown.view["notes"], *self._notes_on(sitting)]}
+
+    def listed(self) -> list[dict[str, Any]]:
+        """The games that somebody has begun, the latest first."""
+        query = "SELECT key, changed, home, game, summary FROM tables WHERE is_begun ORDER BY changed DESC"
+        return [
+            json.loads(row["summary"]) | {"table": row["key"], "changed": row["changed"]}
+            for row in self._store.execute(query)
+            if self._is_offered(row)
+        ]
+
+    def _is_offered(self, row: sqlite3.Row) -> bool:
+        game = json.loads(row["game"])
+        return game in self._menu and self._menu.rules(game).home == json.loads(row["home"])
+
+    def _put(self, table: Table) -> None:
+        rules, is_begun = table.sitting.rules, table.summary["isBegun"]
+        parts = map(
+            json.dumps, (rules.home, rules.key, rules.settings, table.summary, table.sitting.stored())
+        )
+        row = [table.key, table.revision, time.time(), is_begun, *parts]
+        oldest = "SELECT key FROM tables WHERE is_begun = ? ORDER BY changed DESC LIMIT -1 OFFSET ?"
+        with self._store:
+            self._store.execute("REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            self._store.execute(f"DELETE FROM tables WHERE key IN ({oldest})", [is_begun, caps.TABLES])
+
+    def _notes_on(self, sitting: Sitting) -> list[str]:
+        if (settings := sitting.rules.settings) == self._menu.rules(sitting.rules.key).settings:
+            return self._notes
+        began = " ".join(settings) or "the usual settings"
+        return [*self._notes, f"This game keeps what it began with: {began}. New game has the server's."]
+
+
+def _opened(file: Path | str) -> sqlite3.Connection:
+    store = sqlite3.connect(file, timeout=LOCK_SECONDS)
+    try:
+        store.execute(SCHEMA)
+    except sqlite3.Error:
+        store.close()
+        raise
+    store.row_factory = sqlite3.Row
+    return store
+
+
+def _summary_of(shown: Shown, earlier: dict[str, Any]) -> dict[str, Any]:
+    """It is made from the view, so it shows nothing that is hidden."""
+    view, seat = shown.view, shown.sitting.seat
+    moves = [entry for entry in view["history"] if entry["player"] != CHANCE]
+    has_moved = any(seat in (None, entry["player"]) for entry in moves)
+    return {
+        "isBegun": bool(earlier.get("isBegun") or has_moved or shown.sitting.origin),
+        "game": shown.sitting.rules.key,
+        "title": shown.sitting.rules.title,
+        "side": None if seat is None else view["sides"][seat],
+        "moves": len(moves),
+        "last": [entry["label"] for entry in moves[-LAST_MOVES:]],
+        "isOver": view["outcome"] is not None,
+    }

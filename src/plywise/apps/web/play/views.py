@@ -1,12 +1,14 @@
 """All that the page is told of a sitting. Where information is hidden, it is the person's own view."""
 
 import functools
+import itertools
 from collections.abc import Iterable
 from typing import Any
 
 from plywise.apps.web.play.boards import board_for
 from plywise.apps.web.play.outcomes import outcome_of, sides_of, teams_of
 from plywise.apps.web.play.replay import REMEMBERED, Moment, Replay
+from plywise.apps.web.play.saving import texts_of
 from plywise.apps.web.play.sitting import Shown
 from plywise.formats.records import reread
 from plywise.game import CHANCE
@@ -29,20 +31,26 @@ def shown(replay: Replay, notes: Iterable[str] = ()) -> Shown:
         "seat": sitting.seat,
         "isHidden": replay.is_hidden,
         "turn": None if is_over else contract.turn_of(position),
-        "isPaused": replay.ply < len(sitting.steps),
+        "isPaused": replay.is_paused,
         "outcome": outcome_of(position) if is_over else None,
         "scene": board.scene(position, sitting.seat or 0, moves, before),
         "moves": [{"name": str(position.format_move(m)), "label": board.label(position, m)} for m in moves],
-        "notes": [*notes, *_lost_moves(replay)],
+        "notes": [*notes, *_barred_moves(replay)],
+        "texts": texts_of(replay),
     }
-    return Shown(sitting, view | (_as_told(replay) if replay.is_hidden else _in_full(replay)))
+    return Shown(
+        sitting, view | (_as_told(replay) if replay.is_hidden else _in_full(replay)), replay.has_branched
+    )
 
 
-def _lost_moves(replay: Replay) -> list[str]:
-    played, steps = len(replay.moments) - 1, replay.sitting.steps
-    if played == len(steps):
+def _barred_moves(replay: Replay) -> list[str]:
+    if replay.barred is None:
         return []
-    return [f"the rules no longer allow move {played + 1}, so the game stands as it was before that"]
+    name = "" if replay.is_hidden else f" ({replay.sitting.steps[replay.barred].name})"
+    return [
+        f"The rules no longer allow move {replay.barred + 1}{name}, so the board stands before it. "
+        "The whole game comes back once they do. If you play on from here, it stays in Earlier games."
+    ]
 
 
 def _as_told(replay: Replay) -> dict[str, Any]:
@@ -58,8 +66,8 @@ def _as_told(replay: Replay) -> dict[str, Any]:
 def _in_full(replay: Replay) -> dict[str, Any]:
     moments, ply, last = replay.moments, replay.ply, len(replay.moments) - 1
     history = [
-        {"player": int(before.position.turn), "name": step.name} | _described(before, moment)
-        for before, moment, step in zip(moments, moments[1:], replay.sitting.steps, strict=False)
+        {"player": int(before.position.turn), "name": moment.name} | _described(before, moment)
+        for before, moment in itertools.pairwise(moments)
     ]
     turns = list(filter(replay.is_persons_turn, range(last)))
     undo = max((turn for turn in turns if turn < ply), default=None)

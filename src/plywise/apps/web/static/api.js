@@ -13,7 +13,7 @@ export class Refusal extends Error {
 
 function unreachable(error) {
   if (error.name === "AbortError") throw error;
-  throw new Refusal({ message: "The server does not answer. Is plywise serve still running?" });
+  throw new Refusal({ message: "The server does not answer. This page goes on once plywise serve is running again." });
 }
 
 async function send(path, body, signal) {

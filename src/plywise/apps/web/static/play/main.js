@@ -1,10 +1,13 @@
 // Starts the page, and connects its controls to the table.
 
 import { ask, showProblem } from "../api.js";
-import { byId, html, replace } from "../dom.js";
+import { byId } from "../dom.js";
+import { openEarlier } from "./dialogs/earlier.js";
+import { openFiling } from "./dialogs/filing.js";
+import { openPlaytest, renewPlaytest } from "./dialogs/playtest.js";
 import { showEngine } from "./engine.js";
-import { openFiling } from "./filing.js";
 import { showHistory } from "./history.js";
+import { isOwn, listOwnGames, openMenu, showMenu } from "./menu.js";
 import { showNews } from "./news.js";
 import { dropRepeats } from "./repeats.js";
 import { Stage } from "./stage.js";
@@ -13,17 +16,19 @@ import { recall, remember } from "./tab.js";
 import { Table } from "./table.js";
 import { candidatesOf } from "./values.js";
 
-const FIRST_GAME = "connect4";
-const NOT_FOUND = 404;
-const WATCH_MS = 700;
+const [WATCH_MS, LIST_MS] = [700, 3000];
 
 const [games, levels, seats] = ["game", "level", "seat"].map(byId);
 const table = new Table(() => levels.value, show);
 const stage = new Stage((move) => table.play(move), show);
+/** For each game, the key of this tab's latest table. */
+const tables = {};
+const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 
 function show() {
   const { view } = table;
   byId("table").setAttribute("aria-busy", table.isWaiting || table.task !== null);
+  showMenu(table.game);
   showProblem(byId("problem"), table.problem);
   stage.show(view, table.analysis?.view === view ? candidatesOf(table.analysis) : [], table.isWaiting);
   showStatus(table, stage);
@@ -31,22 +36,20 @@ function show() {
   showControls(table, stage);
   showEngine(table);
   showHistory(table);
-  if (view) remember({ game: view.game, key: view.table, level: levels.value });
+  if (view) tables[view.game] = view.table;
+  remember({ game: table.game, tables, level: levels.value });
 }
 
 function chosenSeat() {
   return seats.value === "" ? null : Number(seats.value);
 }
 
-function showGameName() {
-  document.title = `${games.selectedOptions[0].text} · Plywise`;
-  history.replaceState(null, "", `?${new URLSearchParams({ game: games.value })}`);
-}
-
 function connect() {
   const clicks = {
-    restart: () => table.open(games.value, table.view ? chosenSeat() : 0),
+    restart: () => table.open(table.game, table.view ? chosenSeat() : 0),
     files: () => openFiling(table),
+    earlier: () => openEarlier(table),
+    playtest: () => openPlaytest(table.game),
     undo: () => (stage.isUnderWay ? stage.undo() : table.goTo(table.view.undo)),
     redo: () => table.goTo(table.view.redo),
     hint: () => table.think("hint"),
@@ -57,10 +60,7 @@ function connect() {
   for (const [id, action] of Object.entries(clicks)) byId(id).addEventListener("click", action);
   seats.addEventListener("change", () => table.changeSeat(chosenSeat()));
   levels.addEventListener("change", show);
-  games.addEventListener("change", () => {
-    showGameName();
-    table.open(games.value, 0);
-  });
+  games.addEventListener("change", () => table.resume(games.value, tables[games.value]));
   byId("typing").addEventListener("submit", async (event) => {
     event.preventDefault();
     const text = byId("typed").value.trim();
@@ -68,37 +68,39 @@ function connect() {
   });
 }
 
-/** Reload the user's game whenever its files are saved. */
-async function watch(game, edition, rejoin) {
-  for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, WATCH_MS));
-    const latest = await ask("/api/edition").catch(() => ({ edition }));
-    if (latest.edition === edition) continue;
-    edition = latest.edition;
-    if (games.value === game) await (table.view ? table.reload() : rejoin());
-  }
+/** List the games of the user's file once `opening` is done, or sooner if it takes long, as in a loop. */
+async function listAfter(opening) {
+  await Promise.race([opening, pause(LIST_MS)]);
+  await listOwnGames();
+  show();
 }
 
-function offer(select, choices, ...wishes) {
-  replace(select, choices.map(({ key, title }) => html("option", { value: key }, title)));
-  select.value = wishes.find((wish) => choices.some(({ key }) => key === wish));
+/** Take up the game again whenever the user's files are saved, or the server is back. */
+async function watch(known) {
+  for (;;) {
+    await pause(WATCH_MS);
+    try {
+      const { edition, run } = await ask("/api/edition");
+      if (run !== known?.run) await openMenu(levels.value);
+      else if (edition === known.edition) continue;
+      const isStale = run !== known?.run || isOwn(table.game);
+      listAfter(isStale && table.reload());
+      if (isStale) renewPlaytest();
+      known = { edition, run };
+    } catch (error) {
+      if (known) table.lose(error);
+      known = null;
+    }
+  }
 }
 
 async function start() {
-  const [offered, { edition }, last] = await Promise.all([ask("/api/games"), ask("/api/edition"), recall()]);
-  const asked = new URLSearchParams(location.search).get("game");
-  offer(games, offered.games, asked, last.game, offered.named, FIRST_GAME);
-  offer(levels, offered.levels, last.level, offered.level);
-  showGameName();
+  const [known, last] = await Promise.all([ask("/api/edition"), recall()]);
+  const game = await openMenu(last.level, new URLSearchParams(location.search).get("game"), last.game);
+  Object.assign(tables, last.tables);
   connect();
-
-  async function rejoin() {
-    const isLost = last.game !== games.value || (await table.rejoin(last.key))?.status === NOT_FOUND;
-    if (isLost) await table.open(games.value, 0);
-  }
-
-  await rejoin();
-  if (offered.watched) watch(offered.watched, edition, rejoin);
+  listAfter(table.resume(game, tables[game]));
+  watch(known);
 }
 
 start().catch((error) => showProblem(byId("problem"), error));

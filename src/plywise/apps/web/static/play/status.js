@@ -2,11 +2,13 @@
 
 import { byId, html } from "../dom.js";
 import { boardOf, swatch } from "./boards/index.js";
+import { isOwn } from "./menu.js";
 import { outcomeInWords } from "./outcome.js";
 import { rewrite } from "./rewrite.js";
 
 function statusOf(table, outcome) {
   const { view } = table;
+  if (table.isSlow) return ["The rules are running…", isOwn(table.game) && "If they are in a loop, mend the file and save it"];
   if (!view) return [table.isWaiting ? "Setting up…" : ""];
   if (outcome) return [outcome.text, outcome.detail];
   const side = view.sides[view.turn];
@@ -22,12 +24,21 @@ export function showStatus(table, stage) {
   const [text, detail] = statusOf(table, outcome);
   byId("status").className = outcome?.tone ?? "";
   rewrite(byId("status"), [text, detail, view?.board, view?.turn], () => [
-    view?.turn != null && swatch(view, view.turn),
+    table.isSlow ? html("span", { class: "spinner" }) : view?.turn != null && swatch(view, view.turn),
     html("strong", {}, text),
     detail ? html("span", { class: "muted" }, detail) : null,
   ]);
+  showNotes(table);
+}
+
+function showNotes(table) {
+  const { view, left } = table;
   const notes = [...new Set([...table.notes, ...(view?.notes ?? [])])];
-  rewrite(byId("notes"), notes, () => notes.map((note) => html("p", { class: "note" }, note)));
+  const back = () => html("button", { onclick: () => table.resume(left.game, left.key) }, "Go back to it");
+  rewrite(byId("notes"), [notes, left], () => [
+    notes.map((note) => html("p", { class: "note" }, note)),
+    left && html("p", { class: "kept" }, "The last game is kept in Earlier games.", back()),
+  ]);
 }
 
 function showSeats(view) {
@@ -54,7 +65,6 @@ export function showControls(table, stage) {
   const canMove = view?.moves.length > 0 && !isWaiting;
   const usable = {
     seat: view,
-    files: view,
     undo: view?.undo != null || stage.isUnderWay,
     redo: view?.redo != null,
     hint: canMove && !task,

@@ -1,14 +1,21 @@
 // This tab's game: what the server last said of it, and the requests that change it.
 
-import { ask, follow } from "../api.js";
+import { ask, follow, Refusal } from "../api.js";
 import { isCalm } from "./motion.js";
 
-const CONFLICT = 409;
+const [UNREACHABLE, NOT_FOUND, CONFLICT] = [0, 404, 409];
+const OVERTAKEN = new Refusal({ message: "This was interrupted. Try again." });
+/** After this long, the page says that the rules are at work. */
+const SLOW_MS = 3000;
 /** The least time between two moves of the engine, so that each can be seen. */
 const PACE_MS = 600;
 
 export class Table {
+  /** The key of the chosen game, which has no view until its rules have run. */
+  game = null;
   view = null;
+  /** The `game` and the `key` of the table that this one has just taken the place of. */
+  left = null;
   problem = null;
   notes = [];
   /** The latest search: its `task`, the `view` it began in, and its news. */
@@ -17,11 +24,13 @@ export class Table {
   task = null;
   isCompiling = false;
   isWaiting = false;
+  isSlow = false;
 
+  #key = null;
   #search = null;
   #preparation = null;
   #ready = null;
-  #requests = 0;
+  #request = null;
 
   /** `level` gives the strength that is chosen, and `onChange` is called whenever there is more to show. */
   constructor(level, onChange) {
@@ -33,21 +42,29 @@ export class Table {
     return this.view?.turn != null && this.view.moves.length === 0;
   }
 
-  /** A new game. The last one's board goes at once if it is of another kind. */
+  /** A new game. The server keeps the last one. */
   async open(game, seat) {
-    if (game !== this.view?.game) this.#forget();
-    await this.#attempt("/api/tables", { game, seat });
+    await this.#sit(game, null, () => this.#attempt("/api/tables", { game, seat }));
   }
 
-  /** Carry on at a table that the server may still have. Returns the refusal, if any. */
-  async rejoin(key) {
-    return this.#attempt(`/api/tables/${key}/look`, {});
+  /** Go on with a game that the server has kept, or begin one if `key` is none of them. */
+  async resume(game, key) {
+    if (!key) return this.open(game, 0);
+    const refusal = await this.#sit(game, key, () => this.#look());
+    if (refusal?.status !== NOT_FOUND) return;
+    await this.open(game, 0);
+    this.#hear({ notes: ["This server does not have the game that was here, so this is a new one."] });
   }
 
-  /** The rules have been edited. */
+  /** The rules have been edited, or the server is back. Any work that it was doing for this page is ended. */
   async reload() {
     this.#unprepare();
-    await this.rejoin(this.view.table);
+    await (this.view ? this.#look() : this.resume(this.game, this.#key));
+  }
+
+  /** The server has stopped answering. The game stays, so that it can be saved. */
+  lose(problem) {
+    this.#fail(problem);
   }
 
   async play(move) {
@@ -63,12 +80,8 @@ export class Table {
   }
 
   /** It throws if the text is refused, and the game then stays as it is. */
-  async load(text, isRecord) {
-    await this.#change(this.#path("load"), { text, isRecord });
-  }
-
-  async texts() {
-    return ask(this.#path("save"), {});
+  async load(origin) {
+    await this.#change("/api/tables", { game: this.game, seat: this.view ? this.view.seat : 0, origin });
   }
 
   /** Have the running search answer with what it has. */
@@ -97,13 +110,13 @@ export class Table {
       if (view) this.#show(view, analysis);
     } catch (error) {
       if (signal.aborted) return;
-      if (error.status === CONFLICT) await this.rejoin(this.view.table);
+      if (error.status === CONFLICT) await this.#look();
       else this.#fail(error, { task: null, isCompiling: false, analysis: null });
     }
   }
 
   #path(action) {
-    return `/api/tables/${this.view.table}/${action}`;
+    return `/api/tables/${this.#key}/${action}`;
   }
 
   #update(changes) {
@@ -130,9 +143,24 @@ export class Table {
     Object.assign(this, { notes: [], isCompiling: false });
   }
 
-  #forget() {
-    this.#unprepare();
-    Object.assign(this, { view: null, analysis: null });
+  /** The last game's board goes at once if it is of another kind, but comes back if the server is down. */
+  async #sit(game, key, request) {
+    const before = { game: this.game, view: this.view };
+    if (game !== this.game) {
+      this.#unprepare();
+      Object.assign(this, { game, view: null, analysis: null, left: null, problem: null });
+    }
+    this.#key = key;
+    const refusal = await request();
+    if (refusal && refusal !== OVERTAKEN && before.view && (this.view || refusal.status === UNREACHABLE)) {
+      this.#key = before.view.table;
+      this.#update(before);
+    }
+    return refusal;
+  }
+
+  #look() {
+    return this.#attempt(this.#path("look"), {});
   }
 
   /** Rules are compiled while the person considers the first move. */
@@ -150,28 +178,42 @@ export class Table {
       await this.#change(path, body);
       return null;
     } catch (error) {
-      if (error.status === CONFLICT) return this.rejoin(this.view.table);
-      this.#fail(error);
+      if (error.status === CONFLICT) return this.#look();
+      if (error !== OVERTAKEN) this.#fail(error);
       return error;
     }
   }
 
-  /** Only the latest request counts. */
+  /** Only the latest request counts. The server ends its work on an earlier one, which may be in a loop. */
   async #change(path, body) {
-    const request = ++this.#requests;
+    this.#request?.abort();
+    const { signal } = (this.#request = new AbortController());
+    const timer = setTimeout(() => this.#update({ isSlow: true }), SLOW_MS);
     this.#abandon();
-    this.#update({ isWaiting: true });
-    const { view, error } = await ask(path, body).catch((error) => ({ error }));
-    if (request !== this.#requests) return;
-    this.isWaiting = false;
+    this.#update({ isWaiting: true, isSlow: false });
+    const { view, error } = await ask(path, body, signal).catch((error) => ({ error }));
+    clearTimeout(timer);
+    if (signal.aborted) throw OVERTAKEN;
+    Object.assign(this, { isWaiting: false, isSlow: false });
     if (view) return this.#show(view, null);
     this.onChange();
     throw error;
   }
 
+  /** The game that a view has taken the place of. It is offered until the person has moved on. */
+  #leftFor(view, isEngines) {
+    const last = this.view;
+    if (view.left) return { game: view.game, key: view.left };
+    if (last?.isBegun && last.table !== view.table) return { game: last.game, key: last.table };
+    return isEngines || view.table !== last?.table || view.revision === last.revision ? this.left : null;
+  }
+
   /** The engine waits while there are moves that have been taken back, since its own would replace them. */
   #show(view, analysis) {
-    Object.assign(this, { view, analysis, problem: null });
+    if (view.game !== this.game) this.#unprepare();
+    const left = this.#leftFor(view, analysis !== null);
+    this.#key = view.table;
+    Object.assign(this, { game: view.game, view, analysis, problem: null, left: left?.key === view.table ? null : left });
     this.#ready ??= this.#prepare();
     if (this.isEnginesTurn && !view.isPaused) this.think("move");
     else this.onChange();
