@@ -94,10 +94,15 @@ class Tab:
         return text
 
 
-def both_sides(page, server, game):
-    """A tab in which the person plays every side. Its engine neither compiles nor moves."""
+def without_engine(page, server, game):
+    """A tab whose engine neither compiles nor moves."""
     page.route(re.compile("/(prepare|move)$"), lambda route: route.fulfill(body=""))
-    tab = Tab(page, server, game)
+    return Tab(page, server, game)
+
+
+def both_sides(page, server, game):
+    """A tab in which the person plays every side."""
+    tab = without_engine(page, server, game)
     tab.choose("seat", "")
     return tab
 

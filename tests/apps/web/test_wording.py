@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 import pytest
-from apps.web.playing import Tab, both_sides, expect
+from apps.web.playing import Tab, both_sides, expect, without_engine
 from support import Kalah
 
 import plywise
@@ -74,9 +74,9 @@ RESULTS = [
     (Paid(zero_sum=True, payoffs=(-1e5, 1e5), is_done=True), 0, "loss: The engine wins"),
     (paid(6, -6), 1, "loss: The engine wins by 6"),
     (paid(0, 0), 0, "draw: It is a draw"),
-    (paid(8, 5), 0, "win: You win Player 0: 8 · Player 1: 5"),
+    (paid(8, 5), 0, "win: You win You: 8 · The engine: 5"),
     (paid(-0.5, 1, -0.5), 0, "loss: Player 1 wins"),
-    (paid(7, 2, 7), 2, "win: You and Player 0 share the win Player 0: 7 · Player 1: 2 · Player 2: 7"),
+    (paid(7, 2, 7), 2, "win: You and Player 0 share the win Player 0: 7 · Player 1: 2 · You: 7"),
     (paid(3, -3, 3, -3, game=Partnered), 2, "win: You and North win by 3"),
     (paid(4, 9, 4, 9, game=Partnered), 0, "loss: East and West win North and South: 4 · East and West: 9"),
     (paid(20_480), 0, "draw: The game is over with a score of 20,480"),
@@ -157,8 +157,16 @@ def test_a_lost_turn_is_announced(server, page):
     expect(tab.news).to_have_text("White could not move")
 
 
-def test_what_a_game_announces_and_a_second_move_are_told(server, page):
+def test_what_a_game_announces_is_told(server, page):
     tab = both_sides(page, server, "monopoly")
     tab.load("p0=1500@Baltic p1=1500@Go mover=0 phase=buy")
     tab.type_move("buy")
     expect(tab.news).to_contain_text("takes Baltic")
+
+
+def test_unseen_moves_and_a_second_move_in_a_row_are_told(server, page):
+    tab = without_engine(page, server, "battleship")
+    tab.pick("own:E1", "own:A1")
+    expect(tab.news.locator("span")).to_have_text(["You: A1-E1: carrier", "You move again"])
+    tab.load("A1-E1 A2-D2 A3-C3 A4-C4 A5-B5 " * 2)
+    expect(tab.news.locator("span")).to_have_text(["You: A5-B5: destroyer", "The engine moved unseen"])

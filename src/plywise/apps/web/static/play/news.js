@@ -3,8 +3,11 @@
 import { byId, html } from "../dom.js";
 import { boardOf } from "./boards/index.js";
 import { CHANCE } from "./boards/parts.js";
+import { clause, nameOf } from "./words.js";
 
 const MOST_TOLD = 4;
+/** The label of a move of which the person is told nothing. */
+const UNSEEN = "(unseen)";
 
 const isPass = ({ name, label }) => (name ?? label).toLowerCase() === "pass";
 
@@ -14,7 +17,9 @@ function sentenceOf(view, entry, place) {
   const own = boardOf(view).tell?.(entry, view, place);
   if (own !== undefined) return news ?? own;
   if (player === CHANCE) return news ?? `Chance: ${label}`;
-  return isPass(entry) ? `${view.sides[player]} passed` : `${view.sides[player]}: ${news ?? label}`;
+  const name = nameOf(view, player);
+  if (label === UNSEEN) return view.history[place + 1]?.label === UNSEEN ? "" : `${name} moved unseen`;
+  return isPass(entry) ? `${name} passed` : `${name}: ${news ?? label}`;
 }
 
 /** Sentences by the place of their moves. A person's own move is told only if it was a pass, or may have shown something. */
@@ -24,7 +29,7 @@ function newsOf(view) {
   const isNews = (entry, place) => place > last || (place === last && (entry.news || view.isHidden || isPass(entry)));
   const told = played.map((entry, place) => [place, isNews(entry, place) && sentenceOf(view, entry, place)]);
   if (view.turn === played.at(-1)?.player && new Set(view.teams).size > 1) {
-    told.push([view.ply, view.turn === view.seat ? "You move again" : `${view.sides[view.turn]} moves again`]);
+    told.push([view.ply, `${clause([view.turn === view.seat ? "You" : nameOf(view, view.turn)], "move")} again`]);
   }
   return told.filter(([, sentence]) => sentence).slice(-MOST_TOLD);
 }

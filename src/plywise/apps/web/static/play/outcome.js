@@ -1,21 +1,6 @@
 // The end of a game in words.
 
-const LIST = new Intl.ListFormat("en-GB");
-const NUMBER = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
-
-export const figure = (number) => NUMBER.format(number).replace("-", "−");
-
-/** What the page calls a player when it speaks to the person. */
-function nameOf(view, player) {
-  if (player === view.seat) return "You";
-  return view.seat !== null && view.sides.length === 2 ? "The engine" : view.sides[player];
-}
-
-/** The subject and its verb, as in "You and South win". The person comes first. */
-function clause(view, players, verb) {
-  const names = players.toSorted((one, other) => (other === view.seat) - (one === view.seat)).map((player) => nameOf(view, player));
-  return `${LIST.format(names)} ${verb}${names.length === 1 && players[0] !== view.seat ? "s" : ""}`;
-}
+import { clause, figure, listed, nameOf, roleOf } from "./words.js";
 
 function verdictOf(view, winners) {
   const teams = new Set(view.teams);
@@ -24,16 +9,17 @@ function verdictOf(view, winners) {
   if (teams.size === 1) return ["win", "You win"];
   const tone = view.seat === null ? "draw" : winners.includes(view.seat) ? "win" : "loss";
   const isShared = new Set(winners.map((player) => view.teams[player])).size > 1;
-  return [tone, isShared ? `${clause(view, winners, "share")} the win` : clause(view, winners, "win")];
+  const names = winners.map((player) => roleOf(view, player));
+  return [tone, isShared ? `${clause(names, "share")} the win` : clause(names, "win")];
 }
 
 /** Where one side's loss is the other's gain, the margin says it all. Otherwise each side has its score. */
 function scoresOf(view, scores) {
-  const sides = [...Map.groupBy(scores.keys(), (player) => view.teams[player]).values()];
+  const sides = [...new Set(view.teams)].map((team) => [...scores.keys()].filter((player) => view.teams[player] === team));
   const [first, second] = sides.map(([player]) => scores[player]);
   if (sides.length === 1) return `with a score of ${figure(first)}`;
   if (sides.length === 2 && first === -second) return first ? `by ${figure(Math.abs(first))}` : "";
-  const names = (players) => LIST.format(players.map((player) => view.sides[player]));
+  const names = (players) => listed(players.map((player) => nameOf(view, player)));
   return sides.map((players) => `${names(players)}: ${figure(scores[players[0]])}`).join(" · ");
 }
 

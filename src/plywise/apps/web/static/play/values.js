@@ -1,7 +1,7 @@
 // The engine's values in words. Each is for the side to move.
 
 import { boardOf } from "./boards/index.js";
-import { figure } from "./outcome.js";
+import { clause, figure, nameOf } from "./words.js";
 
 const worded = new WeakMap();
 const VERBS = { win: "win", loss: "lose", draw: "draw" };
@@ -13,17 +13,17 @@ const counted = (count, noun, plural = `${noun}s`) => `${figure(count)} ${count 
 const signed = (number) => (Math.abs(number) < ROUNDED_TO_ZERO ? "0" : `${number > 0 ? "+" : ""}${figure(number)}`);
 const percent = (share) => `${Math.round(100 * share)}%`;
 
-/** The side to move, with its partners, and a verb that agrees with them. */
-function clause({ sides, teams, turn }, verb) {
-  const names = sides.filter((_, player) => teams[player] === teams[turn]);
-  return `${names.join(" and ")} ${verb}${names.length === 1 ? "s" : ""}`;
+/** What the side to move does, with its partners. */
+function moverDoes(view, verb) {
+  const team = [...view.teams.keys()].filter((player) => view.teams[player] === view.teams[view.turn]);
+  return clause(team.map((player) => nameOf(view, player)), verb);
 }
 
 /** A line that ends the game. Its `result` and its count of `moves` are null where they are not known. */
 function ending({ result, moves, score }, isProven, view) {
   const [length, margin] = [moves && `in ${counted(moves, "move")}`, score === null || result === "draw" ? "" : signed(score)];
   const verb = VERBS[result] ?? "end";
-  const deed = isProven ? clause(view, verb) : `${clause(view, "seem")} to ${verb}`;
+  const deed = isProven ? moverDoes(view, verb) : `${moverDoes(view, "seem")} to ${verb}`;
   return {
     value: [result, margin].filter(Boolean).join(" "),
     badge: result ?? margin,
@@ -36,13 +36,13 @@ function ending({ result, moves, score }, isProven, view) {
 /** A board may have the `unit` of its game's estimates: its size, and its name in the singular and the plural. */
 function estimate({ worth, lead, chance, isExpected }, view) {
   const { unit } = boardOf(view);
-  if (chance !== null) return { value: percent(chance), summary: `${clause(view, "win")} about ${percent(chance)} of the time.` };
-  if (isExpected && !unit) return { value: signed(worth), summary: `${clause(view, "expect")} a score of about ${figure(worth)}.` };
+  if (chance !== null) return { value: percent(chance), summary: `${moverDoes(view, "win")} about ${percent(chance)} of the time.` };
+  if (isExpected && !unit) return { value: signed(worth), summary: `${moverDoes(view, "expect")} a score of about ${figure(worth)}.` };
   const [size = 1, ...noun] = unit ?? [];
   const amount = Math.abs(lead / size);
   const margin = unit ? counted(Math.round(10 * amount) / 10, ...noun) : `${figure(amount)}, in the game's own estimate`;
   const isLevel = amount < (unit ? EVEN_LEAD : ROUNDED_TO_ZERO);
-  const summary = isLevel ? "The game looks level." : `${clause(view, lead > 0 ? "lead" : "trail")} by ${margin}.`;
+  const summary = isLevel ? "The game looks level." : `${moverDoes(view, lead > 0 ? "lead" : "trail")} by ${margin}.`;
   return { value: signed(lead / size), summary };
 }
 
@@ -52,7 +52,7 @@ function inWords(candidate, view) {
   const { value, summary } = estimate(candidate, view);
   if (share === undefined) return { ...candidate, value, badge: value, tone: "estimate", summary };
   const mix = { value: percent(share), badge: percent(share), tone: "estimate", detail: "of the time" };
-  return { ...candidate, ...mix, summary: `With this mix of moves, ${summary.replace(/^The /, "the ")}` };
+  return { ...candidate, ...mix, summary: `${summary} That takes this mix of moves.` };
 }
 
 /** The candidates of a search, each with its `value`, `badge`, `tone`, `detail` and `summary` as text. */

@@ -1,6 +1,6 @@
 // The count at the end of Go, in which the players may mark a group as dead or alive.
 
-import { figure } from "../outcome.js";
+import { figure } from "../words.js";
 import { squaresOf } from "./parts.js";
 
 /** How the `draw` hook shows each player's dead stones. */

@@ -1,4 +1,5 @@
 import { box, label } from "../surface.js";
+import { nameOf } from "../words.js";
 import { CHANCE, colourOf, die } from "./parts.js";
 
 const [WIDTH, ROW, TRACK] = [760, 86, 680];
@@ -21,11 +22,6 @@ function latestTurn({ history, ply }) {
     Object.assign(turn, { isOver: name === "hold" || name === "1", isHeld: name === "hold" });
   }
   return turn;
-}
-
-function nameOf(view, player) {
-  if (player === view.seat) return "You";
-  return view.seat !== null && view.sides.length === 2 ? "Engine" : view.sides[player];
 }
 
 function track(view, player) {
