@@ -94,15 +94,9 @@ class Tab:
         return text
 
 
-def without_engine(page, server, game):
-    """A tab whose engine neither compiles nor moves."""
-    page.route(re.compile("/(prepare|move)$"), lambda route: route.fulfill(body=""))
-    return Tab(page, server, game)
-
-
 def both_sides(page, server, game):
     """A tab in which the person plays every side."""
-    tab = without_engine(page, server, game)
+    tab = Tab(without_engine(page), server, game)
     tab.choose("seat", "")
     return tab
 

@@ -159,10 +159,16 @@ def test_a_click_at_the_count_marks_a_group_dead_or_alive(server, page):
     expect(dead).to_have_count(2)
     tab.pick("B6")
     expect(tab.status).to_have_text("White winsBlack 9, White 38 + 7.5 komi")
-    expect(dead).to_have_count(0)
+    page.reload()
+    expect(tab.status).to_contain_text("White wins")
+    assert (dead.count(), "RE[W+36.5]" in tab.saved("Record")) == (0, True)
     tab.pick("B5")
     expect(tab.spot("B6")).to_have_attribute("aria-label", "B6, White dead")
     expect(tab.status).to_contain_text("Black wins")
+    tab.pick("B5")
+    tab.press("Undo")
+    tab.press("Pass")
+    expect(dead).to_have_count(2)
 
 
 def side(points):

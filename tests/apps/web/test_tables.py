@@ -125,6 +125,12 @@ def test_a_draw_by_repetition_is_seen(client):
     assert (table.view["outcome"]["detail"], table.view["moves"]) == ("threefold repetition", [])
 
 
+def test_only_a_finished_game_of_go_is_marked(client):
+    table = Table(client, "go", seat=None)
+    answer = table.ask("mark", dead=["A1"], lead=1, revision=table.view["revision"])
+    assert "only at the end" in answer["error"]["message"]
+
+
 def test_a_move_for_an_earlier_position_changes_nothing(client):
     table = Table(client, "tictactoe", seat=None)
     revision = table.view["revision"]

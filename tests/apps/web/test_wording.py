@@ -165,7 +165,7 @@ def test_what_a_game_announces_is_told(server, page):
 
 
 def test_unseen_moves_and_a_second_move_in_a_row_are_told(server, page):
-    tab = without_engine(page, server, "battleship")
+    tab = Tab(without_engine(page), server, "battleship")
     tab.pick("own:E1", "own:A1")
     expect(tab.news.locator("span")).to_have_text(["You: A1-E1: carrier", "You move again"])
     tab.load("A1-E1 A2-D2 A3-C3 A4-C4 A5-B5 " * 2)

@@ -7,12 +7,13 @@ from typing import Any
 from plywise.apps.common.failures import describe
 from plywise.apps.web.play.discretion import discreetly
 from plywise.apps.web.play.replay import Replay
-from plywise.apps.web.play.sitting import Shown, Sitting
+from plywise.apps.web.play.sitting import Marking, Shown, Sitting
 from plywise.apps.web.play.views import shown
 from plywise.apps.web.refusals import Refusal
 from plywise.game import CHANCE
 from plywise.game.base import is_legal
 from plywise.game.views import has_hidden_information
+from plywise.games.go import Go
 
 
 def look(sitting: Sitting) -> Shown:
@@ -48,6 +49,15 @@ def go_to(sitting: Sitting, ply: int) -> Shown:
     if has_hidden_information(sitting.rules.position()):
         raise Refusal("there is no undo in a game with hidden information: you would know too much")
     return look(dataclasses.replace(sitting, ply=min(ply, len(sitting.steps))))
+
+
+def mark(sitting: Sitting, marking: Marking) -> Shown:
+    """Keep the players' own count, which a saved record then has as its result."""
+    with discreetly(sitting.rules):
+        replay = Replay(dataclasses.replace(sitting, marking=marking))
+        if not (isinstance(replay.now.position, Go) and replay.now.position.is_over()):
+            raise Refusal("stones are marked only at the end of a game of Go")
+        return shown(replay)
 
 
 def check_turn(replay: Replay, is_persons: bool) -> None:

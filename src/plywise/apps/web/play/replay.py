@@ -93,7 +93,7 @@ class Replay:
         replaced_turns = sum(map(self.is_persons_turn, range(self.ply, len(self._steps))))
         self.has_branched |= self.barred is not None or replaced_turns > 1
         self._make(move)
-        self.sitting = dataclasses.replace(self.sitting, steps=tuple(self._steps), ply=self.ply)
+        self.sitting = dataclasses.replace(self.sitting, steps=tuple(self._steps), ply=self.ply, marking=None)
         self.barred = None
 
     def pass_chance(self) -> None:

@@ -13,7 +13,7 @@ from plywise.apps.web import caps
 from plywise.apps.web.menu import own_games
 from plywise.apps.web.play import actions, loading, playtest, thinking
 from plywise.apps.web.play.levels import LEVELS, USUAL, Strength
-from plywise.apps.web.play.sitting import Origin, Shown, Sitting
+from plywise.apps.web.play.sitting import Marking, Origin, Shown, Sitting
 from plywise.apps.web.play.tables import Table, Tables
 from plywise.apps.web.refusals import Refusal, refusal_for
 from plywise.apps.web.responses import Json, encoded
@@ -37,6 +37,12 @@ class Choice(BaseModel):
 
 class Destination(BaseModel):
     ply: Count
+
+
+class Marks(BaseModel):
+    revision: int
+    dead: tuple[str, ...]
+    lead: Annotated[float, Field(allow_inf_nan=False)]
 
 
 class Loading(BaseModel):
@@ -166,6 +172,12 @@ async def play(body: Choice, visit: TheVisit) -> Json:
 @router.post("/tables/{key}/go")
 async def go(body: Destination, visit: TheVisit) -> Json:
     return await visit.ask(actions.go_to, body.ply)
+
+
+@router.post("/tables/{key}/mark")
+async def mark(body: Marks, visit: TheVisit) -> Json:
+    visit.table.check(body.revision)
+    return await visit.ask(actions.mark, Marking(body.dead, body.lead))
 
 
 @router.post("/tables/{key}/prepare")

@@ -1,5 +1,6 @@
 """The texts that a game is saved as. They go with every view, so the page can save with no server."""
 
+import dataclasses
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +13,7 @@ from plywise.apps.web.play.texts import has_own_players, players_for, written
 from plywise.apps.web.refusals import refusal_for
 from plywise.game import CHANCE, Game, Record
 from plywise.game.base import moves_played
+from plywise.games.go.sgf import result_text
 
 WITHHELD = {"reason": "It is given only once the game is over and nothing is left hidden."}
 
@@ -53,7 +55,11 @@ def _record(replay: Replay) -> dict[str, Any]:
     sitting, (first, *later) = replay.sitting, replay.moments
     source = source_of(sitting.rules, sitting.origin)
     record, kept = _as_played(replay, source), source if source and source.says_more else None
-    if kept and (text := kept.text if _is_unchanged(replay, kept) else kept.continued(record)):
+    if sitting.marking:
+        lead = sitting.marking.lead
+        tags = record.tags | {"RE": result_text(lead)}
+        record = dataclasses.replace(record, score=1 if lead > 0 else 0 if lead < 0 else 0.5, tags=tags)
+    elif kept and (text := kept.text if _is_unchanged(replay, kept) else kept.continued(record)):
         return _file(replay, text, kept.number)
     heading = heading_for(sitting.rules.key, first.position, sitting.seat)
     text = written(record, heading, [each.name for each in later])

@@ -26,6 +26,14 @@ class Origin(NamedTuple):
     """Which of a file's games it is."""
 
 
+class Marking(NamedTuple):
+    """The count of a finished game of Go, as the players have settled it on the page."""
+
+    dead: tuple[str, ...]
+    lead: float
+    """Black's, after komi."""
+
+
 @dataclasses.dataclass(frozen=True)
 class Sitting:
     """One game. It holds hidden information too, so it is never sent to the page."""
@@ -39,6 +47,7 @@ class Sitting:
     steps: tuple[Step, ...] = ()
     ply: int = 0
     """How many of the steps are on the board. The rest have been taken back."""
+    marking: Marking | None = None
     seed: int = dataclasses.field(default_factory=lambda: secrets.randbits(62))
     """Each game has its own, for rules that call `random`, so that every replay of it is the same."""
 
@@ -51,7 +60,9 @@ class Sitting:
         """The sitting that `stored` describes."""
         origin = stored["origin"] and Origin(*stored["origin"])
         steps = tuple(Step(*step) for step in stored["steps"])
-        return dataclasses.replace(cls(rules, **stored), origin=origin, steps=steps)
+        marked = stored.get("marking")
+        marking = marked and Marking(tuple(marked[0]), marked[1])
+        return dataclasses.replace(cls(rules, **stored), origin=origin, steps=steps, marking=marking)
 
 
 class Shown(NamedTuple):

@@ -33,6 +33,7 @@ def shown(replay: Replay, notes: Iterable[str] = ()) -> Shown:
         "turn": None if is_over else contract.turn_of(position),
         "isPaused": replay.is_paused,
         "outcome": outcome_of(position) if is_over else None,
+        "marking": sitting.marking._asdict() if is_over and sitting.marking else None,
         "scene": board.scene(position, sitting.seat or 0, moves, before),
         "moves": [{"name": str(position.format_move(m)), "label": board.label(position, m)} for m in moves],
         "notes": [*notes, *_barred_moves(replay)],

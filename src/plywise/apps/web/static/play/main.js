@@ -20,7 +20,7 @@ const [WATCH_MS, LIST_MS] = [700, 3000];
 
 const [games, levels, seats] = ["game", "level", "seat"].map(byId);
 const table = new Table(() => levels.value, show);
-const stage = new Stage((move) => table.play(move), show);
+const stage = new Stage((move) => table.play(move), show, (marking) => table.mark(marking));
 /** For each game, the key of this tab's latest table. */
 const tables = {};
 const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));

@@ -23,10 +23,12 @@ export class Stage {
   /** The spots that a quick player has picked before the last move is confirmed. */
   #earlyPicks = [];
 
-  /** `play` is given the place of a move among the view's. `onChange` is called when the selection changes. */
-  constructor(play, onChange) {
-    this.play = play;
-    this.onChange = onChange;
+  /**
+   * `play` is given the place of a move among the view's. `onChange` is called when the selection changes,
+   * and `mark` is given what a selection has marked in a finished game.
+   */
+  constructor(play, onChange, mark) {
+    Object.assign(this, { play, onChange, mark });
     listen(this.#element, this);
   }
 
@@ -49,17 +51,20 @@ export class Stage {
     if (isFresh) this.#reset();
     else if (view) this.#showValues();
     const earlyPicks = isFresh ? this.#earlyPicks.splice(0) : [];
-    if (!view || view.table !== before?.table || view.ply !== before.ply + 1) return;
-    this.#animate();
-    if (view.moves.length) for (const name of earlyPicks) queueMicrotask(() => this.pick(name));
+    if (!view || view === before || view.table !== before?.table) return;
+    const isNext = view.ply === before.ply + 1;
+    if (isNext) this.#animate();
+    if (isNext ? view.moves.length : view.marking) for (const name of earlyPicks) queueMicrotask(() => this.pick(name));
   }
 
   async pick(name) {
     if (this.#isWaiting) return void this.#earlyPicks.push(name);
     [this.#focused, this.#wasDropped] = [name, false];
+    const isMarking = this.#selection.marking && this.#selection.next().has(name);
     const moves = this.#selection.pick(name);
     if (moves.length === 1) return this.play(moves[0]);
     this.redraw();
+    if (isMarking) this.mark(this.#selection.marking);
     if (moves.length) await this.#chooseAmong(moves);
   }
 

@@ -71,6 +71,11 @@ export class Table {
     return this.#attempt(this.#path("play"), { move, revision: this.view.revision });
   }
 
+  /** Keep the count of a game of Go, as the players have marked it. */
+  async mark(marking) {
+    await this.#attempt(this.#path("mark"), { ...marking, revision: this.view.revision });
+  }
+
   async goTo(ply) {
     await this.#attempt(this.#path("go"), { ply });
   }

@@ -20,7 +20,7 @@ export class Count {
   #scene;
 
   /** The dead stones are those that have been marked, or else the ones that the rules find. */
-  constructor({ scene, count }) {
+  constructor({ scene, marking }) {
     this.#scene = scene;
     for (const square of squaresOf(scene)) {
       const [name, { cell, piece, row, column }] = [nameOf(scene, square), square];
@@ -28,19 +28,19 @@ export class Count {
       const onBoard = beside.filter((place) => place.every((line) => line in scene.cells));
       this.#neighbours.set(name, onBoard.map(([row, column]) => nameOf(scene, { row, column })));
       if (piece || DEAD.includes(cell)) this.stones.set(name, piece?.player ?? DEAD.indexOf(cell));
-      if (count ? count.dead.includes(name) : DEAD.includes(cell)) this.dead.add(name);
+      if (marking ? marking.dead.includes(name) : DEAD.includes(cell)) this.dead.add(name);
     }
     this.#divide();
   }
 
   /** What is kept with the game: the dead stones, and the first player's lead. */
-  get count() {
+  get marking() {
     const [black, white] = this.#areas();
     return { dead: [...this.dead], lead: black - white - this.#scene.komi };
   }
 
   get outcome() {
-    const [[black, white], { lead }, { komi }] = [this.#areas(), this.count, this.#scene];
+    const [[black, white], { lead }, { komi }] = [this.#areas(), this.marking, this.#scene];
     const detail = `Black ${black}, White ${white} ${komi < 0 ? "−" : "+"} ${figure(Math.abs(komi))} komi`;
     return { winners: lead ? [lead > 0 ? 0 : 1] : [], scores: null, detail };
   }
