@@ -186,6 +186,8 @@ def test_what_only_looks_like_a_label_is_part_of_its_tree():
     for text in ("Q1:\n  B: 3 -12\n  C: 2.5 4", "Q1: Q2 Q3\nQ2: 3 -12\nQ3: 2.5 4", "3.\n-12.\n2.5\n4."):
         tree = parse_tree(text, branching=2)
         assert (tree.title, as_lists(tree)) == (None, PLAIN)
+    assert as_lists(parse_tree("Q1: [Q2, Q3]\nQ2: [3, -12]\nQ3: [2.5, 4]")) == PLAIN
+    assert parse_tree("Exercise 3 (page 12)\n[1, 2]").title == "Exercise 3 (page 12)"
     assert parse_tree("(1)").children[0].value == 1
 
 

@@ -8,7 +8,7 @@ from plywise.game import PlywiseError
 from plywise.game.text import shorten
 from plywise.textbook.trees.building import is_adjacency
 from plywise.textbook.trees.edge_sets import adjacency_of_sets, is_edge_set, is_node_set
-from plywise.textbook.trees.headings import LABEL
+from plywise.textbook.trees.headings import LABEL, past_label
 from plywise.textbook.trees.literal import COMMENT, LiteralReader
 from plywise.textbook.trees.located import Table, fault, located
 from plywise.textbook.trees.shapes import record_in
@@ -47,8 +47,9 @@ def bracketed_trees(text: str) -> Iterator[tuple[Found, slice]]:
     reader, offset, title = LiteralReader(text), 0, None
     while (offset := _skip(text, offset)) < len(text):
         line, begun = reader.line_at(offset), offset
-        label = LABEL.match(text, offset)
-        after_label = label.end() if label and _skip(text, label.end()) < len(text) else offset
+        after_label = past_label(text, offset)
+        if _skip(text, after_label) == len(text):  # With nothing after it, `(1)` is a tree.
+            after_label = offset
         start = START.match(text, after_label)
         if start is None:
             words = _rest_of_line(text, offset)

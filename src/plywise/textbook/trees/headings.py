@@ -23,6 +23,14 @@ LABEL = re.compile(
 _WORDS = re.compile(r"[^\W\d]{2}[^:=>→]*:?")
 
 
+def past_label(text: str, offset: int = 0) -> int:
+    """The offset after any label that stands here. With no mark after it, `Q1` only begins a longer title."""
+    label = LABEL.match(text, offset)
+    if label is None or (label[0].rstrip()[-1].isalnum() and text[label.end() : label.end() + 1].strip()):
+        return offset
+    return label.end()
+
+
 def sections_of(lines: Sequence[Line]) -> Iterator[tuple[str | None, Sequence[Line]]]:
     """The lines under each heading, with its title. A text with no heading on top is one section."""
     starts = [index for index in range(len(lines)) if _is_heading(lines, index)]

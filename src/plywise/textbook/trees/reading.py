@@ -14,7 +14,7 @@ from plywise.textbook.trees import rows
 from plywise.textbook.trees.adjacency_lines import adjacency_of_lines, is_adjacency_list
 from plywise.textbook.trees.bracketed import START, Found, bracketed_trees
 from plywise.textbook.trees.building import build_tree
-from plywise.textbook.trees.headings import LABEL, sections_of
+from plywise.textbook.trees.headings import past_label, sections_of
 from plywise.textbook.trees.lines import Line, content_lines
 from plywise.textbook.trees.located import line_of, located
 from plywise.textbook.trees.numerals import as_number
@@ -128,11 +128,11 @@ def _is_bracketed(text: str) -> bool:
     """Whether a text is in bracket notation. Outlines may have brackets too, so the first one decides."""
     if not any(bracket in text for bracket in "[({"):
         return False
-    margin = None
+    margin, whole = None, text.strip()
     for line in content_lines(text):
         margin = line.indent if margin is None else margin
-        label = LABEL.match(line.text)
-        rest = line.text[label.end() :] if label and line.text != text.strip() else line.text
+        is_whole = line.text == whole or _LIST_OF_NAMES.fullmatch(line.text)
+        rest = line.text if is_whole else line.text[past_label(line.text) :]
         if line.text[0] in "[{" or (rest.startswith(("[", "{")) and line.indent <= margin):
             return True
         if rest.startswith("(") and line.indent <= margin:
