@@ -75,6 +75,9 @@ def test_probabilities_stay_as_they_are_typed(lab):
     shape(page, "A[1]").click()
     button(page, "Take the rest").click()
     expect(sentence(page)).to_contain_text("Value 15.")
+    page.mouse.down(click_count=2)  # The rest of a double click, on the button that has moved there.
+    page.mouse.up(click_count=2)
+    assert len(settled(page).locator(".canvas .halo").all()) == 3
 
 
 def test_one_of_three_titled_trees_is_edited_and_the_others_stay(lab):
@@ -104,8 +107,9 @@ def test_a_click_that_commits_a_field_still_selects_its_node(lab):
     shape(page, "B[0]").click()
     page.locator(".editor").get_by_label("Value").fill("7")
     shape(page, "C[1]").hover()
-    with page.expect_request("**/edit"):
+    with page.expect_response("**/lesson") as lesson:
         page.mouse.down()
+    lesson.value.finished()
     page.mouse.up()
     expect(settled(page).locator(".editor .hint")).to_have_text("C[1]")
     assert leaves(page) == ["7", "12", "2", "4"]

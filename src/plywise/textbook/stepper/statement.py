@@ -5,7 +5,7 @@ from math import inf
 from plywise.textbook.tracing.replay import Replay
 from plywise.textbook.wording import ALPHA, BETA
 
-_WITH_CUTS = "Give each inner node the value that it returns, and cross out each branch that is skipped."
+_WITH_CUTS = "Give each inner node the value that it returns, and {} each branch that is skipped."
 TASKS = {
     "alpha-beta": _WITH_CUTS,
     "negamax": _WITH_CUTS,
@@ -27,10 +27,11 @@ _NEGAMAX = (
 )
 
 
-def task_of(replay: Replay) -> str:
+def task_of(replay: Replay, on_paper: bool = False) -> str:
     """What a student is to do. Children that the search sorts are drawn sorted."""
+    marking = "cross out" if on_paper else "click or tap"
     order = "right to left" if replay.record.order == "right-to-left" else "left to right"
-    return f"Run {replay.method.name} from {order}. {TASKS[replay.method.name]}"
+    return f"Run {replay.method.name} from {order}. {TASKS[replay.method.name].format(marking)}"
 
 
 def rules_of(replay: Replay) -> str:

@@ -13,6 +13,7 @@ from plywise.textbook import Picture, Trace
 from plywise.textbook.exercises import Sheet
 from plywise.textbook.moments import Moment
 from plywise.textbook.stepper.script import LEAVES_WITH_BOARDS, without_search
+from plywise.textbook.stepper.statement import task_of
 from plywise.textbook.trees.numerals import exact
 from plywise.textbook.wording import number_text
 
@@ -55,7 +56,9 @@ def _sheet_of(trace: Trace) -> Sheet:
     if script["practice"] is None:
         raise SettingError("this search cannot be practised")
     return Sheet(
-        trace, f"{script['practice']['task']} {script['note']}".strip(), script["title"] or "Exercise"
+        trace,
+        f"{task_of(trace._full_replay, on_paper=True)} {script['note']}".strip(),
+        script["title"] or "Exercise",
     )
 
 

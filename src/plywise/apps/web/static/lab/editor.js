@@ -48,6 +48,7 @@ export class Editor {
       field.onchange = () => this.#act(action, field.value);
     }
     replace(this.element, this.#hint, Object.values(this.#labels), Object.values(this.#buttons), this.#note);
+    ignoreStrayClicks(this.element);
     this.element.onkeydown = (event) => {
       if (event.key === "Escape") this.view.focus(this.node?.id ?? 0);
     };
@@ -181,6 +182,16 @@ export class Editor {
 /** A handler that ignores the second click of a double click, by which time the button stands for another node. */
 function once(act) {
   return ({ detail }) => detail < 2 && act();
+}
+
+/** A click may rearrange the bar, and the rest of a double click must not press what has moved under it. */
+function ignoreStrayClicks(bar) {
+  let first = null;
+  const watch = (event) => {
+    if (event.detail < 2) first = event.target;
+    else if (event.target !== first) event.stopPropagation();
+  };
+  bar.addEventListener("click", watch, { capture: true });
 }
 
 function playerOptions() {

@@ -78,7 +78,7 @@ export class Lab {
     this.#inTurn(() => this.#travel(this.memory.future, this.memory.past));
   }
 
-  /** What is on the screen once all changes so far are made, with its link in the address bar. Null if it is in error. */
+  /** What is on the screen once all changes so far are made, or null for an error. The address is its link. */
   screen() {
     return this.#inTurn(() => {
       if (byId("stage").inert || !this.#lesson) return null;
@@ -155,7 +155,7 @@ export class Lab {
     this.#wanted = view ?? this.#wanted;
     byId("undo").disabled = !memory.past.length;
     byId("redo").disabled = !memory.future.length;
-    byId("own-tree").hidden = !this.query.game || !memory.past.some(({ tree }) => tree);
+    byId("own-tree").hidden = !this.query.game || !memory.lastTree;
     byId("shared").textContent = "";
     showQuery(this.#latest, view !== null);
     this.#noteView(false);

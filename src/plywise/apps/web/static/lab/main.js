@@ -45,8 +45,11 @@ byId("random").onclick = drawRandomTree;
 byId("undo").onclick = () => lab.undo();
 byId("redo").onclick = () => lab.redo();
 byId("forget").onclick = () => lab.forgetSetAside();
-byId("own-tree").onclick = () => lab.revise((query) => lab.memory.past.findLast(({ tree }) => tree) ?? query, { step: 0 });
-byId("moves").onclick = ({ target }) => target.closest("button") && lab.pick(Number(target.closest("button").value));
+byId("own-tree").onclick = () => lab.revise((query) => lab.memory.lastTree ?? query, { step: 0 });
+byId("moves").onclick = ({ target }) => {
+  const chip = target.closest("button");
+  if (chip) lab.pick(Number(chip.value));
+};
 document.addEventListener("keydown", press);
 window.addEventListener("hashchange", ({ newURL }) => openLink(newURL, false));
 window.addEventListener("pageshow", ({ persisted }) => persisted && openLink(location.href, true));

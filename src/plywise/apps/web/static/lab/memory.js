@@ -35,6 +35,11 @@ export class Memory {
     return isReturn && place?.addresses.includes(address) ? place.link : address;
   }
 
+  /** The latest of the earlier queries that had a typed-in tree, if any. */
+  get lastTree() {
+    return this.past.findLast(({ tree }) => tree);
+  }
+
   advance(query) {
     const spelt = (each) => JSON.stringify(Object.entries(each).sort());
     if (spelt(query) === spelt(this.query)) return;

@@ -4,7 +4,6 @@ import { ask, showProblem } from "../api.js";
 import { byId } from "../dom.js";
 
 const RETRY_MS = 1500;
-const LONGEST_CLICK_MS = 1000;
 const SERVER_IS_AWAY = [0, 503];
 const AWAY = "The server does not answer. Your work is kept, and the lab goes on when plywise serve is running again.";
 
@@ -33,9 +32,14 @@ export async function askLab(route, body) {
  */
 export function watchClicks(element) {
   let click = null;
-  element.addEventListener("pointerdown", () => {
-    const release = new Promise((resolve) => document.addEventListener("pointerup", resolve, { once: true }));
-    click = Promise.race([release, pause(LONGEST_CLICK_MS)]).then(() => pause(0));
+  let release = () => {};
+  element.addEventListener("pointerdown", ({ button, target }) => {
+    release();
+    if (button !== 0 || target.closest("select")) return; // A menu keeps the button's release to itself.
+    click = new Promise((resolve) => (release = resolve)).then(() => pause(0));
   });
+  for (const type of ["pointerup", "pointercancel", "pointermove"]) {
+    document.addEventListener(type, ({ buttons }) => buttons === 0 && release());
+  }
   return () => click;
 }
