@@ -95,11 +95,10 @@ def test_no_setting_makes_a_sound_tree_fail(client):
 @pytest.mark.parametrize("algorithm", ["alpha-beta", "negamax", "iterative-deepening"])
 def test_a_tie_is_told_from_a_bound_that_only_equals_the_best(client, algorithm):
     position = TicTacToe.parse("1 5 9")
-    for move in position.moves():
-        played = position.format_move(move)
+    for played in "238":
         query = {"game": "tictactoe", "moves": list("159"), "depth": 6, "played": played}
         verdict = post(client, "lesson", algorithm=algorithm, **query).json()["game"]["verdict"]
-        is_as_good = explain(position.after(move)).value == 0
+        is_as_good = explain(position.after(position.parse_move(played))).value == 0
         assert ("it ties with 2" in verdict or "picks it too" in verdict) == is_as_good, verdict
 
 

@@ -1,10 +1,9 @@
 """The tree lab changes nothing unasked, loses nothing, and exports what is on the screen."""
 
-import functools
 import json
 import re
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
 from apps.web.stepping import (
@@ -21,6 +20,7 @@ from apps.web.stepping import (
     settled,
     shape,
 )
+from support import PATIENCE
 
 from plywise import explain
 
@@ -30,12 +30,39 @@ TOO_SMALL = """selector => [...document.querySelectorAll(selector)]
     .map(each => [each, each.getBoundingClientRect()])
     .filter(([, box]) => box.width > 0 && Math.min(box.width, box.height) < 43.9)
     .map(([each]) => each.outerHTML.slice(0, 80))"""
+FOLLOW_LINK = """hash => {
+    history.replaceState(null, "", hash);
+    dispatchEvent(new HashChangeEvent("hashchange", { newURL: location.href }));
+}"""
 CONTROLS = "button, select, a, input:not([type=checkbox], .blank *), label:has([type=checkbox])"
 
 
+@pytest.fixture(scope="module")
+def shared_page(browser, server):
+    """One page for all these tests, since loading it costs more than most of them do."""
+    with browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce") as context:
+        context.set_default_timeout(1000 * PATIENCE)
+        yield open_lab(context.new_page(), server)
+
+
 @pytest.fixture
-def lab(server, page):
-    return functools.partial(open_lab, page, server)
+def lab(shared_page):
+    """Follows a link, in a browser that has kept no answers."""
+
+    def opened(**parts):
+        shared_page.evaluate(FOLLOW_LINK, f"#{urlencode(parts)}")
+        return settled(shared_page)
+
+    def note(error):
+        errors.append(str(error))
+
+    errors = []
+    shared_page.on("pageerror", note)
+    shared_page.evaluate("localStorage.clear()")
+    yield opened
+    shared_page.remove_listener("pageerror", note)
+    shared_page.unroute_all()
+    assert errors == []
 
 
 def paste(page, text):
@@ -65,8 +92,7 @@ def test_probabilities_stay_as_they_are_typed(lab):
     expect(sentence(page)).to_contain_text("The probabilities at A sum to 17/15")
     button(page, "SVG").click()
     expect(page.locator("#shared")).to_contain_text("must sum to 1")
-    page.reload()
-    shape(settled(page), "A[2]").click()
+    shape(page, "A[2]").click()
     enter(page, "Probability", "0.2")
     assert page.locator(".canvas .move").all_text_contents() == ["0.5", "0.3", "0.2"]
     expect(sentence(page)).to_contain_text("Value 17.")
@@ -82,7 +108,7 @@ def test_probabilities_stay_as_they_are_typed(lab):
 
 def test_one_of_three_titled_trees_is_edited_and_the_others_stay(lab):
     text = "Q1:\n[[1,2],[3,4]]\n2. [[5,6],[7,8]]  # harder\n(c)\n[9,0]"
-    page = paste(lab(), text)
+    page = paste(lab(tree=SMALL), text)
     assert page.locator("#number option").all_text_contents() == ["1. Q1", "2.", "3. (c)"]
     page.locator("#number").select_option("2")
     shape(settled(page), "B[0]").click()
