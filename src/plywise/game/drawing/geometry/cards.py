@@ -19,7 +19,7 @@ from plywise.game.drawing.parts import Card, Cards, Piece
 from plywise.game.drawing.spots import card_of, name_in, suit_of
 
 WIDTH, HEIGHT, CORNER, GAP, TILE = 116, 162, 12, 10, 96
-FANNED, FANNED_BACKS, FANNED_ROWS = 58, 13, 92
+FANNED, FANNED_BACKS, FANNED_ROWS = 60, 13, 92
 """How much shows of each card in a hand, in a hand that is all face down, and in a row under another."""
 BACKS_SCALE = 0.7
 LIFT = 14
