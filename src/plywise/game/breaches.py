@@ -28,6 +28,8 @@ PARAMETERS = {
 """The parameters of each method of the contract. Those that are not listed have none."""
 OPTIONAL_METHODS = ("evaluate", "parse", "notation", "parse_move", "format_move")
 CLASS_METHODS = ("parse", "read_records")
+WITH_VIEWER = ("draw_observation",)
+"""These may have the player who is looking as one more parameter."""
 CHANGERS = ("play", "null_move", "sample", "set_up_endgame")
 
 _checked: weakref.WeakSet[type] = weakref.WeakSet()
@@ -92,17 +94,19 @@ def _check_method(game: type, name: str, member: Any) -> None:
     function = getattr(member, "__func__", member)
     if not inspect.isfunction(function):
         return
+    least = len(first) + len(parameters)
     if name in CLASS_METHODS and function is member:
-        if not _takes(function, len(parameters)):
+        if not takes(function, len(parameters)):
             raise breach(game, name, f"{name}() is called on the class: put @classmethod above it")
-    elif not _takes(function, len(first) + len(parameters)):
+    elif not any(takes(function, count) for count in (least, least + (name in WITH_VIEWER))):
         declared = ", ".join(signature_of(function).parameters)
         raise breach(game, name, f"{name}() is declared as {name}({declared}): {advice}")
     if inspect.iscoroutinefunction(function) or (name in CHANGERS and inspect.isgeneratorfunction(function)):
         raise breach(game, name, f"{name}() does nothing when it is called: take out its `async` or `yield`")
 
 
-def _takes(function: Any, count: int) -> bool:
+def takes(function: Any, count: int) -> bool:
+    """Whether a function can be called with so many arguments."""
     try:
         signature_of(function, follow_wrapped=False).bind(*[None] * count)
     except TypeError:

@@ -6,7 +6,7 @@ from collections import deque
 from typing import Any
 
 from plywise.game.base import Game, label_of
-from plywise.game.breaches import breach
+from plywise.game.breaches import breach, takes
 from plywise.game.drawing.parts import Part
 from plywise.game.drawing.pictures import hooks_picture, picture_of
 from plywise.game.drawing.reading import read
@@ -29,7 +29,8 @@ def picture_for(position: Any, player: int) -> Part:
         parts = seen._asdict() if hasattr(seen, "_asdict") else seen
         parts = parts if isinstance(parts, dict) else {"seen": seen}
         return read({str(name): _shown(part) for name, part in parts.items()})
-    return hooks_picture(position, "draw_observation", position.draw_observation(seen))
+    draw = position.draw_observation
+    return hooks_picture(position, "draw_observation", draw(seen) if takes(draw, 1) else draw(seen, player))
 
 
 def told(position: Any, move: Any, player: int) -> str | None:
