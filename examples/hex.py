@@ -7,6 +7,9 @@ the winner needs. The loser's stones anywhere else make no difference.
 from typing import ClassVar
 
 import plywise
+from plywise.parts import Cell, HexGrid, Piece
+
+COLUMNS = "abcdefg"
 
 
 class Hex(plywise.Game):
@@ -65,3 +68,21 @@ class Hex(plywise.Game):
     def refutes(self, cell, other, reason):
         """A move outside the cells that the winner needs loses in the same way."""
         return None if reason >> other & 1 else reason
+
+    @plywise.hook
+    def player_name(self, player):
+        return ("Black", "White")[player]
+
+    @plywise.hook
+    def move_label(self, cell):
+        row, column = divmod(cell, self.size + 1)
+        return f"{COLUMNS[column]}{row + 1}"
+
+    @plywise.hook
+    def draw(self):
+        lines = range(self.size)
+        cells = [[self.hexagon(row * (self.size + 1) + column) for column in lines] for row in lines]
+        return HexGrid(cells, COLUMNS[: self.size], [str(row + 1) for row in lines], edges=(0, 1))
+
+    def hexagon(self, cell):
+        return Cell([Piece(player=player) for player in (0, 1) if self.stones[player] >> cell & 1], spot=cell)

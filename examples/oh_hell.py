@@ -7,9 +7,15 @@ A card is its suit times 10 plus its rank, so a bid is any move below 10.
 from typing import NamedTuple
 
 import plywise
+from plywise.parts import Buttons, Cards, Panel, Table
 
 PLAYERS, HAND, BONUS, SPADES = 3, 7, 10, 4
 DECK = [suit * 10 + rank for suit in range(1, 5) for rank in range(1, 9)]
+RANKS = ("7", "8", "9", "10", "J", "Q", "K", "A")
+
+
+def label(move):
+    return f"Bid {move}" if move < 10 else RANKS[move % 10 - 1] + "♣♦♥♠"[move // 10 - 1]
 
 
 class View(NamedTuple):
@@ -104,4 +110,24 @@ class OhHell(plywise.Game):
     def announcement(self, move, player):
         if self.turn == plywise.CHANCE and sum(len(hand) for hand in self.hands) // HAND != player:
             return None
-        return str(move)
+        return label(move)
+
+    @plywise.hook
+    def move_label(self, move):
+        return label(move)
+
+    @plywise.hook
+    @staticmethod
+    def draw_observation(view):
+        seats = []
+        for step, (bid, wanted) in enumerate(zip(view.bids, view.wanted, strict=True)):
+            player, tally = (view.seat + step) % PLAYERS, f"Bid {bid}, won {bid - wanted}"
+            hand = Cards([label(card) for card in sorted(view.hand)]) if step == 0 else None
+            seats.append(Panel(f"Player {player}", [hand, tally if bid >= 0 else "No bid yet"], player))
+        trick = Cards([label(card) for card in view.trick], "row", slots=PLAYERS)
+        bids = Buttons([label(bid) for bid in range(HAND + 1)], width=4) if view.bids[0] < 0 else None
+        return [Table(seats, Panel("Spades are trumps", trick)), bids]
+
+    @plywise.hook
+    def draw(self):
+        return self.draw_observation(self.observation(max(self.turn, 0)))

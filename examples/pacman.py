@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 import plywise
+from plywise.parts import Cell, Grid, Part, Piece, Score, picture_text
 
 MAZE = (
     "#########",
@@ -19,6 +20,7 @@ MAZE = (
 WIDTH, CELLS = len(MAZE[0]), "".join(MAZE)
 STEPS = {"north": -WIDTH, "east": 1, "south": WIDTH, "west": -1}
 DOT, CLEARED, CAUGHT = 10, 500, -500
+NAMES, COLOURS = ("Pacman", "Ghost 1", "Ghost 2"), ("yellow", "red", "cyan")
 
 
 def distance(one: int, other: int) -> int:
@@ -61,11 +63,30 @@ class Pacman(plywise.Game, estimates_utility=True):
     def evaluate(self, player: int) -> int:
         return self.score if player == 0 else -self.score
 
-    def __str__(self) -> str:
-        marks = ["#" if mark == "#" else " ."[self.dots >> cell & 1] for cell, mark in enumerate(CELLS)]
-        for player, cell in enumerate(self.cells):
-            marks[cell] = "G" if player else "P"
-        return "\n".join("".join(marks[start : start + WIDTH]) for start in range(0, len(CELLS), WIDTH))
+    @plywise.hook
+    def player_name(self, player: int) -> str:
+        return NAMES[player]
+
+    @plywise.hook
+    def draw(self) -> Part:
+        rows = [[self.square(start + step) for step in range(WIDTH)] for start in range(0, len(CELLS), WIDTH)]
+        return [Grid(rows), Score(self.score, "Score")]
+
+    def square(self, cell: int) -> Cell:
+        if CELLS[cell] == "#":
+            return Cell(colour="black")
+        pieces = [
+            Piece(NAMES[who][0], who, colour=COLOURS[who]) for who, at in enumerate(self.cells) if at == cell
+        ]
+        if not pieces and self.dots >> cell & 1:
+            pieces.append(Piece(shape="dot", colour="orange"))
+        return Cell(pieces, spot=cell)
+
+    @plywise.hook
+    def clicks(self, move: str) -> int:
+        return self.cells[self.turn] + STEPS[move]
+
+    __str__ = picture_text
 
 
 def chase(position: Pacman, move: str) -> int:

@@ -5,9 +5,31 @@ led takes the trick.
 """
 
 import plywise
+from plywise.parts import Card, Cards, Panel, Row, Table
 
 DECK = [suit * 10 + rank for suit in range(4) for rank in range(1, 5)]
 HAND = len(DECK) // 4
+SEATS = ("South", "West", "North", "East")
+
+
+def face(card):
+    return "JQKA"[card % 10 - 1] + "♣♦♥♠"[card // 10]
+
+
+def winner(trick):
+    return max((card, player) for player, card in trick if card // 10 == trick[0][1] // 10)[1]
+
+
+def laid_out(trick):
+    return Cards([Card(face(card), SEATS[player], player=player) for player, card in trick], "row", slots=4)
+
+
+def table(hands, played, viewer):
+    """The picture from one seat. `hands` has the faces of each player's cards, with None for a hidden one."""
+    seats = [Panel(SEATS[seat], Cards(hands[seat]), seat) for seat in range(4)]
+    tricks = [played[start : start + 4] for start in range(0, len(played) + 1, 4)]
+    taken = [Panel(f"Won by {SEATS[winner(trick)]}", laid_out(trick)) for trick in tricks[:-1]]
+    return [Table(seats[viewer:] + seats[:viewer], laid_out(tricks[-1])), Row(taken)]
 
 
 class Whist(plywise.Game):
@@ -80,4 +102,25 @@ class Whist(plywise.Game):
     def announcement(self, card, player):
         if self.turn == plywise.CHANCE and sum(len(hand) for hand in self.hands) // HAND != player:
             return None
-        return str(card)
+        return face(card)
+
+    @plywise.hook
+    def player_name(self, player):
+        return SEATS[player]
+
+    @plywise.hook
+    def move_label(self, card):
+        return face(card)
+
+    @plywise.hook
+    def draw(self):
+        return table([[face(card) for card in hand] for hand in self.hands], self.played, 0)
+
+    @plywise.hook
+    @staticmethod
+    def draw_observation(observation, player):
+        hand, played, sizes = observation
+        hands = [
+            [face(card) for card in hand] if seat == player else [None] * sizes[seat] for seat in range(4)
+        ]
+        return table(hands, played, player)

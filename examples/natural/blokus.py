@@ -1,8 +1,10 @@
 """Blokus Duo: 14 by 14, all 21 pieces. A move is (piece, cells), or None to pass. Most squares win."""
 
 import plywise
+from plywise.parts import Cell, Grid, Panel, Piece, Row, Shape
 
 SIZE = 14
+COLUMNS = "abcdefghijklmn"
 STARTS = [(4, 4), (9, 9)]
 EDGES = [(0, 1), (1, 0), (0, -1), (-1, 0)]
 CORNERS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
@@ -72,3 +74,34 @@ class BlokusDuo(plywise.Game):
     def utility(self, player):
         lead = self.evaluate(player)
         return (lead > 0) - (lead < 0)
+
+    @plywise.hook
+    def move_label(self, move):
+        if move is None:
+            return "Pass"
+        name, placed = move
+        return f"{name} on {' '.join(f'{COLUMNS[c]}{r + 1}' for r, c in placed)}"
+
+    @plywise.hook
+    def draw(self):
+        cells = [[self.square((r, c)) for c in range(SIZE)] for r in range(SIZE)]
+        return [Grid(cells, COLUMNS, [str(r + 1) for r in range(SIZE)]), Row([self.tray(0), self.tray(1)])]
+
+    def square(self, cell):
+        pieces = [Piece(player=player, shape="block") for player in (0, 1) if cell in self.cells[player]]
+        if not pieces and cell in STARTS:
+            pieces.append(Piece(player=STARTS.index(cell), shape="ring"))
+        return Cell(pieces)
+
+    def tray(self, player):
+        left = [
+            Shape(SHAPES[name][0], player, (player, name)) for name in SHAPES if name in self.pieces[player]
+        ]
+        return Panel(f"Player {player}: {len(self.cells[player])} squares", Row(left), player)
+
+    @plywise.hook
+    def clicks(self, move):
+        if move is None:
+            return None
+        name, placed = move
+        return [(self.turn, name), set(placed)]

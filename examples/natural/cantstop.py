@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import product
 
 import plywise
+from plywise.parts import Cell, Dice, Grid, Piece
 
 HEIGHT = {column: 13 - 2 * abs(7 - column) for column in range(2, 13)}
 ROLLS = Counter(tuple(sorted(dice)) for dice in product(range(1, 7), repeat=4))
@@ -75,3 +76,25 @@ class CantStop(plywise.Game):
 
     def utility(self, player):
         return 1 if Counter(self.claimed.values())[player] >= 3 else -1
+
+    @plywise.hook
+    def move_label(self, move):
+        if self.turn == plywise.CHANCE:
+            is_bust = self.after(move).active != self.active
+            return " ".join(map(str, move)) + (", which is a bust" if is_bust else "")
+        return f"Climb {' and '.join(map(str, move))}" if self.dice else move.capitalize()
+
+    @plywise.hook
+    def draw(self):
+        cells = [[self.square(column, row) for column in HEIGHT] for row in range(13)]
+        return [Grid(cells, [str(column) for column in HEIGHT]), Dice(self.dice or [None] * 4, self.active)]
+
+    def square(self, column, row):
+        """The columns are centred, and each has its number at its top."""
+        height = HEIGHT[column] + abs(7 - column) - row
+        if not 1 <= height <= HEIGHT[column]:
+            return Cell(colour="none")
+        pieces = [Piece(player=player) for player in (0, 1) if self.progress[player][column] == height]
+        if self.runners.get(column) == height:
+            pieces.append(Piece(shape="pawn", colour="grey"))
+        return Cell(pieces, str(column) if height == HEIGHT[column] else "", player=self.claimed.get(column))

@@ -1,9 +1,11 @@
 """Hex. Player 0 joins top to bottom, player 1 left to right. No swap rule."""
 
 from collections import deque
+from string import ascii_lowercase
 from typing import ClassVar
 
 import plywise
+from plywise.parts import HexGrid, Piece
 
 DIRECTIONS = [(-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0)]
 
@@ -45,3 +47,17 @@ class Hex(plywise.Game):
             " " * r + " ".join(marks[self.stones.get((r, c))] for c in range(self.size))
             for r in range(self.size)
         )
+
+    @plywise.hook
+    def player_name(self, player):
+        return ("Black", "White")[player]
+
+    @plywise.hook
+    def move_label(self, move):
+        return f"{ascii_lowercase[move[1]]}{move[0] + 1}"
+
+    @plywise.hook
+    def draw(self):
+        lines, stones = range(self.size), {cell: Piece(player=owner) for cell, owner in self.stones.items()}
+        cells = [[stones.get((r, c)) for c in lines] for r in lines]
+        return HexGrid(cells, ascii_lowercase[: self.size], [str(r + 1) for r in lines], edges=(0, 1))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 import plywise
+from plywise.parts import Piece, Pile, Points, Row
 
 MILLS = [line.split() for line in (
     "a1 d1 g1", "b2 d2 f2", "c3 d3 e3", "a4 b4 c4", "e4 f4 g4", "c5 d5 e5", "b6 d6 f6", "a7 d7 g7",
@@ -78,3 +79,19 @@ class Morris(plywise.Game):
 
     def evaluate(self, player):
         return self.material(player) - self.material(1 - player)
+
+    @plywise.hook
+    def player_name(self, player):
+        return ("White", "Black")[player]
+
+    @plywise.hook
+    def draw(self):
+        men = {point: None if owner is None else Piece(player=owner) for point, owner in self.board.items()}
+        hands = [
+            Pile(self.in_hand[player], f"{self.player_name(player)} to place", player) for player in (0, 1)
+        ]
+        return [Points(men, MILLS), Row(hands) if any(self.in_hand) else None]
+
+    @plywise.hook
+    def clicks(self, move):
+        return move.replace("x", "-").split("-")

@@ -5,6 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 import plywise
+from plywise import parts
 
 
 class Cell(NamedTuple):
@@ -15,6 +16,10 @@ class Cell(NamedTuple):
         for dr, dc in product((-1, 0, 1), repeat=2):
             if (dr or dc) and 0 <= self.row + dr < 5 and 0 <= self.col + dc < 5:
                 yield Cell(self.row + dr, self.col + dc)
+
+
+def name_of(cell):
+    return f"{'abcde'[cell.col]}{5 - cell.row}"
 
 
 @dataclass
@@ -74,3 +79,24 @@ class Santorini(plywise.Game):
 
     def evaluate(self, player):
         return sum(self.level(w.at) * (1 if w.owner == player else -1) for w in self.workers)
+
+    @plywise.hook
+    def move_label(self, move):
+        step = f"{name_of(self.workers[move.worker].at)}-{name_of(move.to)}"
+        return step if move.build is None else f"{step}, build on {name_of(move.build)}"
+
+    @plywise.hook
+    def draw(self):
+        cells = [[self.site(Cell(row, col)) for col in range(5)] for row in range(5)]
+        return parts.Grid(cells, columns="abcde", rows="54321")
+
+    def site(self, cell):
+        if self.level(cell) == 4:
+            return parts.Cell(parts.Piece(colour="grey"), level=4)  # A dome.
+        workers = [parts.Piece(player=w.owner, shape="pawn") for w in self.workers if w.at == cell]
+        return parts.Cell(workers, level=self.level(cell))
+
+    @plywise.hook
+    def clicks(self, move):
+        steps = [self.workers[move.worker].at, move.to]
+        return steps if move.build is None else [*steps, move.build]

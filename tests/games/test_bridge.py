@@ -11,6 +11,7 @@ from endplay import types as oracle
 import plywise
 from plywise import IllegalMoveError, NotationError, Random, SettingError
 from plywise.apps.common.loading import load_game
+from plywise.game.drawing.characters import plain_text
 from plywise.game.views import picture_for, told
 from plywise.games import Bridge
 from plywise.games.bridge import DoubleDummy, auction, cards, deals, promises, scoring
@@ -209,10 +210,9 @@ def test_the_hooks_for_hidden_hands_hold_all_through_a_deal(seed):
 
 def test_a_seat_is_shown_its_own_hand_and_the_dummy_once_a_card_is_led():
     def shown(position, player):
-        text = picture_for(position, player)
-        return "".join(
-            seat for seat, spades in zip("NESW", ("K4", "76", "985", "AQT32"), strict=True) if spades in text
-        )
+        text = plain_text(picture_for(position, player))
+        spades = zip("NESW", ("K♠ 4♠", "J♠ 7♠", "9♠ 8♠", "A♠ Q♠"), strict=True)
+        return "".join(seat for seat, held in spades if held in text)
 
     position = Bridge.parse(f"{DEAL} N None 1NT Pass 3NT Pass Pass Pass")
     assert [shown(position, player) for player in range(4)] == ["N", "E", "S", "W"]

@@ -112,6 +112,8 @@ def test_a_diagrams_labels_stay_text():
             return Grid([[Piece("<b>", 0), "&\0", None]], columns=["</svg>"], rows=["\ud800"])
 
     class Printed(Nim):
+        draw = None
+
         def __str__(self):
             return "\x1b[31m<script>\x1b[0m\n a"
 

@@ -6,6 +6,10 @@ from plywise.game.drawing.pictures import picture_of, picture_text
 from plywise.game.drawing.spots import parts_in
 
 
+def undrawn(game):
+    return type(game.__name__, (game,), {"draw": None})
+
+
 def grid_of(position):
     return next(part for part in parts_in(picture_of(position)) if isinstance(part, Grid))
 
@@ -42,7 +46,7 @@ class Signs(Marks):
 
 
 def test_pieces_that_pile_up_are_drawn_from_the_bottom():
-    grid = grid_of(FourInARow.parse("3 3"))
+    grid = grid_of(undrawn(FourInARow).parse("3 3"))
     assert [row[3] for row in grid.cells] == [None] * 4 + [Piece("O", 1), Piece("X", 0)]
     assert list(grid.rows) == list("543210")
 
@@ -58,12 +62,12 @@ def test_a_flat_square_board_is_folded_and_numbered():
 
 
 def test_counts_are_shown_as_they_are():
-    [row] = grid_of(Kalah()).cells
+    [row] = grid_of(undrawn(Kalah)()).cells
     assert row == [Piece(count) for count in "4444440" * 2]
 
 
 def test_other_fields_are_text():
-    assert picture_text(Ghost.parse("d o")) == "fragment: do"
+    assert picture_text(undrawn(Ghost).parse("d o")) == "fragment: do"
 
 
 def test_a_games_own_text_is_used(run, take_away):

@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import functools
 import hashlib
+import os
 from collections.abc import Iterable
 from http import HTTPStatus
 
@@ -16,6 +17,7 @@ from plywise.formats.stored_files import stamp_of
 from plywise.game import Game, SettingError
 from plywise.game.base import class_with_settings, own_start, play_moves
 from plywise.games import BUILT_IN
+from plywise.games.scrabble.lexicon import SYSTEM_LIST
 from plywise.jobs import parcel
 from plywise.rules.book_keys import key_of
 
@@ -32,7 +34,11 @@ VARIANTS = {
         "backgammon-cube": ("Backgammon, with the cube", "cube=true"),
         "backgammon-match": ("Backgammon, match to 5", "match_length=5"),
     },
+    "holdem": {"holdem-no-limit": ("Texas hold'em, no limit", "limit=false")},
+    "bridge": {"double-dummy": ("Bridge, double dummy", "double_dummy=true")},
 }
+SPOTS = {"holdem": {"river": "Texas hold'em, the river", "push-or-fold": "Texas hold'em, push or fold"}}
+"""The games within a game. Each one's key is the position that starts it."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -49,6 +55,8 @@ class Rules:
     """A parcel with the position that was given from Python, whose class may have no file."""
     home: str = ""
     """The user's file, or the position from Python. It tells apart the stored games of different servers."""
+    spot: str | None = None
+    """The position that starts a game within the named one, which has a class of its own."""
 
     @property
     def has_variants(self) -> bool:
@@ -57,7 +65,8 @@ class Rules:
 
     def game(self) -> type[Game]:
         """The class."""
-        return _loaded(self.name, self.settings) if self.start is None else _unpacked(self.start)[0]
+        game = _loaded(self.name, self.settings) if self.start is None else _unpacked(self.start)[0]
+        return game if self.spot is None else type(game.parse(self.spot))
 
     def position(self, text: str | None = None, moves: Iterable[str] = ()) -> Game:
         """The start, or the position that `text` describes, after the moves that are named."""
@@ -117,7 +126,7 @@ class Menu:
         elif self.file is None or not self.file.is_file():
             load_game(name, list(settings))()  # What is wrong shows now, as the page could not mend it.
             self.named = name.casefold()
-            self.games[self.named] = dataclasses.replace(self.games[self.named], settings=settings)
+            self.games[self.named] = Rules(self.named, _title_of(self.named), self.named, settings)
         else:
             self.named = self.file.name
             own = Rules(self.named, self.named, name, settings, home=str(self.file.resolve()))
@@ -165,6 +174,13 @@ def _home_of(position: Game) -> str:
 
 def _built_in() -> Iterable[tuple[str, Rules]]:
     for name in BUILT_IN:
-        yield name, Rules(name, TITLES.get(name, name.capitalize()), name)
+        lacks_words = name == "scrabble" and not os.path.isfile(SYSTEM_LIST)
+        yield name, Rules(name, _title_of(name) + (" (needs a word list)" if lacks_words else ""), name)
         for key, (title, setting) in VARIANTS.get(name, {}).items():
             yield key, Rules(key, title, name, (setting,))
+        for key, title in SPOTS.get(name, {}).items():
+            yield key, Rules(key, title, name, spot=key)
+
+
+def _title_of(name: str) -> str:
+    return TITLES.get(name, name.capitalize())

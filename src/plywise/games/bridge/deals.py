@@ -66,17 +66,3 @@ def holdings_of(hand: int) -> list[str]:
 def deal_text(hands: Sequence[int], first: int = cards.NORTH) -> str:
     """The text that `parse_deal` reads, from the seat `first`."""
     return f"{SEATS[first]}:" + " ".join(".".join(holdings_of(hands[(first + at) % 4])) for at in range(4))
-
-
-def diagram(hands: Sequence[int | None]) -> str:
-    """The hands around a table. One that is None is not shown."""
-
-    def lines(seat: int) -> list[str]:
-        hand = hands[seat]
-        holdings = ["?"] * 4 if hand is None else holdings_of(hand)
-        suits = (f"{suit} {ranks or '-'}" for suit, ranks in zip(STRAINS, holdings, strict=False))
-        return [SEAT_NAMES[seat], *suits]
-
-    north, east, south, west = map(lines, range(4))
-    middle = [f"{left:<24}{right}" for left, right in zip(west, east, strict=True)]
-    return "\n".join([*(" " * 12 + line for line in north), *middle, *(" " * 12 + line for line in south)])

@@ -7,9 +7,11 @@ from typing import Any, Self
 
 from plywise.game import Game, NotationError, hook
 from plywise.game.base import play_moves
+from plywise.game.drawing.parts import Part
+from plywise.game.drawing.pictures import picture_text
 from plywise.game.text import normalised
 from plywise.games.bits import squares_in
-from plywise.games.bridge import card_order, cards, deals, sure_tricks
+from plywise.games.bridge import card_order, cards, deals, picture, sure_tricks
 from plywise.games.bridge.cards import NO_TRUMPS, NORTH, PACK, SEATS, STRAINS, suit_of, whole_suit
 from plywise.games.bridge.places import (
     ACES,
@@ -254,11 +256,16 @@ class DoubleDummy(Game, checks=False, rank_by_length=False, estimates_utility=Tr
     def format_move(self, card: int) -> str:
         return cards.card_name(card)
 
-    def __str__(self) -> str:
-        trumps = "No trumps" if self.trumps == NO_TRUMPS else f"Trumps: {STRAINS[self.trumps]}"
-        facts = [trumps, f"Tricks: NS {self.won[0]}, EW {self.won[1]}"]
-        if self.played:
-            facts.append(f"This trick: {' '.join(map(cards.card_name, self.trick_cards()))}")
-        if not self.is_over():
-            facts.append(f"{deals.SEAT_NAMES[self.seat]} to play")
-        return f"{deals.diagram(self.hands)}\n{'. '.join(facts)}."
+    @hook
+    def player_name(self, player: int) -> str:
+        return picture.SIDE_NAMES[player]
+
+    @hook
+    def move_label(self, card: int) -> str:
+        return picture.label(card)
+
+    @hook
+    def draw(self) -> Part:
+        return picture.of_open_hands(self.hands, self.trumps, self.seat, self.trick_cards(), self.won)
+
+    __str__ = picture_text

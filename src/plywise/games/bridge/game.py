@@ -6,9 +6,11 @@ from typing import Any, ClassVar, Self
 
 from plywise.game import CHANCE, Game, NotationError, Random, Record, hook
 from plywise.game.base import legal_move, play_moves
+from plywise.game.drawing.parts import Part
+from plywise.game.drawing.pictures import picture_text
 from plywise.game.text import normalised
 from plywise.games.bits import squares_in
-from plywise.games.bridge import auction, cards, deals, lin, pbn, promises, scoring, views
+from plywise.games.bridge import auction, cards, deals, lin, pbn, picture, promises, scoring
 from plywise.games.bridge.auction import PASS, Contract
 from plywise.games.bridge.bidding import Bidder
 from plywise.games.bridge.cards import PACK, SEATS, STRAINS, rank_of, suit_of, whole_suit
@@ -243,22 +245,33 @@ class Bridge(Game, estimates_utility=True):
     def announcement(self, move: int, player: int) -> str | None:
         if self.stage == Stage.DEALING:
             return None
-        after, text = self.after(move), f"{self.format_move(move)} for {SEAT_NAMES[self.seat]}"
+        after, text = self.after(move), f"{picture.label(move)} for {SEAT_NAMES[self.seat]}"
         if self.stage == Stage.PLAYING:
             return text if after.won == self.won else f"{text}, and {SEAT_NAMES[after.seat]} wins the trick"
         if move != PASS and (meant := promises.describe(after.promises[self.seat])):
             return f"{text} ({meant})"
         if after.stage == Stage.PLAYING:
-            return f"{text}. The contract is {views.contract_text(after.contract)}"
+            return f"{text}. The contract is {picture.contract_text(after.contract)}"
         return text
 
     @hook
-    @staticmethod
-    def draw_observation(seen: Seen) -> str:
-        return views.picture(seen)
+    def player_name(self, player: int) -> str:
+        return SEAT_NAMES[player]
 
-    def __str__(self) -> str:
-        return views.picture(self.observation(EVERYONE))
+    @hook
+    def move_label(self, move: int) -> str:
+        return picture.label(move)
+
+    @hook
+    @staticmethod
+    def draw_observation(seen: Seen) -> Part:
+        return picture.of_deal(seen)
+
+    @hook
+    def draw(self) -> Part:
+        return picture.of_deal(self.observation(EVERYONE))
+
+    __str__ = picture_text
 
     @classmethod
     def dealt(cls, hands: Sequence[int], dealer: int = 0, vulnerable: Vulnerable = Vulnerable.NONE) -> Self:

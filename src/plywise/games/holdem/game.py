@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Self, cast
 
 from plywise.game import CHANCE, Game, NotationError, Random, Record, Simulation, hook
+from plywise.game.drawing.parts import Amount, Part
+from plywise.game.drawing.pictures import picture_text
 from plywise.games.holdem import notation, phh, rules_of_thumb, views
 from plywise.games.holdem.abstraction import hand_class
-from plywise.games.holdem.actions import FOLD, amount_of, kind_of, name_of
+from plywise.games.holdem.actions import BET, FOLD, amount_of, kind_of, name_of
 from plywise.games.holdem.cards import DECK, UNKNOWN, bit_of, set_of
 from plywise.games.holdem.ranks import hand_rank
 from plywise.games.holdem.rules import HOLE_CARDS, PREFLOP, SHOWDOWN, Rules
@@ -111,16 +113,32 @@ class Holdem(Rules):
 
     @hook
     def announcement(self, move: int, player: int) -> str | None:
-        return name_of(move) if self.turn != CHANCE or self.is_open_to(len(self.cards), player) else None
+        is_seen = self.turn != CHANCE or self.is_open_to(len(self.cards), player)
+        return views.label(self, move) if is_seen else None
+
+    @hook
+    def move_label(self, move: int) -> str:
+        return views.label(self, move)
 
     @hook
     @staticmethod
-    def draw_observation(seen: Seen) -> dict[str, str]:
+    def draw_observation(seen: Seen) -> Part:
         return views.picture(seen)
 
-    def __str__(self) -> str:
-        lines = views.picture(self.view(views.EVERYONE, self.cards))
-        return "\n".join(f"{name}: {text}" for name, text in lines.items())
+    @hook
+    def draw(self) -> Part:
+        return views.picture(self.view(views.EVERYONE, self.cards))
+
+    __str__ = picture_text
+
+    @hook
+    def clicks(self, move: int) -> Amount | None:
+        """Without a limit, a slider offers every amount beside the few that are listed."""
+        if not amount_of(move) or self.least_raise() == self.all_in(self.turn):
+            return None
+        return Amount(
+            "Bet {}" if kind_of(move) == BET else "Raise to {}", self.least_raise(), self.all_in(self.turn)
+        )
 
     @classmethod
     def parse(cls, text: str) -> Self:

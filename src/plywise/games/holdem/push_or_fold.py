@@ -9,9 +9,12 @@ import numpy as np
 
 from plywise.game import CHANCE, Game, Random, SettingError, hook
 from plywise.game.base import child_of, start_of
+from plywise.game.drawing.parts import Cards, Panel, Part, Score
+from plywise.game.drawing.pictures import picture_text
 from plywise.game.quantities import check_amount
 from plywise.games.holdem import spots
 from plywise.games.holdem.ranges import CARDS, CLASS_OF, CLASSES
+from plywise.games.poker import FACE_DOWN, UNDEALT
 
 if TYPE_CHECKING:
     from plywise.searches.hidden.cfr.strategy import Strategy
@@ -27,6 +30,7 @@ NUMBERS = {name: number for number, name in enumerate(CLASSES)}
 COMBINATIONS = dict(Counter(CLASS_OF.values()))
 OPPOSED = MEETINGS.sum(axis=1)
 SMALL_BLIND, BIG_BLIND, DEEPEST = 0.5, 1.0, 1_000_000
+SEATS, SUITS = ("Small blind", "Big blind"), (("♠", "♥"), ("♣", "♦"))
 
 
 def equity(hand: str, other: str) -> float:
@@ -115,8 +119,26 @@ class PushOrFold(spots.Spot, Game):
             lines[move] = spots.described(share, made)
         return lines
 
-    def __str__(self) -> str:
-        return spots.laid_open(self.held, self.bets, stacks=f"{self.stack:g} big blinds")
+    @hook
+    def player_name(self, player: int) -> str:
+        return SEATS[player]
+
+    @hook
+    def move_label(self, move: str) -> str:
+        if move in ("push", "call"):
+            return f"{move.capitalize()} all in for {self.stack:g} big blinds"
+        return "Fold" if move == "fold" else move
+
+    @hook
+    @staticmethod
+    def draw_observation(seen: Seen, player: int) -> Part:
+        return _picture(spots.by_seat(seen.hand, seen.other, player), seen.bets, player)
+
+    @hook
+    def draw(self) -> Part:
+        return [_picture(spots.both_hands(self.held), self.bets, 0), f"Stacks: {self.stack:g} big blinds."]
+
+    __str__ = picture_text
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -124,3 +146,20 @@ class PushOrFold(spots.Spot, Game):
 
     def notation(self) -> str:
         return spots.write(self, "push-or-fold", [*self.held, *self.bets])
+
+
+def _picture(hands: list[str], bets: list[str], viewer: int) -> Part:
+    seats = [Panel(SEATS[player], _cards(hand, player), player) for player, hand in enumerate(hands)]
+    result = None
+    if "call" in bets:
+        result = Score(f"{equity(hands[viewer], hands[1 - viewer]):.0%}", f"{SEATS[viewer]}'s equity", viewer)
+    return spots.table(seats, result, bets, viewer)
+
+
+def _cards(hand: str, player: int) -> Cards:
+    """A starting hand has no suits, so each player is shown with two that the other never has."""
+    if hand in (UNDEALT, FACE_DOWN):
+        return Cards([None] * (2 if hand == FACE_DOWN else 0), "row", slots=2)
+    first, second = SUITS[player]
+    faces = [hand[0] + first, hand[1] + (first if hand.endswith("s") else second)]
+    return Cards([face.replace("T", "10") for face in faces], "row")

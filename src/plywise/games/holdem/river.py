@@ -6,17 +6,21 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from plywise.game import CHANCE, Game, NotationError, Random, SettingError, hook
 from plywise.game.base import child_of, start_of
+from plywise.game.drawing.parts import Panel, Part
+from plywise.game.drawing.pictures import picture_text
 from plywise.game.hooks import folded
 from plywise.game.quantities import check_count
-from plywise.games.holdem import spots
+from plywise.games.holdem import spots, views
 from plywise.games.holdem.cards import UNKNOWN, format_cards, parse_cards, set_of
 from plywise.games.holdem.ranges import CARDS, CLASS_OF, hand_name, parse_range
 from plywise.games.holdem.ranks import HAND, hand_rank
 from plywise.games.holdem.table import MOST_CHIPS, check_sizes
+from plywise.games.poker import FACE_DOWN, UNDEALT
 
 if TYPE_CHECKING:
     from plywise.searches.hidden.cfr.strategy import Strategy
 
+POSITIONS = ("out of position", "in position")
 ROUNDING = 1e-9
 """Less weight than this is left only by rounding."""
 RARE = 1e-3
@@ -219,10 +223,27 @@ class River(spots.Spot, Game):
                 found.append((hand, child_of(child_of(start, first), second)))
         return found
 
-    def __str__(self) -> str:
-        return spots.laid_open(
-            self.held, self.bets, board=self.deals().board_name, pot=self.pot + sum(self.stakes)
-        )
+    @hook
+    def move_label(self, move: str) -> str:
+        if self.turn == CHANCE:
+            return " ".join(views.face_of(card) for card in parse_cards(move))
+        if move == "call":
+            return f"Call {max(self.stakes) - min(self.stakes)}"
+        if move in ("check", "fold"):
+            return move.capitalize()
+        amount = int(move.split()[1])
+        return views.wager_label(max(self.stakes) == 0, amount, amount == self.stack)
+
+    @hook
+    @staticmethod
+    def draw_observation(seen: Seen, player: int) -> Part:
+        return _picture(seen, spots.by_seat(seen.hand, seen.other, player), player)
+
+    @hook
+    def draw(self) -> Part:
+        return _picture(self.observation(0), spots.both_hands(self.held), 0)
+
+    __str__ = picture_text
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -235,6 +256,14 @@ class River(spots.Spot, Game):
         with contextlib.suppress(NotationError):
             text = hand_name(text)
         return str(super().parse_move(text))
+
+
+def _picture(seen: Seen, hands: list[str], viewer: int) -> Part:
+    board, seats = parse_cards(seen.board), []
+    for player, hand in enumerate(hands):
+        hole = [] if hand == UNDEALT else [UNKNOWN] * 2 if hand == FACE_DOWN else parse_cards(hand)
+        seats.append(Panel(f"Player {player} ({POSITIONS[player]})", views.holding(hole, board), player))
+    return spots.table(seats, views.middle(board, seen.pot), seen.bets, viewer)
 
 
 def _described(reach: dict[str, float], made: dict[str, float]) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from plywise.game import CHANCE, NotationError, Random, hook
 from plywise.game.base import AnyGame, Game, play_moves
+from plywise.game.drawing.parts import Panel, Part, Table
 from plywise.game.settings import declaration, value_like
 from plywise.game.text import normalised
 from plywise.game.wording import did_you_mean
@@ -20,13 +21,8 @@ class Spot:
     held: list[str]
 
     @hook
-    def announcement(self, move: str, player: int) -> str | None:
-        return move if self.turn != CHANCE or len(self.held) == player else None
-
-    @hook
-    @staticmethod
-    def draw_observation(seen: Any) -> dict[str, str]:
-        return picture(seen._asdict())
+    def announcement(self: Any, move: str, player: int) -> str | None:
+        return self.move_label(move) if self.turn != CHANCE or len(self.held) == player else None
 
 
 def hands_seen(held: list[str], player: int, is_shown: bool) -> tuple[str, str]:
@@ -52,18 +48,22 @@ def described(share: float, by_class: Mapping[str, float]) -> str:
     return f"{share:.1%}: {format_range(by_class) or 'no hand'}"
 
 
-def picture(facts: Mapping[str, object]) -> dict[str, str]:
-    """Facts about a spot as text."""
-    return {
-        name: ", ".join(fact) or "none" if isinstance(fact, list) else str(fact)
-        for name, fact in facts.items()
-    }
+def both_hands(held: list[str]) -> list[str]:
+    """The two players' hands, with `UNDEALT` for one that is still to come."""
+    return held + [UNDEALT] * (2 - len(held))
 
 
-def laid_open(held: list[str], bets: list[str], **facts: object) -> str:
-    """The picture of a spot with both hands face up."""
-    hands = {f"player {player}": hand for player, hand in enumerate(held)}
-    return "\n".join(f"{name}: {text}" for name, text in picture(facts | hands | {"bets": bets}).items())
+def by_seat(own: str, other: str, player: int) -> list[str]:
+    """The hands that a player sees, in the order of the seats."""
+    return [other, own] if player else [own, other]
+
+
+def table(seats: list[Panel], centre: Part | None, bets: list[str], viewer: int) -> Part:
+    """The two seats with the viewer's at the bottom, and the betting so far."""
+    return [
+        Table([seats[viewer], seats[1 - viewer]], centre),
+        f"Betting: {', '.join(bets)}." if bets else None,
+    ]
 
 
 def parse(game: type[AnyGame], name: str, text: str) -> AnyGame:

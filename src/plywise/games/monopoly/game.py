@@ -4,7 +4,9 @@ import re
 from typing import Self
 
 from plywise.game import Random, Simulation, hook
-from plywise.games.monopoly import evaluation, notation, picture, policy
+from plywise.game.drawing.parts import Part
+from plywise.game.drawing.pictures import picture_text
+from plywise.games.monopoly import evaluation, notation, picture, policy, wording
 from plywise.games.monopoly.board import TITLES
 from plywise.games.monopoly.moves import Move
 from plywise.games.monopoly.rules import DOUBLES_TO_JAIL, HIGHEST_BID, RAISES, Rules
@@ -55,7 +57,21 @@ class Monopoly(Rules, estimates_utility=True):
 
     @hook
     def announcement(self, move: Move, player: int) -> str:
-        return picture.commentary(self, move)
+        return wording.commentary(self, move)
+
+    @hook
+    def move_label(self, move: Move) -> str:
+        return wording.label(self, move)
+
+    @hook
+    def draw(self) -> Part:
+        return picture.picture(self)
+
+    __str__ = picture_text
+
+    @hook
+    def clicks(self, move: Move) -> list[object]:
+        return picture.clicks(self, move)
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -75,6 +91,3 @@ class Monopoly(Rules, estimates_utility=True):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}.parse({self.notation()!r})"
-
-    def __str__(self) -> str:
-        return picture.picture(self)

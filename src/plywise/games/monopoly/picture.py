@@ -1,107 +1,96 @@
-"""A position, and what a move does, in words for a person."""
+"""A position as a ring of squares, with the players' money and the choice that is due in its centre."""
 
-from plywise.games.monopoly.board import BOARD, JAIL, Kind
-from plywise.games.monopoly.cards import CARDS
+from plywise.game import CHANCE
+from plywise.game.drawing.parts import Buttons, Cell, Choice, Column, Part, Piece, Row, Score, Track
+from plywise.games.monopoly import wording
+from plywise.games.monopoly.board import BOARD, TITLES, UTILITIES, Kind
 from plywise.games.monopoly.estate import BANK, HOTEL, Deed
-from plywise.games.monopoly.moves import Action, Move, goods
-from plywise.games.monopoly.rules import BAIL, Phase, Rules
+from plywise.games.monopoly.moves import Action, Move
+from plywise.games.monopoly.rules import Phase, Rules
 
-COLUMN = 40
-HALF = len(BOARD) // 2
-KEY = "A deed shows its price, or its owner, houses (H: hotel) and rent. <0 is a token."
+BANDS = ("brown", "cyan", "pink", "orange", "red", "yellow", "green", "blue", "", "")
+"""The colour of each group. The railroads and the utilities have none."""
+VERBS = {
+    Action.BUILD: "Build",
+    Action.SELL: "Sell",
+    Action.MORTGAGE: "Mortgage",
+    Action.REDEEM: "Redeem",
+    Action.OFFER: "Trade",
+}
+"""The buttons that begin a move of several clicks. Each other move has a button of its own."""
 
 
-def picture(game: Rules) -> str:
-    """The board in two columns, each player's state, and the choice that is due."""
-    lines = [f"{_row(game, square):<{COLUMN}}{_row(game, square + HALF)}".rstrip() for square in range(HALF)]
+def picture(game: Rules) -> Part:
+    """The board, and what is too small to read on it: each player's deeds, and the bank's stock."""
+    purses = [_purse(game, player) for player in range(game.players)]
+    width = 2 if game.players == 4 else 3
+    rows = [Row(purses[start : start + width]) for start in range(0, game.players, width)]
+    centre = [Column(rows), wording.question(game), _buttons(game)]
+    ring = Track([_square(game, number) for number in range(len(BOARD))], "ring", centre=centre)
     stock = f"The bank has {game.estate.houses} houses and {game.estate.hotels} hotels."
-    pot = f" Free Parking holds ${game.pot}." if game.jackpot else ""
-    lines += [KEY, f"Round {game.round} of {game.rounds}. {stock}{pot}"]
-    return "\n".join([*lines, *(_seat(game, player) for player in range(game.players)), _question(game)])
+    holdings = [wording.holdings(game, player) or None for player in range(game.players)]
+    return [ring, f"Round {game.round} of {game.rounds}. {stock}", Column(holdings, "start")]
 
 
-def _row(game: Rules, number: int) -> str:
-    square = BOARD[number]
-    here = "".join(
-        str(at) for at, seat in enumerate(game.seats) if seat.square == number and not seat.is_bankrupt
-    )
-    facts = _facts(game, game.estate.deeds[square.title]) if square.kind is Kind.PROPERTY else ""
-    return f"{square.name:<14} {facts:<17} {'<' * bool(here)}{here}"
+def clicks(game: Rules, move: Move) -> list[object]:
+    """A verb and then a square. An offer is chosen by what it asks for, and then by what it gives."""
+    if move.action is Action.OFFER:
+        partner = game.estate.sample_of(move.subject).owner
+        wanted = f"{wording.goods(move.subject, 0)} from player {partner}"
+        return [VERBS[move.action], Choice(wanted), Choice(wording.label(game, move))]
+    if move.action in VERBS:
+        return [VERBS[move.action], TITLES[move.subject].square]
+    return [wording.label(game, move)]
 
 
-def _facts(game: Rules, deed: Deed) -> str:
-    colour = deed.group.name if deed.group.house_price else ""
-    if deed.owner == BANK:
-        return f"{colour:<6} ${deed.title.price}"
-    buildings = "H" if deed.houses == HOTEL else f"{deed.houses}h" * bool(deed.houses)
-    rent = str(game.estate.rent(deed, 1)) + "x" * (game.estate.rent(deed, 1) != game.estate.rent(deed, 2))
-    return f"{colour:<6} p{deed.owner} {buildings:<2} {'mtg' if deed.is_mortgaged else rent:>4}"
+def _buttons(game: Rules) -> Buttons | None:
+    if game.turn == CHANCE or game.phase is Phase.OVER:
+        return None
+    labels = []
+    for move in game.moves():
+        label = VERBS[move.action] if move.action in VERBS else wording.label(game, move)
+        if label not in labels:
+            labels.append(label)
+    return Buttons(labels, width=2)
 
 
-def _seat(game: Rules, player: int) -> str:
+def _purse(game: Rules, player: int) -> Score:
     seat = game.seats[player]
-    if seat.is_bankrupt:
-        return f"player {player}: bankrupt"
-    place = f"in jail (rolls left: {seat.jail_rolls})" if seat.jail_rolls else f"on {_place(seat.square)}"
-    card = ", with a pardon" if game.has_pardon(player) else ""
-    return f"player {player}: ${seat.cash} in cash, worth ${game.net_worth(player)}, {place}{card}"
+    name = f"Player {player}{', in jail' if seat.jail_rolls else ''}"
+    return Score("Bankrupt" if seat.is_bankrupt else f"${seat.cash}", name, player)
 
 
-def _place(square: int) -> str:
-    return "Jail as a visitor" if square == JAIL else BOARD[square].name
+def _square(game: Rules, number: int) -> Cell:
+    square, name = BOARD[number], wording.NAMES[number]
+    tokens = [
+        Piece(f"P{player}", player, "disc")
+        for player, seat in enumerate(game.seats)
+        if seat.square == number and not seat.is_bankrupt
+    ]
+    if square.kind is not Kind.PROPERTY:
+        amount = game.pot + game.free_parking if square.kind is Kind.PARKING else square.tax
+        return Cell(tokens, name, f"${amount}" if amount else "")
+    deed = game.estate.deeds[square.title]
+    return Cell(
+        _buildings(deed) + tokens,
+        name,
+        _note(game, deed),
+        colour="grey" if deed.is_mortgaged else "",
+        band=BANDS[deed.title.group],
+        player=None if deed.owner == BANK else deed.owner,
+    )
 
 
-def _question(game: Rules) -> str:
-    who = f"Player {max(game.turn, 0)}"
-    if game.phase is Phase.JAIL:
-        return f"{who} may roll for a double, or first leave jail by paying ${BAIL} or with a pardon."
-    if game.phase is Phase.BUY:
-        title = game.deed_at_hand().title
-        otherwise = "decline, and have it auctioned" if game.auctions else "decline"
-        return f"{who} may buy {title.name} for ${title.price}, or {otherwise}."
-    if game.phase is Phase.AUCTION:
-        title = game.deed_at_hand().title
-        standing = f"player {game.bidders[-1]} has bid ${game.bid}" if game.bid else "there is no bid yet"
-        return f"{who} may bid for {title.name}, priced at ${title.price}: {standing}."
-    if game.phase is Phase.DEBT:
-        debt = game.debts[0]
-        creditor = f"player {debt.creditor}" if debt.creditor >= 0 else "the bank"
-        return f"{who} owes {creditor} ${debt.amount}, and must sell or mortgage to raise it."
-    if game.phase is Phase.REPLY:
-        return f"{who} may accept or refuse: {_terms(game, game.proposals[-1])}."
-    if game.phase is Phase.MANAGE:
-        return f"{who} may build, sell, mortgage, redeem or trade. The turn ends with done."
-    if game.phase is Phase.OVER:
-        return "The game is over."
-    return f"Player {game.mover} {'draws a card' if game.phase is Phase.CARD else 'rolls the dice'}."
+def _buildings(deed: Deed) -> list[Piece]:
+    if deed.houses == HOTEL:
+        return [Piece("H", shape="house", colour="red")]
+    return [Piece(shape="house", colour="green")] * deed.houses
 
 
-def _terms(game: Rules, offer: Move) -> str:
-    partner = game.estate.sample_of(offer.subject).owner
-    gives, gets = _goods(offer.other, offer.cash), _goods(offer.subject, -offer.cash)
-    return f"player {game.mover} would give {gives} for player {partner}'s {gets}"
-
-
-def _goods(parcel: int, cash: int) -> str:
-    return " and ".join(f"${part}" if part.isdigit() else part for part in goods(parcel, cash).split("+"))
-
-
-def commentary(game: Rules, move: Move) -> str:
-    """A move, and in brackets where it takes the tokens, the deeds and the money."""
-    after, news = game.after(move), list[str]()
-    if move.action is Action.CARD:
-        news.append(CARDS[move.subject].text)
-    for player, (was, now) in enumerate(zip(game.seats, after.seats, strict=True)):
-        deeds = zip(game.estate.deeds, after.estate.deeds, strict=True)
-        gained = [new.title.name for old, new in deeds if old.owner != player == new.owner]
-        changes = ["is bankrupt"] if now.is_bankrupt and not was.is_bankrupt else []
-        if now.jail_rolls and now.jail_rolls != was.jail_rolls:
-            changes.append("stays in jail" if was.jail_rolls else "goes to jail")
-        elif now.square != was.square and not changes:
-            changes.append(f"moves to {_place(now.square)}")
-        if gained:
-            changes.append(f"takes {', '.join(gained)}")
-        if now.cash != was.cash and not now.is_bankrupt:
-            changes.append(f"{'gets' if now.cash > was.cash else 'pays'} ${abs(now.cash - was.cash)}")
-        news += [f"player {player} {' and '.join(changes)}"] if changes else []
-    return f"{move} ({'; '.join(news)})" if news else str(move)
+def _note(game: Rules, deed: Deed) -> str:
+    if deed.owner == BANK:
+        return f"${deed.title.price}"
+    if deed.is_mortgaged:
+        return "mortgaged"
+    rent = game.estate.rent(deed, 1)
+    return f"{rent}x dice" if deed.title.group == UTILITIES else f"rent {rent}"

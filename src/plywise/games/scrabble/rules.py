@@ -5,7 +5,9 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Self
 
-from plywise.game import CHANCE, Game, Grid, NotationError, Random, Record, SettingError, Simulation, hook
+from plywise.game import CHANCE, Game, NotationError, Random, Record, SettingError, Simulation, hook
+from plywise.game.drawing.parts import Part
+from plywise.game.drawing.pictures import picture_text
 from plywise.games.grids import check_square
 from plywise.games.scrabble import gcg, leaves, lexicon, move_names, picture, positions
 from plywise.games.scrabble.board import (
@@ -259,18 +261,30 @@ class Scrabble(Game, estimates_utility=True, rank_by_length=False):
     def announcement(self, move: int, player: int) -> str | None:
         if self.turn == CHANCE:
             return None
+        is_open = parts_of(move)[1] or move == PASS or player == self.mover
+        return self.move_label(move) if is_open else f"an exchange of {len(list(tiles_in(move)))}"
+
+    @hook
+    def move_label(self, move: int) -> str:
+        name = self.format_move(move)
         if parts_of(move)[1]:
-            return f"{self.format_move(move)} for {self.score(move)}"
-        is_open = move == PASS or player == self.mover
-        return self.format_move(move) if is_open else f"an exchange of {len(list(tiles_in(move)))}"
+            return f"{name} for {self.score(move)}"
+        return f"exchange {name[1:]}" if parts_of(move)[0] == EXCHANGE and move != PASS else name
 
     @hook
     @staticmethod
-    def draw_observation(seen: Seen) -> dict[str, Grid | str]:
+    def draw_observation(seen: Seen) -> Part:
         return picture.of_player(seen)
 
-    def __str__(self) -> str:
-        return picture.text_of(self)
+    @hook
+    def draw(self) -> Part:
+        return picture.of_both(self.observation(0), self.racks)
+
+    __str__ = picture_text
+
+    @hook
+    def clicks(self, move: int) -> list[object]:
+        return picture.clicks(move)
 
     def format_move(self, move: int) -> str:
         return move_names.name_of(self.board, move)

@@ -1,6 +1,7 @@
 """Makes a sitting of a text: finds the game that it is of, and the side that the person had."""
 
 import dataclasses
+import math
 from collections.abc import Iterator
 
 from plywise.apps.web.menu import Menu, Rules
@@ -83,8 +84,10 @@ def _has_moves(rules: Rules, origin: Origin) -> bool:
 def _nearest_variant(menu: Menu, rules: Rules, start: Game) -> Rules:
     """The entry of the menu whose settings are most like a position's, such as Go's on a board of 19."""
 
-    def differences(variant: Rules) -> int:
+    def differences(variant: Rules) -> float:
         own = variant.position()
+        if type(own).__name__ != type(start).__name__:
+            return math.inf
         return sum(getattr(own, name) != getattr(start, name) for name in start.__anatomy__.settings)
 
     variants = menu.variants_of(rules)
