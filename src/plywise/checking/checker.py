@@ -17,7 +17,7 @@ from plywise.compiler.refusal import Unsupported
 from plywise.game import CHANCE, Game, LimitError
 from plywise.game.base import copy_position, private_copy, start_of
 from plywise.game.quantities import check_amount, check_count
-from plywise.game.views import has_hidden_information, picture_for
+from plywise.game.views import check_view, has_hidden_information
 from plywise.rules import traits
 from plywise.rules.seeded_games import seeded
 from plywise.rules.valuation import valuation_of
@@ -157,7 +157,7 @@ class Checker:
             for problem in problems(copy_position(position), self._choices):
                 raise Flaw("hidden information", problem, place_of_method(position, "observation"))
             for player in range(position.players):
-                picture_for(copy_position(position), player)
+                check_view(copy_position(position), player)
         if self._hidden_checks == 1:
             with self.report.catching(trail, "bucket"):
                 buckets.check(self._start, BUCKETED_DECISIONS)

@@ -9,6 +9,7 @@ from plywise.game import CHANCE, Random
 from plywise.game.base import copy_position, legal_moves
 from plywise.game.drawing.clicks import routes_of
 from plywise.game.drawing.geometry.scene import drawings_of, scene_of, spot_names
+from plywise.game.drawing.layout.games import has_own_text
 from plywise.game.drawing.pictures import picture_of
 from plywise.game.views import picture_for
 
@@ -17,8 +18,9 @@ MOST_MOVES = 200
 
 
 def check_picture(position: Any) -> None:
-    """Raise any error that drawing the position would."""
-    scene_of(picture_of(copy_position(position)))
+    """Raise any error that the game's own drawing or text would."""
+    if "draw" in position.__anatomy__.hooks or has_own_text(position):
+        scene_of(picture_of(copy_position(position)))
 
 
 def check_clicks(position: Any, choices: random.Random) -> None:

@@ -164,8 +164,7 @@ class Game:
 
     def notation(self) -> str:
         """The text that `parse` reads: by default the moves played since this position was constructed."""
-        is_default = type(self).format_move is Game.format_move
-        names = None if is_default else names_from_the_start(self)
+        names = names_from_the_start(self) if has_own_notation(self) else None
         return " ".join(
             (str(move) if type(move) is PortableMove else _name_of(self, move) for move in self._played)
             if names is None
@@ -175,8 +174,7 @@ class Game:
     def parse_move(self, text: str, /) -> Any:
         """The legal move that `text` names. Letter case is ignored where that leaves no doubt."""
         named = [(_name_of(self, move), move) for move in legal_moves(self)]
-        has_labels = "move_label" in self.__anatomy__.hooks
-        labelled = ((label_of(self, move), move) for _, move in named if has_labels)
+        labelled = ((label_of(self, move), move) for _, move in named)
         for texts, simplify in ((named, str.strip), (named, loosely), (labelled, loosely)):
             found = [move for name, move in texts if simplify(name) == simplify(text)]
             if found and all(move == found[0] for move in found):
@@ -232,6 +230,10 @@ class Game:
     def _shown_parts(self) -> dict[str, Any]:
         """The attributes that messages and pictures show. An adapter gives those of the user's own object."""
         return dict(vars(self))
+
+    def _start(self) -> Game | None:
+        """A new start with this position's settings, if the class has one. A layout is learnt from it."""
+        return None if (start := start_of(self)) is self else start
 
     def _repr_svg_(self) -> str:
         """The picture that a notebook shows."""
@@ -467,10 +469,18 @@ def _refuse_a_name(position: Game, move: str) -> None:
 
 
 def label_of(position: Game, move: Any) -> str:
-    """A move in the game's own words: those of its `move_label` hook, or else its text."""
-    if "move_label" not in position.__anatomy__.hooks:
-        return str(position.format_move(move))
-    return _name_of(position, own_move(position, move), "move_label")
+    """A move in the game's own words: those of its `move_label` hook, a constant's name, or else its text."""
+    from plywise.game.drawing.layout.games import constant_name
+
+    if "move_label" in position.__anatomy__.hooks:
+        return _name_of(position, own_move(position, move), "move_label")
+    name = "" if has_own_notation(position) else constant_name(position, move)
+    return name or str(position.format_move(move))
+
+
+def has_own_notation(position: Game) -> bool:
+    """Whether a game says how its moves are written."""
+    return type(position).format_move is not Game.format_move
 
 
 def _name_of(position: Game, move: Any, method: str = "format_move") -> str:

@@ -7,12 +7,13 @@ from typing import Any
 
 from plywise.game.base import Game, label_of
 from plywise.game.breaches import breach, takes
+from plywise.game.drawing.layout.games import has_own_text, has_spots, laid_out
 from plywise.game.drawing.parts import Part
 from plywise.game.drawing.pictures import hooks_picture, picture_of
 from plywise.game.drawing.reading import read
 from plywise.game.errors import RulesError
 from plywise.game.state.analysis.parts import Kind, kind_in
-from plywise.game.state.values import attributes_of, is_array
+from plywise.game.state.values import attributes_of
 
 
 def has_hidden_information(position: Game) -> bool:
@@ -23,14 +24,26 @@ def has_hidden_information(position: Game) -> bool:
 def picture_for(position: Any, player: int) -> Part:
     """The `draw_observation` hook's picture, or else the observation. Neither is given the position."""
     if not has_hidden_information(position):
-        return picture_of(position)
+        return picture_of(position, player)
     seen = observation_of(position, player)
     if "draw_observation" not in position.__anatomy__.hooks:
-        parts = seen._asdict() if hasattr(seen, "_asdict") else seen
-        parts = parts if isinstance(parts, dict) else {"seen": seen}
-        return read({str(name): _shown(part) for name, part in parts.items()})
+        return read(laid_out(position, player, player))
     draw = position.draw_observation
     return hooks_picture(position, "draw_observation", draw(seen) if takes(draw, 1) else draw(seen, player))
+
+
+def check_view(position: Game, player: int) -> None:
+    """Raise any error in the hooks that show `player` the game. It spares the work of choosing a layout."""
+    (picture_for if "draw_observation" in position.__anatomy__.hooks else observation_of)(position, player)
+
+
+def picture_to_click(position: Game, player: int) -> Part:
+    """As `picture_for`, but a game's own text cannot be clicked, so it goes beside a layout that can."""
+    picture = picture_for(position, player)
+    is_text = "draw" not in position.__anatomy__.hooks and has_own_text(position)
+    if is_text and not has_hidden_information(position) and has_spots(position):
+        return read([*laid_out(position, nearest=player), picture])
+    return picture
 
 
 def told(position: Any, move: Any, player: int) -> str | None:
@@ -101,7 +114,3 @@ def _spelled(value: Any, holders: tuple[type, ...] = ()) -> str:
         return f"{type(value).__name__}({','.join(parts)})"
     advice = "use numbers, strings, enums, None, and containers or simple instances of them"
     raise RulesError(f"holds a {type(value).__name__}: {advice}")
-
-
-def _shown(value: Any) -> str:
-    return value if isinstance(value, str) else str(value.tolist() if is_array(value) else value)

@@ -4,13 +4,18 @@ A route is a spot's name, a list of routes to take in order, `{"all": routes}` t
 `{"one": routes}` of which one will do. A `Choice` is a spot whose name starts with `ASKED`.
 """
 
+import functools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from plywise.game.base import label_of
+from plywise.game.base import child_of, label_of
 from plywise.game.breaches import breach, brief, move_repr
+from plywise.game.drawing.layout.drawn import guessed_steps
+from plywise.game.drawing.layout.effects import Steps
+from plywise.game.drawing.layout.games import inferred_steps
 from plywise.game.drawing.parts import Amount, AnyOrder, Choice, OneOf, Part
+from plywise.game.drawing.pictures import picture_of
 from plywise.game.drawing.reading import PartError, read
 from plywise.game.drawing.spots import spot_name
 from plywise.game.wording import did_you_mean
@@ -73,7 +78,8 @@ def routes_of(position: Any, moves: Sequence[Any], spots: Collection[str]) -> Ro
     """How to make each of the legal `moves`, in a picture that has these `spots`."""
     routes = Routes(spots)
     if "clicks" not in position.__anatomy__.hooks:
-        routes.of_moves = [_own_spot(position, move, spots) for move in moves]
+        for steps in _inferred(position, moves, spots):
+            routes.add(None if not steps else steps[0] if len(steps) == 1 else steps)
         return routes
     for move in moves:
         steps = position.clicks(move)
@@ -83,6 +89,21 @@ def routes_of(position: Any, moves: Sequence[Any], spots: Collection[str]) -> Ro
             problem = f"in {brief(position)}, clicks({move_repr(position, move)}) gave {error}"
             raise breach(position, "clicks", problem) from None
     return routes
+
+
+def _inferred(position: Any, moves: Sequence[Any], spots: Collection[str]) -> list[Steps]:
+    """Where information is hidden no move is tried, since that would show what it finds."""
+    hooks = position.__anatomy__.hooks
+    viewer = None if hooks.isdisjoint(("observation", "sample")) else int(position.turn)
+    if not moves or ("draw" if viewer is None else "draw_observation") not in hooks:
+        return inferred_steps(position, viewer, moves, functools.partial(child_of, position)) if moves else []
+    named = [_own_spot(position, move, spots) for move in moves]
+    if viewer is not None:
+        return [[] if spot is None else [spot] for spot in named]
+    picture = picture_of(position)
+    return guessed_steps(
+        picture, position.turn, moves, named, lambda move: picture_of(child_of(position, move))
+    )
 
 
 def _own_spot(position: Any, move: Any, spots: Collection[str]) -> str | None:

@@ -12,7 +12,7 @@ from plywise.game.base import moves_played, start_of
 from plywise.game.breaches import breach, brief, move_repr
 from plywise.game.playouts import is_possible, playout
 from plywise.game.record import check_moves
-from plywise.game.views import observation_text, picture_for, told
+from plywise.game.views import check_view, observation_text, told
 from plywise.rules import contract, traits
 from plywise.runtime.compiled.worker import MAX_PLY
 from plywise.searches.hidden import conventions, worlds
@@ -30,7 +30,7 @@ def problems(position: Game, rng: random.Random) -> Iterator[str]:
     """How the hooks fail in this position, for one of its players. The rules' own errors are raised."""
     player = rng.randrange(position.players)
     try:
-        picture_for(position, player)
+        check_view(position, player)
         observation_text(position, player)
         if "sample" in position.__anatomy__.hooks:
             world = worlds.blinded(position, player, rng.getrandbits(62), WITNESSES)

@@ -5,19 +5,30 @@ import re
 from typing import Any
 
 from plywise.apps.web.play.boards.base import Board, Scene
+from plywise.game.base import has_own_notation
 from plywise.game.drawing.clicks import routes_of
 from plywise.game.drawing.geometry.marks import Drawing, Mark, Spot
 from plywise.game.drawing.geometry.scene import Group, flattened, scene_of, spot_names
+from plywise.game.drawing.layout.games import description, picked_face
 from plywise.game.drawing.paints import attributes_of, colour_of
 from plywise.game.drawing.parts import Amount
 from plywise.game.drawing.pictures import sides_of
 from plywise.game.drawing.spots import parts_in
-from plywise.game.views import picture_for
+from plywise.game.views import has_hidden_information, picture_to_click
 
 
 class DrawnBoard(Board):
+    def label(self, position: Any, move: Any) -> str:
+        """A game with no words of its own for a move gets those that its rules use."""
+        label, hooks = super().label(position, move), position.__anatomy__.hooks
+        if "move_label" in hooks or has_own_notation(position) or label != position.format_move(move):
+            return label
+        viewer = position.turn if has_hidden_information(position) else None
+        is_laid_out = position.turn >= 0 and hooks.isdisjoint(("draw", "draw_observation"))
+        return (is_laid_out and picked_face(position, viewer, move)) or description(position, move) or label
+
     def scene(self, position: Any, viewer: int, moves: list[Any], before: Any) -> Scene:
-        picture, writer = picture_for(position, viewer), _Writer(sides_of(position))
+        picture, writer = picture_to_click(position, viewer), _Writer(sides_of(position))
         shapes = scene_of(picture)
         routes = routes_of(position, moves, spot_names(shapes))
         amounts = [part for part in parts_in(picture) if isinstance(part, Amount)] + routes.amounts
