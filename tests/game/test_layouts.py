@@ -16,7 +16,7 @@ from plywise import CHANCE, Grid, Piece, hook, parts
 from plywise.adapters import from_functions, from_object
 from plywise.apps.web.play.boards import board_for
 from plywise.game.base import label_of, legal_moves, state_of
-from plywise.game.drawing.clicks import routes_of
+from plywise.game.clicks import routes_of
 from plywise.game.drawing.geometry.scene import scene_of, spot_names
 from plywise.game.drawing.pictures import picture_of, picture_text
 from plywise.game.drawing.spots import cell_of, parts_in, pieces_of

@@ -10,8 +10,8 @@ from support import EXAMPLES
 from plywise import CHANCE, Random
 from plywise.apps.common.loading import load_game
 from plywise.game.base import copy_position, label_of, legal_moves
+from plywise.game.clicks import routes_of
 from plywise.game.drawing.characters import plain_text
-from plywise.game.drawing.clicks import routes_of
 from plywise.game.drawing.geometry.scene import drawings_of, scene_of, spot_names
 from plywise.game.views import picture_for
 from plywise.games import Bridge, Holdem, Monopoly, Scrabble

@@ -7,7 +7,7 @@ from plywise.checking.report import Flaw
 from plywise.checking.state import place_of_method
 from plywise.game import CHANCE, Random
 from plywise.game.base import copy_position, legal_moves
-from plywise.game.drawing.clicks import routes_of
+from plywise.game.clicks import routes_of
 from plywise.game.drawing.geometry.scene import drawings_of, scene_of, spot_names
 from plywise.game.drawing.layout.games import has_own_text
 from plywise.game.drawing.pictures import picture_of

@@ -6,7 +6,7 @@ from typing import Any
 
 from plywise.apps.web.play.boards.base import Board, Scene
 from plywise.game.base import has_own_notation
-from plywise.game.drawing.clicks import routes_of
+from plywise.game.clicks import routes_of
 from plywise.game.drawing.geometry.marks import Drawing, Mark, Spot
 from plywise.game.drawing.geometry.scene import Group, flattened, scene_of, spot_names
 from plywise.game.drawing.layout.games import description, picked_face

@@ -18,6 +18,7 @@ from plywise.game.drawing.parts import Amount, AnyOrder, Choice, OneOf, Part
 from plywise.game.drawing.pictures import picture_of
 from plywise.game.drawing.reading import PartError, read
 from plywise.game.drawing.spots import spot_name
+from plywise.game.views import has_hidden_information
 from plywise.game.wording import did_you_mean
 
 ASKED = "choice:"
@@ -93,16 +94,17 @@ def routes_of(position: Any, moves: Sequence[Any], spots: Collection[str]) -> Ro
 
 def _inferred(position: Any, moves: Sequence[Any], spots: Collection[str]) -> list[Steps]:
     """Where information is hidden no move is tried, since that would show what it finds."""
-    hooks = position.__anatomy__.hooks
-    viewer = None if hooks.isdisjoint(("observation", "sample")) else int(position.turn)
-    if not moves or ("draw" if viewer is None else "draw_observation") not in hooks:
-        return inferred_steps(position, viewer, moves, functools.partial(child_of, position)) if moves else []
+    if not moves:
+        return []
+    viewer = int(position.turn) if has_hidden_information(position) else None
+    after = functools.partial(child_of, position)
+    if ("draw" if viewer is None else "draw_observation") not in position.__anatomy__.hooks:
+        return inferred_steps(position, viewer, moves, after)
     named = [_own_spot(position, move, spots) for move in moves]
     if viewer is not None:
         return [[] if spot is None else [spot] for spot in named]
-    picture = picture_of(position)
     return guessed_steps(
-        picture, position.turn, moves, named, lambda move: picture_of(child_of(position, move))
+        picture_of(position), position.turn, moves, named, lambda move: picture_of(after(move))
     )
 
 
