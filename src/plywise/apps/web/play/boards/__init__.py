@@ -19,10 +19,10 @@ from plywise.game import Game
 BOARDS: dict[type[Game], Board] = {
     games.TicTacToe: TicTacToeBoard("tictactoe", ("X", "O")),
     games.ConnectFour: ConnectFourBoard("connect4", ("Red", "Yellow")),
-    games.Chess: ChessBoard("chess", ("White", "Black"), "pgn"),
-    games.Checkers: CheckersBoard("checkers", ("Black", "White"), "pdn"),
+    games.Chess: ChessBoard("chess", ("White", "Black")),
+    games.Checkers: CheckersBoard("checkers", ("Black", "White")),
     games.Othello: OthelloBoard("othello", ("Black", "White")),
-    games.Go: GoBoard("go", ("Black", "White"), "sgf"),
+    games.Go: GoBoard("go", ("Black", "White")),
     games.Backgammon: BackgammonBoard("backgammon", ("White", "Black")),
     games.Pig: PigBoard("pig"),
     games.Battleship: BattleshipBoard("battleship"),

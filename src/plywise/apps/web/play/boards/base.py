@@ -12,11 +12,10 @@ Scene = dict[str, Any]
 
 @dataclasses.dataclass(frozen=True)
 class Board:
-    """`name` is that of its script, `sides` are its players' names, and `suffix` ends a record's file."""
+    """`name` is that of its script, and `sides` are its players' names."""
 
     name: str
     sides: tuple[str, ...] = ()
-    suffix: str = "txt"
 
     def label(self, position: Any, move: Any) -> str:
         """A move as people read it."""
