@@ -66,7 +66,7 @@ def test_an_endless_loop_shows_and_mending_the_file_ends_the_wait(serve, page, t
     save(file := tmp_path / "heaps.py", f"{HEAPS}\n{LOOP}")
     without_engine(page).goto(serve(file).url)
     status = page.locator("#status")
-    expect(status).to_contain_text("If they are in a loop, mend the file")
+    expect(status).to_contain_text("In a loop? Mend the file")
     save(
         file,
         HEAPS.replace("self.left -= step", f"self.left -= step\n        {LOOP.replace('True', 'step > 1')}"),

@@ -83,7 +83,8 @@ def test_a_pgn_opens_as_chess_on_any_page_and_is_saved_whole(server, page, tmp_p
     (file := tmp_path / "club.pgn").write_text(PGN)
     tab.part("Record").locator("[type=file]").set_input_files(file)
     expect(page.locator("#game")).to_have_value("chess")
-    expect(page.locator("#notes")).to_contain_text("with the result 0-1")
+    expect(page.locator("#notes")).to_contain_text("with a win for Black")
+    expect(page.locator("#notes .note").last).to_be_in_viewport()
     tab.press("Undo")
     with page.expect_download() as saving:
         tab.part("Record").get_by_role("button", name="Save").click()
@@ -132,7 +133,7 @@ def test_a_position_keeps_its_size_komi_and_colours(server, page):
         (PDN, "checkers", "pdn"),
         (OTHELLO, "othello", "txt"),
         (SGF, "go-13", "sgf"),
-        (MAT, "backgammon", "mat"),
+        (MAT, "backgammon-match", "mat"),
         (PBN, "bridge", "pbn"),
         (PHH, "holdem", "phh"),
         (GCG, "scrabble", "gcg"),
@@ -189,6 +190,14 @@ def test_a_line_names_its_game_and_side_and_is_replaced_when_it_goes_on():
         saved(actions.play(again.sitting, "1"))
         == "# plywise connect4 seat=1 players=2 columns=7 rows=6\nmoves 4 4 5 1\n"
     )
+
+
+def test_each_line_of_joined_files_goes_by_its_own_heading():
+    text = "Two games\n  #  Plywise connect4 seat=1 columns=8\n8 8\n# plywise tictactoe seat=all\n5\n"
+    games = [loaded(text.removeprefix("Two games"), "chess", number=number) for number in (1, 2)]
+    assert [(each.sitting.seat, names_in(each)) for each in games] == [(1, ["8", "8"]), (None, ["5"])]
+    with pytest.raises(Refusal, match="as Connect Four: line 1"):
+        loaded(text)
 
 
 def test_a_file_in_another_charset_is_saved_as_utf8():

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from plywise.game import Game, NotationError, SettingError
 from plywise.game.settings import declaration, parts_of, value_like, with_values
 
-HEADING = re.compile(r"\s*# plywise (\S.*)\n?")
+HEADING = re.compile(r"^[^\S\n]*#[^\S\n]*plywise[^\S\n]+(\S.*)", re.IGNORECASE | re.MULTILINE)
 EVERYONE = "all"
 UNSAID_FIELDS = {"Backgammon": ["roller"]}
 """The fields that a built-in game's notation leaves out. A Position ID does not say who is on roll."""
@@ -37,17 +37,17 @@ class Heading(NamedTuple):
         return with_values(game, values)
 
 
-def parted(text: str) -> tuple[Heading, str]:
-    """A text's heading, which is empty if it has none, and the text with a blank line in its place."""
-    if not (found := HEADING.match(text)):
+def parted(text: str, number: int = 1) -> tuple[Heading, str]:
+    """The heading of one of a text's games, which is empty if it has none, and the text without any."""
+    if not (lines := HEADING.findall(text)):
         return Heading(), text
     try:
-        key, *words = shlex.split(found[1])
+        key, *words = shlex.split(lines[:number][-1])
         named = dict(map(parts_of, words))
     except (ValueError, SettingError):
         return Heading(), text
     seat, settings = named.pop("seat", ""), tuple(f"{name}={value}" for name, value in named.items())
-    return Heading(key, seat, settings), "\n" * found[0].count("\n") + text[found.end() :]
+    return Heading(key, seat, settings), HEADING.sub("", text)
 
 
 def heading_for(key: str, position: Game, seat: int | None) -> str:

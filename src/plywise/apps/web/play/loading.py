@@ -7,21 +7,22 @@ from collections.abc import Iterator
 from plywise.apps.web.menu import Menu, Rules
 from plywise.apps.web.play.discretion import discreetly, noting
 from plywise.apps.web.play.headings import EVERYONE, Heading, parted
+from plywise.apps.web.play.outcomes import sides_of
 from plywise.apps.web.play.record_formats import FORMATS, format_of
 from plywise.apps.web.play.replay import Replay, step_for
 from plywise.apps.web.play.sitting import Origin, Shown, Sitting
 from plywise.apps.web.play.texts import Reading, players_for, read
 from plywise.apps.web.play.views import shown
 from plywise.apps.web.refusals import Refusal, refusal_for
-from plywise.formats.records import RESULTS
-from plywise.game import CHANCE, Game
+from plywise.game import Game, Record
 from plywise.game.text import normalised
+from plywise.rules import traits
 
 
 def load(last: Sitting, menu: Menu, origin: Origin) -> Shown:
     """A new game from a position or a record, of any game on the menu. `last` is the page's."""
     origin = origin._replace(text=normalised(origin.text))
-    heading, _ = parted(origin.text)
+    heading, _ = parted(origin.text, origin.number)
     with noting() as notes:
         rules, origin = _recognised(menu, last.rules, heading, origin)
         rules = _nearest_variant(menu, rules, read(rules.game(), origin).record.start)
@@ -33,7 +34,8 @@ def load(last: Sitting, menu: Menu, origin: Origin) -> Shown:
         replay = Replay(Sitting(rules, last.seat, origin, is_set_up, steps, len(steps)))
         notes += _remarks(origin, reading, replay.now.position)
         replay.pass_chance()
-        replay.sitting = dataclasses.replace(replay.sitting, seat=_seat(replay, heading, reading))
+        seat = _seat(replay, heading, record, origin.is_record)
+        replay.sitting = dataclasses.replace(replay.sitting, seat=seat)
         return shown(replay, notes)
 
 
@@ -85,29 +87,29 @@ def _nearest_variant(menu: Menu, rules: Rules, start: Game) -> Rules:
     """The entry of the menu whose settings are most like a position's, such as Go's on a board of 19."""
 
     def differences(variant: Rules) -> float:
+        """A setting that only one of the two has switched on counts twice."""
         own = variant.position()
         if type(own).__name__ != type(start).__name__:
             return math.inf
-        return sum(getattr(own, name) != getattr(start, name) for name in start.__anatomy__.settings)
+        pairs = [(getattr(own, name), getattr(start, name)) for name in start.__anatomy__.settings]
+        return sum((ours != theirs) + (bool(ours) != bool(theirs)) for ours, theirs in pairs)
 
     variants = menu.variants_of(rules)
     return min(rules, *variants, key=differences) if variants else rules
 
 
-def _seat(replay: Replay, heading: Heading, reading: Reading) -> int | None:
-    """The side that the person had, if the text says. Otherwise it is the side that is to move."""
-    position, last, record = replay.now.position, replay.sitting.seat, reading.record
+def _seat(replay: Replay, heading: Heading, record: Record, is_record: bool) -> int | None:
+    """The person's side, if the text says. Or else the side to move, or all after a result."""
+    position, last = replay.now.position, replay.sitting.seat
     everyone = 0 if replay.is_hidden else None
     for seat in (*range(position.players), everyone):
         is_headed = heading.seat == (EVERYONE if seat is None else str(seat))
         if is_headed or record.players == players_for(seat, position.players):
             return seat
-    is_record = replay.sitting.origin is not None and replay.sitting.origin.is_record
-    if not replay.is_hidden and (
-        last is None or (is_record and (record.score is not None or position.is_over()))
-    ):
+    has_result = is_record and (record.score is not None or position.is_over())
+    if not replay.is_hidden and (last is None or has_result):
         return None
-    if replay.now.moves and position.turn != CHANCE:
+    if replay.now.moves:
         return int(position.turn)
     return last if last in range(position.players) else 0
 
@@ -117,5 +119,13 @@ def _remarks(origin: Origin, reading: Reading, end: Game) -> Iterator[str]:
         yield f"The text has several games, and this is game {origin.number}. Load or save opens the others."
     if reading.earlier:
         yield f"Ply {reading.earlier} is no legal move here, so the game starts after it."
-    if reading.record.score in RESULTS.keys() - {None} and not end.is_over():
-        yield f"The record ends here, with the result {RESULTS[reading.record.score]}."
+    if (score := reading.record.score) is not None and not end.is_over():
+        yield f"The record ends here, with {_result_in_words(score, end)}."
+
+
+def _result_in_words(score: float, end: Game) -> str:
+    """A score is player 0's. In bridge, the other side is player 1's."""
+    if score == 0.5:
+        return "a draw"
+    winners = traits.team_of(end, int(score < 0.5))
+    return f"a win for {' and '.join(sides_of(end)[player] for player in winners)}"

@@ -30,7 +30,7 @@ class Reading(NamedTuple):
 
 def _read(game: type[Game], origin: Origin) -> Reading:
     """The game that a text describes. A position that is written as its moves keeps them."""
-    heading, text = parted(normalised(origin.text))
+    heading, text = parted(normalised(origin.text), origin.number)
     game = heading.applied_to(game)
     if not origin.is_record:
         return Reading(record_of(position_from(game, text)))

@@ -8,7 +8,7 @@ import { rewrite } from "./rewrite.js";
 
 function statusOf(table, outcome) {
   const { view } = table;
-  if (table.isSlow) return ["The rules are running…", isOwn(table.game) && "If they are in a loop, mend the file and save it"];
+  if (table.isSlow) return ["The rules are running…", isOwn(table.game) && "In a loop? Mend the file and save it"];
   if (!view) return [table.isWaiting ? "Setting up…" : ""];
   if (outcome) return [outcome.text, outcome.detail];
   const side = view.sides[view.turn];
@@ -37,7 +37,7 @@ function showNotes(table) {
   const back = () => html("button", { onclick: () => table.resume(left.game, left.key) }, "Go back to it");
   rewrite(byId("notes"), [notes, left], () => [
     notes.map((note) => html("p", { class: "note" }, note)),
-    left && html("p", { class: "kept" }, "The last game is kept in Earlier games.", back()),
+    left && html("p", { class: "kept" }, "The last game is kept.", back()),
   ]);
 }
 

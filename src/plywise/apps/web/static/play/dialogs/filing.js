@@ -29,7 +29,7 @@ function part(table, title, { text = "", reason = "", suffix = "txt", number = 1
   let isChosen = false;
   const which = html("input", { type: "number", min: 1, value: number, oninput: () => (isChosen = true) });
   const renew = () => isChosen || (which.value = 1);
-  const rows = isRecord ? 9 : 2;
+  const rows = isRecord ? 9 : 3;
   const box = html("textarea", { "aria-label": title, rows, placeholder: reason, spellcheck: "false", oninput: renew });
   box.value = text;
   const picker = html("input", { type: "file", hidden: true, onchange: () => open().catch(fail) });
