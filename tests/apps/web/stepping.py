@@ -79,6 +79,18 @@ def leaves(scope):
     return scope.locator("[data-node].leaf > .caption").all_text_contents()
 
 
+def noughts_and_crosses(board):
+    """The texts of a diagram of tic-tac-toe, row by row, in whatever order they are drawn."""
+    texts = board.locator("text").evaluate_all(
+        """all => all.map(text => {
+            const { e, f } = text.getScreenCTM().translate(+text.getAttribute("x"), +text.getAttribute("y"));
+            return [f, e, text.textContent];
+        })"""
+    )
+    rows = [sorted(texts)[start : start + 3] for start in range(0, len(texts), 3)]
+    return "".join(text for row in rows for _, _, text in sorted(row, key=lambda each: each[1]))
+
+
 def evaluations(scope):
     return scope.locator(".tally b")
 

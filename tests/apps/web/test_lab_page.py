@@ -15,6 +15,7 @@ from apps.web.stepping import (
     leaves,
     marked,
     node,
+    noughts_and_crosses,
     open_lab,
     sentence,
     settled,
@@ -191,13 +192,14 @@ def test_why_this_move_has_boards_and_goes_on_from_a_node(lab):
     expect(page.locator("#verdict")).to_have_text(
         "The engine played 8, and a textbook search to depth 2 picks it too."
     )
-    assert "".join(node(page, "[8]").locator(".board text").all_text_contents()) == "OXO4X67OX"
+    assert noughts_and_crosses(node(page, "[8]").locator(".board")) == "OXO4X67OX"
     button(page, "Search from here").click()
     expect(page.locator("#line")).to_have_text("From the start: 5, 1, 9, 3, 2, 8")
     button(page, "Take back a move").click()
     expect(page.locator("#verdict")).to_have_text("A textbook search to depth 2 picks 8.")
 
 
-def test_a_users_game_has_its_fields_at_the_nodes(serve, page):
+def test_a_users_game_has_its_picture_at_the_nodes(serve, page):
     page.goto(f"{serve(EXAMPLES / 'nim.py').url}/lab#game=nim.py&depth=1")
-    assert node(settled(page), "[0,1]").locator(".board text:not(.faint)").all_text_contents() == list("245")
+    before, after = (node(settled(page), name).locator(".board circle") for name in ("the root", "[0,1]"))
+    assert 11 * before.count() == 12 * after.count() > 0  # One of the twelve counters has gone.

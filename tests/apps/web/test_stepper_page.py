@@ -11,6 +11,7 @@ from apps.web.stepping import (
     lecture_tree,
     marked,
     node,
+    noughts_and_crosses,
     sentence,
     shape,
 )
@@ -164,7 +165,7 @@ def test_a_game_has_boards_and_a_node_leads_to_its_step(opened):
     expect(page.locator(".board")).to_have_count(trace.visited)
     shape(page, "[8]").click()
     expect(sentence(page)).to_contain_text("from [8]")
-    assert "".join(page.locator(".position text").all_text_contents()) == "OXO4X67OX"
+    assert noughts_and_crosses(page.locator(".position")) == "OXO4X67OX"
 
 
 def test_steppers_in_one_notebook_leave_each_other_and_the_page_alone(new_page):
