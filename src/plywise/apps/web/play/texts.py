@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from plywise.apps.common.positions import position_from
 from plywise.apps.web.play.headings import needs_heading, parted
@@ -48,7 +48,7 @@ def _read(game: type[Game], origin: Origin) -> Reading:
     return Reading(last, earlier, len(found) > origin.number)
 
 
-read: Callable[[type[Game], Origin], Reading] = functools.lru_cache(maxsize=16)(_read)
+read: Callable[[Any, Origin], Reading] = functools.lru_cache(maxsize=16)(_read)
 
 
 def written(record: Record, heading: str = "", names: list[str] | None = None) -> str:
