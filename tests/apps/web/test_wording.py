@@ -157,11 +157,18 @@ def test_a_lost_turn_is_announced(server, page):
     expect(tab.news).to_have_text("White could not move")
 
 
-def test_what_a_game_announces_is_told(server, page):
+def test_what_a_game_announces_is_told_and_the_board_then_stays_in_place(server, new_page):
+    page = new_page(viewport={"width": 390, "height": 844})
     tab = both_sides(page, server, "monopoly")
     tab.load("p0=1500@Baltic p1=1500@Go mover=0 phase=buy")
     tab.type_move("buy")
     expect(tab.news).to_contain_text("takes Baltic")
+    page.evaluate("scrollTo(0, 0)")
+    top = page.locator("#stage").bounding_box()["y"]
+    tab.press("Undo")
+    expect(tab.news).to_be_empty()
+    page.evaluate("scrollTo(0, 0)")
+    assert page.locator("#stage").bounding_box()["y"] == top
 
 
 def test_unseen_moves_and_a_second_move_in_a_row_are_told(server, page):

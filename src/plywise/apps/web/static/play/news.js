@@ -34,6 +34,14 @@ function newsOf(view) {
   return told.filter(([, sentence]) => sentence).slice(-MOST_TOLD);
 }
 
+/** A game whose news has once needed a second line keeps it. What is longer still scrolls to its end. */
+function makeRoom(element, game) {
+  if (element.dataset.game !== game) element.classList.remove("tall");
+  element.dataset.game = game;
+  if (element.scrollHeight > element.clientHeight + 1) element.classList.add("tall");
+  element.scrollTop = element.scrollHeight;
+}
+
 /** The sentences that are already there stay, so that a screen reader reads out only what is new. */
 export function showNews({ view }) {
   const [element, news] = [byId("news"), view ? newsOf(view) : []];
@@ -43,4 +51,5 @@ export function showNews({ view }) {
     const there = element.children[rank] ?? null;
     if (there?.dataset.key !== keys[rank]) element.insertBefore(html("span", { "data-key": keys[rank] }, sentence), there);
   }
+  makeRoom(element, view?.game ?? "");
 }
