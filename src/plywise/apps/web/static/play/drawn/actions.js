@@ -125,6 +125,7 @@ export function actions(view, selection, stage) {
     placing(selection, stage),
     isReady ? stage.button(listed[0], `Play ${view.moves[listed[0]].label}`) : listOf(listed, view, selection, stage),
     !isUnderWay && view.scene.amounts.map((amount) => amountSlider(amount, selection, stage)),
+    selection.picked.length > 1 && control("Back", "back", () => stage.undo(), { "data-repeats": true }),
     isUnderWay && control("Cancel", "cancel", () => stage.clear()),
     hasSpots && toggle(selection, stage, moves.length),
   ];
