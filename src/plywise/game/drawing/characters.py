@@ -222,9 +222,7 @@ class Typist:
 
 def _colours_only(text: str) -> str:
     """Make a game's `__str__` safe to print. It keeps its colours, but no other command to the terminal."""
-    return SPELT_OUT_COLOUR.sub(
-        "\x1b\\1", "\n".join(printable(line.expandtabs()) for line in text.split("\n"))
-    )
+    return SPELT_OUT_COLOUR.sub("\x1b\\1", "\n".join(printable(line) for line in text.split("\n")))
 
 
 def _stacked(shown: Iterable[RenderableType | None]) -> RenderableType | None:

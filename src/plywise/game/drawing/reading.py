@@ -42,7 +42,7 @@ class PartError(Exception):
 def read(part: Any) -> Part:
     """A part whose every value has its proper type. Lists and dicts have become rows and columns."""
     if isinstance(part, str):
-        return part
+        return part.expandtabs()
     if isinstance(part, PARTS):
         read_part: Part = _with_fields_read(part)
         return read_part

@@ -9,6 +9,7 @@ from plywise.game.drawing.geometry.scene import flattened, scene_of
 from plywise.game.drawing.paints import attributes_of, colour_of
 from plywise.game.drawing.parts import Column, Part
 from plywise.game.drawing.pictures import picture_of, sides_of
+from plywise.game.text import printable
 
 PIXELS_PER_UNIT, PADDING = 0.4, 10
 
@@ -51,5 +52,7 @@ def diagram_of_part(part: Part, sides: tuple[str, ...] = ()) -> Diagram:
 def _element(mark: Mark, sides: tuple[str, ...]) -> str:
     attributes = attributes_of(mark.attributes, lambda paint: colour_of(paint, sides, False))
     start = " ".join([mark.tag, *(f'{name}="{value}"' for name, value in attributes.items())])
-    content = escape(mark.text, quote=False) + "".join(_element(child, sides) for child in mark.children)
+    content = escape(printable(mark.text), quote=False) + "".join(
+        _element(child, sides) for child in mark.children
+    )
     return f"<{start}>{content}</{mark.tag}>" if content else f"<{start}/>"

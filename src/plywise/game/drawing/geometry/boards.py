@@ -227,7 +227,9 @@ def _fill(drawing: Drawing, places: list[Place], form: str, size: int = UNIT) ->
             floors.setdefault(paint, []).append(_hexagon(x, y, HEX_RADIUS - 10))
         elif form == "square":
             side = size - 19
-            floors.setdefault(paint, []).append(f"M{x - side / 2:g} {y - side / 2:g}h{side}v{side}h-{side}z")
+            floors.setdefault(paint, []).append(
+                f"M{x - side / 2:.1f} {y - side / 2:.1f}h{side}v{side}h-{side}z"
+            )
         elif paint != "cell" or cell.label.strip():
             furniture.append(circle(x, y, 30, "board" if paint == "cell" and form == "crossing" else paint))
         elif form == "point":

@@ -1,7 +1,5 @@
 """The shapes of cards and tiles."""
 
-import itertools
-
 from plywise.game.drawing.geometry.marks import (
     Drawing,
     Mark,
@@ -16,7 +14,7 @@ from plywise.game.drawing.geometry.marks import (
 from plywise.game.drawing.geometry.pieces import counter, piece_marks
 from plywise.game.drawing.paints import paint_of
 from plywise.game.drawing.parts import Card, Cards, Piece
-from plywise.game.drawing.spots import card_of, name_in, suit_of
+from plywise.game.drawing.spots import SUITS, card_of, name_in, suit_of
 
 WIDTH, HEIGHT, CORNER, GAP, TILE = 116, 162, 12, 10, 96
 FANNED, FANNED_BACKS, FANNED_ROWS = 60, 13, 92
@@ -50,10 +48,11 @@ def cards_drawing(cards: Cards, room: float) -> Drawing:
                 continue
             figure = _tile(card) if is_tiles else _face(card) if card.face else _back()
             if card.face or card.spot is not None:
-                name, outline = (
-                    name_in(cards.name, card.face, card.spot),
-                    rounded(0, 0, width, height, CORNER),
-                )
+                # Only what shows of a card can be clicked.
+                wide = width if place == len(row) - 1 else min(width, step)
+                high = height if number == len(rows) - 1 else min(height, down)
+                outline = rounded((wide - width) / 2, (high - height) / 2, wide, high, CORNER)
+                name = name_in(cards.name, card.face, card.spot)
                 drawing.spots.append(
                     Spot(name, "tile" if is_tiles else "card", _title(card), x, y, outline, figure)
                 )
@@ -66,12 +65,11 @@ def _rows(cards: list[Card | None], most: int) -> list[list[Card | None]]:
     """A sorted hand that is too long for one row has a row for each suit."""
     if len(cards) <= most:
         return [cards]
-    suits = [
-        list(run) for _, run in itertools.groupby(cards, lambda card: suit_of(card.face) if card else "")
-    ]
-    if 1 < len(suits) <= 4:
-        return suits
-    return [cards[start : start + most] for start in range(0, len(cards), most)]
+    suits = [suit_of(card.face) if card else "" for card in cards]
+    starts = [place for place, suit in enumerate(suits) if place == 0 or suit != suits[place - 1]]
+    if not 1 < len(starts) <= len(SUITS):
+        starts = list(range(0, len(cards), most))
+    return [cards[start:end] for start, end in zip(starts, [*starts[1:], len(cards)], strict=True)]
 
 
 def _backs(count: int, room: float) -> Drawing:

@@ -1,10 +1,7 @@
 """What a drawing is made of: SVG elements whose colours are still paints, and the spots among them."""
 
 import dataclasses
-import textwrap
 from dataclasses import dataclass, field
-
-from plywise.game.text import shorten
 
 UNIT = 100
 LETTER_WIDTH, WIDE_LETTER_WIDTH, FIRST_WIDE_LETTER = 0.64, 1.15, 0x2E80
@@ -109,7 +106,7 @@ def polyline(points: list[tuple[float, float]]) -> str:
 
 def width_of(words: str, size: float) -> float:
     """About how wide a line of text is."""
-    letters = shorten(words, LONGEST_TEXT)
+    letters = words[:LONGEST_TEXT]
     wide = sum([ord(letter) >= FIRST_WIDE_LETTER for letter in letters])
     return size * (LETTER_WIDTH * (len(letters) - wide) + WIDE_LETTER_WIDTH * wide)
 
@@ -122,7 +119,7 @@ def text(x: float, y: float, words: str, size: float, fill: str, style: str = ""
     if room and words:
         size *= min(1, room / width_of(words, size * (1.1 if style == "bold" else 1)))
     attributes: dict[str, float | str] = {"x": x, "y": y + 0.35 * size, "font-size": size, "fill": fill}
-    shown = shorten(words, LONGEST_TEXT)
+    shown = words if len(words) <= LONGEST_TEXT else words[: LONGEST_TEXT - 1] + "…"
     if style == "bold":
         attributes["font-weight"] = "bold"
     elif style == "faint":
@@ -133,10 +130,21 @@ def text(x: float, y: float, words: str, size: float, fill: str, style: str = ""
     return Mark("text", attributes, "".join([each + AS_TEXT if each in "♠♥♦♣♟" else each for each in shown]))
 
 
+def wrapped(words: str, letters: int) -> list[str]:
+    """Lines of about so many letters. Compiled code can run this, as it cannot `textwrap`."""
+    lines: list[str] = []
+    for word in words.split():
+        if lines and len(lines[-1]) + len(word) < letters:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
 def paragraph(y: float, words: str, size: float, fill: str, style: str, room: float) -> list[Mark]:
-    """Up to three lines about 0 and `y`, broken between words to fit the `room`."""
+    """A few lines about 0 and `y`, broken between words to fit the `room`."""
     letters = max([int(room / width_of("m", size)), len(words) // 2, *[len(word) for word in words.split()]])
-    lines = textwrap.wrap(words, letters, max_lines=3, placeholder="…")
+    lines = wrapped(words, letters)
     size = min([size, *[room / width_of(line, 1.1 if style == "bold" else 1) for line in lines]])
     top = y - 0.56 * size * (len(lines) - 1)
     return [text(0, top + 1.12 * size * number, line, size, fill, style) for number, line in enumerate(lines)]

@@ -1,12 +1,20 @@
 """A whole picture: drawings in groups, which a page lays out to suit its screen, or else `flattened` does."""
 
 import re
-import textwrap
 from dataclasses import dataclass, field
 
 from plywise.game.drawing import parts
 from plywise.game.drawing.geometry import boards, cards, counters
-from plywise.game.drawing.geometry.marks import Drawing, circle, path, read_out, rounded, text, width_of
+from plywise.game.drawing.geometry.marks import (
+    Drawing,
+    circle,
+    path,
+    read_out,
+    rounded,
+    text,
+    width_of,
+    wrapped,
+)
 from plywise.game.drawing.paints import paint_of
 
 ROOM, SIDE_ROOM, WIDEST_ROW = 860, 360, 1800
@@ -36,8 +44,8 @@ Scene = Group | Drawing
 def scene_of(part: parts.Part | None, room: float = ROOM) -> Scene:
     """The shapes of a part that has been read. An `Amount` has none, since it is shown with the buttons."""
     if isinstance(part, str):
-        words = re.sub(r"\x1b\[[0-9;]*m", "", part).strip("\n")
-        return Group("lines" if "\n" in part else "text", text=words.expandtabs())
+        words = re.sub("\x1b\\[[0-9;]*m", "", part).strip("\n")
+        return Group("lines" if "\n" in part else "text", text=words)
     if isinstance(part, parts.Row | parts.Column):
         kind = "row" if isinstance(part, parts.Row) else "column"
         return _group(kind, [scene_of(each, room) for each in part.parts], part.align)
@@ -124,7 +132,7 @@ def flattened(scene: Scene, widest: float = WIDEST_ROW, is_rigid: bool = False) 
     if scene.kind == "panel":
         return _panel(scene, children[0], is_rigid)
     if scene.kind in ("row", "across"):
-        lines = [children] if is_rigid or scene.kind == "across" else _wrapped(children, widest)
+        lines = [children] if is_rigid or scene.kind == "across" else _broken_into_lines(children, widest)
         return _stacked(
             [_side_by_side(line, scene.align, GAP / 2 if is_rigid else GAP) for line in lines], "centre"
         )
@@ -136,7 +144,7 @@ def _offset(slack: float, align: str) -> float:
     return slack * {"start": 0, "centre": 0.5, "end": 1}[align]
 
 
-def _wrapped(drawings: list[Drawing], widest: float) -> list[list[Drawing]]:
+def _broken_into_lines(drawings: list[Drawing], widest: float) -> list[list[Drawing]]:
     lines: list[list[Drawing]] = []
     for drawing in drawings:
         if not lines or sum([each.width + GAP for each in lines[-1]]) + drawing.width > widest:
@@ -192,7 +200,7 @@ def _text(scene: Group, widest: float) -> Drawing:
     size = 32 if is_prose else 36
     letters = int(min(widest, 1400) / width_of("m", size))
     is_long = is_prose and len(scene.text) > letters
-    lines = textwrap.wrap(scene.text, letters) if is_long else scene.text.splitlines()
+    lines = wrapped(scene.text, letters) if is_long else scene.text.splitlines()
     lines = lines[:MOST_LINES] + ["…"] * (len(lines) > MOST_LINES)
     width = max([0, *[width_of(line, size) for line in lines]])
     x, style = (width / 2, "") if is_prose else (0, "mono")

@@ -14,6 +14,7 @@ from plywise.game.drawing.paints import attributes_of, colour_of
 from plywise.game.drawing.parts import Amount
 from plywise.game.drawing.pictures import sides_of
 from plywise.game.drawing.spots import parts_in
+from plywise.game.text import printable
 from plywise.game.views import has_hidden_information, picture_to_click
 
 
@@ -66,7 +67,12 @@ class _Writer:
     def _marks(self, marks: list[Mark]) -> list[Any]:
         """Each is `[tag, attributes, text, children]`."""
         return [
-            [mark.tag, attributes_of(mark.attributes, self._colour), mark.text, self._marks(mark.children)]
+            [
+                mark.tag,
+                attributes_of(mark.attributes, self._colour),
+                printable(mark.text),
+                self._marks(mark.children),
+            ]
             for mark in marks
         ]
 

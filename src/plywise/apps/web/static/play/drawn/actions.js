@@ -118,7 +118,8 @@ export function actions(view, selection, stage) {
   const { isUnderWay, finished, moves } = selection;
   const offered = isUnderWay ? finished : [...view.moves.keys()].filter((move) => !selection.reaches(move));
   const hasSpots = selection.next().size > 0;
-  const listed = hasSpots && selection.inputs.get("list") ? [...new Set([...offered, ...moves])] : offered;
+  const possible = [...new Set([...offered, ...moves])];
+  const listed = hasSpots && selection.inputs.get("list") ? possible : offered;
   const isReady = isUnderWay && listed.length === 1 && finished.length === 1;
   return [
     selection.choices.map((name) => choiceButton(name, view, selection, stage)),
@@ -127,6 +128,6 @@ export function actions(view, selection, stage) {
     !isUnderWay && view.scene.amounts.map((amount) => amountSlider(amount, selection, stage)),
     selection.picked.length > 1 && control("Back", "back", () => stage.undo(), { "data-repeats": true }),
     isUnderWay && control("Cancel", "cancel", () => stage.clear()),
-    hasSpots && toggle(selection, stage, moves.length),
+    hasSpots && toggle(selection, stage, possible.length),
   ];
 }
