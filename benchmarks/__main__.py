@@ -48,6 +48,8 @@ NAMES = (
     "tournaments",
     "levels",
     "tuning",
+    "exports",
+    "every_export",
 )
 MODULES = {
     each.name.rpartition(".")[2]: each.name

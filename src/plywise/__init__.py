@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from plywise.engine import search as search
     from plywise.engine import solve as solve
     from plywise.engine.native_function import native as native
+    from plywise.exporting.interface import export as export
     from plywise.learning.model import Model as Model
     from plywise.playtesting import Playtest as Playtest
     from plywise.playtesting import Playtests as Playtests
@@ -64,6 +65,7 @@ _ON_USE = {
     "certificates.verifier": ("Verdict", "verify"),
     "engine": ("Engine", "Result", "fit_probcut", "perft", "search", "solve"),
     "engine.native_function": ("native",),
+    "exporting.interface": ("export",),
     "learning.model": ("Model",),
     "training.interface": ("train",),
     "training.progress": ("Generation",),

@@ -202,8 +202,8 @@ def reading(*methods: str) -> Callable[[Function], Function]:
 def plan(function: Function) -> Function:
     """Mark an entry point that keeps ordinary objects, and calls searches that the rules are inlined into.
 
-    Its objects, with those of its folder and of the engine's code that Python runs too, last until it
-    returns. They are no reason for the searches to free memory after each move.
+    Its objects last until it returns, as do those of its folder and of the code that it calls and Python runs
+    too. They are no reason for the searches to free memory after each move.
     """
     function.__dict__["is_plan"] = True
     return function

@@ -11,6 +11,7 @@ from plywise.game.errors import PlywiseError
 PACKAGES = {
     "chess": "python-chess",
     "cluster": "Dask",
+    "export": "the linker of ziglang",
     "plot": "matplotlib",
     "train": "PyTorch",
     "web": "FastAPI and uvicorn",

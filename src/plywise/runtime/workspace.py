@@ -64,7 +64,7 @@ class Workspace:
             self._thread.heap_top += math.ceil(buffer.words * WORD / CACHE_LINE) * CACHE_LINE
         self.worker.room, self.worker.players = room, int(kernel.root.players)
         self.worker.modelled = sum(1 << player for player in kernel.root.__anatomy__.policies)
-        self.worker.node_limit = NO_LIMIT
+        self.worker.node_limit = self.worker.next_look = NO_LIMIT
         self.interpreter = None if kernel.compiled else Interpreter(kernel)
         self.adopt(kernel.valuation)
         self.set_root(kernel.root)

@@ -11,6 +11,7 @@ from plywise.game.version import VERSION
 COMMANDS = (
     "play",
     "serve",
+    "export",
     "best",
     "solve",
     "verify",

@@ -31,6 +31,7 @@ Tuning = Annotated[
     list[str] | None, option("NAME=NUMBER", "A number of the search, such as razor_margin. May be repeated.")
 ]
 NoProbcut = Annotated[bool, typer.Option("--no-probcut", help="Do without the game's own ProbCut.")]
+ModelFile = Annotated[str | None, option("FILE", "Evaluate by a model that `plywise train` made.")]
 NoModel = Annotated[
     bool, typer.Option("--no-model", help="Evaluate by the game's rules, not by its own model.")
 ]
@@ -54,7 +55,7 @@ class Techniques(NamedTuple):
     probcut: Annotated[str | None, option("FILE", "Use ProbCut as `plywise probcut` fitted it.")] = None
     no_probcut: NoProbcut = False
     tuning: Tuning = None
-    model: Annotated[str | None, option("FILE", "Evaluate by a model that `plywise train` made.")] = None
+    model: ModelFile = None
     no_model: NoModel = False
     evaluate: Evaluate = None
 

@@ -88,7 +88,7 @@ def run_body(
         scope=scope,
         checked=checked,
         is_suspect=is_suspect,
-        plan=_plan_in(cx, callee) if is_ours else "",
+        plan=_plan_in(cx, callee),
         path=scope.number,
         live_scopes=(*cx.live_scopes, scope.number),
     ):
@@ -98,7 +98,7 @@ def run_body(
 
 
 def _plan_in(cx: Context, callee: Callee) -> str:
-    """`Context.plan` in one of Plywise's functions. Other code that only runs compiled is no part of it."""
+    """`Context.plan` in a function. Other code that only runs compiled is no part of it."""
     package = str(callee.function.__globals__.get("__package__"))
     if "is_plan" in callee.function.__dict__:
         return package

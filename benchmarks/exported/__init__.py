@@ -1,0 +1,1 @@
+"""Exported players, in Node and through C."""

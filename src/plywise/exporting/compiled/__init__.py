@@ -1,0 +1,1 @@
+"""The entry points of an exported program. Python never runs this code."""
