@@ -39,8 +39,8 @@ SAMPLES = {
     "mcts with hooks": (Go(size=9), {"nodes": 100_000}, 0.03875968992248062),
     "mcts with chance": (Pig(), {"nodes": 200_000}, 0.08143800440205429),
     "mcts interpreted": (Kalah(), {"nodes": 10_000, "interpreted": True}, 1.8775510204081634),
-    "ismcts": (Leduc.parse("Qs Kh bet"), {"nodes": 50_000}, 3.069126962269347),
-    "determinized": (Leduc.parse("Qs Kh bet"), {"nodes": 50_000}, 1.2236370871468365),
+    "ismcts": (Leduc.parse("Qs Kh bet"), {"nodes": 50_000}, 3.0006050652606104),
+    "determinized": (Leduc.parse("Qs Kh bet"), {"nodes": 50_000}, 1.2116991643454038),
 }
 """These searches use up their nodes, so the signature is the mean of their samples."""
 

@@ -5,21 +5,30 @@ import itertools
 import random
 
 import pytest
-from support import Hex, Kalah, Pig
+from support import Kalah, Pig
 
 import plywise
 from plywise.engine.standalone import standalone
 from plywise.game.base import moves_played
 from plywise.game.playouts import playout
+from plywise.games import Kuhn, TicTacToe
 from plywise.runtime.fallback import run_job
 from plywise.runtime.runner import Runner
 from plywise.searches.core.root import recall_past
+from plywise.searches.standalone.compiled.entry import LevelWithDepth
+from plywise.searches.standalone.compiled.hidden import ChanceIsNext
 from plywise.searches.standalone.compiled.query import NO_DEPTH
 
 Clock = ctypes.CFUNCTYPE(ctypes.c_int64)
 TABLE_MB = 2
 LIMITS = [{"depth": 0}, {"depth": 3}, {"nodes": 3}, {"nodes": 3000}, {"nodes": 40_000}]
-LIMITS += [{"level": 1, "seed": 3}, {"level": 5, "seed": 4}, {"level": 4, "depth": 2, "seed": 1}]
+LIMITS += [{"level": 1, "seed": 3}, {"level": 5, "seed": 4}]
+
+
+class Untaught(Kalah):
+    """With no evaluation, proofs and MCTS take turns."""
+
+    evaluate = plywise.Game.evaluate
 
 
 def ask(player, position, *, time=0.0, depth=NO_DEPTH, nodes=0, level=0, seed=0):
@@ -30,6 +39,8 @@ def ask(player, position, *, time=0.0, depth=NO_DEPTH, nodes=0, level=0, seed=0)
     def job(kernel):
         runner, query = player.prepare(kernel)
         recall_past(runner, position)
+        (start := Runner(kernel)).set_root(player.root)
+        query.start = start.worker.root
         query.seconds, query.depth, query.nodes, query.level, query.seed = time, depth, nodes, level, seed
         query.plies, query.clock = len(moves_played(position)), ctypes.c_void_p.from_buffer(clock).value
         runner.call(player.entry, query)
@@ -52,11 +63,37 @@ def along_a_game(start):
     return line[:: len(line) // 3] + line[-3:]
 
 
-@pytest.mark.parametrize("game", [Kalah, Hex, Pig])
+@pytest.mark.parametrize("game", [Kalah, Untaught, Pig])
 def test_it_gives_the_answer_of_search_within_any_limit_and_at_any_level(game):
     player = standalone(game(), table_mb=TABLE_MB)
     for position, limits in itertools.product(along_a_game(game()), LIMITS):
         assert ask(player, position, **limits) == searched(position, **limits), (position, limits)
+
+
+@pytest.mark.parametrize("algorithm", [None, "ismcts"])
+def test_it_gives_the_answer_of_search_where_something_is_hidden(algorithm):
+    player = standalone(Kuhn(), algorithm=algorithm, table_mb=TABLE_MB)
+    for seed, limits in itertools.product(range(6), [{"nodes": 2000}, {"level": 2}, {"depth": 2}]):
+        for position in list(playout(Kuhn(), 9, random.Random(seed)))[2:]:
+            asked = None if "depth" in limits else algorithm
+            expected = searched(position, algorithm=asked, seed=seed, **limits)
+            assert ask(player, position, seed=seed, **limits) == expected, (position, limits)
+
+
+def test_it_refuses_what_it_cannot_answer_as_search_does():
+    class Fickle(TicTacToe):
+        @plywise.hook
+        def monte_carlo(self):
+            return plywise.MonteCarlo(exploration=1 + self.turn)
+
+    with pytest.raises(plywise.UnsupportedGameError, match=r"what monte_carlo\(\) gives changes"):
+        standalone(Fickle())
+    with pytest.raises(plywise.UnsupportedGameError, match="simulation"):
+        standalone(Pig(), algorithm="simulation")
+    with pytest.raises(ChanceIsNext):
+        ask(standalone(Kuhn(), table_mb=TABLE_MB), Kuhn(), nodes=100)
+    with pytest.raises(LevelWithDepth):
+        ask(standalone(Untaught(), table_mb=TABLE_MB), Untaught(), level=1, depth=1)
 
 
 def test_it_keeps_its_own_time():
@@ -64,3 +101,14 @@ def test_it_keeps_its_own_time():
     (move, _, _, shallow, _), (_, _, _, deep, _) = (ask(player, Kalah(), time=time) for time in (1e-9, 0.5))
     assert move in Kalah().moves()
     assert shallow == 1 < deep
+
+
+def test_it_draws_the_same_moves_from_a_book():
+    book = plywise.build_book(TicTacToe(), plies=7, solve=True, replies="all")
+    player, known = standalone(TicTacToe(), book=book, table_mb=TABLE_MB), 0
+    for seed in range(30):
+        for position in playout(TicTacToe(), 9, random.Random(seed)):
+            known += position in book
+            expected = searched(position, depth=2, seed=seed, book=book)
+            assert ask(player, position, depth=2, seed=seed) == expected, (position, seed)
+    assert known > 50

@@ -1,16 +1,16 @@
 """`BookMove`: a book's move in a given position, how one is chosen, and the result that it makes."""
 
 import collections
-import random
 from dataclasses import dataclass
 from typing import Any
 
-from plywise.books.nodes import BookNode
+from plywise.books.nodes import BookNode, merged_entries
 from plywise.game import Game
 from plywise.game.base import child_of, legal_moves
 from plywise.game.move_lists import repr_with_names, with_names
 from plywise.rules.book_keys import key_of
 from plywise.rules.valuation import valuation_of
+from plywise.searches.core.book_choice import draw
 from plywise.searches.core.result import Result
 
 
@@ -35,13 +35,13 @@ class BookMove:
 
 def chosen_from(moves: list[BookMove], position: Game, seed: int) -> BookMove | None:
     """A seeded choice by weight. A move that weighs nothing is never chosen."""
-    if not (moves := [each for each in moves if each.weight > 0]):
-        return None
-    point = random.Random(f"{seed} {position.notation()}").random() * sum(each.weight for each in moves)
-    for each in moves:
-        if (point := point - each.weight) < 0:
-            break
-    return each
+    if len(moves) > 1:
+        legal = legal_moves(position)
+        moves = sorted(
+            moves, key=lambda each: (key_of(child_of(position, each.move)), legal.index(each.move))
+        )
+    index = draw([float(each.weight) for each in moves], key_of(position), seed) if moves else None
+    return None if index is None else moves[index]
 
 
 def moves_in(position: Game, node: BookNode) -> list[BookMove]:
@@ -52,13 +52,10 @@ def moves_in(position: Game, node: BookNode) -> list[BookMove]:
     leading_to = collections.defaultdict[int, list[Any]](list)
     for move in legal_moves(position):
         leading_to[key_of(child_of(position, move))].append(move)
-    weights = collections.Counter[int]()
-    for entry in node.entries:
-        weights[entry.child] += entry.weight
     is_proven = node.is_proven and "draw_clock" not in position.__anatomy__.hooks
     found = []
-    for entry in {entry.child: entry for entry in reversed(node.entries)}.values():
-        moves, weight = leading_to[entry.child], weights[entry.child]
+    for entry in merged_entries(node):
+        moves, weight = leading_to[entry.child], entry.weight
         facts = {"value": entry.value, "ends_in": entry.ends_in, "depth": entry.depth, "games": entry.games}
         share = weight / len(moves) if len(moves) > 1 else weight
         found += [BookMove(move=move, weight=share, proven=is_proven, **facts) for move in moves]

@@ -102,6 +102,15 @@ def entry_for(position: Game, move: Any, weight: int, **facts: Any) -> BookEntry
     return BookEntry(str(position.format_move(move)), key_of(child_of(position, move)), weight, **facts)
 
 
+def merged_entries(node: BookNode) -> list[BookEntry]:
+    """The first entry for each child, with the weights of all that lead there."""
+    merged: dict[int, BookEntry] = {}
+    for entry in node.entries:
+        first = merged.get(entry.child)
+        merged[entry.child] = entry if first is None else first._replace(weight=first.weight + entry.weight)
+    return list(merged.values())
+
+
 def after_name(position: Game, name: str) -> Game:
     """The position after the move that is so named."""
     return child_of(position, position.parse_move(name))

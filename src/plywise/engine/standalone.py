@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable
 from typing import Any
 
+from plywise.books.rows import rows_of
 from plywise.engine.knowledge import BookChoice
 from plywise.engine.setting import Setting, Wishes
 from plywise.game import Game, SettingError, UnsupportedGameError
@@ -15,13 +16,25 @@ from plywise.rules import contract
 from plywise.rules.valuation import valuation_of
 from plywise.runtime.limits import Limits
 from plywise.searches import methods
+from plywise.searches.core.request import SearchRequest
 from plywise.searches.core.selectivity import selectivity_for
+from plywise.searches.hidden import checks
 from plywise.searches.mcts.driver import settings_of
 from plywise.searches.searcher import DEFAULT_TABLE_MB, Searcher
 from plywise.searches.standalone.player import Standalone
 
 SAMPLED_PLIES, PLIES_BETWEEN_SAMPLES = 200, 7
-COMPILED_METHODS = ("alpha-beta", "expectiminimax", "maxn", "paranoid", "mcts")
+COMPILED_METHODS = (
+    "alpha-beta",
+    "expectiminimax",
+    "maxn",
+    "paranoid",
+    "mcts",
+    "determinized",
+    "ismcts",
+    "cfr",
+)
+PYTHON_ONLY_HOOKS = ("convention", "face_up", "hands", "outline", "revealed", "strategy")
 
 
 def standalone(
@@ -37,8 +50,9 @@ def standalone(
     searcher = Searcher(1, table_mb)
     with searcher.call(position, Limits()) as call:
         wishes = Wishes(algorithm, None, True, False, 1, model, None, techniques)
-        free = Setting(call, wishes, False).request()
-        _refuse_unless_compiled(call.root, free[0].algorithm, book)
+        setting = Setting(call, wishes, False)
+        free = setting.request()
+        _refuse_unless_compiled(free[0])
         is_to_depth = methods.METHODS[free[0].algorithm].has_depth
         deep = Setting(
             call, wishes._replace(algorithm=algorithm if is_to_depth else None, depth=1), False
@@ -50,20 +64,30 @@ def standalone(
             has_plain_moves = all(
                 is_plain(each, move) for each in samples for move in contract.moves_of(each)
             )
-        return Standalone(free, deep, searcher.state, has_plain_moves)
+        player = Standalone(free, deep, searcher.state, has_plain_moves)
+        if opening_book := setting.knowledge.book(book):
+            with blamed():
+                player.take_book(rows_of(opening_book, call.game))
+        return player
 
 
-def _refuse_unless_compiled(root: Game, algorithm: str, book: BookChoice) -> None:
-    name = type(root).__name__
-    if algorithm not in COMPILED_METHODS:
-        title = methods.METHODS[algorithm].title
-        raise UnsupportedGameError(f"{name} is searched by {title}, which does not yet run without Python")
-    for hook in root.__anatomy__.hooks & {"outline", "revealed"}:
+def _refuse_unless_compiled(request: SearchRequest) -> None:
+    root, name, method = request.position, type(request.position).__name__, methods.METHODS[request.algorithm]
+    if request.algorithm not in COMPILED_METHODS:
+        raise UnsupportedGameError(
+            f"{name} is searched by {method.title}, which does not yet run without Python"
+        )
+    for hook in sorted(root.__anatomy__.hooks.intersection(PYTHON_ONLY_HOOKS)):
         raise UnsupportedGameError(
             f"{name} has the {hook} hook, whose search does not yet run without Python"
         )
-    if book:
-        raise SettingError("a book cannot yet be used without Python")
+    for option in [name for name, value in request.options.items() if value is not None]:
+        raise SettingError(f"{option} cannot yet be used without Python")
+    if "sample" in root.__anatomy__.hooks:
+        with blamed():
+            checks.vet(root)
+    elif request.algorithm in ("determinized", "ismcts"):
+        raise UnsupportedGameError(f"{name} has no sample hook, which {request.algorithm} needs")
 
 
 def _refuse_varying_settings(samples: list[Game], rules: str) -> None:

@@ -78,6 +78,11 @@ def team_of(position: Any, player: int) -> list[int]:
     return [other for other in range(position.players) if position.team(other) == position.team(player)]
 
 
+def allies_of(position: Game, player: int) -> int:
+    """A bit for a player and for each of its partners."""
+    return sum(1 << ally for ally in team_of(position, player))
+
+
 def has_two_opponents(position: Game) -> bool:
     """Whether a game has two players, each of whom loses what the other gains."""
     return position.players == 2 and bool(position.zero_sum)

@@ -41,6 +41,11 @@ class Limits:
         """These limits, and two more."""
         return Limits(self.time, _lesser(self.depth, depth), _lesser(self.nodes, nodes))
 
+    def share_used(self, seconds: float, nodes: int) -> float:
+        """The share of the time or of the nodes that so many come to, whichever is greater."""
+        of_time = 0.0 if self.time is None else seconds / self.time
+        return min(1.0, max(of_time, 0.0 if self.nodes is None else nodes / self.nodes))
+
     def nodes_left(self, used: int, share: float = 1.0) -> int:
         """What is left of a share of the nodes."""
         if self.nodes is None:

@@ -49,12 +49,6 @@ class SearchThreads:
         started = self._started
         return self._past_seconds + (0.0 if started is None else time.perf_counter() - started)
 
-    @property
-    def share_used(self) -> float:
-        """The share of the limit of time or of nodes that has been used, whichever is greater."""
-        spent = (self.seconds, self.limits.time), (self.nodes, self.limits.nodes)
-        return min(1.0, max(amount / limit if limit else 0.0 for amount, limit in spent))
-
     def stop(self) -> None:
         """End the call as if its time were up. Any thread may do this."""
         self.is_stopped = True

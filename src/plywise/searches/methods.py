@@ -165,12 +165,17 @@ def to_a_depth(position: Game) -> str:
 
 
 def fresh_seed(algorithm: str, limits: Limits, has_level: bool) -> int:
-    """The seed of a search that is given none. Where something is hidden, predictable play is exploitable.
+    """The seed of a search that is given none. A level always draws afresh."""
+    is_fresh = has_level or is_secret(algorithm, limits.time is not None)
+    return random.SystemRandom().getrandbits(62) if is_fresh else 0
 
-    A mixed strategy and a level always draw afresh. Any other search with no limit of time is repeatable.
+
+def is_secret(algorithm: str, has_time: bool) -> bool:
+    """Where something is hidden, predictable play is exploitable, so a search draws a fresh seed.
+
+    A mixed strategy always does. Any other search with no limit of time is repeatable.
     """
-    is_secret = Trait.HIDDEN in METHODS[algorithm].allows and (algorithm in MIXED or limits.time is not None)
-    return random.SystemRandom().getrandbits(62) if is_secret or has_level else 0
+    return Trait.HIDDEN in METHODS[algorithm].allows and (algorithm in MIXED or has_time)
 
 
 def options_of(algorithm: str) -> Iterable[str]:

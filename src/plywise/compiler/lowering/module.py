@@ -103,7 +103,8 @@ def _lower(position: Game, facts: Facts, entries: Entries) -> Lowered:
     if facts.call:
         function_calls.seed_slots(facts)
     tunables.seed(facts)
-    _rehearse(facts, rehearsals, place)
+    _rehearse(facts, rehearsals + [entry for entry in entries if hasattr(entry, "is_plan")], place)
+    facts.is_rehearsal = False
     for _ in range(MAX_PASSES):
         update_layout(facts)
         facts.start_pass()
@@ -131,6 +132,7 @@ def _lower(position: Game, facts: Facts, entries: Entries) -> Lowered:
 
 def _rehearse(facts: Facts, entries: Entries, place: tuple[str, int]) -> None:
     """Lower the cheap entry points until the types of fields and moves stop widening. Refusals wait."""
+    facts.is_rehearsal = True
     for _ in range(MAX_PASSES if entries else 0):
         update_layout(facts)
         facts.start_pass()

@@ -23,6 +23,13 @@ def count_node(worker: Worker) -> None:
 
 
 @inline
+def look_if_own(worker: Worker) -> None:
+    """For long steps that are no nodes: look at the clock, if the thread keeps its own time."""
+    if KEEPS_TIME:
+        _look(worker)
+
+
+@inline
 def now(worker: Worker) -> float:
     """The time by the thread's own clock, in seconds."""
     return call_back(worker.clock) * 1e-9

@@ -7,6 +7,7 @@ from typing import Any
 from plywise.compiler.program import EntryPoint
 from plywise.game import Game
 from plywise.game.hooks import SEARCH_HOOKS
+from plywise.game.views import has_hidden_information
 from plywise.runtime.compiled.worker import NO_LIMIT
 from plywise.searches.core.compiled.endgames.probing import look_up_root
 from plywise.searches.core.compiled.ordering import EVERY_AID, Aid
@@ -67,8 +68,8 @@ class SearchRequest:
 
     @property
     def can_prove(self) -> bool:
-        """Whether the method's values are those of perfect play."""
-        return self.algorithm != "paranoid"
+        """Whether the method's values are those of perfect play, by players who see everything."""
+        return self.algorithm != "paranoid" and not has_hidden_information(self.position)
 
     @property
     def prunes(self) -> bool:

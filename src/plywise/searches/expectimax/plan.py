@@ -16,7 +16,7 @@ Attempt = Callable[[bool], None]
 def take_sides(worker: ExpectimaxWorker, root: Game) -> None:
     """The scores are those of the player to move, whose team raises them."""
     hero = traits.viewer_of(root)
-    worker.hero, worker.allies = hero, sum(1 << ally for ally in traits.team_of(root, hero))
+    worker.hero, worker.allies = hero, traits.allies_of(root, hero)
 
 
 def within_bounds(search: Reports, attempt: Attempt) -> None:

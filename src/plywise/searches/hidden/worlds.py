@@ -3,18 +3,18 @@
 A world is a position that a player cannot tell from the true one.
 """
 
-import hashlib
 from typing import Any
 
-from plywise.game import Game, SettingError
+from plywise.game import Bitboard, Game, SettingError
 from plywise.game.base import copy_position, moves_played, start_of
 from plywise.game.breaches import breach, brief
 from plywise.game.playouts import is_possible
 from plywise.game.state.freezing import freeze, frozen_state
 from plywise.game.state.graph import state_names
 from plywise.game.state.held_moves import is_plain, matches
-from plywise.game.views import has_hidden_information, observation_text
+from plywise.game.views import has_hidden_information, observation_of, observation_text
 from plywise.rules import contract
+from plywise.rules.stable_keys import chained, stable_code
 from plywise.rules.traits import viewer_of
 
 WITNESSES = 8
@@ -24,10 +24,16 @@ ADVICE = "Draw all that is hidden again, from a list in a fixed order, and put a
 
 def seed_for(position: Game, seed: int) -> int:
     """A seed for one decision, so that the same `seed` all through a game gives independent choices."""
-    player = viewer_of(position)
-    seen = observation_text(position, player) if has_hidden_information(position) else ""
-    text = f"{seed} {player} {seen}"
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) >> 2
+    player, seen = viewer_of(position), 0
+    if has_hidden_information(position):
+        observation_text(position, player)  # It refuses what an observation may not hold.
+        seen = stable_code(observation_of(position, player))
+    return mixed_seed(seed, player, seen)
+
+
+def mixed_seed(seed: int, player: int, seen: int) -> int:
+    """`seed_for`, given the code of the player's observation. Compiled code runs this too."""
+    return int(chained(chained(Bitboard(seed), player), seen) >> 2)
 
 
 def blinded(position: Game, player: int, seed: int, witnesses: int = WITNESSES) -> Game:

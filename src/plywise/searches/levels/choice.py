@@ -11,7 +11,7 @@ from plywise.game.randomness import Random
 from plywise.rules import contract
 from plywise.runtime.limits import Limits
 from plywise.searches import proof_first
-from plywise.searches.core.plans import Searches
+from plywise.searches.core.plans import Route, Searches
 from plywise.searches.core.result import Result, with_lines
 from plywise.searches.levels.ladder import LADDER, LEAST_DEPTH, Level, horizon, pick
 
@@ -26,13 +26,17 @@ def seed_for(seed: int, plies: int) -> int:
 
 
 def search(searches: Searches, limits: Limits, level: Level) -> Result:
-    """The level's move. Where it may, MCTS takes over from a method that has no evaluation to go by."""
-    route = searches.route
-    if route.is_mcts or (route.may_combine and route.has_only_ends):
+    """The level's move."""
+    if samples(searches.route):
         return _sampled(searches, limits, level)
-    if route.has_depth:
+    if searches.route.has_depth:
         return _misjudged(searches, limits, level)
     return searches.search(_within(searches, limits, None, level.nodes), searches.lines)
+
+
+def samples(route: Route) -> bool:
+    """Whether a level plays by MCTS. Where it may, that takes over from a method with no evaluation."""
+    return bool(route.is_mcts or (route.may_combine and route.has_only_ends))
 
 
 def is_decided(result: Result) -> bool:

@@ -101,6 +101,8 @@ class Facts:
     errors: list[type] = field(default_factory=list)
     all_cells: list[t.Cell] = field(default_factory=list)
     changed: bool = False
+    is_rehearsal: bool = False
+    """Whether this pass only learns types, so that a plan need not call its searches."""
     cells: dict[Hashable, t.Cell] = field(default_factory=dict)
     loop_types: dict[Hashable, dict[Variable, t.Type]] = field(default_factory=dict)
     returns: dict[Hashable, t.Type] = field(default_factory=dict)

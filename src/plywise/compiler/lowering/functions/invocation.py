@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from types import UnionType
 
 from plywise.compiler.library.iteration import streams
 from plywise.compiler.lowering import types as t
@@ -42,6 +43,8 @@ class Native:
 def invoke(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
     """Lower a call whose arguments have been matched to parameters."""
     definition = callee.definition
+    if cx.facts.is_rehearsal and cx.plan and _is_search(cx, callee):
+        return NOTHING
     if callee.captured:
         return _call_closure(cx, callee, arguments)
     ends_with_generator = definition in cx.facts.return_generators and _returns_only_at_its_end(definition)
@@ -103,6 +106,12 @@ def _plan_in(cx: Context, callee: Callee) -> str:
     if "is_plan" in callee.function.__dict__:
         return package
     return cx.plan if package == cx.plan or "compiled" not in package.split(".") else ""
+
+
+def _is_search(cx: Context, callee: Callee) -> bool:
+    """Whether a plan calls compiled code from which it gets nothing back, and so learns no type."""
+    is_procedure = callee.function.__annotations__.get("return", ...) is None
+    return is_procedure and callee.belongs_to("engine") and not _plan_in(cx, callee)
 
 
 def specialise(cx: Context, callee: Callee, kinds: Kinds, inner: dict[Name, t.Value]) -> Native:
@@ -238,6 +247,16 @@ def _with_shared_cells(cx: Context, value: t.Value) -> t.Value:
     return value
 
 
+def _as_annotated(cx: Context, callee: Callee, name: Name, value: t.Value) -> t.Value:
+    """An optional argument in the type that all callers give it, so a plan's function is written once."""
+    if not isinstance(name, str) or not isinstance(callee.function.__annotations__.get(name), UnionType):
+        return value
+    cell = cx.facts.cell((callee.definition, name))
+    widen(cell, runtime(value.type))
+    cell.root.assumed.add("content")
+    return convert(cx, value, cell.root.content)
+
+
 def check_stack(cx: Context) -> None:
     """Fault if the stack is full. It reads the frame's address, as a coroutine's locals are on the heap."""
     stack = memory.as_word(cx, cx.intrinsic("ptr", "llvm.frameaddress.p0", "i32 0"))
@@ -251,6 +270,8 @@ def _call_native(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
     values = {name: value for name, value in values.items() if not is_transient(value.type)}
     if callee.belongs_to("compiler") and callee.function.__dict__.get("linkage") == "noinline":
         values = {name: _with_shared_cells(cx, value) for name, value in values.items()}
+    if cx.plan and _plan_in(cx, callee):
+        values = {name: _as_annotated(cx, callee, name, value) for name, value in values.items()}
     native = specialise(cx, callee, {name: passed(value.type) for name, value in values.items()}, functions)
     assert native.result is not None
     if native.is_recursive and not callee.belongs_to("engine"):

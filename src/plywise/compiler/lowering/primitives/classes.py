@@ -25,6 +25,7 @@ from plywise.compiler.lowering.operations import attribute_stores, attributes, n
 from plywise.compiler.lowering.operations.attribute_stores import set_own_attribute
 from plywise.compiler.lowering.operations.attributes import get_attribute
 from plywise.compiler.lowering.operations.subscripts import Slice
+from plywise.compiler.lowering.positions import graphs
 from plywise.compiler.lowering.strings.text_values import known_texts
 from plywise.compiler.refusal import Unsupported
 from plywise.game import Bitboard
@@ -210,6 +211,11 @@ def _replace(cx: Context, instance: t.Value, /, **changes: t.Value) -> t.Value:
         (cls,) = objects.classes_of(each.type)
         if not dataclasses.is_dataclass(cls):
             cx.fail("replace() is given something that is no dataclass", error=TypeError)
+        if cx.plan:  # Its classes have no code that runs when they are made, so a copy will do.
+            twin = graphs.cloned(cx, each)
+            for name, value in changes.items():
+                objects.write(cx, twin, name, value)
+            return twin
         kept = [field.name for field in dataclasses.fields(cls) if field.init and field.name not in changes]
         return cx.call(cls, **{name: get_attribute(cx, each, name) for name in kept}, **changes)
 

@@ -12,15 +12,16 @@ from plywise.game.playouts import playout
 from plywise.game.quantities import check_amount
 from plywise.rules import contract, traits
 from plywise.rules.provenance import GameKey
+from plywise.rules.stable_keys import stable_code
 from plywise.rules.traits import Trait
 from plywise.rules.valuation import Valuation, valuation_of
-from plywise.runtime.compiled.worker import MAX_PLY, NO_LIMIT
+from plywise.runtime.compiled.worker import MAX_PLY
 from plywise.runtime.threads import SearchThreads
 from plywise.searches.core.engine_state import EngineState
 from plywise.searches.core.request import SearchRequest
 from plywise.searches.core.result import Result
 from plywise.searches.hidden import worlds
-from plywise.searches.hidden.cfr import stored
+from plywise.searches.hidden.cfr import plan, stored
 from plywise.searches.hidden.cfr.named_sets import EntryOf
 from plywise.searches.hidden.cfr.sizing import Capacities, solver_for
 from plywise.searches.hidden.cfr.solver import Solver
@@ -28,14 +29,10 @@ from plywise.searches.hidden.cfr.strategy import Strategy
 from plywise.searches.hidden.cfr.strategy_files import Policy
 from plywise.searches.hidden.results import unproven
 
-SOLVE_TARGET, SEARCH_TARGET, FINEST_TARGET = 1e-6, 1e-4, 1e-13
+SOLVE_TARGET, FINEST_TARGET = 1e-6, 1e-13
 """Exploitabilities, as shares of the most that a game can win or lose."""
-TARGET_PER_POSITION, COARSEST_TARGET = 1e-9, 1e-3
-"""A larger tree gets a coarser target, since its iterations are both slower and more."""
 EARLY_ITERATIONS = 400
 """`solve` aims at its finest target for so long, since a noisy strategy may meet a coarse one."""
-SEARCH_WORK = 200_000_000
-"""The iterations, times the size of the tree, of a search that has no limit of time."""
 LEAST_SHARE = 0.01
 """A move that is made less often than this may only be left over from the early iterations."""
 SMALL: Capacities = {True: 500_000, False: 20_000}
@@ -116,12 +113,13 @@ def _by_the_tree(
             f"exploitability must be at least {FINEST_TARGET * solver.stake:g}: less is lost in rounding"
         )
     if target is None:
-        least = SOLVE_TARGET if is_solving else SEARCH_TARGET
-        target = solver.stake * min(max(least, TARGET_PER_POSITION * solver.size), COARSEST_TARGET)
+        target = plan.target_for(
+            solver.stake, solver.size, SOLVE_TARGET if is_solving else plan.SEARCH_TARGET
+        )
         if is_solving:
-            solver.improve(threads, solver.stake * least, min(EARLY_ITERATIONS, SEARCH_WORK // solver.size))
-    work = SEARCH_WORK if threads.limits.time is None else NO_LIMIT // 2
-    iterations = None if is_solving else max(1, min(work // solver.size, request.samples))
+            early = min(EARLY_ITERATIONS, plan.SEARCH_WORK // solver.size)
+            solver.improve(threads, solver.stake * SOLVE_TARGET, early)
+    iterations = None if is_solving else plan.iterations_for(threads.limits, solver.size, request.samples)
     strategy = Strategy(start, *solver.improve(threads, float(target), iterations, is_counted=is_solving))
     return _result(request, state, strategy, solver.entry, solver.compiled)
 
@@ -187,12 +185,16 @@ def _mixed_with(request: SearchRequest, entry: Policy, move: Any) -> list[Any]:
 
 
 def _drawn(request: SearchRequest, entry: Policy) -> Any:
-    """A move drawn from the strategy. Moves go by name, so that the order of `moves` plays no part."""
+    """A move drawn from the strategy. Moves that have no stable code go by name."""
     position = request.position
     moves = {str(position.format_move(move)): move for move in request.moves or contract.moves_of(position)}
-    names, rng = sorted(moves), random.Random(worlds.seed_for(position, request.seed))
+    names = sorted(moves)
+    try:
+        codes = [int(stable_code(moves[name]) >> 1) for name in names]
+    except UnsupportedGameError:
+        codes = [0] * len(names)
     shares = [entry.moves[name] for name in names]
-    return moves[rng.choices(names, shares if any(shares) else None)[0]]
+    return moves[names[plan.drawn(shares, codes, worlds.seed_for(position, request.seed))]]
 
 
 def _even_entry(position: Game) -> Policy:

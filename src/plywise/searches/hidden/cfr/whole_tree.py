@@ -32,15 +32,20 @@ def too_large(start: Game, capacity: int) -> LimitError:
     )
 
 
+def listing_for(tree: sequence_form.Tree) -> Buffers:
+    """The memory in which a tree of its `capacity` is listed."""
+    lists = ("keys", "players", "parents", "starts", "codes", "step_parents", "step_labels", "examples")
+    sizes = {"places": 2 * tree.capacity, "leaves": LEAF_WORDS * tree.capacity, "trail": MAX_PLY + 1}
+    return Buffers(tree, **dict.fromkeys(lists, tree.capacity), **sizes)
+
+
 class WholeTreeSolver(Solver):
     """CFR over all the positions."""
 
     def __init__(self, kernel: Kernel, threads: SearchThreads, capacity: int) -> None:
         super().__init__(kernel)
         self._tree.capacity = capacity
-        lists = ("keys", "players", "parents", "starts", "codes", "step_parents", "step_labels", "examples")
-        sizes = {"places": 2 * capacity, "leaves": LEAF_WORDS * capacity, "trail": MAX_PLY + 1}
-        self._listing = Buffers(self._tree, **dict.fromkeys(lists, capacity), **sizes)
+        self._listing = listing_for(self._tree)
         self._build(threads)
         self._starts = self._listing.ints("starts")
         self._prepare(size=self._runner.worker.nodes + 1)

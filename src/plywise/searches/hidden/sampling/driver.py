@@ -1,9 +1,8 @@
 """Runs a search that samples worlds, on each thread apart, and adds up what the threads find."""
 
+import abc
 import array
 import dataclasses
-import itertools
-import random
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -14,28 +13,27 @@ from plywise.game import CHANCE, Game
 from plywise.game.views import has_hidden_information, observation_text
 from plywise.rules import contract, traits
 from plywise.rules.contract import MAX_MOVES
-from plywise.runtime.compiled.worker import NO_LIMIT, Stopped, TooManyMoves
+from plywise.runtime.compiled.worker import Stopped, TooManyMoves
 from plywise.runtime.kernel import Kernel
 from plywise.runtime.runner import Runner
 from plywise.runtime.workspace import Faulted
 from plywise.searches.core.buffers import Buffers
 from plywise.searches.core.engine_state import EngineState
 from plywise.searches.core.request import SearchRequest
-from plywise.searches.core.result import Result
+from plywise.searches.core.result import Result, ranked_visits
 from plywise.searches.core.root import use_model
 from plywise.searches.hidden import worlds
 from plywise.searches.hidden.results import unproven
 from plywise.searches.hidden.sampling.compiled.samples import Samples, blind
+from plywise.searches.hidden.sampling.plan import FIRST_ROUND, Sampling
 from plywise.searches.mcts.driver import parameters_for
-
-FIRST_ROUND = 16
-"""Worlds before the first report. Each later round doubles them."""
-FORCED_MOVE_WORLDS = 256
-"""A search that has only one move stops after so many worlds, which give its value."""
 
 
 class Sampler:
     """One thread: its `Samples`, and the memory that this points to."""
+
+    search: Any
+    """The record of the method's own state."""
 
     def __init__(self, kernel: Kernel, seed: int, allowed: list[bool]) -> None:
         self._root, self._player, self._is_blind = kernel.root, traits.viewer_of(kernel.root), False
@@ -71,126 +69,103 @@ class Sampler:
         return self.runner.position_in_hand()
 
 
-class SamplingSearch:
-    """One call of `search`. A subclass says how one thread samples, and how the moves are ranked."""
+class SamplingSearch(Sampling):
+    """One call of `search`. A subclass says how one thread samples."""
 
     entries: Sequence[EntryPoint]
+    """The last of them advances a sampler's `search`."""
     sampler = Sampler
     calls: Sequence[str] = ("evaluate", "utility")
-    even: Any = 0
-    """What the search has taken off each value."""
 
     def __init__(self, request: SearchRequest, state: EngineState) -> None:
-        self.request, self.state, self.threads = request, state, state.threads
-        self.root, self.depth = request.position, 0
-        self.samplers: list[Sampler] = []
+        self.request, self.state, self.threads, self.root = request, state, state.threads, request.position
+        self.limits, self.spending = state.threads.limits, state.threads
+        self.lines, self.most_worlds, self.depth, self.even = request.lines, request.samples, 0, 0
 
-    def search(self, samplers: list[Sampler]) -> None:
+    @abc.abstractmethod
+    def search(self) -> None:
         """Fill in the samplers' visits and totals."""
-        raise NotImplementedError
 
     def moves_of_root(self, runner: Runner) -> list[Any]:
         """The moves of the player to move, in the order in which compiled code lists them."""
         return runner.moves_of(self.root)
-
-    def value_of(self, index: int, visits: int, total: float) -> Any:
-        """What the root's move at an index is found to be worth."""
-        return total / visits + self.even
-
-    def merit(self, visits: int, mean: float) -> Any:
-        """What the moves are ranked by."""
-        raise NotImplementedError
-
-    def counted(self, result: Result, visits: list[tuple[Any, int]]) -> Result:
-        """The result, with each move's visits where those say something of the moves."""
-        return result
 
     def run(self) -> Result:
         """The answer."""
         entries, parameters = [blind, *self.entries], parameters_for(self.root)
         return self.state.run_job(self.request, entries, self._job, calls=self.calls, parameters=parameters)
 
-    def gather(self, advance: Callable[[Sampler], None], most: int = NO_LIMIT) -> None:
-        """Have the threads `advance` by rounds, until they have `most` worlds or a limit is reached."""
-        most = min(most, self.request.samples)
-        if sum(self._allowed) == 1 and self.root.turn != CHANCE:
-            most = min(most, FORCED_MOVE_WORLDS)
-        main, quota = self.samplers[0], -(-most // len(self.samplers))
+    def run_all(self, task: Callable[[Any], None], spared: int) -> None:
+        """The search ends with the first thread, so that one waits for the others to use their nodes."""
+        main, finished = self.samplers[0].runner, threading.Semaphore(0)
         by_runner = {sampler.runner: sampler for sampler in self.samplers}
-        finished = threading.Semaphore(0)
 
-        def rounds(sampler: Sampler) -> None:
-            samples = sampler.samples
-            while samples.drawn < quota:
-                samples.wanted = min(quota, max(FIRST_ROUND, 2 * samples.drawn)) if samples.drawn else 1
-                advance(sampler)
-                self.threads.release(sampler.runner)
-                if sampler is main and self.request.on_depth is not None and samples.drawn >= FIRST_ROUND:
-                    self.request.on_depth(self._result())
-
-        def task(runner: Runner) -> bool:
-            """The search ends with the first thread, so that one waits for the others to use their nodes."""
+        def work(runner: Runner) -> bool:
             try:
-                rounds(by_runner[runner])
+                task(by_runner[runner])
             except Stopped:
                 pass
             finally:
                 finished.release()
-            for _ in self.samplers if runner is main.runner else ():
+            for _ in self.samplers if runner is main else ():
                 finished.acquire()
             return False
 
-        if not main.samples.drawn:
-            self.threads.spare(main.runner, NO_LIMIT)
-        self.threads.run(list(by_runner), task)
+        self.threads.spare(main, spared)
+        self.threads.run(list(by_runner), work)
+
+    def run_first(self, task: Callable[[Any], None], share: float) -> None:
+        """The other threads rest."""
+        self.threads.run([self.samplers[0].runner], lambda _: bool(task(self.samplers[0])), share)
+
+    def advance(self, sampler: Any) -> None:
+        """The first call hides the true position."""
+        sampler.call(self.entries[-1], sampler.search)
+
+    def end_round(self, sampler: Any) -> None:
+        """The first thread also tells `on_depth`."""
+        self.threads.release(sampler.runner)
+        is_due = sampler is self.samplers[0] and sampler.samples.drawn >= FIRST_ROUND
+        if is_due and self.request.on_depth is not None:
+            self.request.on_depth(self.result())
+
+    def with_visits(self, result: Result, playouts: int, ranking: list[int], visits: list[int]) -> Result:
+        """For `counted`: the result with its playouts, and the visits of the moves that are ranked."""
+        pairs = ranked_visits((self._moves[index], visits[index]) for index in ranking)
+        return dataclasses.replace(result, playouts=playouts, visits=pairs if result.line else [])
 
     def _job(self, kernel: Kernel) -> Result:
-        is_chance = contract.turn_of(self.root) == CHANCE
-        self._moves = [None] if is_chance else self.moves_of_root(Runner(kernel))
+        self.is_chance_next = contract.turn_of(self.root) == CHANCE
+        self._moves = [None] if self.is_chance_next else self.moves_of_root(Runner(kernel))
         if len(self._moves) > MAX_MOVES:
             raise TooManyMoves
-        chosen = None if is_chance or self.request.moves is None else set(self.request.moves)
-        self._allowed = [chosen is None or move in chosen for move in self._moves]
-        self._seed = worlds.seed_for(self.root, self.request.seed)
+        chosen = None if self.is_chance_next or self.request.moves is None else set(self.request.moves)
+        self.allowed = [chosen is None or move in chosen for move in self._moves]
+        self.seed = worlds.seed_for(self.root, self.request.seed)
         count = self.state.thread_count if kernel.compiled else 1
-        seeds = [self._seed + (each << 32) for each in range(count)]
-        self.samplers = [self.sampler(kernel, seed, self._allowed) for seed in seeds]
+        self.samplers = [
+            self.sampler(kernel, self.seed + (each << 32), self.allowed) for each in range(count)
+        ]
         for sampler in self.samplers:
             use_model(sampler.runner, self.request.model)
         try:
-            self.search(self.samplers)
+            self.search()
         except Faulted as faulted:
             next(each for each in self.samplers if each.runner is faulted.runner).replay_fault()
             raise
-        return self._result()
+        return self.result()
 
-    def _result(self) -> Result:
-        """Moves of equal merit are ranked by the seed."""
-        visits = map(sum, zip(*(sampler.visits for sampler in self.samplers), strict=True))
-        totals = map(sum, zip(*(sampler.totals for sampler in self.samplers), strict=True))
-        rows = list(
-            itertools.compress(zip(self._moves, visits, enumerate(totals), strict=True), self._allowed)
-        )
-        random.Random(self._seed).shuffle(rows)
-        tried = [(move, count, self.value_of(at, count, total)) for move, count, (at, total) in rows if count]
-        tried.sort(key=lambda row: self.merit(row[1], row[2]), reverse=True)
-        counts = [row[:2] for row in tried] + [row[:2] for row in rows if not row[1]]
-        if not tried:
-            return self.counted(
-                dataclasses.replace(self._answer(rows[0][0], self._estimate()), depth=0), counts
-            )
-        first, *others = (self._answer(move, mean) for move, _, mean in tried[: self.request.lines])
-        return self.counted(dataclasses.replace(first, alternatives=others), counts)
-
-    def _answer(self, move: Any, value: Any) -> Result:
+    def answer(self, index: int, value: Any, depth: int) -> Result:
+        """Its line is the move alone."""
         kernel = self.samplers[0].runner.kernel
-        result = unproven(self.root, move, value, self.state, kernel.compiled, self.depth)
+        result = unproven(self.root, self._moves[index], value, self.state, kernel.compiled, depth)
         return dataclasses.replace(result, _even=kernel.valuation.even)
 
-    def _estimate(self) -> Any:
+    def estimate(self) -> Any:
+        """The game's `evaluate` is asked about a sample."""
         player = traits.viewer_of(self.root)
         if self.request.model is not None:
             return self.request.model.evaluate(self.root, player)
         if not traits.has_evaluation(self.root):
             return self.samplers[0].runner.kernel.valuation.even
-        return contract.value_of(contract.world_of(self.root, player, self._seed), "evaluate", player)
+        return contract.value_of(contract.world_of(self.root, player, self.seed), "evaluate", player)

@@ -31,7 +31,7 @@ from plywise.searches.core.request import SOLVE_CALLS, SearchRequest
 from plywise.searches.core.result import Result
 from plywise.searches.hidden import worlds
 from plywise.searches.hidden.results import unproven
-from plywise.searches.hidden.sampling.driver import FIRST_ROUND
+from plywise.searches.hidden.sampling.plan import FIRST_ROUND
 from plywise.searches.proof.compiled.scoring import score_root
 
 MOST_WORLDS, UNRIVALLED_WORLDS, FORCED_MOVE_WORLDS = 400, 64, 4

@@ -1,27 +1,22 @@
 """Python's side of information-set MCTS."""
 
 import array
-import dataclasses
-import math
 from typing import Any, NamedTuple
 
 from plywise.compiler.native import WORD, address_of
 from plywise.game import CHANCE, Game
 from plywise.runtime.interpreter import Interpreter
 from plywise.searches.core.buffers import Buffers
-from plywise.searches.core.result import Result, ranked_visits
-from plywise.searches.hidden.sampling.compiled.ismcts import Edge, InformationSetTree, simulate
+from plywise.searches.core.request import SearchRequest
+from plywise.searches.core.result import Result
+from plywise.searches.hidden.sampling.compiled.ismcts import InformationSetTree, simulate
 from plywise.searches.hidden.sampling.driver import Sampler, SamplingSearch
+from plywise.searches.hidden.sampling.plan import EDGE_WORDS, KEPT_SHARE, SLOTS_AN_EDGE, edges_in
 from plywise.searches.mcts.compiled.records import Tree
 from plywise.searches.mcts.driver import settings_of
 from plywise.searches.mcts.tree import has_policy, tree_for
 from plywise.searches.mcts.walker import Walker
 
-EDGE_WORDS, SLOTS_AN_EDGE = len(Edge.kinds), 2
-KEPT_SHARE = 0.25
-"""The share of `table_mb` for the trees that are kept between searches. Each player has an equal part."""
-EDGES_A_SECOND = 2_000_000
-"""More than a thread can add. A short search is not given memory that it would only pay to touch."""
 EXPLORATION, ROLLOUT = 0.2, 32
 """With a policy: the weight of exploration, and the moves that it plays from a leaf."""
 
@@ -66,40 +61,48 @@ class TreeSampler(Sampler):
         return self._walker.replay()
 
 
+def tree_of(request: SearchRequest, even: Any) -> Tree:
+    """A record with no nodes, which tells the playouts how to take the game's values."""
+    tree = tree_for(request.position, settings_of(request.position))
+    tree.even, tree.has_chance = float(even), True
+    if has_policy(request.model):
+        tree.horizon, tree.exploration = 0, EXPLORATION
+    return tree
+
+
 class Ismcts(SamplingSearch):
     """The move that was tried most often is played."""
 
-    entries, sampler = (simulate,), TreeSampler
+    entries, sampler, goes_by_visits = (simulate,), TreeSampler, True
 
-    def merit(self, visits: int, mean: float) -> Any:
-        return visits, mean
-
-    def search(self, samplers: list[Any]) -> None:
+    def search(self) -> None:
         """Each seat has its own kept trees, and their size does not depend on the other seats' either."""
-        root, kernel, limits = self.root, samplers[0].runner.kernel, self.threads.limits
-        settings, self.even = settings_of(root), kernel.valuation.even
-        tree = tree_for(root, settings)
-        tree.even, tree.has_chance = float(self.even), True
-        if has_policy(model := self.request.model):
-            tree.horizon, tree.exploration = 0, EXPLORATION
-        subject = "ismcts", kernel.rules, kernel.program, kernel.valuation, settings, model and model._digest
-        seats = self.state.kept(subject, dict[int, list[KeptEdges]])
+        root, samplers, kernel, model = (
+            self.root,
+            self.samplers,
+            self.samplers[0].runner.kernel,
+            self.request.model,
+        )
+        self.even, tree = kernel.valuation.even, tree_of(self.request, kernel.valuation.even)
+        subject = "ismcts", kernel.rules, kernel.program, kernel.valuation, settings_of(root)
+        seats = self.state.kept((*subject, model and model._digest), dict[int, list[KeptEdges]])
         words = self.state.table_mb * (1 << 20) / (WORD * len(samplers))
-        room = words * (1 - KEPT_SHARE) / (EDGE_WORDS + SLOTS_AN_EDGE)
-        growth = min(limits.nodes or math.inf, EDGES_A_SECOND * (limits.time or math.inf) + 1)
         for sampler, kept in zip(samplers, seats.pop(root.turn, [None] * len(samplers)), strict=True):
-            sampler.plant(tree, int(min(room, growth + (len(kept.words) // EDGE_WORDS if kept else 0))), kept)
-        self.gather(self._advance)
+            sampler.plant(
+                tree, edges_in(words, self.limits, len(kept.words) // EDGE_WORDS if kept else 0), kept
+            )
+        self.gather()
         if root.turn != CHANCE:
             most = int(words * KEPT_SHARE / (EDGE_WORDS * root.players))
             seats[root.turn] = [sampler.keep(most) for sampler in samplers]
 
-    def counted(self, result: Result, visits: list[tuple[Any, int]]) -> Result:
-        playouts, visits = sum(each.samples.drawn for each in self.samplers), ranked_visits(visits)
-        return dataclasses.replace(result, playouts=playouts, visits=visits if result.line else [])
+    def counted(self, result: Result, ranking: list[int], visits: list[int]) -> Result:
+        """Each world has had one playout."""
+        return self.with_visits(result, sum(each.samples.drawn for each in self.samplers), ranking, visits)
 
-    def _advance(self, sampler: Any) -> None:
+    def advance(self, sampler: Any) -> None:
+        """The depth is that of the deepest tree."""
         try:
-            sampler.call(simulate, sampler.search)
+            super().advance(sampler)
         finally:
             self.depth = max(self.depth, sampler.search.deepest)

@@ -4,7 +4,6 @@ After each round of worlds, a candidate is dropped if a paired test shows that i
 method is that of Tesauro and Galperin's rollouts and of Sheppard's Maven, and it needs nothing to be hidden.
 """
 
-import dataclasses
 import math
 from typing import Any
 
@@ -14,7 +13,7 @@ from plywise.game.monte_carlo import LONGEST_PLAYOUT
 from plywise.rules import contract, traits
 from plywise.runtime.runner import Runner
 from plywise.searches.core.buffers import Buffers
-from plywise.searches.core.result import Result, ranked_visits
+from plywise.searches.core.result import Result
 from plywise.searches.hidden.sampling.compiled.rollouts import (
     Rollouts,
     roll_out_worlds,
@@ -66,23 +65,23 @@ class Race(SamplingSearch):
 
     entries, sampler = (spell_moves, weigh_moves, roll_out_worlds), RolloutSampler
     calls = (*SamplingSearch.calls, "priority")
-    samplers: list[Any]
+    goes_by_visits = True
 
     def moves_of_root(self, runner: Runner) -> list[Any]:
         """Compiled code spells out moves that are ints, since Python may take long to list them."""
         runner.call(spell_moves)
         return runner.words("moves", runner.worker.total) or super().moves_of_root(runner)
 
-    def search(self, samplers: list[Any]) -> None:
-        root, request, main = self.root, self.request, samplers[0]
-        settings = contract.simulation_of(contract.world_of(root, traits.viewer_of(root), self._seed))
+    def search(self) -> None:
+        root, request, main = self.root, self.request, self.samplers[0]
+        settings = contract.simulation_of(contract.world_of(root, traits.viewer_of(root), self.seed))
         self.even, self.depth = main.runner.kernel.valuation.even, 1
         tree = tree_for(root, MonteCarlo(horizon=LONGEST_PLAYOUT))
         tree.even, tree.has_chance = float(self.even), True
-        for sampler in samplers:
+        for sampler in self.samplers:
             sampler.begin(tree, settings)
         self._weight, self._priorities = settings.priority_weight, main.priorities
-        self._alive = [index for index, is_allowed in enumerate(self._allowed) if is_allowed]
+        self._alive = [index for index, is_allowed in enumerate(self.allowed) if is_allowed]
         if root.turn != CHANCE and "priority" in root.__anatomy__.hooks:
             self.threads.run([main.runner], lambda _: main.weigh())
             self._alive.sort(key=self._priorities.__getitem__, reverse=True)
@@ -96,7 +95,7 @@ class Race(SamplingSearch):
     def _admit(self, candidates: list[int]) -> None:
         """Leave all other moves out of the result."""
         chosen = set(candidates)
-        self._allowed = [index in chosen for index in range(len(self._allowed))]
+        self.allowed = [index in chosen for index in range(len(self.allowed))]
 
     def _run_rounds(self, wants_value: bool) -> None:
         """Go on until a limit is reached. One candidate alone goes on only if its value is what is wanted."""
@@ -104,7 +103,7 @@ class Race(SamplingSearch):
         while True:
             for sampler in self.samplers:
                 sampler.race(self._alive)
-            self.gather(self._advance, worlds)
+            self.gather(worlds)
             if self._worlds < worlds:
                 return
             self._alive.sort(key=self._points, reverse=True)
@@ -114,19 +113,13 @@ class Race(SamplingSearch):
                 return
             worlds = math.ceil(self._worlds * GROWTH)
 
-    def _advance(self, sampler: Any) -> None:
-        sampler.call(roll_out_worlds, sampler.search)
-
     @property
     def _worlds(self) -> int:
         return sum(sampler.samples.drawn for sampler in self.samplers)
 
-    def _total(self, index: int) -> float:
-        return float(sum(sampler.totals[index] for sampler in self.samplers))
-
     def _points(self, index: int) -> float:
         """The sum of a candidate's values, in which its priority counts as some more of them."""
-        return self._total(index) + self._weight * float(self._priorities[index])
+        return self.total_of(index) + self._weight * float(self._priorities[index])
 
     def _is_behind(self, index: int, leader: int) -> bool:
         """A candidate gathers no squares while it leads, so the greater of the two sums is the one to use."""
@@ -134,15 +127,12 @@ class Race(SamplingSearch):
         error = math.sqrt(squares / self._worlds * (self._worlds + self._weight))
         return self._points(leader) - self._points(index) > STANDARD_ERRORS * error
 
-    def value_of(self, index: int, visits: int, total: float) -> Any:
+    def value_of(self, index: int, visits: int) -> Any:
         """The mean, drawn towards what the priority expects by comparison with the leader."""
         leader = self._alive[0]
-        expected = self._total(leader) / self._worlds + self._priorities[index] - self._priorities[leader]
-        return (total + self._weight * expected) / (visits + self._weight) + self.even
+        expected = self.total_of(leader) / self._worlds + self._priorities[index] - self._priorities[leader]
+        return (self.total_of(index) + self._weight * expected) / (visits + self._weight) + self.even
 
-    def merit(self, visits: int, mean: float) -> Any:
-        return visits, mean
-
-    def counted(self, result: Result, visits: list[tuple[Any, int]]) -> Result:
-        playouts, visits = sum(count for _, count in visits), ranked_visits(visits)
-        return dataclasses.replace(result, playouts=playouts, visits=visits if result.line else [])
+    def counted(self, result: Result, ranking: list[int], visits: list[int]) -> Result:
+        """Each visit is a rollout."""
+        return self.with_visits(result, sum(visits[index] for index in ranking), ranking, visits)

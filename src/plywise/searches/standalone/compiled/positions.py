@@ -12,8 +12,8 @@ from plywise.runtime.compiled import rules
 from plywise.runtime.compiled.worker import NO_MOVE
 from plywise.searches.core.compiled import estimates, line, repetition
 from plywise.searches.core.compiled.model import chances
-from plywise.searches.core.compiled.model.records import CHANCES, LEARNED
-from plywise.searches.standalone.compiled.query import USES_MCTS, Query
+from plywise.searches.core.compiled.model.records import CHANCES, LEARNED, OBSERVES
+from plywise.searches.standalone.compiled.query import USES_BOOK, USES_MCTS, Query
 from plywise.searches.standalone.compiled.workers import free_since
 
 
@@ -54,16 +54,17 @@ def value_at(worker: Any, valuation: Valuation, ply: int, has_ended: bool) -> fl
     position, player = worker.positions[ply], viewer_of(worker.root[0])
     if has_ended:
         return float(position.utility(player) if position.is_over() else valuation.even)
-    if not has_evaluation(position) or (LEARNED and not USES_MCTS):
+    if not has_evaluation(position) or (LEARNED and not (USES_MCTS or USES_BOOK)):
         return float(valuation.even)
-    own = _estimate(position, player)
+    own = estimate(position, player)
     if valuation.is_levelled and position.players == 2 and position.zero_sum:
-        return float(valuation.levelled(own, _estimate(position, 1 - player)))
+        return float(valuation.levelled(own, estimate(position, 1 - player)))
     return own
 
 
 @unoptimised
-def _estimate(position: Any, player: int) -> float:
+def estimate(position: Any, player: int) -> float:
+    """What `evaluate` says."""
     return float(rules.estimate_of(position, player))
 
 
@@ -88,7 +89,7 @@ def _model_value(worker: Any, valuation: Valuation) -> float:
     if CHANCES:
         return float(chances.lead(worker, 0, viewer_of(root), False) + worker.even)
     lead = estimates.model_lead(worker, 0, viewer_of(root), False)
-    return float(lead + (valuation.even if root.chance else valuation.even_estimate))
+    return float(lead + (valuation.even if root.chance or OBSERVES else valuation.even_estimate))
 
 
 @unoptimised

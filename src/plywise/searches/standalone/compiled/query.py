@@ -1,15 +1,19 @@
 """What a player without Python is asked, what it answers, and what Python has prepared for it."""
 
 from plywise.compiler.native import Buffer, Record, parameter
+from plywise.runtime.compiled.worker import Position
 from plywise.searches.core.compiled.state import SearchWorker
 from plywise.searches.core.plans import Route
+from plywise.searches.hidden.cfr.compiled.regrets import Regrets
+from plywise.searches.hidden.sampling.compiled.determinized import WorldSearch
 from plywise.searches.mcts.compiled.records import Walk
 
 USES = "uses "
-"""Followed by the module of a method: the parameter that is on when the program has that method."""
-USES_ALPHABETA = parameter(USES + "alphabeta.driver")
-USES_MAXN = parameter(USES + "maxn.driver")
-USES_MCTS = parameter(USES + "mcts.driver")
+"""Followed by the name of a method: the parameter that is on when the program has that method."""
+USES_ALPHABETA, USES_MAXN = parameter(USES + "alpha-beta"), parameter(USES + "maxn")
+USES_MCTS, USES_ISMCTS = parameter(USES + "mcts"), parameter(USES + "ismcts")
+USES_WORLDS, USES_CFR = parameter(USES + "determinized"), parameter(USES + "cfr")
+USES_BOOK, USES_STYLES = parameter(USES + "a book"), parameter(USES + "styles")
 NO_DEPTH = -1
 
 
@@ -35,6 +39,20 @@ class Sizes(Record):
     buckets: int
     capacity: int
     waypoint_bytes: int
+    words: float
+
+
+class BookRow(Record):
+    """A book's move. It is known by the key of the position that it leads to, as a mirror image of it is."""
+
+    position: int
+    child: int
+    salt: int
+    weight: float
+    value: float
+    """It is NaN if the move was not searched."""
+    depth: int
+    is_proven: bool
 
 
 class Query(Record):
@@ -42,6 +60,9 @@ class Query(Record):
 
     worker: Buffer[SearchWorker]
     """The caller fills in its root, `trail`, `past` and `past_repeats`. A search changes only its rooms."""
+
+    start: Buffer[Position]
+    """The caller points this at the start of the game, from which CFR solves it."""
 
     # The question. A limit or a level of 0 is none, and so is a depth of `NO_DEPTH`.
     seconds: float
@@ -70,11 +91,16 @@ class Query(Record):
     usual_sizes: Sizes
     level_sizes: Sizes
     styles: Buffer[float]
-    """The fields of each level's `Style`."""
+    """The fields of each level's `Style`. They are not measured for a game whose levels sample."""
     deepening: Method
     sampling: Method
+    """The method that searches to a depth, and MCTS or CFR. ISMCTS goes by the first."""
     walk: Buffer[Walk]
     looks_ahead: bool
+    worlds: Buffer[WorldSearch]
+    regrets: Buffer[Regrets]
+    book: Buffer[BookRow]
+    book_rows: int
     has_plain_moves: bool
     """Whether a move is a value, which can equal a move of another position."""
     worker_words: int

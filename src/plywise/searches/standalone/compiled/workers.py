@@ -3,7 +3,18 @@
 import math
 from typing import Any
 
-from plywise.compiler.native import buffer_at, fence, location, set_thread_word, unoptimised
+from plywise.compiler.native import (
+    WORD,
+    Buffer,
+    Item,
+    allocate,
+    buffer_at,
+    fence,
+    heap_mark,
+    location,
+    set_thread_word,
+    unoptimised,
+)
 from plywise.rules.valuation import Valuation
 from plywise.runtime.compiled import clock
 from plywise.runtime.limits import Limits
@@ -32,6 +43,14 @@ def zero(address: int, count: int) -> None:
     fence()
 
 
+def zeroed(kind: type[Item], count: int) -> Buffer[Item]:
+    """Room for some items, all of whose words are 0."""
+    start = heap_mark()
+    items = allocate(kind, count)
+    zero(start, (heap_mark() - start) // WORD)
+    return items
+
+
 def free_since(mark: int) -> None:
     """Free all that has been allocated since `heap_mark` gave `mark`, which must include no plan's object."""
     fence()
@@ -49,12 +68,12 @@ class Account:
         """The time since the call began."""
         return clock.now(self._query.searcher[0]) - self._start
 
-    def start(self, limits: Limits, spared: int) -> None:
-        """Have the worker stop at some limits. It may go on to `spared` nodes after the time is up."""
+    def start(self, limits: Limits, spared: int, share: float = 1.0) -> None:
+        """Have the worker stop at a share of some limits, or at `spared` nodes if the time is up first."""
         worker = self._query.searcher[0]
-        worker.nodes, worker.node_limit = 0, limits.nodes_left(self.nodes)
+        worker.nodes, worker.node_limit = 0, limits.nodes_left(self.nodes, share)
         worker.spared_nodes, worker.is_out_of_time = spared, False
-        worker.deadline = math.inf if limits.time is None else self._start + limits.time
+        worker.deadline = math.inf if limits.time is None else self._start + limits.time * share
         worker.next_look, worker.stride = 0, 1
 
     def finish(self) -> None:

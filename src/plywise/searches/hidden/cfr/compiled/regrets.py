@@ -7,6 +7,7 @@ to an equilibrium.
 """
 
 from plywise.compiler.native import Buffer, Record, parameter
+from plywise.runtime.compiled import clock
 from plywise.runtime.compiled.worker import Stopped
 from plywise.searches.hidden.cfr.compiled.matching import match
 from plywise.searches.hidden.cfr.compiled.public_leaves import PublicLeaves, collect
@@ -57,6 +58,7 @@ def improve(state: Regrets) -> None:
             _normalise(tree, player, state.regrets, state.policy)
             _make_plan(tree, player, state.policy, state.plan)
     while state.iterations % CHECK_EVERY or _measure(state) > state.target:
+        clock.look_if_own(worker)
         if worker.nodes + state.cost >= worker.node_limit or state.iterations >= state.last_iteration:
             raise Stopped
         worker.nodes += state.cost

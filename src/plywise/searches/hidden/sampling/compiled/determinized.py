@@ -27,8 +27,8 @@ class WorldSearch(Record):
     depth: int
     has_evaluation: bool
     has_two_sides: bool
-    is_ally: Buffer[int]
-    """With two sides: whether each player wants what the searching player wants."""
+    allies: int
+    """With two sides: a bit for each player who wants what the searching player wants."""
     meets_horizon: bool
     """Whether any line was unfinished at the depth."""
     ranking: int
@@ -101,7 +101,7 @@ def _alpha_beta(
     if turn == CHANCE or depth == 0:
         rules.play_listed(worker, ply, start, _outcome(search, position, start, end, rolls))
         return _side_value(search, ply + 1, end, depth, rolls + 1, alpha, beta)
-    is_ally, first, mark = search.is_ally[turn], _most_promising(search, ply, start, end), heap_mark()
+    is_ally, first, mark = search.allies >> turn & 1, _most_promising(search, ply, start, end), heap_mark()
     for rank in range(end - start):
         index = first if rank == 0 else rank - 1 if rank <= first else rank
         rules.play_listed(worker, ply, start, index)
