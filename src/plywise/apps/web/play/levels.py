@@ -24,8 +24,8 @@ LEVELS = {
         str(level): Strength(f"Level {level}{_REMARKS.get(level, '')}", LEVEL_SECONDS, level)
         for level in range(1, TOP_LEVEL + 1)
     },
-    "strong": Strength("Full strength: 1 s", 1),
-    "stronger": Strength("Full strength: 5 s", 5),
-    "strongest": Strength(f"Full strength: {caps.SEARCH_SECONDS} s", caps.SEARCH_SECONDS),
+    "strong": Strength("Full, 1 s", 1),
+    "stronger": Strength("Full, 5 s", 5),
+    "strongest": Strength(f"Full, {caps.SEARCH_SECONDS} s", caps.SEARCH_SECONDS),
 }
 USUAL = "2"
