@@ -49,6 +49,13 @@ def test_the_list_of_games_and_new_game_leave_the_game_within_reach(server, page
     page.press("#game", "ArrowDown")
     expect(page.locator("#history .entry")).to_have_text(list("71717"))
 
+    page.route("**/api/tables", lambda route: None, times=1)
+    with page.expect_request("**/api/tables"):
+        page.click("#restart")
+    tab.press("Undo")
+    tab.press("Redo")
+    assert tab.moves() == list("71717") and not tab.problem.is_visible()
+
     tab.press("New game")
     assert tab.moves() == []
     tab.press("Go back to it")

@@ -83,9 +83,8 @@ async function watch(known) {
       const { edition, run } = await ask("/api/edition");
       if (run !== known?.run) await openMenu(levels.value);
       else if (edition === known.edition) continue;
-      const isStale = run !== known?.run || isOwn(table.game);
-      listAfter(isStale && table.reload());
-      if (isStale) renewPlaytest();
+      listAfter((run !== known?.run || isOwn(table.game)) && table.reload());
+      renewPlaytest();
       known = { edition, run };
     } catch (error) {
       if (known) table.lose(error);

@@ -26,6 +26,7 @@ export class Table {
   isWaiting = false;
   isSlow = false;
 
+  /** The table that was asked for last, to ask for again if it has had no view yet. */
   #key = null;
   #search = null;
   #preparation = null;
@@ -50,7 +51,7 @@ export class Table {
   /** Go on with a game that the server has kept, or begin one if `key` is none of them. */
   async resume(game, key) {
     if (!key) return this.open(game, 0);
-    const refusal = await this.#sit(game, key, () => this.#look());
+    const refusal = await this.#sit(game, key, () => this.#look(key));
     if (refusal?.status !== NOT_FOUND) return;
     await this.open(game, 0);
     this.#hear({ notes: ["This server does not have the game that was here, so this is a new one."] });
@@ -121,7 +122,7 @@ export class Table {
   }
 
   #path(action) {
-    return `/api/tables/${this.#key}/${action}`;
+    return `/api/tables/${this.view.table}/${action}`;
   }
 
   #update(changes) {
@@ -157,15 +158,12 @@ export class Table {
     }
     this.#key = key;
     const refusal = await request();
-    if (refusal && refusal !== OVERTAKEN && before.view && (this.view || refusal.status === UNREACHABLE)) {
-      this.#key = before.view.table;
-      this.#update(before);
-    }
+    if (refusal !== OVERTAKEN && refusal?.status === UNREACHABLE && before.view) this.#update(before);
     return refusal;
   }
 
-  #look() {
-    return this.#attempt(this.#path("look"), {});
+  #look(key = this.view.table) {
+    return this.#attempt(`/api/tables/${key}/look`, {});
   }
 
   /** Rules are compiled while the person considers the first move. */
@@ -217,7 +215,6 @@ export class Table {
   #show(view, analysis) {
     if (view.game !== this.game) this.#unprepare();
     const left = this.#leftFor(view, analysis !== null);
-    this.#key = view.table;
     Object.assign(this, { game: view.game, view, analysis, problem: null, left: left?.key === view.table ? null : left });
     this.#ready ??= this.#prepare();
     if (this.isEnginesTurn && !view.isPaused) this.think("move");
