@@ -10,9 +10,9 @@ import pytest
 from support import ROOT, load_module
 
 import plywise
+from plywise.game.clicks import routes_of
 from plywise.game.drawing import paints
 from plywise.game.drawing.characters import Typist, plain_text
-from plywise.game.drawing.clicks import routes_of
 from plywise.game.drawing.geometry.scene import flattened, scene_of, spot_names
 from plywise.game.drawing.reading import PartError, read
 from plywise.game.drawing.svg import diagram_of_part

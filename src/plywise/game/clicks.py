@@ -7,7 +7,7 @@ A route is a spot's name, a list of routes to take in order, `{"all": routes}` t
 import functools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from plywise.game.base import child_of, label_of
 from plywise.game.breaches import breach, brief, move_repr
@@ -35,13 +35,13 @@ class Routes:
     spots: Collection[str]
     of_moves: list[Any] = field(default_factory=list)
     choices: dict[str, tuple[str, Part | None]] = field(default_factory=dict)
-    amounts: list[Part] = field(default_factory=list)
+    amounts: list[Amount] = field(default_factory=list)
     used: set[str] = field(default_factory=set)
 
     def add(self, steps: Any) -> None:
         """Add a move, by what the `clicks` hook returns. One with an `Amount` keeps its button too."""
         if isinstance(steps, Amount):
-            self.amounts.append(read(steps))
+            self.amounts.append(cast(Amount, read(steps)))
         self.of_moves.append(None if steps is None or isinstance(steps, Amount) else self.route(steps))
 
     def route(self, step: Any) -> Any:

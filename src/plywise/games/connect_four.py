@@ -277,6 +277,10 @@ class ConnectFour(Readable, Game, checks=False, rank_by_length=False):
         return digits.position_in(line, cls.columns)
 
     @hook
+    def player_name(self, player: int) -> str:
+        return ("Red", "Yellow")[player]
+
+    @hook
     def draw(self) -> Grid:
         def cell(row: int, column: int) -> Piece | None:
             player = self.owner_at(row, column)

@@ -64,7 +64,9 @@ CLICKS = {
     "cards": {"2♥": "2♥", "3♥": "3♥", "Pass": "Pass"},
     "columns": {"left": 0, "right": OneOf([2, "pot"])},
     "many": dict.fromkeys(
-        [f"bet {chips}" for chips in range(2, 400, 2)] + list(map("".join, product("abcdef", repeat=3)))
+        [f"bet {chips}" for chips in range(2, 400, 2)]
+        + list(map("".join, product("abcdef", repeat=3)))
+        + [f"a{rank}" for rank in range(1, 15)]
     ),
 }
 

@@ -89,32 +89,32 @@ class Typist:
 
     def _row(self, row: parts.Row) -> RenderableType | None:
         shown = [each for each in map(self.shown, row.parts) if each is not None]
-        lines = [each for each in shown if isinstance(each, Text) and "\n" not in each.plain]
+        lines = _single_lines(shown)
         if len(shown) > 1 and len(lines) == len(shown):
             is_short = sum(line.cell_len + 3 for line in lines) < self.width
             return Text("   ").join(lines) if is_short else Group(*lines)
         if len(shown) < 2:
             return _stacked(shown)
-        if row.align != "end":
+        measure = Console(width=self.width).measure
+        if sum(measure(each).maximum + 2 for each in shown) > self.width - 4:
             return Columns(shown, padding=(0, 2))
-        table = Table.grid(padding=(0, 1))
+        table = Table.grid(padding=(0, 2))
         for _ in shown:
-            table.add_column(vertical="bottom", justify="center")
+            table.add_column(vertical="bottom" if row.align == "end" else "top")
         table.add_row(*shown)
         return table
 
     def _panel(self, panel: parts.Panel) -> RenderableType | None:
-        """A board has the title in its frame, and a single line has it in front."""
+        """A board has the title in its frame, and single lines follow it on one."""
         if isinstance(panel.part, parts.Grid | parts.HexGrid | parts.Points | parts.Board):
             return self.shown(panel.part, panel.title)
         style = "dim" if panel.player is None else player_style(panel.player)
-        title, inner = (
-            Text.assemble((printable(panel.title) + "*" * panel.active, style)),
-            self.shown(panel.part),
-        )
-        if isinstance(inner, Text) and "\n" not in inner.plain:
-            return Text.assemble(title, (": ", "dim"), inner)
-        return _stacked([title, inner])
+        title = Text.assemble((printable(panel.title) + "*" * panel.active, style))
+        held = panel.part.parts if isinstance(panel.part, parts.Column) else [panel.part]
+        shown = [each for each in map(self.shown, held) if each is not None]
+        if shown and len(lines := _single_lines(shown)) == len(shown):
+            return Text.assemble(title, (": ", "dim"), Text("   ").join(lines))
+        return _stacked([title, *shown])
 
     def _grid(self, grid: parts.Grid | parts.HexGrid) -> list[Text]:
         """Rows of hexagons are indented by half cells, and their columns are named above them."""
@@ -185,7 +185,8 @@ class Typist:
             return Text.assemble(faces[-1], (f" on a stack of {len(held)}", "dim"))
         hidden = [Text(f"{len(held) - len(faces)} face down", "dim")] * (len(faces) < len(held))
         gap = ", " if any(" " in face.plain for face in faces) or hidden else " "
-        return Text(gap).join([*faces, *hidden]) or Text("none", "dim")
+        empty = [Text(" ".join("_" * (cards.slots - len(held))), "dim")] * (cards.slots > len(held))
+        return Text(gap).join([*faces, *hidden, *empty]) or Text("none", "dim")
 
     def _face(self, face: str, note: str = "") -> Text:
         shown = printable(face if self.can_show(SUITS) else face.translate(SUIT_LETTERS))
@@ -228,6 +229,10 @@ def _colours_only(text: str) -> str:
 def _stacked(shown: Iterable[RenderableType | None]) -> RenderableType | None:
     kept = [each for each in shown if each is not None]
     return None if not kept else kept[0] if len(kept) == 1 else Group(*kept)
+
+
+def _single_lines(shown: list[RenderableType]) -> list[Text]:
+    return [each for each in shown if isinstance(each, Text) and "\n" not in each.plain]
 
 
 def _labelled(label: str, value: Text) -> Text:

@@ -213,6 +213,10 @@ class Checkers(Readable, Game, checks=False):
         return pdn.write(record)
 
     @hook
+    def player_name(self, player: int) -> str:
+        return ("Black", "White")[player]
+
+    @hook
     def draw(self) -> Grid:
         """Black's side is at the top, as in diagrams. An empty square shows its number."""
         setup = self.setup()

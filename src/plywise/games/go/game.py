@@ -144,6 +144,10 @@ class Go(Readable, Board, checks=False):
         )
 
     @hook
+    def player_name(self, player: int) -> str:
+        return ("Black", "White")[player]
+
+    @hook
     def draw(self) -> Grid:
         """A finished game shows its dead stones in lower case."""
         dead, lines = self.dead_stones() if self.is_over() else [], range(self.size)

@@ -191,6 +191,10 @@ class Othello(Readable, Game, checks=False, rank_by_length=False):
         return records.write(record)
 
     @hook
+    def player_name(self, player: int) -> str:
+        return ("Black", "White")[player]
+
+    @hook
     def draw(self) -> Grid:
         def cell(row: int, column: int) -> Piece | str | None:
             if (player := self.owner_at(row, column)) is not None:

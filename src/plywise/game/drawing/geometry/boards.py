@@ -90,9 +90,9 @@ def hex_drawing(grid: HexGrid) -> Drawing:
     _fill(drawing, places, "hexagon")
     for place, label in zip(rows[0] if rows else [], grid.columns, strict=False):
         drawing.ground.append(_coordinate(place.x - 20, place.y - HEX_RADIUS - 44, label, UNIT, "faint"))
-    for line, label in zip(rows, grid.rows, strict=False):
-        if line:
-            drawing.ground.append(_coordinate(line[0].x - 98, line[0].y, label, 44, "faint"))
+    for members, label in zip(rows, grid.rows, strict=False):
+        for first in members[:1]:
+            drawing.ground.append(_coordinate(first.x - 98, first.y, label, 44, "faint"))
     return drawing
 
 
@@ -111,12 +111,11 @@ def _hex_edges(rows: list[list[Place]], players: Sequence[int]) -> list[Mark]:
 
     ends = side(rows[0], [5, 0, 1]) + side(rows[-1], [4, 3, 2])
     flanks = side([row[0] for row in rows], [5, 4, 3]) + side([row[-1] for row in rows], [0, 1, 2])
-    pairs = zip((ends, flanks), players, strict=True)
-    lines = [path(outline, "", paint_of(player), 26) for outline, player in pairs]
-    return [
-        *lines,
-        path("".join([_hexagon(at.x, at.y, HEX_RADIUS) for row in rows for at in row]), "board", "board", 4),
-    ]
+    edges = [(ends, paint_of(players[0])), (flanks, paint_of(players[1]))]
+    rims = [path(outline, "", f"{paint}/edge", 31) for outline, paint in edges]
+    bands = [path(outline, "", paint, 26) for outline, paint in edges]
+    cover = "".join([_hexagon(at.x, at.y, HEX_RADIUS) for row in rows for at in row])
+    return [*rims, *bands, path(cover, "board", "board", 4)]
 
 
 def points_drawing(points: Points) -> Drawing:
@@ -135,7 +134,7 @@ def points_drawing(points: Points) -> Drawing:
         cell, (x, y) = cell_of(content), centres[name]
         places.append(Place(cell, x, y, name_in("", name, cell.spot), name))
         if not cell.label or pieces_of(cell):
-            drawing.ground.append(text(x + 44, y + 46, name, 24, "rule", "faint", 60))
+            drawing.ground.append(text(x + 29, y + 54, name, 24, "rule", "faint", 60))
     _fill(drawing, places, "point")
     return drawing
 

@@ -91,7 +91,7 @@ def shape_drawing(shape: Shape) -> Drawing:
         rounded(SQUARE * (column - middle_column), SQUARE * (row - middle_row), SQUARE - 2, SQUARE - 2, 3)
         for row, column in shape.squares
     ]
-    width = max(BUTTON - 16, SQUARE * (max(columns) - min(columns) + 1) + 12)
+    width = max(BUTTON - 16, SQUARE * (max(columns) - min(columns) + 1) + 22)
     height = max(BUTTON, SQUARE * (max(rows) - min(rows) + 1) + 12)
     paint = paint_of(shape.player)
     title = f"{'Shape' if shape.spot is None else shape.spot}, {len(shape.squares)} squares"

@@ -54,7 +54,7 @@ def _body(shape: str, paint: str) -> list[Mark]:
     if shape == "ring":
         return [
             circle(1, 4, 38, "shadow"),
-            circle(0, 0, 37, "white", edge, 3),
+            circle(0, 0, 37, "white" if paint == "black" else f"{paint}/wash", edge, 3),
             circle(0, 0, 32, "", paint, 7),
         ]
     if shape == "dot":

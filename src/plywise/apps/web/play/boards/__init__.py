@@ -18,11 +18,11 @@ from plywise.game import Game
 
 BOARDS: dict[type[Game], Board] = {
     games.TicTacToe: TicTacToeBoard("tictactoe", ("X", "O")),
-    games.ConnectFour: ConnectFourBoard("connect4", ("Red", "Yellow")),
+    games.ConnectFour: ConnectFourBoard("connect4"),
     games.Chess: ChessBoard("chess", ("White", "Black")),
-    games.Checkers: CheckersBoard("checkers", ("Black", "White")),
-    games.Othello: OthelloBoard("othello", ("Black", "White")),
-    games.Go: GoBoard("go", ("Black", "White")),
+    games.Checkers: CheckersBoard("checkers"),
+    games.Othello: OthelloBoard("othello"),
+    games.Go: GoBoard("go"),
     games.Backgammon: BackgammonBoard("backgammon", ("White", "Black")),
     games.Pig: PigBoard("pig"),
     games.Battleship: BattleshipBoard("battleship"),

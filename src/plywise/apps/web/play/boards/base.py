@@ -5,6 +5,7 @@ from typing import Any
 
 from plywise.game import Grid, Piece
 from plywise.game.base import label_of
+from plywise.game.drawing.parts import Content
 from plywise.game.views import told
 
 Scene = dict[str, Any]
@@ -45,7 +46,7 @@ def grid_scene(grid: Grid) -> Scene:
     return {"cells": cells, "columns": list(map(str, grid.columns)), "rows": list(map(str, grid.rows))}
 
 
-def _cell(cell: Piece | str | None) -> Any:
+def _cell(cell: Content) -> Any:
     if isinstance(cell, Piece):
         return {"symbol": str(cell.symbol), "player": None if cell.player is None else int(cell.player)}
     return None if cell is None else str(cell)

@@ -19,7 +19,7 @@ class GridBoard(Board):
 class CheckersBoard(GridBoard):
     def ending(self, position: Any) -> str:
         lack = "no move" if position.own else "no pieces"
-        return super().ending(position) or f"{self.sides[position.turn]} has {lack} left"
+        return super().ending(position) or f"{position.player_name(position.turn)} has {lack} left"
 
 
 class ConnectFourBoard(GridBoard):

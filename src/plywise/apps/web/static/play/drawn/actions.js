@@ -5,7 +5,8 @@ import { still } from "./painter.js";
 
 /** With more moves than this there is a search, and with more than so many numbers a slider. */
 const [MOST_BUTTONS, MOST_NUMBERS] = [24, 8];
-const NUMBERED = /^(\D*)(\d+)(\D*)$/;
+/** The number is a word of its own, unlike that in the name of a square. */
+const NUMBERED = /^(\D*[\s\p{Sc}]|)(\d+)(\s\D*|)$/u;
 const HOLE = "{}";
 
 function control(label, key, onclick, attributes = {}) {
@@ -84,12 +85,12 @@ function listOf(moves, view, selection, stage) {
   ];
 }
 
-/** A choice that is all that is left of just one move is that move's own button. */
+/** A choice that is the whole route of just one move is that move's own button. */
 function choiceButton(name, view, selection, stage) {
   const { label, picture } = view.scene.choices[name];
   const content = [picture && still(picture), label];
-  const whole = [...view.moves.keys()].filter((move) => [view.scene.routes[move]].flat().join() === name);
-  if (whole.length === 1 && !selection.isUnderWay) return stage.button(whole[0], content);
+  const whole = selection.isUnderWay ? [] : selection.moves.filter((move) => [view.scene.routes[move]].flat().join() === name);
+  if (whole.length === 1) return stage.button(whole[0], content);
   return control(content, name, () => stage.pick(name), { class: "move" });
 }
 

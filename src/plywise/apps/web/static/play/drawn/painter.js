@@ -69,6 +69,7 @@ export class Painter {
     const painted = surface.spots.get(id);
     for (const element of [painted.element, painted.shade, painted.figure]) element?.classList.add(`is-${kind}`);
     painted.element.classList.toggle("is-empty", !piece);
+    painted.element.classList.toggle("is-left", this.carried.has(id));
     this.painted.set(id, painted);
   }
 }
