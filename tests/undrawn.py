@@ -64,6 +64,52 @@ class Swapped(Stuck):
         self.mine, self.theirs = self.theirs, self.mine | 1 << cell
 
 
+class Masked(Stuck):
+    """The bits of the player to move, and those of both. Each column has a spare bit."""
+
+    own: int = 0
+    mask: int = 0
+
+    def moves(self):
+        return [column for column in range(4) if not self.mask >> 5 * column + 3 & 1]
+
+    def change(self, column):
+        self.own ^= self.mask
+        self.mask |= self.mask + (1 << 5 * column)
+
+
+STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+
+
+class Trails(Stuck):
+    heads: list[tuple[int, int]] = [(0, 0), (3, 2)]
+    trail: set[tuple[int, int]] = set()
+
+    def target(self, move):
+        x, y = self.heads[self.turn]
+        return x + STEPS[move][0], y + STEPS[move][1]
+
+    def moves(self):
+        free = set(itertools.product(range(4), range(3))) - self.trail - set(self.heads)
+        return [move for move in STEPS if self.target(move) in free]
+
+    def change(self, move):
+        self.trail.add(self.heads[self.turn])
+        self.heads[self.turn] = self.target(move)
+
+
+class Auction(Stuck):
+    bids: list[tuple[int, int]] = []
+    points: list[int] = [0, 0]
+
+    def moves(self):
+        return [bid for bid in itertools.product(range(1, 5), repeat=2) if [bid] > self.bids[-1:]]
+
+    def change(self, bid):
+        self.points[len(self.bids) % 2] += bid[1]
+        self.bids.append(bid)
+
+
 class Toads(Stuck):
     """Nine cells in a strip, which are no square."""
 

@@ -92,6 +92,9 @@ class Signs(Stuck):
         (after(undrawn.Stacks(), 1, 1), [".....", ".....", ".1...", ".0..."]),
         (after(Signs(), (0, 1), (1, 2)), [".0.", "..1"]),
         (after(undrawn.Crosses(), 4, 2), ["..1", ".0.", "..."]),
+        (after(undrawn.Swapped(), 0, 5, 3), ["0..0", ".1..", "....", "...."]),
+        (after(undrawn.Masked(), 1, 1, 2), ["....", "....", ".1..", ".00."]),
+        (after(undrawn.Trails(), "east", "north"), ["*0..", "...1", "...*"]),
         (after(undrawn.Toads(), (2, 3)), ["00.0..111"]),
         (after(undrawn.Chomp(), (1, 2)), ["*****", "**...", "**..."]),
         (after(undrawn.Honeycomb(), (0, 0)), ["  ...", " ....", "..0..", ".... ", "...  "]),
@@ -262,6 +265,12 @@ def test_positions_that_differ_look_different_and_every_click_is_in_the_picture(
                 look = repr(picture_to_click(each, 0)), each.turn
                 assert states.setdefault(look, state_of(each)) == state_of(each)
     assert len(states) > 2
+
+
+def test_numbers_that_could_pass_for_places_make_no_board():
+    position = after(undrawn.Auction(), (1, 2), (2, 3))
+    assert not shown(position, parts.Grid)
+    assert scores(position) == {"bids": "(1, 2), (2, 3)", "Player 0: points": 2, "Player 1: points": 3}
 
 
 def test_a_position_of_another_size_or_with_new_values_is_shown_whole():

@@ -40,7 +40,8 @@ MARKS = {"dot": "•", "ring": "○", "block": "■"}
 
 def fits(layout: Layout, state: Any) -> bool:
     """Whether the boards and the pits have a place for everything in their fields."""
-    return all(has_room(plan, state) for plan in (*layout.boards, *filter(None, [layout.pits])))
+    has_pits = layout.pits is None or has_room(layout.pits, state)
+    return has_pits and all(has_room(board, state) for board in layout.boards)
 
 
 def has_room(plan: BoardPlan | PitsPlan, state: Any) -> bool:
@@ -117,10 +118,10 @@ def filled(layout: Layout, state: Any, names: Sequence[str], turn: int, nearest:
 
 
 def _layer_fits(layer: Layer, state: Any) -> bool:
-    places = [place for place, _ in read(layer.reading, part_at(state, layer.field.path))]
+    places = {place for place, _ in read(layer.reading, part_at(state, layer.field.path))}
     if layer.reading.kind == "lines":
         return all(cell is None for place, cell in layer.cells.items() if place not in places)
-    return layer.cells.keys() >= set(places) and (not layer.is_dense or len(places) == len(layer.cells))
+    return layer.cells.keys() >= places and (not layer.is_dense or len(places) == len(layer.cells))
 
 
 def _unforeseen(layout: Layout, state: Any) -> Iterator[Fact]:
@@ -145,7 +146,7 @@ def _captioned(board: BoardPlan, part: Part, names: Sequence[str], has_title: bo
     if not has_title:
         return part
     owner, name = board.layers[0].field.owner, board.layers[0].field.name
-    if owner is None or any(layer.field.owner != owner for layer in board.layers):
+    if owner is None or not board.layers[0].is_dense:
         return parts.Panel(name, part)
     return parts.Panel(f"{names[owner]}: {name}", part, owner)
 

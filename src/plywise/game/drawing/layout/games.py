@@ -5,7 +5,7 @@ In each function `viewer` is the player whose observation is shown, or None for 
 
 import contextlib
 import copy
-from collections.abc import Callable, Collection, Sequence, Sized
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -17,8 +17,8 @@ from plywise.game.drawing.layout.choosing.study import Study
 from plywise.game.drawing.layout.effects import Steps
 from plywise.game.drawing.layout.faces import face_of
 from plywise.game.drawing.layout.filling import filled, fits
-from plywise.game.drawing.layout.plain import Record, Table, is_int, own_text, parts_of, plain
-from plywise.game.drawing.layout.plan import OWN_TEXT, UNNAMED, Layout, MoveWords
+from plywise.game.drawing.layout.plain import Record, Table, is_int, length_of, own_text, parts_of, plain
+from plywise.game.drawing.layout.plan import OWN_TEXT, UNNAMED, Layout, MoveWords, unswapped
 from plywise.game.drawing.layout.steps import Move, picked_cards, steps_of
 from plywise.game.drawing.parts import Part
 from plywise.game.state.graph import state_names
@@ -34,9 +34,9 @@ _words: WeakKeyDictionary[type, MoveWords] = WeakKeyDictionary()
 
 def laid_out(position: Any, viewer: int | None = None, nearest: int = 0) -> list[Part]:
     """The picture of the fields. The player `nearest` has the bottom side of a board that has two."""
-    seen = seen_by(position, viewer)
+    layout, seen = _laid(position, viewer)
     names = [player_name(position, player) for player in range(position.players)]
-    return filled(layout_of(position, viewer, seen), seen, names, position.turn, nearest)
+    return filled(layout, seen, names, position.turn, nearest)
 
 
 def has_own_text(position: Any) -> bool:
@@ -49,7 +49,7 @@ def has_own_text(position: Any) -> bool:
 
 def has_spots(position: Any) -> bool:
     """Whether the picture of the state has a board, pits or cards, and so something to click."""
-    layout = layout_of(position, None, seen_by(position, None))
+    layout, _ = _laid(position, None)
     return bool(layout.boards or layout.pits or layout.cards)
 
 
@@ -57,13 +57,16 @@ def inferred_steps(
     position: Any, viewer: int | None, moves: Sequence[Any], after: Callable[[Any], Any]
 ) -> list[Steps]:
     """The clicks in that picture for each legal move. `after` gives the position that one leads to."""
-    seen = seen_by(position, viewer)
-    layout = layout_of(position, viewer, seen)
+    layout, seen = _laid(position, viewer)
     wanted = {layer.field.path[0] for board in layout.boards for layer in board.layers}
     is_read = any(board.reads_text for board in layout.boards)
     listed = [Move(plain(move), str(position.format_move(move)) if is_read else "") for move in moves]
-    state_after = (lambda index: _state(after(moves[index]), wanted)) if viewer is None else None
-    return steps_of(layout, seen, int(position.turn), listed, state_after)
+
+    def state_after(index: int) -> Table:
+        child = after(moves[index])
+        return unswapped(_state(child, wanted), layout.swap, child.turn)
+
+    return steps_of(layout, seen, int(position.turn), listed, state_after if viewer is None else None)
 
 
 def constant_name(position: Any, move: Any) -> str:
@@ -79,8 +82,7 @@ def description(position: Any, move: Any) -> str:
 
 def picked_face(position: Any, viewer: int | None, move: Any) -> str:
     """The face of the card that a move is the index of, if it is one."""
-    seen = seen_by(position, viewer)
-    layout = layout_of(position, viewer, seen)
+    layout, seen = _laid(position, viewer)
     for plan in layout.cards:
         if plan.picked_by == "index" and not plan.slot and position.turn in plan.pickers:
             *_, picked = picked_cards(plan, seen, [Move(plain(each)) for each in (*position.moves(), move)])
@@ -89,7 +91,7 @@ def picked_face(position: Any, viewer: int | None, move: Any) -> str:
     return ""
 
 
-def seen_by(position: Any, viewer: int | None) -> Table:
+def _seen_by(position: Any, viewer: int | None) -> Table:
     """The state or the observation, by the names of its parts."""
     if viewer is None:
         return _state(position)
@@ -98,7 +100,18 @@ def seen_by(position: Any, viewer: int | None) -> Table:
     return Table(parts_of(seen) if isinstance(seen, Record) or (seen and has_words) else {UNNAMED: seen})
 
 
-def layout_of(position: Any, viewer: int | None, seen: Table) -> Layout:
+def _laid(position: Any, viewer: int | None) -> tuple[Layout, Table]:
+    """The layout, and the state or the observation as that reads it."""
+    seen = _seen_by(position, viewer)
+    layout = _layout_of(position, viewer, seen)
+    return layout, unswapped(seen, layout.swap, position.turn)
+
+
+def _fits(layout: Layout, position: Any, seen: Table) -> bool:
+    return fits(layout, unswapped(seen, layout.swap, position.turn))
+
+
+def _layout_of(position: Any, viewer: int | None, seen: Table) -> Layout:
     """The game's layout. A state that does not fit it, such as a larger board, gets one of its own.
 
     The layout of an observation comes from the start alone, so that it can tell nothing of what is hidden.
@@ -108,9 +121,10 @@ def layout_of(position: Any, viewer: int | None, seen: Table) -> Layout:
     if all(each != key for each, _ in known):
         known[:] = [*known[1 - MOST_LAYOUTS :], (key, _chosen(position, viewer, position._start))]
     for each, layout in known:
-        if each == key and (viewer is not None or (layout and fits(layout, seen))):
+        if each == key and (viewer is not None or (layout and _fits(layout, position, seen))):
             return layout or Layout()
-    layout = _chosen(position, None, lambda: copy.copy(position)) or Layout()
+    layout = _chosen(position, None, lambda: copy.copy(position))
+    layout = layout if layout and _fits(layout, position, seen) else Layout()
     if not position.is_over():  # A finished game shows nothing of the play.
         known[:] = [*known[1 - MOST_LAYOUTS :], (key, layout)]
     return layout
@@ -118,12 +132,12 @@ def layout_of(position: Any, viewer: int | None, seen: Table) -> Layout:
 
 def _chosen(position: Any, viewer: int | None, start: Callable[[], Any]) -> Layout | None:
     """None if there is no start. A state that defeats the study is still shown, as text."""
-    viewers = [None] if viewer is None else [None, *range(position.players)]
+    viewers: list[int | None] = [None] if viewer is None else [None, *range(position.players)]
     try:
         clues, values = Clues(position), _state(position).values()
         if viewer is None and not clues.bitwise and all(isinstance(each, int | float) for each in values):
             return Layout()  # A few numbers need no study.
-        if not (games := sample_games(start, lambda each: tuple(seen_by(each, who) for who in viewers))):
+        if not (games := sample_games(start, lambda each: tuple(_seen_by(each, who) for who in viewers))):
             return None
         is_declared = viewer is None and position.__held__ is None
         state = state_names(position) if is_declared else games[0][0].sights[viewers.index(viewer)]
@@ -153,5 +167,4 @@ def _state(position: Any, wanted: Collection[str] | None = None) -> Table:
 
 
 def _is_small(value: Any) -> bool:
-    has_length = isinstance(value, Sized) and getattr(value, "ndim", 1) > 0
-    return is_int(value) or (has_length and len(value) <= LARGEST_CONSTANT)
+    return is_int(value) or 0 < length_of(value) <= LARGEST_CONSTANT

@@ -23,6 +23,7 @@ class Reading(NamedTuple):
     | `members` | a collection of the places that are filled |
     | `edges` | the same, or a dict, where a place is two dots, or a direction with a row and a column |
     | `bits` | an int with a bit for each place |
+    | `planes` | a sequence of such ints, one for each kind of piece |
     | `place` | the place of one piece |
     | `holders` | a collection of pieces, each of which has its place in the parts named by `at` |
     | `values` | a dict from pieces to their places |
@@ -51,6 +52,8 @@ def read(reading: Reading, value: Any) -> list[tuple[Any, Any]]:
         return [(_as_edge(item), value[item] if isinstance(value, Table) else True) for item in value]
     if kind == "bits" and is_int(value) and value >= 0:
         return [(bit, True) for bit, digit in enumerate(reversed(f"{value:b}")) if digit == "1"]
+    if kind == "planes" and isinstance(value, tuple):
+        return [(bit, index) for index, bits in enumerate(value) for bit, _ in read(Reading("bits"), bits)]
     if kind == "place":
         return [(as_place(value), True)]
     if kind == "holders" and isinstance(value, tuple | frozenset | Table):

@@ -10,7 +10,7 @@ import functools
 import numbers
 import re
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,6 +77,13 @@ def plain(value: Any, holders: tuple[type, ...] = ()) -> Any:
     if kind is Kind.CODE:
         return str(getattr(value, "__name__", cls.__name__))
     return cls.__name__ if kind is Kind.RESOURCE else own_text(value) or _repr(value)
+
+
+def length_of(value: Any) -> int:
+    """The number of items in a container or an array, and 0 for any other value."""
+    if hasattr(type(value), "dtype"):
+        return int(value.size)
+    return len(value) if isinstance(value, Sized) else 0
 
 
 def own_text(value: Any) -> str:

@@ -1,10 +1,12 @@
 """A game's layout, as plain data. It says which part of the state goes where, and holds no code."""
 
-from dataclasses import dataclass, field
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from plywise.game.drawing.layout.places import Reading
-from plywise.game.drawing.layout.plain import Path, Record
+from plywise.game.drawing.layout.plain import Path, Record, Table, is_int
 from plywise.game.drawing.parts import Piece
 
 OWN_TEXT = "__str__"
@@ -31,7 +33,7 @@ class Legend:
     blanks: frozenset[Any] = frozenset()
     kept: tuple[Any, ...] = ()
     """The attributes that tell objects apart. An object is looked up by the tuple of their values."""
-    pieces: dict[Any, Piece] = field(default_factory=dict)
+    pieces: dict[Any, Piece] = dataclasses.field(default_factory=dict)
     """A value that is not here is written as it is."""
 
 
@@ -41,7 +43,7 @@ class Layer:
 
     field: Field
     reading: Reading
-    cells: dict[Any, Cell | None]
+    cells: Mapping[Any, Cell | None]
     legend: Legend
     is_dense: bool = False
     """Whether the field always has a value for each of the places."""
@@ -66,7 +68,7 @@ class BoardPlan:
     walls: frozenset[Cell] = frozenset()
     edges: tuple[int, ...] = ()
     """The player who joins the top to the bottom, and the one who joins the sides."""
-    named: dict[Any, Cell] = field(default_factory=dict)
+    named: dict[Any, Cell] = dataclasses.field(default_factory=dict)
     """The cell that each place in a move stands for."""
     reads_text: bool = False
     """Whether those places are in the move's text, and not in its value."""
@@ -118,7 +120,7 @@ class Faces:
     has_suits: bool = False
     has_courts: bool = False
     """Whether the ranks from 11 up are the jack, queen, king and ace."""
-    suits: dict[Any, int] = field(default_factory=dict)
+    suits: dict[Any, int] = dataclasses.field(default_factory=dict)
     """The number of each card's suit, where cards are numbers and only the play shows their suits."""
 
 
@@ -128,7 +130,7 @@ class Fact:
 
     field: Field
     style: str = "text"
-    names: dict[Any, str] = field(default_factory=dict)
+    names: dict[Any, str] = dataclasses.field(default_factory=dict)
     """The names that the rules give its values."""
     goal: int = 0
     usual: tuple[Any, ...] = ()
@@ -139,9 +141,17 @@ class Fact:
 class MoveWords:
     """The words that the rules have for their moves."""
 
-    constants: dict[int, str] = field(default_factory=dict)
-    parts: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    constants: dict[int, str] = dataclasses.field(default_factory=dict)
+    parts: dict[int, tuple[str, ...]] = dataclasses.field(default_factory=dict)
     """The names of the items of a tuple, by its length."""
+
+
+class Swap(NamedTuple):
+    """The names of two ints: the bits of the player to move, and the other's, or else `is_all` both's."""
+
+    own: str
+    other: str
+    is_all: bool = False
 
 
 @dataclass(frozen=True)
@@ -153,8 +163,19 @@ class Layout:
     cards: tuple[CardsPlan, ...] = ()
     faces: Faces = Faces()
     facts: tuple[Fact, ...] = ()
-    opened: dict[Path, frozenset[Any]] = field(default_factory=lambda: {(): frozenset()})
+    opened: dict[Path, frozenset[Any]] = dataclasses.field(default_factory=lambda: {(): frozenset()})
     """The records and containers that were split into fields, with the keys that those account for."""
+    swap: Swap | None = None
+    """The rest of the layout is for the state that `unswapped` gives."""
+
+
+def unswapped(state: Table, swap: Swap | None, turn: int) -> Table:
+    """The state with each player's bits always under the same one of the two names."""
+    if swap is None or not all(is_int(state.get(name)) for name in swap[:2]):
+        return state
+    own = state[swap.own]
+    other = state[swap.other] ^ own if swap.is_all else state[swap.other]
+    return Table(state | dict(zip(swap[:2], (other, own) if turn else (own, other), strict=True)))
 
 
 def key_of(legend: Legend, value: Any) -> Any:

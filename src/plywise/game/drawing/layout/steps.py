@@ -95,7 +95,8 @@ def _on_board(
         is_word = move.value is None or (
             isinstance(move.value, str) and not any(map(str.isdigit, move.value))
         )
-        is_one_step = len(effect.gone) <= 2 and list(map(len, effect.travel(mover))) == [1, 1]
+        is_own = len(before) == 1 or any(piece.player == mover for _, piece in effect.come)
+        is_one_step = is_own and list(map(len, effect.travel(mover))) == [1, 1]
         is_clicked = not is_word or is_one_step or effect.named
         found.append([_spots(board, step) for step in steps] if is_clicked else [])
     return found

@@ -16,7 +16,7 @@ from plywise.game.drawing.layout.places import Reading
 from plywise.game.drawing.layout.plan import BoardPlan, Cell, Field, Layer
 from plywise.game.drawing.parts import Piece
 
-MOST_BOARDS = 6
+MOST_BOARDS, MOST_KINDS, LONGEST_STRIP = 6, 24, 60
 SURE_SAMPLES = 30
 
 
@@ -29,8 +29,10 @@ def choose_boards(study: Study, fields: list[Field]) -> tuple[list[BoardPlan], s
     boards = list(filter(None, [lattice_of(layers)]))
     shown = {layer.field for board in boards for layer in board.layers}
     for first in layers:
-        if first.field in shown or len(boards) == MOST_BOARDS:
+        if first.field in shown or first.is_doubtful or len(boards) == MOST_BOARDS:
             continue
+        if not first.is_dense and any(first.places <= board.named.keys() for board in boards):
+            continue  # It would be a second board with the same cells under other names.
         others = [each for each in layers if each.field not in shown and each is not first]
         kin = [first, *(each for each in others if _lies_on(each, first))]
         geometry = geometry_of(kin, changes_of(kin))
@@ -80,17 +82,34 @@ def _points_at(layer: Candidate, other: Candidate) -> bool:
 def _is_strip(layer: Candidate) -> bool:
     """Whether a sequence is a row of cells, and not merely a list of numbers or of objects."""
     has_pieces = len(layer.legend.pieces) <= 4 or (layer.has_owners and not layer.legend.kept)
-    return layer.is_dense and layer.reading == Reading("nested") and (layer.is_named or has_pieces)
+    is_sequence = layer.is_dense and layer.reading == Reading("nested")
+    return is_sequence and (layer.is_named or (has_pieces and len(layer.places) <= LONGEST_STRIP))
 
 
 def _lies_on(layer: Candidate, first: Candidate) -> bool:
     """Two whole grids of one size are separate boards if players have pieces at the same place in both."""
     if layer.family != first.family or (layer.is_dense and layer.places != first.places):
         return False
+    if (
+        layer.family == "int"
+        and layer.reading.kind in ("members", "keys")
+        and not _changes_with(layer, first)
+    ):
+        return False  # Its ints are of another kind, such as the pieces that are left.
     if not layer.is_dense:
-        return not first.is_dense or layer.places <= first.places
+        shared = len(layer.places & first.places) / len(layer.places)
+        return shared >= (1 if first.is_dense else 0.5 if layer.is_doubtful else 0)
+    if len(layer.legend.pieces) > MOST_KINDS:
+        return False
     are_rivals = layer.has_owners and first.has_owners and layer.overlaps(first)
     return first.is_dense and (not are_rivals or _repeats(layer, [first]))
+
+
+def _changes_with(layer: Candidate, other: Candidate) -> bool:
+    """Whether the moves that change both layers change them in the same places."""
+    pairs = ((places, other.changed(step)) for step, places in changes_of([layer]))
+    trials = [ours & theirs for ours, theirs in pairs if theirs]
+    return not trials or nearly_always(trials, 0.5) or (layer.has_owners and other.has_owners)
 
 
 def _repeats(layer: Candidate, others: list[Candidate]) -> bool:

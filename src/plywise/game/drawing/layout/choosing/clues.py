@@ -5,11 +5,11 @@ import itertools
 import re
 import types
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from plywise.game.anatomy import codes_in
-from plywise.game.drawing.layout.plain import Record, is_int, items_of, plain, words
+from plywise.game.drawing.layout.plain import Record, is_int, items_of, length_of, plain, words
 from plywise.game.state.analysis.parts import Kind, kind_in
 from plywise.game.state.analysis.reach import functions_in
 from plywise.game.state.schema import schema_of
@@ -38,9 +38,8 @@ class Clues:
         functions = sorted(reach.owners, key=lambda each: (each.__module__ or "", each.__qualname__))
         self._scopes = list({id(each.__globals__): each.__globals__ for each in functions}.values())
         for label, value in [*_sizes_in(self._scopes), *named, *settings]:
-            if kind_in(object, type(value)) not in (Kind.CODE, Kind.METHOD, Kind.RESOURCE) and not (
-                isinstance(value, Sized) and getattr(value, "ndim", 1) and len(value) > LARGEST_CONSTANT
-            ):
+            is_data = kind_in(object, type(value)) not in (Kind.CODE, Kind.METHOD, Kind.RESOURCE)
+            if is_data and length_of(value) <= LARGEST_CONSTANT:
                 self.add_constant(re.split(r"[ .]", label)[-1], plain(value))
         del self.constants["players"]
         self._literals: list[Any] = []

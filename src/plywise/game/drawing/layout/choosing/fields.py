@@ -23,8 +23,8 @@ class Splitter:
     def __init__(self, study: Study) -> None:
         self._study = study
         self.opened: dict[Path, frozenset[Any]] = {}
-        self._state = parts_of(study.seen_by(None, ())[0])
-        self._turns = {"turn", *(name for name in self._state if study.is_turn(study.seen_by(None, (name,))))}
+        state = parts_of(study.seen_by(None, ())[0])
+        self._turns = {"turn", *(name for name in state if study.is_turn(study.seen_by(None, (name,))))}
         fields = list(self._split(Field((), "")))
         counts = Counter((field.name, field.owner) for field in fields)
         self.fields = [
@@ -122,12 +122,14 @@ class Splitter:
 
     def _source(self, part: Field) -> Field | None:
         """Names a part of an observation after the field of the state that it always equals, or counts."""
-        study, seen = self._study, list(map(_unordered, self._study.series(part.path)))
-        for name, start in self._state.items() if len(set(seen)) > 1 else ():
+        study = self._study
+        turns = [step.before for step in study.steps]  # Nothing is shown during a deal.
+        seen = [_unordered(study.series(part.path)[at]) for at in turns]
+        for name, start in parts_of(study.seen_by(None, ())[turns[0]]).items() if len(set(seen)) > 1 else ():
             owners = [None, *range(study.players)] if len(parts_of(start)) == study.players else [None]
             for owner, measure in itertools.product(owners, (_unordered, _size, _sizes)):
                 source = study.seen_by(None, (name,) if owner is None else (name, owner))
-                if all(map(operator.eq, seen, map(measure, source))):
+                if all(map(operator.eq, seen, (measure(source[at]) for at in turns))):
                     named = Field(part.path, "size of " * (measure is not _unordered) + words(name), owner)
                     return named if owner is None else _owned(named)
         return None

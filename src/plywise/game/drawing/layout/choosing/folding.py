@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from plywise.game.drawing.layout.choosing.layers import MOST_PLACES, Candidate, Changes
+from plywise.game.drawing.layout.choosing.readings import BOARD_WORDS
 from plywise.game.drawing.layout.choosing.study import is_called, is_function, nearly_always
 from plywise.game.drawing.layout.places import places_in
 from plywise.game.drawing.layout.plain import words
@@ -74,6 +75,10 @@ def _by_constants(
 ) -> Iterator[dict[Any, Cell]]:
     """The rules must mention the size, and the moves must not keep to neighbouring places, as in a strip."""
     if 0 < max((max(changed) - min(changed) for _, changed in changes), default=0) < 3:
+        return
+    if layer.has_numbers and not (
+        layer.has_owners or layer.is_named or is_called(layer.field.name, BOARD_WORDS + "|cell")
+    ):
         return
     clues = layer.study.clues
     numbers = clues.numbers() | ({math.isqrt(len(layer.places))} if "grid" in layer.field.path else set())

@@ -183,6 +183,10 @@ def _is_hexagon(layer: Candidate) -> bool:
 def _starts_with_x(layer: Candidate) -> bool:
     """Whether the rules call the first coordinate `x` or `column`."""
     names = {*layer.study.clues.indices.get(attribute_of(layer.field), ()), *layer.reading.at[:1]}
+    if not layer.is_dense:
+        names |= {
+            each[0] for lists in layer.study.clues.unpacked.values() for each in lists if len(each) == 2
+        }
     for value in layer.study.values(layer.field.path)[-2:]:
         places = [value] if is_atom(value) or isinstance(value, Record) else value
         names |= {next(iter(each.parts)) for each in places if isinstance(each, Record) and as_place(each)}

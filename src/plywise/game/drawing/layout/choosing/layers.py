@@ -29,6 +29,8 @@ class Candidate:
         shapes = {frozenset(place for place, _ in each) for each in set(self.contents)}
         self.places: set[Any] = set().union(*shapes)
         self.is_dense = len(shapes) == 1 and reading.kind in ("nested", "keys")
+        self.is_doubtful = False
+        """Whether it is on a board only if another layer has the same places."""
         families = {family_of(place) for place in self.places}
         self.family = families.pop() if len(families) == 1 else ""
         if reading.kind in ("heights", "edges") and None not in self.places:

@@ -1,5 +1,6 @@
 """Chooses the whole layout."""
 
+import dataclasses
 from collections.abc import Collection
 
 from plywise.game.drawing.layout.choosing.boards import choose_boards
@@ -8,15 +9,33 @@ from plywise.game.drawing.layout.choosing.clues import Clues
 from plywise.game.drawing.layout.choosing.fields import Splitter
 from plywise.game.drawing.layout.choosing.pits import choose_pits
 from plywise.game.drawing.layout.choosing.study import Study, attribute_of, is_called
+from plywise.game.drawing.layout.choosing.swaps import swap_in
 from plywise.game.drawing.layout.choosing.texts import board_in_text
 from plywise.game.drawing.layout.plain import is_int, items_of, text_of, words
-from plywise.game.drawing.layout.plan import OWN_TEXT, Fact, Field, Layout, MoveWords
+from plywise.game.drawing.layout.plan import OWN_TEXT, Fact, Field, Layout, MoveWords, unswapped
 
 LONGEST_CONSTANT = 60
 
 
 def choose_layout(study: Study, state: Collection[str]) -> Layout:
     """`state` names the attributes that are shown even if no move is seen to change them."""
+    if swap := swap_in(study):
+        layout = _layout(
+            study.with_states(lambda moment: unswapped(moment.sights[0], swap, moment.turn)), state
+        )
+        # The two names no longer mean what they say, so they may only be shown as the players' pieces.
+        layers = [layer for board in layout.boards for layer in board.layers]
+        owned = {
+            layer.field.path
+            for layer in layers
+            if all(each.player is not None for each in layer.legend.pieces.values())
+        }
+        if owned >= {(swap.own,), (swap.other,)}:
+            return dataclasses.replace(layout, swap=swap)
+    return _layout(study, state)
+
+
+def _layout(study: Study, state: Collection[str]) -> Layout:
     splitter = Splitter(study)
     fields = [field for field in splitter.fields if field.path != (OWN_TEXT,)]
     steady = {field: values[0] for field in fields if len(values := study.values(field.path)) == 1}
@@ -65,7 +84,9 @@ def _fact(study: Study, field: Field) -> Fact:
     values, clues = study.values(field.path), study.clues
     if _is_dice(study, field):
         return Fact(field, "dice")
-    if study.is_turn(study.series(field.path)) and is_called(field.name, "turn|active|current|side|[a-z]+er"):
+    if study.is_turn(study.series(field.path)) and is_called(
+        field.name, "turn|active|current|side|who|[a-z]+er"
+    ):
         return Fact(field, "player")
     if field.name == "winner" and values[0] in (None, -1):
         return Fact(field, usual=(values[0],))

@@ -30,7 +30,7 @@ def legend_for(study: Study, field: Field, contents: list[Contents], is_dense: b
     legend = Legend(frozenset({None, *blanks}), _kept(pairs))
     keys = sorted({key_of(legend, value) for value in values - legend.blanks}, key=in_order)
     owners, without_owner = _generalised(_owners(study, legend, contents), keys)
-    if field.owner is not None and (len(keys) == 1 or not owners):
+    if field.owner is not None and (len(keys) == 1 or set(owners.values()) <= {field.owner}):
         owners = dict.fromkeys(keys, field.owner)
     texts = {key: _text(without_owner(key) if key in owners else key, legend.kept) for key in keys}
     is_chess = len({texts[key].lower() for key in owners} & MEN.keys()) >= 5
@@ -87,8 +87,10 @@ def _owners(study: Study, legend: Legend, contents: list[Contents]) -> dict[Any,
                 writers[key_of(legend, value)][step.mover] += 1
     commonest = {key: counts.most_common(1)[0] for key, counts in writers.items()}
     owned = {key: pair for key, pair in commonest.items() if pair[1] >= 0.85 * writers[key].total()}
-    least = SURE_WRITES if len(owned) < len(writers) else 1
-    return {key: player for key, (player, count) in owned.items() if count >= least}
+    if len(owned) == len(writers):
+        return {key: player for key, (player, _) in owned.items()}
+    sure = {key: player for key, (player, count) in owned.items() if count >= SURE_WRITES}
+    return sure if len(set(sure.values())) > 1 else {}
 
 
 def _generalised(owners: dict[Any, int], keys: list[Any]) -> tuple[dict[Any, int], Feature]:

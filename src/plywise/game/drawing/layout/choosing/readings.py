@@ -23,9 +23,10 @@ from plywise.game.drawing.layout.plan import Field
 MOST_BITS_CHANGED = 12
 """An int in which a usual move changes more bits than this is a hash."""
 LONGEST_CELL, HIGHEST_TRACK = 16, 30
-PLACE_WORDS = "pos|position|loc|location|at|cell|square|sq|coord|point"
+PLACE_WORDS = "pos|position|loc|location|at|cell|square|sq|coord"
 PIECE_WORDS = "pawn|king|queen|worker|token|piece|stone"
-COUNT_WORDS = "count|number|num|left|remaining|total|point|piece|stone|token"
+COUNT_WORDS = "count|number|num|left|remaining|total|piece|stone|token"
+BOARD_WORDS = "board|grid|tile|taken|occupied|filled|mark|move|shot|trail"
 ASIDE_WORDS = "history|log|last|prev|previous|legal|valid|cache|hash|offset|direction|delta"
 """The places in such a field have nothing on them."""
 COORDINATES = (("row", "col"), ("row", "column"), ("r", "c"), ("x", "y"), ("q", "r"), ("rank", "file"))
@@ -52,7 +53,7 @@ def limits_of(study: Study, values: list[Any]) -> Table:
     if len(dict(pairs)) < 3 or not all(map(is_int, counts)) or max(counts) < study.players:
         return Table()  # The values may be the players who own the keys.
     for table in study.clues.constants.values():
-        tops = [*table, *table.values()] if isinstance(table, Table) else [None]
+        tops: list[Any] = [*table, *table.values()] if isinstance(table, Table) else [None]
         are_limits = all(is_int(each) and each <= HIGHEST_TRACK for each in tops)
         if are_limits and all(0 <= count <= table.get(key, -1) for key, count in pairs):
             return Table(table)
@@ -69,6 +70,8 @@ def _readings(study: Study, values: list[Any]) -> Iterator[Reading]:
     items = [item for value in values for item in items_of(value) or parts_of(value).values()]
     if not items:
         return
+    if all(map(is_int, items)) and max(items) >> 16 and _depth(values):
+        yield Reading("planes")
     yield Reading("edges")
     if all(isinstance(value, Table) for value in values):
         if limits_of(study, values):
@@ -103,7 +106,7 @@ def _where_held(piece: Any) -> Iterator[tuple[Any, ...]]:
     parts = parts_of(piece)
     if isinstance(piece, Record):
         yield from (pair for pair in COORDINATES if parts.keys() >= set(pair))
-        yield from ((name,) for name in parts if is_called(words(name), PLACE_WORDS))
+        yield from ((name,) for name in parts if is_called(words(name), f"{PLACE_WORDS}|point"))
     if isinstance(piece, Record) or 2 <= len(parts) <= 4:
         yield from ((key,) for key, part in parts.items() if isinstance(as_place(part), tuple))
     if isinstance(piece, tuple) and len(piece) == 3:
@@ -122,6 +125,10 @@ def _are_places(layer: Candidate, values: list[Any]) -> bool:
         has_repeats = not nearly_always((len(set(value)) == len(value) for value in values), 0.8)
         if has_repeats or layer.family not in ("int", "name", "2 ints"):
             return False  # They are the cells or the rows of a board.
+    changes = layer.study.changes(layer.field.path)
+    if isinstance(values[0], tuple) and all(items_of(new)[:-1] == old for _, old, new in changes):
+        # A list that each move adds itself to may be of bids.
+        return layer.is_named and (_sounds_placed(layer) or is_called(layer.field.name, BOARD_WORDS))
     is_keyed = layer.reading.kind == "keys" or isinstance(values[0], frozenset)
     return (is_keyed and layer.family in ("2 ints", "3 ints")) or _sounds_placed(layer) or layer.is_named
 
@@ -135,16 +142,32 @@ def _are_bits(layer: Candidate, values: list[Any]) -> bool:
 
 
 def _is_one_place(layer: Candidate, values: list[Any]) -> bool:
-    """An int that only rises or only falls is a count, and a pair that both players change is two numbers."""
-    changes = layer.study.changes(layer.field.path)
-    if layer.family == "int":
-        rises = {new > old for _, old, new in changes if is_int(old) and is_int(new)}
-        return len(rises) == 2 and _sounds_placed(layer) and not is_called(layer.field.name, COUNT_WORDS)
+    """Numbers that only rise or only fall are counts. A pair that one player changes may be a piece."""
     if all(map(is_square, layer.places)) or isinstance(values[0], Record):
         return True
-    if len({step.mover for step, *_ in changes}) == 1:
-        return layer.is_named or (layer.family == "2 ints" and _sounds_placed(layer))
-    return layer.family == "2 ints" and _sounds_placed(layer) and not layer.field.name.endswith("s")
+    changes = layer.study.changes(layer.field.path)
+    if layer.family == "name":
+        return layer.is_named and len({step.mover for step, *_ in changes}) == 1
+    moved = [
+        (items_of(old) or [old], items_of(new) or [new])
+        for _, old, new in changes
+        if old is not None and new is not None
+    ]
+    rises = {
+        to > at
+        for old, new in moved
+        for at, to in zip(old, new, strict=False)
+        if is_int(at) and is_int(to) and to != at
+    }
+    is_count = len(rises) < 2 and (layer.family == "int" or not is_called(layer.field.name, PLACE_WORDS))
+    if is_count or layer.family not in ("int", "2 ints"):
+        return False
+    if layer.family == "int":
+        return _sounds_placed(layer) and not is_called(layer.field.name, COUNT_WORDS)
+    if layer.field.owner is None and len({step.mover for step, *_ in changes}) > 1:
+        return _sounds_placed(layer) and not layer.field.name.endswith("s")
+    layer.is_doubtful = not (layer.is_named or _sounds_placed(layer))
+    return True
 
 
 def _are_holders(layer: Candidate, values: list[Any]) -> bool:
@@ -169,6 +192,7 @@ def _are_cells(layer: Candidate, values: list[Any]) -> bool:
 
 _TESTS: dict[str, Callable[[Candidate, list[Any]], bool]] = {
     "bits": _are_bits,
+    "planes": _are_bits,
     "place": _is_one_place,
     "holders": _are_holders,
     "nested": _are_cells,

@@ -90,7 +90,9 @@ def _play(position: Any, sights: Any, budget: _Budget, number: int, game: list[M
         # The order of the moves may be that of a set, which differs between processes.
         listed = sorted(zip(map(plain, moves), moves, strict=True), key=lambda pair: text_of(pair[0]))
         value, move = choices.choice(_of_one_kind(listed, choices) if number % 2 else listed)
-        text = str(budget.run(position.format_move, move))
+        # The default text of an object would take a walk over the whole state.
+        is_default = position.format_move.__module__ == "plywise.game.base"
+        text = text_of(value) if is_default else str(budget.run(position.format_move, move))
         game[-1] = game[-1]._replace(moves=tuple(each for each, _ in listed), move=value, text=text)
         budget.run(position.play, move)
 

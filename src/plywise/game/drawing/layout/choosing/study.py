@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from plywise.game.drawing.layout.choosing.clues import Clues
@@ -26,7 +26,7 @@ class Study:
     """`viewer` is the player whose observations are laid out, or None for the state itself."""
 
     def __init__(self, games: list[list[Moment]], clues: Clues, players: int, viewer: int | None) -> None:
-        self.clues, self.players, self.viewer = clues, players, viewer
+        self._games, self.clues, self.players, self.viewer = games, clues, players, viewer
         self.moments = [moment for game in games for moment in game]
         self.steps: list[Step] = []
         first = 0
@@ -37,6 +37,11 @@ class Study:
         self.own_steps = [step for step in self.steps if viewer in (None, step.mover)]
         """The steps whose moves the viewer knows."""
         self.seen_by = functools.cache(self._seen_by)
+
+    def with_states(self, state_of: Callable[[Moment], Any]) -> "Study":
+        """The study of the same games, with another form of their states."""
+        games = [[moment._replace(sights=(state_of(moment),)) for moment in game] for game in self._games]
+        return Study(games, self.clues, self.players, None)
 
     def series(self, path: Path) -> list[Any]:
         """The value at a path in each sampled position."""
