@@ -128,7 +128,7 @@ def test_small_boards_in_a_list_are_drawn_in_blocks():
 )
 def test_edges_lie_between_dots_and_are_clicked_whatever_box_they_win(game, edges):
     assert routes(after(game(), *edges[:3]))[edges[3]] == "0,2,3"
-    assert sketch(after(game(), *edges))[:3] == ["#.#*#.#", "..*1*..", "#.#*#.#"]
+    assert sketch(after(game(), *edges))[:3] == ["...━...", "..┃1┃..", "...━..."]
 
 
 def test_hexagons_are_known_by_their_neighbours_or_by_how_the_game_is_won():
@@ -213,6 +213,31 @@ def test_a_card_is_picked_by_its_index_and_labelled_by_its_face():
     court = undrawn.Court()
     assert rows_of_cards(court.after(1))[1:3] == [("top", ["Priest"]), ("hand", ["Guard", "Baron", "King"])]
     assert (labels(court), routes(court)[2]) == (["Guard", "Priest", "Baron"], "card,seats,0,hand,2")
+
+
+def test_a_long_deck_is_a_stack_whose_cards_are_listed():
+    court = undrawn.Court(deck=undrawn.DECK)
+    assert shown(court, parts.Cards)[0] == parts.Cards([None] * 16, "stack")
+    assert shown(court, str)[-1].startswith("deck: Guard (value 1), Guard (value 1), ")
+
+
+class Men(Stuck):
+    rows: list[list[str]] = [list("rnbqk"), *map(list, ["....."] * 3), list("RNBQK")]
+
+    def moves(self):
+        cells = [(row, column) for row in range(5) for column in range(5)]
+        own = [
+            (row, column) for row, column in cells if self.rows[row][column] in ("RNBQK", "rnbqk")[self.turn]
+        ]
+        return [(at, (row, at[1])) for at in own for row in range(5) if self.rows[row][at[1]] == "."]
+
+    def change(self, move):
+        (row, column), (to, _) = move
+        self.rows[to][column], self.rows[row][column] = self.rows[row][column], "."
+
+
+def test_chessmen_are_white_and_black():
+    assert sketch(Men())[::4] == ["♜♞♝♛♚", "♖♘♗♕♔"]
 
 
 def test_the_parts_of_an_observation_are_named_after_the_state():

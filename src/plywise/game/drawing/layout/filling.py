@@ -33,7 +33,7 @@ from plywise.game.drawing.layout.plan import (
 )
 from plywise.game.drawing.parts import Part, Piece
 
-LONGEST_SCORE, LONGEST_FACT = 16, 300
+LONGEST_SCORE, LONGEST_FACT, LONGEST_ROW = 16, 300, 10
 NOTHING = "\N{EN DASH}"
 MARKS = {"dot": "•", "ring": "○", "block": "■"}
 
@@ -100,9 +100,12 @@ def filled(layout: Layout, state: Any, names: Sequence[str], turn: int, nearest:
     elif layout.pits:
         facts += map(Fact, layout.pits.fields)
     owned: dict[int | None, list[Part]] = {owner: [] for owner in (None, *range(len(names)))}
+    contents: list[Part] = []
     for plan in layout.cards:
         if plan.is_single or isinstance(part_at(state, plan.field.path), tuple | frozenset):
-            owned[plan.field.owner].append(_cards(plan, layout.faces, state))
+            row, listed = _cards(plan, layout.faces, state)
+            owned[plan.field.owner].append(row)
+            contents += [listed] if listed else []
         else:
             facts.append(Fact(plan.field))
     for fact in facts:
@@ -111,10 +114,14 @@ def filled(layout: Layout, state: Any, names: Sequence[str], turn: int, nearest:
         if value not in (ABSENT, ELIDED) and not is_known and fact.field.path != (OWN_TEXT,):
             owned[fact.field.owner].append(_fact(fact, value, names))
     seats = [_seat(owned[player], name, player) for player, name in enumerate(names) if owned[player]]
-    picture = [parts.Row(boards)] if len(boards) > 1 else boards
-    if all(isinstance(seat, parts.Score) for seat in seats):
-        return picture + _arranged([*seats, *owned[None]])
-    return [*picture, *_arranged(owned[None]), parts.Row(seats, "start")]
+    counters = [seat for seat in seats if isinstance(seat, parts.Score)]
+    panels = [seat for seat in seats if seat not in counters]
+    return [
+        *([parts.Row(boards)] if len(boards) > 1 else boards),
+        *_arranged([*owned[None], *counters]),
+        *([parts.Row(panels, "start")] if panels else []),
+        *contents,
+    ]
 
 
 def _layer_fits(layer: Layer, state: Any) -> bool:
@@ -140,7 +147,7 @@ def _captioned(board: BoardPlan, part: Part, names: Sequence[str], has_title: bo
     key = []
     for layer in board.layers if len(board.layers) > 1 else ():
         marks = list(layer.legend.pieces.values())
-        if len(marks) == 1 and marks[0].player is None and not layer.is_ground:
+        if len(marks) == 1 and marks[0].player is None and marks[0].shape != "text" and not layer.is_ground:
             key.append(f"{MARKS.get(marks[0].shape, marks[0].symbol)} {layer.field.name}")
     part = parts.Column([part, ", ".join(key)]) if key else part
     if not has_title:
@@ -208,17 +215,22 @@ def _pits(plan: PitsPlan, state: Any, viewer: int) -> Part:
     return parts.Board(parts.Row([left, sides, right]))
 
 
-def _cards(plan: CardsPlan, faces: Faces, state: Any) -> Part:
+def _cards(plan: CardsPlan, faces: Faces, state: Any) -> tuple[Part, str]:
+    """A row of cards. A long deck is a stack instead, and comes with a sentence that lists it."""
     cards = []
     for spot, item in cards_in(plan, state):
         has_player = plan.has_players and len(parts_of(item)) == 2 and is_int(item[0])
         player, card = item if has_player else (None, item)
         face = face_of(card, faces)
         cards.append(parts.Card(face.face, face.note, face.colour, player, spot))
+    name, count = plan.field.name, len(cards)
+    if plan.field.owner is None and not (plan.picked_by or plan.has_players) and count > LONGEST_ROW:
+        faces_in_order = ", ".join(f"{card.face} ({card.note})" if card.note else card.face for card in cards)
+        return parts.Panel(name, parts.Cards([None] * count, "stack")), f"{name}: {faces_in_order}"
     are_short = all(len(card.face) <= 3 and not card.note for card in cards)
-    style = "hand" if are_short and len(cards) > 7 and not plan.has_players else "row"
-    title = f"{plan.field.name} ({len(cards)})" if len(cards) > 7 else plan.field.name
-    return parts.Panel(title, parts.Cards(cards, style, slots=1))
+    has_suits = faces.has_suits or bool(faces.suits)
+    style = "row" if not are_short or count <= 7 or plan.has_players else "hand" if has_suits else "tiles"
+    return parts.Panel(f"{name} ({count})" if count > 7 else name, parts.Cards(cards, style, slots=1)), ""
 
 
 def _fact(fact: Fact, value: Any, names: Sequence[str]) -> Part:
@@ -241,6 +253,6 @@ def _fact(fact: Fact, value: Any, names: Sequence[str]) -> Part:
 
 
 def _arranged(shown: list[Part]) -> list[Part]:
-    """Cards and dice in a row, counters in another, and then each sentence."""
-    rows = [[part for part in shown if isinstance(part, kind)] for kind in (parts.Panel, parts.Score)]
-    return [*(parts.Row(row) for row in rows if row), *(part for part in shown if isinstance(part, str))]
+    """Cards, dice and counters in a row, and then each sentence."""
+    row = [part for kind in (parts.Panel, parts.Score) for part in shown if isinstance(part, kind)]
+    return [*([parts.Row(row)] if row else []), *(part for part in shown if isinstance(part, str))]

@@ -54,7 +54,7 @@ def board_of(layers: list[Candidate], geometry: Geometry, name: str) -> BoardPla
     top, left = (min(axis) for axis in zip(*geometry.cells.values(), strict=True))
     cells = {place: (row - top, column - left) for place, (row, column) in geometry.cells.items()}
     lines = {(cells[one], cells[other]) for one, others in geometry.graph.items() for other in others}
-    has_men = any(piece.symbol in MEN.values() for piece in layers[0].legend.pieces.values())
+    has_men = any(piece.symbol in set(MEN["k"]) for piece in layers[0].legend.pieces.values())
     board = BoardPlan(
         name,
         dict.fromkeys(sorted(cells.values()), ""),

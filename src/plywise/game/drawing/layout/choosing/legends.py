@@ -13,7 +13,12 @@ from plywise.game.drawing.parts import Piece
 BLANK_WORDS = ("", "empty", "blank", "none", "free", "vacant", "nobody")
 SURE_WRITES = 8
 """Where both players write some values, another must be written this often to count as one player's."""
-MEN = dict(zip("k q r b n p king queen rook bishop knight pawn".split(), "♚♛♜♝♞♟" * 2, strict=True))
+MEN = dict(
+    zip(
+        "k q r b n p king queen rook bishop knight pawn".split(), "♔♚ ♕♛ ♖♜ ♗♝ ♘♞ ♙♟".split() * 2, strict=True
+    )
+)
+"""The white and the black man for each name."""
 BLOCK = Piece(shape="block")
 
 Contents = frozenset[tuple[Any, Any]]
@@ -33,15 +38,18 @@ def legend_for(study: Study, field: Field, contents: list[Contents], is_dense: b
     if field.owner is not None and (len(keys) == 1 or set(owners.values()) <= {field.owner}):
         owners = dict.fromkeys(keys, field.owner)
     texts = {key: _text(without_owner(key) if key in owners else key, legend.kept) for key in keys}
-    is_chess = len({texts[key].lower() for key in owners} & MEN.keys()) >= 5
+    is_chess = len({texts[key].lower() for key in owners} & MEN.keys()) >= 5 and study.players == 2
+    white = int(all(text_of(key).lower().startswith("b") for key in owners if owners[key] == 0))
     kinds, pieces = Counter(owners.values()), {}
     for key, text in texts.items():
         if key not in owners:
             pieces[key] = BLOCK if key == "#" or keys in ([True], [()]) else Piece(text)
         elif kinds[owners[key]] == 1:
             pieces[key] = Piece(key if key in ("X", "O", "x", "o") else "", owners[key])
+        elif is_chess and text.lower() in MEN:
+            pieces[key] = Piece(MEN[text.lower()][owners[key] != white], owners[key])
         else:
-            pieces[key] = Piece(MEN.get(text.lower(), text) if is_chess else text, owners[key])
+            pieces[key] = Piece(text, owners[key])
     return dataclasses.replace(legend, pieces=_shortened(pieces))
 
 

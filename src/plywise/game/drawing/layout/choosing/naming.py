@@ -36,6 +36,8 @@ def labelled(board: BoardPlan, layers: list[Candidate], cells: Names, changes: C
         return dataclasses.replace(board, rows=axes[0], columns=board.columns or axes[1])
     if {row for row, _ in labels} == {0}:
         return dataclasses.replace(board, columns=_along({cell[1]: label for cell, label in labels.items()}))
+    if any(isinstance(name, tuple) for name in names):  # So many digits would drown the pieces.
+        return board
     # A label in a cell could pass for a number that stands there.
     if (
         any(layer.has_numbers for layer in layers)
