@@ -8,6 +8,7 @@ from plywise.books.rows import rows_of
 from plywise.engine.knowledge import BookChoice
 from plywise.engine.setting import Setting, Wishes
 from plywise.game import Game, SettingError, UnsupportedGameError
+from plywise.game.base import start_of
 from plywise.game.blame import blamed
 from plywise.game.playouts import playout
 from plywise.game.state.held_moves import is_plain
@@ -83,6 +84,8 @@ def _refuse_unless_compiled(request: SearchRequest) -> None:
         )
     for option in [name for name, value in request.options.items() if value is not None]:
         raise SettingError(f"{option} cannot yet be used without Python")
+    if request.algorithm == "cfr" and root != start_of(root):
+        raise UnsupportedGameError(f"CFR solves {name} from its start, so its player has to begin there")
     if "sample" in root.__anatomy__.hooks:
         with blamed():
             checks.vet(root)

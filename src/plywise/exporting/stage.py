@@ -40,6 +40,7 @@ class Stage:
         self.session = session = Session()
         self._buffers = Buffers(session, **{name: room.words for name, room in Session.rooms.items()})
         session.query, session.draws_seeds = address_of(self.query), plan.draws_seeds
+        session.draws_seeds_with_time = plan.draws_seeds_with_time
         session.is_lenient = type(kernel.root).parse_move is Game.parse_move
 
     def show(self, moves: Sequence[str]) -> list[str]:

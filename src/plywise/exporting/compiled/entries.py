@@ -104,7 +104,8 @@ def _set_limits(session: Session) -> None:
     query = session.query[0]
     query.seconds, query.depth = _given(session.time, 0.0), int(_given(session.depth, float(NO_DEPTH)))
     query.nodes, query.level = int(_given(session.nodes, 0.0)), int(_given(session.level, 0.0))
-    is_fresh = session.draws_seeds or query.level > 0
+    is_timed = query.seconds > 0 or not (query.nodes or query.depth != NO_DEPTH)
+    is_fresh = session.draws_seeds or query.level > 0 or (session.draws_seeds_with_time and is_timed)
     query.seed = int(_given(session.seed, session.fresh_seed if is_fresh else 0.0))
 
 

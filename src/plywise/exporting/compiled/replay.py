@@ -10,6 +10,7 @@ from plywise.game.move_text import loosely
 from plywise.runtime.compiled import rules
 from plywise.runtime.compiled.worker import NO_MOVE, Move, Position, Worker
 from plywise.searches.core.compiled.state import MAX_PAST, SearchWorker
+from plywise.searches.standalone.compiled.hidden import keep_start
 from plywise.searches.standalone.compiled.workers import free_since
 
 AMBIGUOUS = -2
@@ -18,6 +19,7 @@ AMBIGUOUS = -2
 @out_of_line
 def replay(session: Session) -> bool:
     """Play the moves on the worker's root. If one is illegal, say so and return False."""
+    keep_start(session.query[0])
     worker: Any = session.query[0].worker[0]
     root, child, place = worker.root[0], native.allocate(Position, 1)[0], 0
     worker.moves = native.allocate(Move, worker.room)

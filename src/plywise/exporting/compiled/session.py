@@ -27,6 +27,8 @@ class Session(Record):
     """Whether the game's `parse_move` is the default one, which ignores spaces and letter case."""
     draws_seeds: bool
     """Whether every search that is given no seed takes the fresh one. One at a level always does."""
+    draws_seeds_with_time: bool
+    """Whether one with a limit of time does."""
 
     # The question. A limit that is not given is NaN.
     given: Annotated[Buffer[int], Room(TEXT_BYTES // WORD)]

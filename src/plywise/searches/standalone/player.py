@@ -148,6 +148,7 @@ class Standalone:
             listing_for(tree),
             Buffers(state, **dict.fromkeys(SEQUENCE_BUFFERS, tree.capacity)),
         ]
+        self._kept.append(Buffers(query, start=-(-self._runner.kernel.position_bytes // WORD)))
         query.regrets, query.sampling = address_of(state), self._taken(self._runner.kernel, self._free)
 
     def _taken(self, kernel: Kernel, request: SearchRequest) -> Method:

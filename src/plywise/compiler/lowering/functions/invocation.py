@@ -270,7 +270,7 @@ def _call_native(cx: Context, callee: Callee, arguments: Arguments) -> t.Value:
     values = {name: value for name, value in values.items() if not is_transient(value.type)}
     if callee.belongs_to("compiler") and callee.function.__dict__.get("linkage") == "noinline":
         values = {name: _with_shared_cells(cx, value) for name, value in values.items()}
-    if cx.plan and _plan_in(cx, callee):
+    if cx.plan and callee.belongs_to("engine") and _plan_in(cx, callee):
         values = {name: _as_annotated(cx, callee, name, value) for name, value in values.items()}
     native = specialise(cx, callee, {name: passed(value.type) for name, value in values.items()}, functions)
     assert native.result is not None

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from types import FunctionType, GeneratorType, MethodType
 from typing import Any
 
+from plywise.compiler.fingerprint import part_of
 from plywise.compiler.library import heap_support
 from plywise.compiler.library.containers import records
 from plywise.compiler.library.strings import regex
@@ -211,7 +212,7 @@ def _replace(cx: Context, instance: t.Value, /, **changes: t.Value) -> t.Value:
         (cls,) = objects.classes_of(each.type)
         if not dataclasses.is_dataclass(cls):
             cx.fail("replace() is given something that is no dataclass", error=TypeError)
-        if cx.plan:  # Its classes have no code that runs when they are made, so a copy will do.
+        if cx.plan and part_of(cls.__module__) == "engine":  # Making one only stores its fields.
             twin = graphs.cloned(cx, each)
             for name, value in changes.items():
                 objects.write(cx, twin, name, value)

@@ -4,12 +4,12 @@ import contextlib
 from collections.abc import Callable
 from typing import Any
 
-from plywise.compiler.native import Signal, allocate, heap_mark, unoptimised
+from plywise.compiler.native import Signal, allocate, copy_into, heap_mark, unoptimised
 from plywise.game import CHANCE
 from plywise.game.randomness import Random
 from plywise.rules.traits import allies_of, has_evaluation, viewer_of
 from plywise.runtime.compiled import clock
-from plywise.runtime.compiled.worker import MAX_PLY, NO_LIMIT, Stopped
+from plywise.runtime.compiled.worker import MAX_PLY, NO_LIMIT, Position, Stopped
 from plywise.runtime.limits import Limits
 from plywise.searches.core.compiled.endgames.keys import compiled_code
 from plywise.searches.core.compiled.model.records import LEARNED
@@ -23,7 +23,7 @@ from plywise.searches.hidden.sampling.ismcts import ROLLOUT
 from plywise.searches.hidden.sampling.plan import SLOTS_AN_EDGE, Sampling, determinize, edges_in
 from plywise.searches.hidden.worlds import mixed_seed
 from plywise.searches.standalone.compiled import positions
-from plywise.searches.standalone.compiled.query import USES_ISMCTS, Query
+from plywise.searches.standalone.compiled.query import USES_CFR, USES_ISMCTS, Query
 from plywise.searches.standalone.compiled.workers import Account, Values, free_since, fresh_worker, zeroed
 
 
@@ -50,13 +50,14 @@ class Sampler:
 
 
 class WorldSampling(Sampling):
-    """One search, from a root that is at once replaced by a sample of it."""
+    """One search, from a copy of the root that is at once replaced by a sample."""
 
     def __init__(
         self, query: Query, account: Account, limits: Limits, lines: int, seed: int, most: int
     ) -> None:
         worker = fresh_worker(query, query.deepening.template)
-        root, worker.past = worker.root[0], 0
+        worker.root, worker.past = allocate(Position, 1), 0
+        copy_into(root := worker.root[0], query.worker[0].root[0])
         self._query, self._account, self._values = query, account, Values(query.deepening)
         self.limits, self.spending, self.lines, self.most_worlds = limits, account, lines, most
         self.seed, self.is_chance_next, self.depth, self.even = (
@@ -146,6 +147,13 @@ class WorldSampling(Sampling):
             return positions.value_of_root(worker, valuation, True)
         root = worker.root[0]
         return positions.estimate(root, viewer_of(root)) if has_evaluation(root) else valuation.even
+
+
+def keep_start(query: Query) -> None:
+    """The caller does this before it plays any move on the root, since CFR solves a game from its start."""
+    if USES_CFR and not query.has_start:
+        copy_into(query.start[0], query.worker[0].root[0])
+        query.has_start = True
 
 
 def by_cfr(query: Query, account: Account, limits: Limits, seed: int, samples: int) -> Result:

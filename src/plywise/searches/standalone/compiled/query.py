@@ -62,7 +62,8 @@ class Query(Record):
     """The caller fills in its root, `trail`, `past` and `past_repeats`. A search changes only its rooms."""
 
     start: Buffer[Position]
-    """The caller points this at the start of the game, from which CFR solves it."""
+    has_start: bool
+    """See `hidden.keep_start`."""
 
     # The question. A limit or a level of 0 is none, and so is a depth of `NO_DEPTH`.
     seconds: float
