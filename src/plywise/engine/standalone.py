@@ -7,7 +7,7 @@ from typing import Any
 from plywise.books.rows import rows_of
 from plywise.engine.knowledge import BookChoice
 from plywise.engine.setting import Setting, Wishes
-from plywise.game import Game, SettingError, UnsupportedGameError
+from plywise.game import Game, UnsupportedGameError
 from plywise.game.base import start_of
 from plywise.game.blame import blamed
 from plywise.game.playouts import playout
@@ -25,16 +25,7 @@ from plywise.searches.searcher import DEFAULT_TABLE_MB, Searcher
 from plywise.searches.standalone.player import Standalone
 
 SAMPLED_PLIES, PLIES_BETWEEN_SAMPLES = 200, 7
-COMPILED_METHODS = (
-    "alpha-beta",
-    "expectiminimax",
-    "maxn",
-    "paranoid",
-    "mcts",
-    "determinized",
-    "ismcts",
-    "cfr",
-)
+PYTHON_ONLY_METHODS = ("expectimax", "mccfr", "simulation")
 PYTHON_ONLY_HOOKS = ("convention", "face_up", "hands", "outline", "revealed", "strategy")
 
 
@@ -54,17 +45,13 @@ def standalone(
         setting = Setting(call, wishes, False)
         free = setting.request()
         _refuse_unless_compiled(free[0])
-        is_to_depth = methods.METHODS[free[0].algorithm].has_depth
-        deep = Setting(
-            call, wishes._replace(algorithm=algorithm if is_to_depth else None, depth=1), False
-        ).request()
+        deep_algorithm = algorithm if methods.METHODS[free[0].algorithm].has_depth else None
+        deep = Setting(call, wishes._replace(algorithm=deep_algorithm, depth=1), False).request()
         with blamed():
-            samples = list(playout(call.root, SAMPLED_PLIES, random.Random(0)))
-            samples = [each for each in samples[::PLIES_BETWEEN_SAMPLES] if not each.is_over()]
+            line = list(playout(call.root, SAMPLED_PLIES, random.Random(0)))
+            samples = [each for each in line[::PLIES_BETWEEN_SAMPLES] if not each.is_over()]
             _refuse_varying_settings(samples, call.game.fingerprint)
-            has_plain_moves = all(
-                is_plain(each, move) for each in samples for move in contract.moves_of(each)
-            )
+            has_plain_moves = all(map(_has_plain_moves, samples))
         player = Standalone(free, deep, searcher.state, has_plain_moves)
         if opening_book := setting.knowledge.book(book):
             with blamed():
@@ -73,17 +60,15 @@ def standalone(
 
 
 def _refuse_unless_compiled(request: SearchRequest) -> None:
-    root, name, method = request.position, type(request.position).__name__, methods.METHODS[request.algorithm]
-    if request.algorithm not in COMPILED_METHODS:
+    root, name = request.position, type(request.position).__name__
+    needs = [f"the {hook} hook" for hook in PYTHON_ONLY_HOOKS if hook in root.__anatomy__.hooks]
+    needs += [option for option, value in request.options.items() if value is not None]
+    if request.algorithm in PYTHON_ONLY_METHODS:
+        needs.insert(0, methods.METHODS[request.algorithm].title)
+    if needs:
         raise UnsupportedGameError(
-            f"{name} is searched by {method.title}, which does not yet run without Python"
+            f"{name} is searched with {needs[0]}, which does not yet run without Python"
         )
-    for hook in sorted(root.__anatomy__.hooks.intersection(PYTHON_ONLY_HOOKS)):
-        raise UnsupportedGameError(
-            f"{name} has the {hook} hook, whose search does not yet run without Python"
-        )
-    for option in [name for name, value in request.options.items() if value is not None]:
-        raise SettingError(f"{option} cannot yet be used without Python")
     if request.algorithm == "cfr" and root != start_of(root):
         raise UnsupportedGameError(f"CFR solves {name} from its start, so its player has to begin there")
     if "sample" in root.__anatomy__.hooks:
@@ -91,6 +76,10 @@ def _refuse_unless_compiled(request: SearchRequest) -> None:
             checks.vet(root)
     elif request.algorithm in ("determinized", "ismcts"):
         raise UnsupportedGameError(f"{name} has no sample hook, which {request.algorithm} needs")
+
+
+def _has_plain_moves(position: Game) -> bool:
+    return all(is_plain(position, move) for move in contract.moves_of(position))
 
 
 def _refuse_varying_settings(samples: list[Game], rules: str) -> None:

@@ -31,6 +31,7 @@ from plywise.searches.hidden.sampling import ismcts
 from plywise.searches.hidden.sampling.determinized import world_search
 from plywise.searches.levels import choice
 from plywise.searches.levels.gauge import styles_for
+from plywise.searches.levels.ladder import Style
 from plywise.searches.mcts import driver as mcts
 from plywise.searches.mcts.tree import NODE_BYTES, SPARE_NODES, KeptTree, room_in
 from plywise.searches.mcts.walker import Walker
@@ -56,14 +57,14 @@ class Standalone:
         self._free, self._deep, self._table_mb = free[0], deep[0], state.table_mb
         self.root, model = self._deep.position, self._deep.model
         self.inputs = None if model is None else model._kernel_inputs
-        self.draws_seeds, self.draws_seeds_with_time = (
-            methods.is_secret(self._free.algorithm, each) for each in (False, True)
-        )
+        self.draws_seeds = methods.is_secret(self._free.algorithm, has_time=False)
+        self.draws_seeds_with_time = methods.is_secret(self._free.algorithm, has_time=True)
         """Whether a search that is given no seed draws a fresh one: always, and if it has a limit of time."""
-        self._methods = {self._free.algorithm, self._deep.algorithm}
-        has_styles = self._routes[0].has_depth and not choice.samples(self._routes[0])
+        self._methods, self._styles = {self._free.algorithm, self._deep.algorithm}, list[Style]()
         if choice.samples(self._routes[0]):
             self._methods.add("mcts")
+        elif self._routes[0].has_depth:
+            self._styles = styles_for(self._deep, hosted.state_for_levels(state))
         self.entries: list[EntryPoint] = [answer]
         self.parameters = mcts.parameters_for(self.root) | {KEEPS_ITS_OWN_TIME}
         if not has_hidden_information(self.root):
@@ -74,10 +75,7 @@ class Standalone:
             self._methods.remove("determinized")
         if "mcts" in self._methods and mcts.with_settings(self._free)[1].model is not model:
             self.parameters |= {EITHER_EVALUATION}
-        self.parameters |= {USES + name for name in self._methods} | (
-            {USES + "styles"} if has_styles else set()
-        )
-        self._styles = styles_for(self._deep, hosted.state_for_levels(state)) if has_styles else []
+        self.parameters |= {USES + name for name in [*self._methods, *(["styles"] if self._styles else [])]}
         self._has_plain_moves, self._book, self._kept = has_plain_moves, b"", list[object]()
 
     def take_book(self, rows: bytes) -> None:
@@ -177,6 +175,7 @@ class Standalone:
             "styles": array.array("d", itertools.chain(*self._styles)).tobytes(),
             "book": self._book,
         }
+        tables = {name: data for name, data in tables.items() if data}  # The others stay null.
         self._kept.append(
             memory := Buffers(query, **{name: len(data) // WORD for name, data in tables.items()})
         )
