@@ -10,7 +10,8 @@ from benchmarks.common import ROOT, Row, agree
 from benchmarks.exported import agreement
 from benchmarks.exported.players import Library, Module
 from plywise.apps.common.loading import load_game
-from plywise.games import BUILT_IN
+from plywise.exporting.targets import LIBRARIES
+from plywise.games import BUILT_IN, ConnectFour
 
 EXAMPLES = sorted(path.relative_to(ROOT).as_posix() for path in (ROOT / "examples").rglob("*.py"))
 LIMITS = {"depth": 2}, {"nodes": 3000}, {"level": 3, "seed": 1}
@@ -20,6 +21,10 @@ POSITIONS = 5
 def run(quick: bool) -> Iterator[Row]:
     for name in ["tictactoe"] if quick else [*BUILT_IN, *EXAMPLES]:
         yield Row(f"`{name}`", compared(name))
+    for name, target in {} if quick else LIBRARIES.items():
+        with tempfile.TemporaryDirectory() as folder:
+            path, _ = plywise.export(ConnectFour(), Path(folder) / f"game{target.suffix}", target=name)
+            yield Row(f"`connect4` for `{name}`", f"built, {path.stat().st_size / 1000:,.0f} KB")
 
 
 def compared(name: str) -> str:

@@ -16,7 +16,6 @@ import pytest
 from support import ROOT, load_module, write_module
 
 import plywise
-from plywise.exporting.targets import LIBRARIES
 from plywise.games import ConnectFour
 
 agreement = load_module(ROOT / "benchmarks" / "exported" / "agreement.py")
@@ -132,14 +131,9 @@ def test_the_past_counts_and_every_error_is_named(exported, suffix):
 
 
 @may_spring_traps
-@pytest.mark.parametrize(
-    ("target", "signature"),
-    [("x86_64-windows", rb"MZ.*PE\0\0\x64\x86"), ("aarch64-macos", rb"\xcf\xfa\xed\xfe\x0c\0\0\x01")],
-)
-def test_a_library_is_built_for_another_system(tmp_path, target, signature):
-    out = tmp_path / f"lib2-men{LIBRARIES[target].suffix}"
-    library, header = plywise.export(awkward.Shuttle(), out, target=target)
-    assert re.match(signature, library.read_bytes(), re.DOTALL)
+def test_a_library_is_built_for_windows(tmp_path):
+    library, header = plywise.export(awkward.Shuttle(), tmp_path / "lib2-men.dll")
+    assert re.match(rb"MZ.*PE\0\0\x64\x86.*game_2_men_best", library.read_bytes(), re.DOTALL)
     assert "game_2_men_best(" in header.read_text()
 
 

@@ -9,13 +9,11 @@ import typing
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from plywise.compiler.native import SHARES_IMAGE, WORD, Buffer, Record, address_of, most_derived
+from plywise.compiler.native import WORD, Buffer, Record, address_of, most_derived
 from plywise.compiler.runtime import MAX_MET, Memory, ThreadState, mapped
 from plywise.exporting.stage import Stage
 from plywise.runtime.kernel import CACHE_LINE
 
-HEAP_BYTES = 128 << 20
-"""Room for the stack of moves and for the lists that the rules build, beside what a search says it needs."""
 FAR = 1 << 40
 FIRST_CALL = 0x5DEE_CE66_D1CE_4E5B
 """See `ThreadState.call`."""
@@ -35,7 +33,7 @@ class Image:
         """The words to which the address of the memory is added, and that of the program's constants."""
         self._moved: dict[int, int] = {}
         """Where each block of this process has gone."""
-        self._entries = tuple(stage.plan.entries)
+        self._entries, self._heap = tuple(stage.plan.entries), stage.runner._heap
         thread = self._add_start(stage)
         self.places = {"CALLS": self._reserve(WORD), "SESSION": self._add_record(stage.session)}
         """Where the things are that the glue needs, by their names there."""
@@ -74,15 +72,13 @@ class Image:
             pointers += [*_differing(root, state, other_state), *_differing(objects, image.data, other.data)]
         thread = ThreadState()
         thread.image, thread.position_bytes = objects, max(kernel.position_bytes, WORD)
-        if SHARES_IMAGE in program.parameters:
-            thread.image_digest = stage.runner._thread.image_digest
+        thread.image_digest = stage.runner._thread.image_digest
         return thread
 
     def _add_thread(self, stage: Stage, thread: ThreadState) -> int:
         """The heap comes last, since a walk takes all that lies above a position to be new."""
         start = self._reserve(ctypes.sizeof(thread))
-        size = HEAP_BYTES + stage.runner.worker.room * thread.position_bytes + stage.plan.extra_bytes
-        thread.heap_top = self._reserve(size)
+        thread.heap_top = self._reserve(stage.runner._thread.heap_end - stage.runner._thread.heap_top)
         thread.heap_end = thread.met = self._reserve(2 * WORD * MAX_MET)
         thread.lowest_write, thread.call = -1, FIRST_CALL
         self.segments[start] = bytearray(thread)
@@ -116,6 +112,8 @@ class Image:
             return self._add_block(address, room.words * WORD, room.is_zeroed)
         if (memory := _memory_at(address)) is None:
             return self._add_record(most_derived(item, self._entries).from_address(address))
+        if memory is self._heap:
+            raise AssertionError(f"{type(holder).__name__}.{name} points into the heap, which is not carried")
         if memory.address not in self._moved:
             self._add_block(memory.address, memory.size, is_zeroed=True)
         return self._moved[memory.address] + address - memory.address

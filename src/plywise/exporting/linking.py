@@ -1,5 +1,6 @@
 """Joins a program, its image and the glue into one file, with the compiler and the linkers of `ziglang`."""
 
+import contextlib
 import hashlib
 import importlib.resources
 import inspect
@@ -101,8 +102,13 @@ def _object_file(stage: Stage, target: Target) -> bytes:
 
 
 def _zig(arguments: list[str], folder: Path) -> None:
-    """Zig's notes of this build go with the folder. It keeps its own libraries in the user's cache."""
-    command = [sys.executable, "-m", "ziglang", *arguments, "--cache-dir", "cache"]
+    """Zig's notes of this build go with the folder. Its own small libraries are kept in the compile cache."""
+    kept = folder / "cache"
+    with contextlib.suppress(OSError, RuntimeError):
+        (shared := cache.directory().absolute() / "zig").mkdir(mode=0o700, parents=True, exist_ok=True)
+        kept = shared if os.access(shared, os.W_OK) else kept
+    caches = "--cache-dir", "cache", "--global-cache-dir", str(kept)
+    command = [sys.executable, "-m", "ziglang", *arguments, *caches]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
         raise PlywiseError(f"the linker failed: {done.stderr.strip()}")

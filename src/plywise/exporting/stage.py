@@ -14,13 +14,18 @@ from plywise.rules.contract import MAX_MOVES
 from plywise.runtime.kernel import Kernel
 from plywise.runtime.limits import Limits
 from plywise.runtime.runner import Runner
+from plywise.runtime.system_memory import LIST_BYTES
 from plywise.runtime.threads import SearchThreads
+from plywise.searches.alphabeta.compiled.proof_handover import HANDS_OVER_TO_PROVER
 from plywise.searches.core import root
 from plywise.searches.core.buffers import Buffers
 from plywise.searches.standalone.player import Standalone
 
+ROOM = MAX_MOVES + 1
 POSITIONS_BYTES = 256 << 20
-"""The most memory for the positions along one line."""
+"""The most moves along one line, and the most memory for their positions."""
+HEAP_BYTES = 128 << 20
+"""Room for the stack of moves and for the lists that the rules build, beside what a search says it needs."""
 PATIENCE = Limits(time=60.0)
 """A call that lasts longer is taken to be in an endless loop."""
 
@@ -32,8 +37,7 @@ class Stage:
 
     def __init__(self, plan: Standalone, kernel: Kernel) -> None:
         self.plan, self.kernel = plan, kernel
-        room = min(MAX_MOVES + 1, POSITIONS_BYTES // max(kernel.position_bytes, WORD))
-        self.runner = Runner(kernel, plan.extra_bytes, most_room=room)
+        self.runner = _runner_for(kernel, plan.extra_bytes)
         _, self.query = plan.prepare(kernel, self.runner)
         root.recall_past(self.runner, kernel.root)
         self.query.plies = len(moves_played(kernel.root))
@@ -64,3 +68,13 @@ class Stage:
         self.query.clock = ctypes.c_void_p.from_buffer(_clock).value or 0
         for entry, record in (entries.pose, session), (self.plan.entry, self.query), (entries.tell, session):
             SearchThreads(PATIENCE).call(self.runner, entry, record)
+
+
+def _runner_for(kernel: Kernel, extra_bytes: int) -> Runner:
+    """One with the heap that the export will have. It is smaller than usual, so that a phone can give it."""
+    is_proving = HANDS_OVER_TO_PROVER in kernel.program.parameters
+    positions = POSITIONS_BYTES // max(kernel.position_bytes, WORD) if is_proving else 0
+    runner = Runner(kernel, extra_bytes + HEAP_BYTES - LIST_BYTES, most_room=min(positions, ROOM))
+    if not is_proving:  # Only the prover keeps a position for each move along its line.
+        runner.worker.room = ROOM
+    return runner

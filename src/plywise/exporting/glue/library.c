@@ -121,7 +121,7 @@ const char *$NAME_show($NAME_player *player, const char *const *moves, int32_t c
         .turn = session->turn,
         .over = session->is_over,
     };
-    for (int64_t i = 0; i < session->text_bytes; i++)
+    for (int64_t i = 0; i < session->text_bytes && view->move_count < MAX_MOVES; i++)
         if (i == 0 || !session->text[i - 1])
             player->moves[view->move_count++] = session->text + i;
     return NULL;

@@ -97,10 +97,19 @@ def _clamp(cx: Context, vector: t.Value, most: t.Value) -> t.Value:
 @lowers(vectors.dot)
 def _dot(cx: Context, first: t.Value, second: t.Value) -> t.Value:
     left, right = (cx.op(f"sext {SHORTS} {each.part} to {INTS}") for each in (first, second))
-    name = f"@llvm.vector.reduce.add.v{LANES}i32"
-    cx.module.declarations[name] = f"declare i32 {name}({INTS})"
-    total = cx.op(f"call i32 {name}({INTS} {cx.op(f'mul nsw {INTS} {left}, {right}')})")
+    count, terms = LANES, cx.op(f"mul nsw {INTS} {left}, {right}")
+    if PORTABLE in cx.facts.parameters:  # Only in this form does LLVM find WebAssembly's instruction for it.
+        even, odd = (_every_other(cx, terms, start) for start in range(2))
+        count, terms = LANES // 2, cx.op(f"add <{LANES // 2} x i32> {even}, {odd}")
+    name = f"@llvm.vector.reduce.add.v{count}i32"
+    cx.module.declarations[name] = f"declare i32 {name}(<{count} x i32>)"
+    total = cx.op(f"call i32 {name}(<{count} x i32> {terms})")
     return t.integer(cx.op(f"sext i32 {total} to i64"))
+
+
+def _every_other(cx: Context, ints: str, start: int) -> str:
+    lanes = ", ".join(f"i32 {lane}" for lane in range(start, LANES, 2))
+    return cx.op(f"shufflevector {INTS} {ints}, {INTS} poison, <{LANES // 2} x i32> <{lanes}>")
 
 
 def _line(cx: Context, words: t.Value, index: t.Value) -> str:
