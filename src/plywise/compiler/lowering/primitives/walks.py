@@ -111,7 +111,8 @@ def _scalar_digest(cx: Context, value: t.Value, is_exact: t.Value) -> t.Value:
     elif is_exact.obj and kind == t.FLOAT:  # Even the sign of a zero can show.
         word, name = cx.op(f"bitcast double {materialise(cx, value).part} to i64"), "float"
     elif is_number(kind):
-        tells_kinds_apart = is_exact.obj and EXACT_NUMBERS in cx.facts.parameters
+        # An int needs no tag, so it has one digest in every program, and a search's order is the same in all.
+        tells_kinds_apart = is_exact.obj and EXACT_NUMBERS in cx.facts.parameters and kind != t.INT
         word, name = _number_word(cx, materialise(cx, value)), t.describe(kind) if tells_kinds_apart else ""
     else:
         return NOTHING
