@@ -1,6 +1,7 @@
 """The main flows in Firefox. Playwright needs a build of its own, so Selenium drives the system's."""
 
 import shutil
+from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
@@ -126,6 +127,20 @@ def test_a_piece_is_dragged_and_the_game_saved_and_loaded(server, firefox):
     firefox.driver.refresh()
     firefox.settle()
     assert firefox.moves() == played
+
+
+def test_a_picture_of_parts_has_its_colours_and_a_word_is_laid_on_it(serve, firefox):
+    firefox.open(serve(Path(__file__).with_name("sampler.py")).url)
+    firefox.click(firefox.find("#actions [data-key=words]"))
+    assert firefox.find(".shapes path").value_of_css_property("fill") in (
+        "rgb(220, 201, 163)",
+        "rgb(39, 45, 55)",
+    )
+    for tile, square in (("rack,H", "1,1"), ("rack,A", "1,0")):
+        start, end = firefox.spot(tile), firefox.spot(square)
+        firefox.act(lambda chain, start=start, end=end: chain.drag_and_drop(start, end))
+    firefox.click(firefox.find("#actions [data-key=AH]"))
+    assert firefox.moves() == ["words", "AH"]
 
 
 def test_a_tree_is_edited_and_stepped_through_in_the_lab(server, firefox):

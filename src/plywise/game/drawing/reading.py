@@ -94,10 +94,9 @@ def _within(step: str, reader: Reader, value: Any) -> Any:
 
 
 @functools.cache
-def _readers(kind: type) -> list[tuple[str, Any, str, Reader]]:
+def _readers(kind: Any) -> list[tuple[str, Any, str, Reader]]:
     """For each field of a kind of part: its name, its default, its step in a path, and its reader."""
-    title = next(base for base in kind.__mro__ if base.__module__ == parts.__name__)
-    paths = [(field, f"{title.__name__}.{field.name}") for field in dataclasses.fields(title)]
+    paths = [(field, f"{kind.__name__}.{field.name}") for field in dataclasses.fields(kind)]
     return [
         (field.name, field.default, f" > {path}", READERS.get(path) or READERS[field.name])
         for field, path in paths
@@ -105,21 +104,21 @@ def _readers(kind: type) -> list[tuple[str, Any, str, Reader]]:
 
 
 def _with_fields_read(part: Any) -> Any:
-    kind: Any = type(part)
+    """An instance of a user's subclass becomes one of the part itself."""
+    kind = next(base for base in type(part).__mro__ if base.__module__ == parts.__name__)
     values = {
         name: _within(step, reader, value)
         for name, default, step, reader in _readers(kind)
         if (value := getattr(part, name)) is not default
     }
-    title = next(base for base in kind.__mro__ if base.__module__ == parts.__name__)
-    return _consistent(title(**values))
+    return _consistent(kind(**values))
 
 
 def _consistent(part: Any) -> Any:
     """Check what depends on several fields."""
     if isinstance(part, parts.Points):
         places = part.places or {name: place for name in part.cells if (place := place_named(name))}
-        for name in part.cells.keys() - places.keys():
+        for name in (name for name in part.cells if name not in places):
             raise PartError(name, "this point of Points has no place, so give its (x, y) in `places`")
         for name in (name for line in part.lines for name in line if name not in places):
             raise PartError(name, "a line of Points runs through this point, which is not in `cells`")
@@ -209,17 +208,16 @@ def _word(*choices: str) -> Reader:
 
 
 def _colour(*others: str) -> Reader:
-    def read_colour(value: Any) -> str:
-        is_spelt = isinstance(value, str) and re.fullmatch(r"#[0-9a-fA-F]{6}", value)
-        return value if is_spelt else str(_word(*COLOURS, *others, "", "#rrggbb")(_unlike_a_colour(value)))
+    read_name = _word(*COLOURS, *others, "", "#rrggbb")
+
+    def read_colour(value: Any) -> Any:
+        if not (isinstance(value, str) and value.startswith("#")):
+            return read_name(value or "")
+        if not re.fullmatch(r"#[0-9a-fA-F]{6}", value):
+            raise PartError(value, "give six hexadecimal digits after the #")
+        return value
 
     return read_colour
-
-
-def _unlike_a_colour(value: Any) -> Any:
-    if isinstance(value, str) and value.startswith("#"):
-        raise PartError(value, "give six hexadecimal digits after the #")
-    return value or ""
 
 
 def _text(value: Any) -> str:
@@ -282,7 +280,6 @@ def _not_one_text(reader: Reader) -> Reader:
 
 
 _CELLS = _each(_optional(_content), "give a list of cells, or a list of such rows for a grid")
-_ALIGN = _word("centre", "start", "end")
 READERS: dict[str, Reader] = {
     **dict.fromkeys(("symbol", "label", "note", "face", "title", "move"), _text),
     **dict.fromkeys(("columns", "rows", "labels", "headings"), _each(_text)),
@@ -291,7 +288,7 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys(("least", "most"), _whole()),
     **dict.fromkeys(("colour", "band"), _colour()),
     **dict.fromkeys(("tall", "active"), bool),
-    "align": _ALIGN,
+    "align": _word("centre", "start", "end"),
     "cards": _not_one_text(_each(_optional(_card))),
     "cells": _each(_CELLS, "give a list of rows"),
     "centre": read,
