@@ -126,7 +126,7 @@ def show_in_place_of_a_new_game(tab, position):
     def answer(route):
         view, moves = route.fetch().json()["view"], legal_moves(position)
         names = [{"name": name, "label": name} for name in map(position.format_move, moves)]
-        scene = board_for(position).scene(position, 0, moves, None)
+        scene = board_for(position).scene(position, 0, moves)
         route.fulfill(json={"view": view | {"scene": scene, "moves": names}})
 
     tab.page.route("**/api/tables", answer, times=1)
@@ -214,7 +214,7 @@ def test_the_stages_of_a_backgammon_turn_lead_to_just_the_legal_turns(server, pa
         moves = legal_moves(position)
         if position.roll and len(moves) < 40:
             names = [{"name": position.format_move(move)} for move in moves]
-            views.append({"scene": board_for(position).scene(position, 0, moves, None), "moves": names})
+            views.append({"scene": board_for(position).scene(position, 0, moves), "moves": names})
             ends.append([[place, position.after(move).checkers] for place, move in enumerate(moves)])
         position = position.after(dice.choice(moves))
     assert {"bar", "off", "pass"} <= set(re.findall("[a-z]+", str([view["moves"] for view in views])))

@@ -64,5 +64,5 @@ class Renamed(Chess):
 def test_a_piece_is_moved_in_a_picture_that_has_no_clicks():
     position = Renamed()
     moves = legal_moves(position)
-    routes = board_for(position).scene(position, 0, moves, None)["routes"]
+    routes = board_for(position).scene(position, 0, moves)["routes"]
     assert routes[moves.index(position.parse_move("Nf3"))] == ["7,6", "5,5"]

@@ -23,7 +23,6 @@ def shown(replay: Replay, notes: Iterable[str] = ()) -> Shown:
     sitting, position = replay.sitting, replay.now.position
     board, is_over = board_for(position), bool(position.is_over())
     moves = replay.now.moves if replay.is_persons_turn(replay.ply) else []
-    before = replay.moments[replay.ply - 1].position if replay.ply else None
     view = {
         "board": board.name,
         "sides": sides_of(position),
@@ -34,7 +33,7 @@ def shown(replay: Replay, notes: Iterable[str] = ()) -> Shown:
         "isPaused": replay.is_paused,
         "outcome": outcome_of(position) if is_over else None,
         "marking": sitting.marking._asdict() if is_over and sitting.marking else None,
-        "scene": board.scene(position, sitting.seat or 0, moves, before),
+        "scene": board.scene(position, sitting.seat or 0, moves),
         "moves": [{"name": str(position.format_move(m)), "label": board.label(position, m)} for m in moves],
         "notes": [*notes, *_barred_moves(replay)],
         "texts": texts_of(replay),

@@ -11,7 +11,7 @@ ENDINGS: dict[float, str] = {1: "a single game", 2: "a gammon", 3: "a backgammon
 
 
 class BackgammonBoard(Board):
-    def scene(self, position: Any, viewer: int, moves: list[Any], before: Any) -> Scene:
+    def scene(self, position: Any, viewer: int, moves: list[Any]) -> Scene:
         owner = None if position.owner == CENTRE else position.owner
         cube = {"stake": position.stake, "owner": owner, "isOffered": position.is_doubled}
         match = {"length": position.match_length, "scores": position.scores}

@@ -35,8 +35,8 @@ class Board:
         """How a finished game ended, if there is more to say than its utility."""
         return ""
 
-    def scene(self, position: Any, viewer: int, moves: list[Any], before: Any) -> Scene:
-        """What the script draws. `moves` are the viewer's, and `before` is the last position, if any."""
+    def scene(self, position: Any, viewer: int, moves: list[Any]) -> Scene:
+        """What the script draws. `moves` are the viewer's."""
         raise NotImplementedError
 
 

@@ -28,7 +28,7 @@ class DrawnBoard(Board):
         is_laid_out = position.turn >= 0 and hooks.isdisjoint(("draw", "draw_observation"))
         return (is_laid_out and picked_face(position, viewer, move)) or description(position, move) or label
 
-    def scene(self, position: Any, viewer: int, moves: list[Any], before: Any) -> Scene:
+    def scene(self, position: Any, viewer: int, moves: list[Any]) -> Scene:
         picture, writer = picture_to_click(position, viewer), _Writer(sides_of(position))
         shapes = scene_of(picture)
         routes = routes_of(position, moves, spot_names(shapes))

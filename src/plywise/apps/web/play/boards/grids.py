@@ -9,7 +9,7 @@ from plywise.games.go.game import Go
 
 
 class GridBoard(Board):
-    def scene(self, position: Any, viewer: int, moves: list[Any], before: Any) -> Scene:
+    def scene(self, position: Any, viewer: int, moves: list[Any]) -> Scene:
         return grid_scene(position.draw())
 
     def ending(self, position: Any) -> str:
@@ -32,7 +32,7 @@ class ChessBoard(GridBoard):
     def label(self, position: Any, move: Any) -> str:
         return str(position.san(move))
 
-    def scene(self, position: Any, viewer: int, moves: list[Any], before: Any) -> Scene:
+    def scene(self, position: Any, viewer: int, moves: list[Any]) -> Scene:
         checked = int(position.turn) if position.checkers else None
         plies = 2 * (position.number - 1) + int(position.turn)
         return grid_scene(position.draw()) | {"checked": checked, "plies": plies}
@@ -46,7 +46,7 @@ class ChessBoard(GridBoard):
 
 
 class TicTacToeBoard(GridBoard):
-    def scene(self, position: Any, viewer: int, moves: list[Any], before: Any) -> Scene:
+    def scene(self, position: Any, viewer: int, moves: list[Any]) -> Scene:
         return grid_scene(position.draw()) | {"inARow": position.in_a_row}
 
 
@@ -59,7 +59,7 @@ class OthelloBoard(GridBoard):
 class GoBoard(GridBoard):
     """The page makes the count, since the players may mark other stones as dead."""
 
-    def scene(self, position: Any, viewer: int, moves: list[Any], before: Any) -> Scene:
+    def scene(self, position: Any, viewer: int, moves: list[Any]) -> Scene:
         rules = {"komi": position.komi, "removesDead": position.removes_dead}
         has_usual_count = type(position).utility is Go.utility and type(position).score is Go.score
         return grid_scene(position.draw()) | rules | {"isCounted": has_usual_count and position.is_over()}

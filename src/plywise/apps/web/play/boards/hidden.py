@@ -10,7 +10,7 @@ from plywise.games.battleship.guessing import AFLOAT, Log
 
 
 class PokerBoard(Board):
-    def scene(self, position: Any, viewer: int, moves: list[Any], before: Any) -> Scene:
+    def scene(self, position: Any, viewer: int, moves: list[Any]) -> Scene:
         seen = position.observation(viewer)
         pot = int(position.draw_observation(seen)["pot"])
         return {"own": seen.own, "other": seen.other, "board": getattr(seen, "board", None), "pot": pot}
@@ -21,7 +21,7 @@ class PokerBoard(Board):
 
 
 class BattleshipBoard(Board):
-    def scene(self, position: Any, viewer: int, moves: list[Any], before: Any) -> Scene:
+    def scene(self, position: Any, viewer: int, moves: list[Any]) -> Scene:
         seen: Seen = position.observation(viewer)
         berths = [list(map(sea.name_of, sea.LINES[berth])) for berth in seen.fleet if berth != UNPLACED]
         return {

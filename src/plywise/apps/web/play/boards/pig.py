@@ -6,7 +6,7 @@ from plywise.apps.web.play.boards.base import Board, Scene
 
 
 class PigBoard(Board):
-    def scene(self, position: Any, viewer: int, moves: list[Any], before: Any) -> Scene:
+    def scene(self, position: Any, viewer: int, moves: list[Any]) -> Scene:
         scores = position.scores[: position.players]
         return {"scores": scores, "pot": position.pot, "roller": position.roller, "goal": position.goal}
 
