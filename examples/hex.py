@@ -4,12 +4,11 @@ Player 0 joins the top row to the bottom one, and player 1 joins the sides. A re
 the winner needs. The loser's stones anywhere else make no difference.
 """
 
+from string import ascii_lowercase
 from typing import ClassVar
 
 import plywise
 from plywise.parts import Cell, HexGrid, Piece
-
-COLUMNS = "abcdefg"
 
 
 class Hex(plywise.Game):
@@ -71,18 +70,18 @@ class Hex(plywise.Game):
 
     @plywise.hook
     def player_name(self, player):
-        return ("Black", "White")[player]
+        return ("Blue", "Red")[player]
 
     @plywise.hook
     def move_label(self, cell):
         row, column = divmod(cell, self.size + 1)
-        return f"{COLUMNS[column]}{row + 1}"
+        return f"{ascii_lowercase[column]}{row + 1}"
 
     @plywise.hook
     def draw(self):
         lines = range(self.size)
         cells = [[self.hexagon(row * (self.size + 1) + column) for column in lines] for row in lines]
-        return HexGrid(cells, COLUMNS[: self.size], [str(row + 1) for row in lines], edges=(0, 1))
+        return HexGrid(cells, ascii_lowercase[: self.size], [str(row + 1) for row in lines], edges=(0, 1))
 
     def hexagon(self, cell):
         return Cell([Piece(player=player) for player in (0, 1) if self.stones[player] >> cell & 1], spot=cell)

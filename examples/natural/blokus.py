@@ -1,10 +1,12 @@
 """Blokus Duo: 14 by 14, all 21 pieces. A move is (piece, cells), or None to pass. Most squares win."""
 
+from string import ascii_lowercase
+
 import plywise
 from plywise.parts import Cell, Grid, Panel, Piece, Row, Shape
 
 SIZE = 14
-COLUMNS = "abcdefghijklmn"
+COLUMNS = ascii_lowercase[:SIZE]
 STARTS = [(4, 4), (9, 9)]
 EDGES = [(0, 1), (1, 0), (0, -1), (-1, 0)]
 CORNERS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]

@@ -98,3 +98,8 @@ class CantStop(plywise.Game):
         if self.runners.get(column) == height:
             pieces.append(Piece(shape="pawn", colour="grey"))
         return Cell(pieces, str(column) if height == HEIGHT[column] else "", player=self.claimed.get(column))
+
+    @plywise.hook
+    def clicks(self, move):
+        """Every move has a button. Without this hook, the columns (8, 9) would be taken for a cell."""
+        return None

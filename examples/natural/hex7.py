@@ -50,7 +50,7 @@ class Hex(plywise.Game):
 
     @plywise.hook
     def player_name(self, player):
-        return ("Black", "White")[player]
+        return ("Blue", "Red")[player]
 
     @plywise.hook
     def move_label(self, move):

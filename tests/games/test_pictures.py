@@ -84,6 +84,11 @@ def test_scrabble_is_too(tmp_path):
     assert_is_drawn_throughout(Scrabble(words=str(tmp_path / "words")))
 
 
+def test_a_pair_of_columns_in_cant_stop_is_not_taken_for_a_cell():
+    _, labels, routes = as_offered(STARTS["cantstop.py"]().after("roll").after((2, 3, 6, 6)))
+    assert (labels, routes.of_moves) == (["Climb 5 and 12", "Climb 8 and 9"], [None, None])
+
+
 def shown(position, player):
     return " ".join(plain_text(picture_for(position, player)).split())
 

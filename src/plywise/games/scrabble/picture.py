@@ -60,9 +60,8 @@ def of_player(seen: Seen) -> Part:
         _board(seen.board),
         Row([_rack(seen.rack, RACK), Buttons([EXCHANGE_BUTTON, PASS_BUTTON], width=2)]),
         _scores(seen),
-        Panel("The other rack", _rack(seen.other_rack, "other"))
-        if is_shown
-        else f"Unseen: {unseen or 'none'}",
+        Panel("The other rack", _rack(seen.other_rack, "other")) if is_shown else None,
+        f"Unseen: {unseen}" if unseen and not is_shown else None,
     ]
 
 
