@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -102,7 +103,7 @@ def test_a_hole_card_is_shown_to_its_holder_and_to_the_others_only_at_a_showdown
 
 def test_the_viewer_of_a_spot_has_the_right_seat():
     position = Holdem.parse("river oop=QQ+ ip=JJ+ AsAd JhJc check")
-    assert shown(position, 1).index("2 face down") < shown(position, 1).index("(in position) J♥ J♣")
+    assert re.search(r"\(out of position\)\W+2 face down.*\(in position\)\W+J♥ J♣", shown(position, 1))
     assert "A♠" not in shown(position, 1) and "J♥" not in shown(position, 0)
 
 

@@ -41,11 +41,11 @@ def test_bridge_is_bid_from_the_box_and_the_declarer_plays_the_dummys_cards(page
     tab = alone(page, server, "bridge", f"{DEAL} N None")
     assert {"Pass", "2♣"} <= set(tab.open_spots()) and "Double" not in tab.open_spots()
     tab.pick("2♣")
-    assert tab.moves()[-1].startswith("2♣ for North")
+    assert tab.moves()[-1].startswith("2♣")
     tab.load(f"{DEAL} N None 1NT Pass 3NT Pass Pass Pass C3")
     assert sorted(tab.open_spots()) == ["4♣", "J♣", "K♣"]
     tab.pick("J♣")
-    assert tab.moves()[-1] == "J♣ for South"
+    assert tab.moves()[-1] == "J♣ from the dummy"
 
 
 def test_any_amount_can_be_bet_without_a_limit(page, server):

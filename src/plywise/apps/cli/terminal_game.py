@@ -13,7 +13,7 @@ from plywise.apps.cli.terminal import plain
 from plywise.apps.common.failures import describe
 from plywise.apps.common.positions import move_names
 from plywise.apps.common.wording import basis, signed, verdict
-from plywise.game import CHANCE, Game, IllegalMoveError, PlywiseError
+from plywise.game import CHANCE, Game, IllegalMoveError, PlywiseError, wording
 from plywise.game.base import is_legal, label_of, legal_moves
 from plywise.game.drawing.characters import player_style
 from plywise.game.move_lists import joined
@@ -127,7 +127,7 @@ class TerminalGame:
 
     def _engine_turn(self) -> None:
         result, player = self._search(**self._limits), int(self._position.turn)
-        who = Text(f"Player {player}", player_style(player))
+        who = Text(plain(wording.player_name(self._position, player)), player_style(player))
         if self._position.players == 2:
             who = Text("The engine")
         text = self._play(result.move)
@@ -245,7 +245,8 @@ class TerminalGame:
             terminal.show(Text.assemble(("The game is over", "bold"), f": {signed(own)} for you."))
             return
         winner = max(rivals, key=rivals.__getitem__)
-        other, who = rivals[winner], "The engine" if position.players == 2 else f"Player {winner}"
+        other = rivals[winner]
+        who = "The engine" if position.players == 2 else plain(wording.player_name(position, winner))
         won, lost = ("You win", "bold green"), (f"{who} wins", "bold red")
         outcome = won if own > other else lost if own < other else ("It is a draw", "bold blue")
         terminal.show(Text.assemble(outcome, f": {signed(own)} for you." if own else "."))

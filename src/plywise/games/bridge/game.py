@@ -245,8 +245,9 @@ class Bridge(Game, estimates_utility=True):
     def announcement(self, move: int, player: int) -> str | None:
         if self.stage == Stage.DEALING:
             return None
-        after, text = self.after(move), f"{picture.label(move)} for {SEAT_NAMES[self.seat]}"
+        after, text = self.after(move), picture.label(move)
         if self.stage == Stage.PLAYING:
+            text += " from the dummy" if self.seat == self.dummy() else ""
             return text if after.won == self.won else f"{text}, and {SEAT_NAMES[after.seat]} wins the trick"
         if move != PASS and (meant := promises.describe(after.promises[self.seat])):
             return f"{text} ({meant})"
