@@ -3,7 +3,7 @@
 import abc
 import dataclasses
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from plywise.compiler.native import Buffer
 from plywise.game import CHANCE
@@ -13,6 +13,18 @@ from plywise.searches.mcts.compiled.records import EXCLUDED, ROOT, UNSOLVED, Nod
 
 TRUSTED_VISITS = 16
 """A line goes on as long as its moves have had this many visits, or are solved."""
+
+
+class Rival(NamedTuple):
+    """A child as it was when its ranking began."""
+
+    place: int
+    plies: int
+    least: float
+    most: float
+    """What it is worth to the side that chooses. They are equal if it is solved."""
+    standing: tuple[int, float, float, float]
+    """What ranks those that are not, the visits first."""
 
 
 def children_of(nodes: Buffer[Node], place: int) -> list[int]:
@@ -107,37 +119,33 @@ class Reader(abc.ABC):
 
     def _ranked(self, place: int, player: int, count: int) -> list[int]:
         """The best children, best first."""
-        is_solved, left = self._is_solved(place), children_of(self._nodes, place)
+        is_solved, side = self._is_solved(place), self._side_of(player)
+        left = [_rival(self._nodes[child], child, side) for child in children_of(self._nodes, place)]
         ranked: list[int] = []
         while left and len(ranked) < count:
             best = self._best(left, player, is_solved and not ranked)
             ranked.append(best)
-            left.remove(best)
+            left = [each for each in left if each.place != best]
         return ranked
 
-    def _best(self, children: list[int], player: int, is_solved: bool) -> int:
+    def _best(self, rivals: list[Rival], player: int, is_solved: bool) -> int:
         """The most visited child, unless one that is solved is better."""
-        nodes, side = self._nodes, self._side_of(player)
-        if not side:
-            return max(children, key=lambda each: (nodes[each].plies if is_solved else 0, nodes[each].visits))
-        bounds = [_bounds(nodes[each], side) for each in children]
-        floor = max(least for least, _ in bounds)
+        if not self._side_of(player):
+            return max(rivals, key=lambda each: (each.plies if is_solved else 0, each.standing[0])).place
+        floor = max(each.least for each in rivals)
         must_win = self._is_duel and not self._tree.has_chance and floor > 0  # That outranks every estimate.
-        solved: list[int] = []
-        unsolved: list[int] = []
-        for child, (least, most) in zip(children, bounds, strict=True):
-            if nodes[child].plies != UNSOLVED:
-                solved.append(child)
-            elif most >= floor and (least > 0 or not must_win):
-                unsolved.append(child)
-        likeliest = max(unsolved or children, key=lambda each: _standing(nodes[each]))
+        solved = [each for each in rivals if each.plies != UNSOLVED]
+        unsolved = [each for each in rivals if each.plies == UNSOLVED and each.most >= floor]
+        unsolved = [each for each in unsolved if each.least > 0] if must_win else unsolved
+        likeliest = max(unsolved or rivals, key=lambda each: each.standing).place
         if not solved:
             return likeliest
-        surest = max(solved, key=lambda each: _outcome(nodes[each], side))
+        surest = max(solved, key=lambda each: (each.least, -each.plies if each.least > 0 else each.plies))
         if is_solved or not unsolved:
-            return surest
-        sure, mean = result_for(self._tree, side * nodes[surest].exact), self._value_of(likeliest, player)
-        return surest if (sure >= 0 if mean is None else sure > mean or sure == mean >= 0) else likeliest
+            return surest.place
+        sure, mean = result_for(self._tree, surest.least), self._value_of(likeliest, player)
+        is_better = sure >= 0 if mean is None else sure > mean or sure == mean >= 0
+        return surest.place if is_better else likeliest
 
     def _natural_or(self, best: int) -> int:
         """The move whose prior is 1 if the game is decided, as `MonteCarlo.decided` says, or else `best`."""
@@ -179,11 +187,6 @@ def _bounds(child: Node, side: int) -> tuple[float, float]:
     return (least, most) if side > 0 else (-most, -least)
 
 
-def _standing(child: Node) -> tuple[int, float, float, float]:
-    return child.visits, child.total, child.share, child.prior
-
-
-def _outcome(child: Node, side: int) -> tuple[float, int]:
-    """A sooner win is better, and so is a later loss."""
-    value = side * child.exact
-    return value, -child.plies if value > 0 else child.plies
+def _rival(child: Node, place: int, side: int) -> Rival:
+    plies, (least, most) = child.plies, _bounds(child, side)
+    return Rival(place, plies, least, most, (child.visits, child.total, child.share, child.prior))
