@@ -22,6 +22,7 @@ from plywise.searches.hidden.sampling.simulation import Race
 
 OPTIONS = ("strategy", "exploitability", "resume", "sampling")
 wants_sampling = cfr.wants_sampling
+SAMPLING: dict[str, type[Determinized | Ismcts | Race]]
 SAMPLING = {"determinized": Determinized, "ismcts": Ismcts, "simulation": Race}
 
 

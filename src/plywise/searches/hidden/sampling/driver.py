@@ -116,7 +116,12 @@ class SamplingSearch(Sampling):
 
     def run_first(self, task: Callable[[Any], None], share: float) -> None:
         """The other threads rest."""
-        self.threads.run([self.samplers[0].runner], lambda _: bool(task(self.samplers[0])), share)
+
+        def work(_: Runner) -> bool:
+            task(self.samplers[0])
+            return True
+
+        self.threads.run([self.samplers[0].runner], work, share)
 
     def advance(self, sampler: Any) -> None:
         """The first call hides the true position."""

@@ -4,12 +4,12 @@ import contextlib
 from collections.abc import Callable
 from typing import Any
 
-from plywise.compiler.native import Signal, allocate, copy_into, heap_mark, unoptimised
+from plywise.compiler.native import Signal, allocate, buffer_at, copy_into, heap_mark, location, unoptimised
 from plywise.game import CHANCE
 from plywise.game.randomness import Random
 from plywise.rules.traits import allies_of, has_evaluation, viewer_of
 from plywise.runtime.compiled import clock
-from plywise.runtime.compiled.worker import MAX_PLY, NO_LIMIT, Position, Stopped
+from plywise.runtime.compiled.worker import MAX_PLY, NO_LIMIT, Position, Stopped, Worker
 from plywise.runtime.limits import Limits
 from plywise.searches.core.compiled.endgames.keys import compiled_code
 from plywise.searches.core.compiled.model.records import LEARNED
@@ -164,7 +164,7 @@ def by_cfr(query: Query, account: Account, limits: Limits, seed: int, samples: i
         raise ChanceIsNext
     codes, unlimited = allocate(int, query.move_count), Limits()
     mark = heap_mark()
-    tree.worker, worker.root = query.searcher, query.start
+    tree.worker, worker.root = buffer_at(Worker, location(query.searcher)), query.start
     account.start(unlimited, NO_LIMIT)
     sequence_form.build(tree)
     free_since(mark)
