@@ -298,6 +298,34 @@ def test_numbers_that_could_pass_for_places_make_no_board():
     assert scores(position) == {"bids": "(1, 2), (2, 3)", "Player 0: points": 2, "Player 1: points": 3}
 
 
+class Staged(Stuck):
+    side: str = "white"
+    costs: list[int] = [2, 2, 5]
+
+    def moves(self):
+        return [0]
+
+    def change(self, move):
+        self.side = "black" if self.side == "white" else "white"
+
+
+def test_words_and_lists_that_never_change_are_no_rows_of_cells():
+    assert scores(Staged()) == {"side": "white", "costs": "2, 2, 5"}
+
+
+class Tangled(Staged):
+    scattered: dict[tuple[int, int], int] = {(0, 0): 1, (10**6, 0): 2, (0, 10**6): 1}
+
+    def __init__(self):
+        super().__init__()
+        self.loop = []
+        self.loop += [self.loop] * 9
+
+
+def test_cycles_and_places_that_are_far_apart_are_text():
+    assert shown(Tangled(), str) == ["scattered: (0, 0): 1, (1000000, 0): 2, (0, 1000000): 1"]
+
+
 def test_a_position_of_another_size_or_with_new_values_is_shown_whole():
     assert sketch(Signs()) == ["...", "..."]
     assert sketch(Signs(cells=numpy.array([[0, 0], [1, 0], [0, 0]]))) == ["..", "0.", ".."]

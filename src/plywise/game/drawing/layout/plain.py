@@ -46,8 +46,8 @@ class Record:
     text: str = ""
 
 
-def plain(value: Any, holders: tuple[type, ...] = ()) -> Any:
-    """A value as plain data. `holders` are the classes of the objects and containers around it."""
+def plain(value: Any, holders: tuple[Any, ...] = ()) -> Any:
+    """A value as plain data. `holders` are the objects and containers around it."""
     cls = type(value)
     if cls in ATOMS or (cls in (tuple, frozenset) and is_flat(value)):
         return value
@@ -55,9 +55,9 @@ def plain(value: Any, holders: tuple[type, ...] = ()) -> Any:
         return _member(value)
     if hasattr(cls, "dtype") or cls is array.array:
         return plain(value.tolist(), holders)
-    if len(holders) > DEEPEST:
+    if len(holders) > DEEPEST or id(value) in map(id, holders):
         return ELIDED
-    inner = (*holders, cls)
+    inner = (*holders, value)
     if isinstance(value, Mapping):
         return Table({plain(key, inner): plain(item, inner) for key, item in value.items()})
     if isinstance(value, list | tuple | deque | set | frozenset | range | bytearray):
@@ -72,11 +72,11 @@ def plain(value: Any, holders: tuple[type, ...] = ()) -> Any:
         return ELIDED if hasattr(cls, "__anatomy__") else _record(value, attributes_of(value), holders)
     if isinstance(value, numbers.Integral):
         return int(value)
-    if kind is Kind.METHOD:
+    if kind in (Kind.METHOD, Kind.RESOURCE):
         return ELIDED
     if kind is Kind.CODE:
         return str(getattr(value, "__name__", cls.__name__))
-    return cls.__name__ if kind is Kind.RESOURCE else own_text(value) or _repr(value)
+    return own_text(value) or _repr(value)
 
 
 def length_of(value: Any) -> int:
@@ -166,14 +166,14 @@ def _member(member: enum.Enum) -> str:
     return (own_text(member) if has_own_text else "") or str(member._name_ or value)
 
 
-def _record(value: Any, attributes: dict[str, Any], holders: tuple[type, ...]) -> Any:
+def _record(value: Any, attributes: dict[str, Any], holders: tuple[Any, ...]) -> Any:
     """An object that only wraps one container stands for it. A piece or a card keeps its own `str`."""
     cls = type(value)
-    if cls in holders:
+    if cls in map(type, holders):
         return ELIDED
     parts = Table(
         {
-            name: plain(part, (*holders, cls))
+            name: plain(part, (*holders, value))
             for name, part in attributes.items()
             if not isinstance(getattr(cls, name, None), functools.cached_property)
         }

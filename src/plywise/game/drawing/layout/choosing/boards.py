@@ -39,7 +39,7 @@ def choose_boards(study: Study, fields: list[Field]) -> tuple[list[BoardPlan], s
         is_alone = all(board.layers[0].field.name == first.field.name for board in boards)
         if geometry is None and is_alone and _is_strip(first):
             geometry = in_a_row(first)
-        if geometry is not None and geometry.cells:
+        if geometry is not None and geometry.is_drawable:
             boards.append(board_of(_distinct(kin), geometry, str(len(boards))))
             shown |= {layer.field for layer in kin}
     return boards, shown
@@ -82,7 +82,7 @@ def _points_at(layer: Candidate, other: Candidate) -> bool:
 def _is_strip(layer: Candidate) -> bool:
     """Whether a sequence is a row of cells, and not merely a list of numbers or of objects."""
     has_pieces = len(layer.legend.pieces) <= 4 or (layer.has_owners and not layer.legend.kept)
-    is_sequence = layer.is_dense and layer.reading == Reading("nested")
+    is_sequence = layer.is_dense and layer.reading == Reading("nested") and len(set(layer.contents)) > 1
     return is_sequence and (layer.is_named or (has_pieces and len(layer.places) <= LONGEST_STRIP))
 
 

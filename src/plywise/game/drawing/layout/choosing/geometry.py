@@ -33,6 +33,11 @@ class Geometry:
     graph: graphs.Graph = field(default_factory=dict)
     walls: set[Any] = field(default_factory=set)
 
+    @property
+    def is_drawable(self) -> bool:
+        """Whether it has a few cells, and no more rows and columns than a page can show."""
+        return len(self.cells) > 2 and (self.style == "points" or bool(_box(self.cells.values())))
+
     def turn(self, rows: int = 1, is_transposed: bool = False) -> None:
         """Exchange the rows with the columns if asked, and then reverse the rows if `rows` is -1."""
         turned = {place: cell[::-1] if is_transposed else cell for place, cell in self.cells.items()}
@@ -63,7 +68,7 @@ def geometry_of(layers: list[Candidate], changes: Changes) -> Geometry | None:
     for name, table in study.clues.constants.items():
         if is_called(words(name), "wall|obstacle|blocked"):
             geometry.walls |= set(map(as_place, items_of(table))) & geometry.cells.keys() - active
-    return geometry if 2 < len(geometry.cells) <= MOST_PLACES else None
+    return geometry if geometry.is_drawable else None
 
 
 def in_a_row(layer: Candidate) -> Geometry:
@@ -145,7 +150,11 @@ def _in_blocks(outer: Cell, inner: Cell, size: int) -> Cell:
 
 def _box(cells: Iterable[Cell]) -> list[Cell]:
     rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*cells, strict=True))
-    return list(itertools.product(rows, columns)) if len(rows) * len(columns) <= MOST_PLACES else []
+    return (
+        list(itertools.product(rows, columns))
+        if (rows.stop - rows.start) * (columns.stop - columns.start) <= MOST_PLACES
+        else []
+    )
 
 
 def _is_full(cells: Iterable[Cell], share: float = 1) -> bool:

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterator
 from typing import Any
 
-from plywise.game.drawing.layout.choosing.layers import Candidate, Changes, family_of
+from plywise.game.drawing.layout.choosing.layers import MOST_PLACES, Candidate, Changes, family_of
 from plywise.game.drawing.layout.choosing.study import is_function, nearly_always
 from plywise.game.drawing.layout.places import is_square, places_in
 from plywise.game.drawing.layout.plain import is_int, text_of
@@ -73,7 +73,7 @@ def _ways(cells: Names) -> Iterator[Names]:
     yield cells
     if all(map(is_int, cells)):
         yield {place + 1: cell for place, cell in cells.items()}
-        yield {1 << place: cell for place, cell in cells.items() if place >= 0}
+        yield {1 << place: cell for place, cell in cells.items() if 0 <= place <= MOST_PLACES}
     height, width = (1 + max(axis) for axis in zip(*cells.values(), strict=True))
     for rows in (range(height), range(height)[::-1]):
         for order, length in ((1, width), (-1, height)):

@@ -22,6 +22,8 @@ from plywise.game.drawing.layout.plan import Field
 
 MOST_BITS_CHANGED = 12
 """An int in which a usual move changes more bits than this is a hash."""
+MOST_WORDS = 8
+"""A string that is always one of so few words, such as a phase, is no row of cells."""
 LONGEST_CELL, HIGHEST_TRACK = 16, 30
 PLACE_WORDS = "pos|position|loc|location|at|cell|square|sq|coord"
 PIECE_WORDS = "pawn|king|queen|worker|token|piece|stone"
@@ -65,7 +67,8 @@ def _readings(study: Study, values: list[Any]) -> Iterator[Reading]:
         yield Reading("bits")
     if all(as_place(value) is not None for value in values):
         yield Reading("place")
-    if all(isinstance(value, str) and "\n" not in value for value in values):
+    are_lines = all(isinstance(value, str) and "\n" not in value for value in values)
+    if are_lines and (len(values) > MOST_WORDS or not all(map(str.isidentifier, values))):
         yield Reading("nested")
     items = [item for value in values for item in items_of(value) or parts_of(value).values()]
     if not items:
