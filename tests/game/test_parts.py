@@ -7,7 +7,6 @@ from xml.etree import ElementTree
 
 import numpy
 import pytest
-from plywise.game.drawing.clicks import routes_of
 from support import ROOT, load_module
 
 import plywise

@@ -131,13 +131,14 @@ def _layout_of(position: Any, viewer: int | None, seen: Table) -> Layout:
 
 
 def _chosen(position: Any, viewer: int | None, start: Callable[[], Any]) -> Layout | None:
-    """None if there is no start. A state that defeats the study is still shown, as text."""
+    """None if there is no start that can be played. A state that defeats the study is still shown, as text."""
     viewers: list[int | None] = [None] if viewer is None else [None, *range(position.players)]
     try:
         clues, values = Clues(position), _state(position).values()
         if viewer is None and not clues.bitwise and all(isinstance(each, int | float) for each in values):
             return Layout()  # A few numbers need no study.
-        if not (games := sample_games(start, lambda each: tuple(_seen_by(each, who) for who in viewers))):
+        games = sample_games(start, lambda each: tuple(_seen_by(each, who) for who in viewers))
+        if not any(game[0].moves or game[0].is_over for game in games):
             return None
         is_declared = viewer is None and position.__held__ is None
         state = state_names(position) if is_declared else games[0][0].sights[viewers.index(viewer)]
