@@ -131,7 +131,7 @@ def _layout_of(position: Any, viewer: int | None, seen: Table) -> Layout:
 
 
 def _chosen(position: Any, viewer: int | None, start: Callable[[], Any]) -> Layout | None:
-    """None if there is no start that can be played. A state that defeats the study is still shown, as text."""
+    """None if no start can be played. A state that defeats the study is still shown, as text."""
     viewers: list[int | None] = [None] if viewer is None else [None, *range(position.players)]
     try:
         clues, values = Clues(position), _state(position).values()
