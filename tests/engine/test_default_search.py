@@ -59,3 +59,35 @@ def test_a_short_win_is_played_in_a_game_that_is_made_for_mcts():
     root = Hooked.parse(OPEN_THREE + " 120")
     result = plywise.search(root, nodes=10 * plywise.search(root, depth=3).nodes)
     assert (result.move in BLOCKS, result.value, result.proven) == (True, 1, True)
+
+
+class Heap:
+    def __init__(self, size):
+        self.size = size
+
+
+class Heaps(plywise.Game):
+    """Nim, whose moves hold the position's own heaps."""
+
+    def __init__(self):
+        self.heaps, self.turn = [Heap(size) for size in (9, 14, 11, 16, 13)], 0
+
+    def moves(self):
+        return [(heap, taken) for heap in self.heaps for taken in (1, 2, 3) if heap.size >= taken]
+
+    def play(self, move):
+        move[0].size -= move[1]
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return all(heap.size == 0 for heap in self.heaps)
+
+    def utility(self, player):
+        return -1 if player == self.turn else 1
+
+
+def test_the_move_of_mcts_is_checked_though_it_holds_an_object_of_the_position():
+    position = Heaps()
+    result = plywise.search(position, nodes=3000)
+    assert result.playouts > 0
+    assert result.move in position.moves()

@@ -5,7 +5,7 @@ import dataclasses
 from typing import Any
 
 from plywise.game import CHANCE, Game, LimitError
-from plywise.game.base import legal_moves, moves_played
+from plywise.game.base import legal_move, legal_moves, moves_played
 from plywise.game.blame import blamed
 from plywise.game.views import has_hidden_information
 from plywise.rules import traits
@@ -105,10 +105,11 @@ class HostedSearches(Searches):
         """`on_depth` does not hear of it."""
         request = self._request
         request = dataclasses.replace(request, algorithm=methods.to_a_depth(request.position), on_depth=None)
+        if moves is not None:
+            own = [legal_move(request.position, move) for move in moves]
+            request = dataclasses.replace(request, moves=own, lines=1)
         try:
-            return self._run(
-                request if moves is None else dataclasses.replace(request, moves=moves, lines=1), limits
-            )
+            return self._run(request, limits)
         except LimitError:
             return None
 

@@ -9,6 +9,7 @@ from typing import Any
 from plywise.compiler.native import Signal, from_ordinal, items_at
 from plywise.compiler.program import EntryPoint, Outgrown
 from plywise.game import CHANCE
+from plywise.game.base import portable_move
 from plywise.rules import contract, traits
 from plywise.runtime.kernel import Kernel
 from plywise.runtime.runner import Runner
@@ -141,6 +142,7 @@ class Deepening(Reports):
         move = moves[0]
         if "priority" in position.__anatomy__.hooks:
             move = max(moves, key=lambda each: contract.value_of(position, "priority", each))
+        move = portable_move(position, move)
         return dataclasses.replace(result, move=move, line=[move])
 
     def move_labelled(self, label: int) -> Any:

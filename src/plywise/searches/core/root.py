@@ -1,5 +1,6 @@
 """Sets up a runner for one search: its model, the game's past, and the moves allowed at the root."""
 
+import itertools
 from typing import Any
 
 from plywise.compiler.layout import Misfit
@@ -7,6 +8,7 @@ from plywise.compiler.refusal import Unsupported
 from plywise.game import Game
 from plywise.game.base import rule_of
 from plywise.game.draws import past_positions
+from plywise.game.state.held_moves import portable_moves
 from plywise.runtime.runner import Runner
 from plywise.searches.core.compiled.repetition import report_key
 from plywise.searches.core.compiled.state import MAX_PAST
@@ -44,11 +46,19 @@ def _misfit(root: Game) -> Unsupported:
     )
 
 
+def are_among(root: Game, legal: list[Any], moves: list[Any]) -> list[bool]:
+    """Whether each legal move is one of some moves. Those that hold objects go by their names."""
+    names = portable_moves(root, moves)
+    return [name in names for name in portable_moves(root, legal)]
+
+
 def restrict(runner: Runner, moves: list[Any] | None) -> int:
     """Allow only some of the root's moves, or all of them for None, and return how many that is."""
     legal = runner.moves_of(runner.kernel.root)
     labels = range(len(legal)) if runner.interpreter is None else runner.interpreter.numbers_of(legal)
-    allowed = {label for label, move in zip(labels, legal, strict=True) if not moves or move in moves}
+    allowed = set(
+        itertools.compress(labels, are_among(runner.kernel.root, legal, moves)) if moves else labels
+    )
     runner.worker.is_restricted = len(allowed) < len(legal)
     runner.set_words("allowed", [label in allowed for label in range(len(legal))])
     return len(allowed)

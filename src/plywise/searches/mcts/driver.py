@@ -19,6 +19,7 @@ from plywise.searches.core.compiled.repetition import report_key
 from plywise.searches.core.engine_state import EngineState
 from plywise.searches.core.request import SearchRequest
 from plywise.searches.core.result import Result, ranked_visits, result_of
+from plywise.searches.core.root import are_among
 from plywise.searches.mcts.compiled import rules
 from plywise.searches.mcts.compiled.compaction import make_room, move_root
 from plywise.searches.mcts.compiled.records import ROOT, UNSOLVED
@@ -137,7 +138,7 @@ class _Search:
         if len(moves) > MAX_MOVES:
             raise TooManyMoves
         runner.worker.is_restricted = True
-        runner.set_words("allowed", [move in allowed for move in moves])
+        runner.set_words("allowed", are_among(self.root, moves, allowed))
 
     def _simulate(self, runner: Runner) -> bool:
         tree, on_depth = self.tree, self.request.on_depth if runner.worker.number == 0 else None
