@@ -14,7 +14,7 @@ from plywise.exporting.targets import LIBRARIES
 from plywise.games import BUILT_IN, ConnectFour
 
 EXAMPLES = sorted(path.relative_to(ROOT).as_posix() for path in (ROOT / "examples").rglob("*.py"))
-LIMITS = {"depth": 2}, {"nodes": 3000}, {"level": 3, "seed": 1}
+LIMITS = {"depth": 2, "seed": 1}, {"nodes": 3000, "seed": 1}, {"level": 3, "seed": 1}
 POSITIONS = 5
 
 
@@ -39,10 +39,15 @@ def compared(name: str) -> str:
             stack.enter_context(contextlib.closing(each)) for each in (Module(paths[0]), Library(paths[1]))
         ]
         game = list(agreement.random_game(start, seed=1, plies=200))
-        for position, moves in (chosen := [*game[:: len(game) // POSITIONS + 1], *game[-2:]]):
+        plywise.search(
+            start, nodes=30_000
+        )  # A first search may spend nodes on finding the room that it needs.
+        searches = 0
+        for position, moves in *game[:: len(game) // POSITIONS + 1], *game[-2:]:
             views = [agreement.show(position), *(player.show(moves) for player in players)]
             agree(f"{name} after {moves}", *(view | {"moves": sorted(view["moves"])} for view in views))
-            for limits in LIMITS:
+            for limits in () if position.turn == plywise.CHANCE else LIMITS:
+                searches += 1
                 answers = (agreement.without_nodes(player.best(moves, **limits)) for player in players)
                 agree(f"{name} after {moves}, {limits}", agreement.best(position, **limits), *answers)
-    return f"the same in {len(chosen) * len(LIMITS)} searches"
+    return f"the same in {searches} searches"

@@ -16,7 +16,7 @@ import pytest
 from support import ROOT, load_module, write_module
 
 import plywise
-from plywise.games import ConnectFour
+from plywise.games import Battleship, ConnectFour
 
 agreement = load_module(ROOT / "benchmarks" / "exported" / "agreement.py")
 players = load_module(ROOT / "benchmarks" / "exported" / "players.py")
@@ -99,6 +99,12 @@ def test_chance_many_players_and_sampling(exported):
         -1,
         -1,
     ]
+
+
+def test_hidden_information(exported):
+    player = exported(Battleship, ".so")
+    for position, moves in list(agreement.random_game(Battleship(), 1, 30))[-2:]:
+        assert_agrees(player, position, moves, {"nodes": 3000, "seed": 4})
 
 
 @may_spring_traps

@@ -63,9 +63,11 @@ def export(
         plan = standalone(position, model=model, book=book)
     stage = _compiled(plan)
     title = f"A player of {type(position).__name__}"
-    contents = (_module if system is WEBASSEMBLY else _library)(stage, system, out, title)
-    for path, content in zip((out, beside), contents, strict=True):
-        outputs.write(path, EXPORT, content)
+    player, declarations = (
+        _module(stage, title) if system is WEBASSEMBLY else _library(stage, system, out, title)
+    )
+    outputs.write(out, EXPORT, player)
+    outputs.write(beside, EXPORT, declarations)
     return [out, beside]
 
 
@@ -94,8 +96,8 @@ def _compiled(plan: Standalone) -> Stage:
         raise placed(UnsupportedGameError, refusal.place or place_of_member(game, "play"), message) from None
 
 
-def _module(stage: Stage, target: Target, out: Path, title: str) -> tuple[str, str]:
-    packed = gzip.compress(link(stage, target, "player", "player.wasm"), mtime=0)
+def _module(stage: Stage, title: str) -> tuple[str, str]:
+    packed = gzip.compress(link(stage, WEBASSEMBLY, "player", "player.wasm"), mtime=0)
     fields = json.dumps({name: getattr(Session, name).offset for name in Session.kinds})
     values = {"FIELDS": fields, "TEXT_BYTES": TEXT_BYTES, "WASM": base64.b64encode(packed).decode()}
     return glue("module.js", TITLE=title, **values), glue("module.d.ts", TITLE=title)
