@@ -74,7 +74,7 @@ def test_the_drawing_hook_is_used_and_labels_stay_text(serve, page, counting):
     """
     counting.write_text(COUNTING + textwrap.indent(textwrap.dedent(drawing), "    "))
     tab = Tab(page, serve(counting))
-    tab.press("<img src=x>2")
+    tab.pick("1,4", "1,2")
     assert tab.moves()[0] == "<img src=x>2"
     assert (page.locator(".pieces").text_content(), page.locator(".spot").count()) == ("<b>", 10)
     assert page.locator("main :is(img, b, i, u)").count() == 0
