@@ -7,6 +7,7 @@ import itertools
 import random
 import re
 import sys
+import time
 from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ MOST_MOVES, MOST_LISTED = 1000, 12_000
 """The moves that are listed in one position, and in all."""
 MOST_LINES = 2_000_000
 """The lines that the rules may run in all. This also ends a loop that never would."""
+LONGEST_CALL = 10
+"""The seconds after which one call is given up, since a loop that sleeps runs few lines."""
 
 
 class Moment(NamedTuple):
@@ -39,10 +42,11 @@ class _Spent(BaseException):
 class _Budget:
     def __init__(self) -> None:
         self.lines, self.plies, self.listed = MOST_LINES, MOST_PLIES, MOST_LISTED
+        self._deadline = 0.0
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call the rules, and count their lines."""
-        before = sys.gettrace()
+        before, self._deadline = sys.gettrace(), time.monotonic() + LONGEST_CALL
         sys.settrace(self._enter)
         try:
             return function(*arguments)
@@ -54,7 +58,7 @@ class _Budget:
 
     def _count(self, *_: Any) -> Any:
         self.lines -= 1
-        if self.lines < 0:
+        if self.lines < 0 or time.monotonic() > self._deadline:
             raise _Spent
         return self._count
 
