@@ -13,8 +13,8 @@ from benchmarks.readiness import python
 from plywise.apps.common.loading import load_game
 
 GAMES = {
-    "connect4": 3_000_000,
-    "chess": 1_000_000,
+    "connect4": 2_000_000,
+    "chess": 500_000,
     "othello": 2_000_000,
     "examples/kalah.py": 5_000_000,
     "examples/natural/morris.py": 300_000,
