@@ -16,6 +16,7 @@ from plywise.training.inputs.symmetries import Symmetry
 from plywise.training.logs import Lists
 from plywise.training.replay import SHARD_FORMAT, Replay
 from plywise.training.samples import Choices, Samples, Values
+from plywise.training.schedule import Pace
 
 torch = pytest.importorskip("torch")
 
@@ -83,10 +84,20 @@ def test_a_shard_that_is_missing_or_damaged_is_left_out(tmp_path):
         (tmp_path / f"shard-{number}").unlink()
     (tmp_path / "shard-6").write_bytes((tmp_path / "shard-6").read_bytes()[:-9])
     with pytest.warns(RuntimeWarning, match="shard-[56].*goes on without it"):
-        mixed = replay.mixed_with(one_position(0, [8]), 4, random.Random(0))
-    assert sorted(mixed.values.lows[:, 0]) == [4, 7, 8]
+        drawn = replay.drawn(4, random.Random(0))
+    assert sorted(each.values.lows[0, 0] for each in drawn) == [4, 7]
     replay.trim()
     assert sorted(path.name for path in tmp_path.glob("shard-*")) == ["shard-4", "shard-6", "shard-7"]
+
+
+def test_a_network_is_restrained_only_while_it_overfits():
+    pace = Pace(passes=3)
+    for _ in range(20):
+        pace.note_errors(fresh=0.013, replayed=0.009)
+    assert (pace.restraint, pace.allowed_passes) == (4, 1)
+    for _ in range(20):
+        pace.note_errors(fresh=0.013, replayed=0.013)
+    assert (pace.restraint, pace.allowed_passes) == (1, 3)
 
 
 def test_a_policy_does_not_outlive_its_move_features(tmp_path):

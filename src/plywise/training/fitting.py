@@ -52,6 +52,8 @@ class Fitter:
         self._averages = torch.nn.ModuleList(filter(None, [self.learner, self.policy])).to(self._device)
         self.steps, self.estimate_unit = 0, 1.0
         """The steps of the whole training, and the game's own estimate that is one standard unit."""
+        self.restraint = 1.0
+        """Multiplies the weight decay."""
 
     def start_from(self, latest: Contender | None, steps: int) -> None:
         """Begin a generation after so many steps, from the model that they made."""
@@ -117,7 +119,7 @@ class Fitter:
                 steps,
                 fused=True,
                 lr=rate,
-                weight_decay=DECAY,
+                weight_decay=DECAY * self.restraint,
                 **settings,
             )
             if self.steps % AVERAGING_STEPS == 0:

@@ -135,7 +135,7 @@ class Training:
 
         Once a model has been kept, the latest weights play. The last generation goes on until the time is up.
         """
-        progress, fitter = self.progress, self.student.fitter
+        progress = self.progress
         games, positions, error, rounds = 0, 0, math.nan, 0
         is_on_policy = loop_for(self.start, progress.best.model).is_on_policy
         size = schedule.in_short_rounds(size, progress.plies) if is_on_policy else size
@@ -150,8 +150,7 @@ class Training:
             played = self._play(job, size.jobs, f"{number} {rounds}", reserve)
             playing = self.budget.spent - began
             if (samples := self._samples(played, job.has_estimates)).size:
-                error = fitter.error_on(samples.values)
-                self._fit(samples, random.Random(f"{job.seed} {number} {rounds}"), is_on_policy)
+                error = self._fit(samples, random.Random(f"{job.seed} {number} {rounds}"), is_on_policy)
                 self.pace.note(playing, self.budget.spent - began - playing)
             games, positions = games + sum(len(each.seats) for each in played), positions + samples.size
             rounds, left = rounds + 1, self.budget.left
@@ -159,14 +158,22 @@ class Training:
             if left <= reserve or (rounds >= size.rounds and left > 5 * reserve):
                 return games, positions, error
 
-    def _fit(self, samples: Samples, rng: random.Random, is_on_policy: bool) -> None:
-        """A policy gradient holds only for the weights that played, so its samples are not replayed."""
+    def _fit(self, samples: Samples, rng: random.Random, is_on_policy: bool) -> float:
+        """Learn a round's samples, and return the error on them beforehand.
+
+        A policy gradient holds only for the weights that played, so its samples are not replayed.
+        """
         fitter, shuffler = self.student.fitter, np.random.default_rng(rng.getrandbits(64))
+        error = fitter.error_on(samples.values)
         if is_on_policy:
             fitter.fit(samples, 1, shuffler, policy_first=True)
-            return
-        fitter.fit(self.replay.mixed_with(samples, REPLAYED_SHARDS, rng), self.pace.passes, shuffler)
+            return error
+        if replayed := self.replay.drawn(REPLAYED_SHARDS, rng):
+            self.pace.note_errors(error, fitter.error_on(replayed[0].values))
+        fitter.restraint = self.pace.restraint
+        fitter.fit(joined([samples, *replayed]), self.pace.allowed_passes, shuffler)
         self.replay.add(samples)
+        return error
 
     def _samples(self, played: list[Played], has_estimates: bool) -> Samples:
         """What some jobs have to teach. They also show how long games are, and how large the trees."""

@@ -9,7 +9,6 @@ from typing import Any
 from plywise.formats.array_files import load_arrays, save_arrays
 from plywise.game import NotationError
 from plywise.game.blame import caller_level
-from plywise.training.logs import joined
 from plywise.training.samples import Samples, as_arrays, from_arrays
 
 SHARD_FORMAT = "samples", 2
@@ -30,10 +29,10 @@ class Replay:
         self._folder.mkdir(exist_ok=True)
         save_arrays(self._path(self.count), self._heading, as_arrays(samples, "samples"), effort=0)
 
-    def mixed_with(self, fresh: Samples, shards: int, rng: random.Random) -> Samples:
-        """Some fresh samples, and those of up to so many shards of the window."""
+    def drawn(self, shards: int, rng: random.Random) -> list[Samples]:
+        """The samples of up to so many shards of the window."""
         chosen = rng.sample(self._window, min(shards, len(self._window)))
-        return joined([fresh, *filter(None, map(self._read, chosen))])
+        return list(filter(None, map(self._read, chosen)))
 
     def trim(self) -> None:
         """Delete the shards that have left the window, once no checkpoint needs them."""

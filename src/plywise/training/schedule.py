@@ -19,6 +19,8 @@ TREE_SAMPLES = 1.0
 """About how many positions of each search's tree are recorded."""
 FIT_SHARE, LEAST_PASSES, MOST_PASSES = 0.6, 0.5, 4.0
 """A fit takes about this share of the time that its round's games took."""
+TOLERATED_GAP, MOST_RESTRAINT = 1.08, 4.0
+"""A network is overfitting if its error on fresh samples is more than so many times that on replayed ones."""
 INTERPRETED_SHARE = 0.1
 """Interpreted rules get this share of the positions, and of the nodes for each."""
 
@@ -39,6 +41,18 @@ class Pace:
     passes: float = 2.0
     follows_clock: bool = False
     """Whether it adapts, which it does only where the clock decides the outcome anyway."""
+    restraint: float = 1.0
+    """The remedy for overfitting, which divides the most passes and multiplies the weight decay."""
+
+    def note_errors(self, fresh: float, replayed: float) -> None:
+        """Take the errors on a round's own samples and on some that have been learnt, before its fit."""
+        if replayed > 0:
+            self.restraint = min(max(self.restraint * fresh / replayed / TOLERATED_GAP, 1), MOST_RESTRAINT)
+
+    @property
+    def allowed_passes(self) -> float:
+        """The passes, or fewer while the network is overfitting."""
+        return min(self.passes, MOST_PASSES / self.restraint)
 
     def note(self, playing: float, fitting: float) -> None:
         """Go half way to the passes that would have made a round's fit take its share of the time."""
