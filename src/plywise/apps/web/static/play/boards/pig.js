@@ -39,7 +39,7 @@ function track(view, player) {
 }
 
 function story(view, { player, faces, isOver, isHeld }) {
-  if (!faces.length) return "Roll as often as you dare: a 1 loses the turn's points";
+  if (!faces.length) return "A 1 loses the turn's points";
   if (!isOver) return `${view.scene.pot} in this turn`;
   const points = faces.reduce((sum, face) => sum + face);
   return `${nameOf(view, player)} ${isHeld ? `banked ${points}` : "rolled a 1"}`;
