@@ -1,5 +1,8 @@
 """Games with no drawing code: what their pictures show, and the clicks that make their moves."""
 
+import dataclasses
+import io
+import logging
 import os
 import random
 import subprocess
@@ -390,6 +393,193 @@ def test_the_study_leaves_no_trace_and_survives_errors_and_endless_loops(capsys)
     assert sketch(Troubled()) == ["....."]
     assert (random.getstate(), sys.gettrace(), capsys.readouterr().out) == (state, trace, "")
     assert routes(Troubled()) == {0: "0,0,0", 1: "0,0,1", 2: "0,0,2", 3: None, 4: "0,0,4"}
+
+
+class Talkative(Signs):
+    def change(self, square):
+        print(numpy.random.random(), file=sys.stderr)
+        logging.getLogger(__name__).warning("moved")
+        super().change(square)
+        if square == (0, 0):
+            sys.exit()
+        if square == (0, 1):
+            input("Really? ")
+
+
+def test_rules_that_log_ask_or_exit_are_not_noticed(capsys, caplog, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("the next move"))
+    state = repr(numpy.random.get_state())
+    assert sketch(Talkative()) == ["...", "..."] and repr(numpy.random.get_state()) == state
+    assert [routes(Talkative())[0, column] for column in range(3)] == [None, None, "0,0,2"]
+    assert (capsys.readouterr(), caplog.text, input()) == (("", ""), "", "the next move")
+
+
+class Sized(Stuck):
+    rows: list[list[int]] = [[0] * 4 for _ in range(4)]
+
+    def moves(self):
+        free = [(row, column) for row in range(4) for column in range(4) if not self.rows[row][column]]
+        return [(size, *square) for size in (1, 2, 3) for square in free]
+
+    def change(self, move):
+        size, row, column = move
+        self.rows[row][column] = size
+
+
+class SizedUnseen(Sized):
+    @hook
+    def observation(self, player):
+        return [[min(size, 2) for size in row] for row in self.rows]
+
+
+@pytest.mark.parametrize("game", [Sized, SizedUnseen])
+def test_the_choice_of_a_piece_is_no_click_on_the_board(game):
+    assert routes(game()) == {move: f"0,{move[1]},{move[2]}" for move in game().moves()}
+
+
+class Gifts(Stuck):
+    """The number in a move is a card's index, or else a prize."""
+
+    hands: list[list[str]] = [list("abcdef"), list("uvwxyz")]
+    prizes: int = 0
+
+    def moves(self):
+        return [(verb, at) for verb in ("play", "claim") for at in range(len(self.hands[self.turn]))]
+
+    def change(self, move):
+        if move[0] == "play":
+            self.hands[self.turn].pop(move[1])
+        else:
+            self.prizes += move[1]
+
+
+class Rounds(Gifts):
+    stage: str = "play"
+
+    def moves(self):
+        return list(range(len(self.hands[self.turn])))
+
+    def change(self, move):
+        super().change((self.stage, move))
+        if self.turn == 1:
+            self.stage = "claim" if self.stage == "play" else "play"
+
+
+def test_a_number_is_a_card_only_in_the_moves_that_play_one():
+    assert (routes(Gifts())["play", 1], routes(Gifts())["claim", 1]) == ("card,hands,0,1", None)
+    assert (routes(Rounds())[1], labels(Rounds())[1]) == ("card,hands,0,1", "b")
+    claiming = after(Rounds(), 0, 0)
+    assert (routes(claiming)[1], labels(claiming)[1]) == (None, "1")
+
+
+@dataclasses.dataclass(frozen=True)
+class Man:
+    owner: int
+    is_king: bool = False
+
+
+class Uncrowned(Signs):
+    cells: list[list[Man | None]] = [[None] * 3 for _ in range(2)]
+
+    def moves(self):
+        return [(row, column) for row in range(2) for column in range(3) if not self.cells[row][column]]
+
+    def change(self, square):
+        self.cells[square[0]][square[1]] = Man(self.turn)
+
+
+def test_an_attribute_that_no_sampled_game_changed_shows_once_it_does():
+    assert sketch(Uncrowned(cells=[[Man(0), Man(1, True), None], [None] * 3])) == ["0king.", "..."]
+
+
+@dataclasses.dataclass(frozen=True)
+class Block:
+    tall: bool
+    dark: bool
+
+
+class Pool(Stuck):
+    left: list[Block] = [Block(tall, dark) for tall in (False, True) for dark in (False, True)]
+
+    def moves(self):
+        return list(self.left)
+
+    def change(self, block):
+        self.left.remove(block)
+
+
+def test_objects_that_moves_take_from_a_common_pool_are_cards():
+    assert rows_of_cards(Pool()) == [("left", ["plain", "dark", "tall", "tall dark"])]
+    assert (routes(Pool())[Block(True, False)], labels(Pool())[2]) == ("card,left,2", "tall, not dark")
+
+
+class Pushing(Stuck):
+    """A cube is taken from one end of a row, and pushed in at the other."""
+
+    rows: list[list[int]] = [[0] * 4 for _ in range(4)]
+
+    def moves(self):
+        return [(row, end) for row in range(4) for end in (0, 3) if self.rows[row][end] != 2 - self.turn]
+
+    def change(self, move):
+        row, end = move
+        self.rows[row].pop(end)
+        self.rows[row].insert(3 - end, self.turn + 1)
+
+
+def test_a_move_that_shifts_the_pieces_is_clicked_on_the_cell_that_it_names():
+    position = after(Pushing(), (1, 0), (1, 0), (2, 3))
+    assert sketch(position) == ["....", "..01", "0...", "...."]
+    assert routes(position) == {(row, end): f"0,{row},{end}" for row, end in position.moves()}
+
+
+class Hounds(Stuck):
+    pack: list[tuple[int, int]] = [(0, 1), (0, 3), (0, 5)]
+
+    def moves(self):
+        steps = [
+            (at, side, (row + 1, column + side))
+            for at, (row, column) in enumerate(self.pack)
+            for side in (-1, 1)
+        ]
+        return [(at, side) for at, side, to in steps if 0 <= min(to) <= max(to) < 6 and to not in self.pack]
+
+    def change(self, move):
+        row, column = self.pack[move[0]]
+        self.pack[move[0]] = row + 1, column + move[1]
+
+
+class Pairs(Stuck):
+    bids: list[tuple[int, int]] = [(0, 1), (0, 3), (0, 5)]
+
+    def moves(self):
+        return [at for at, (price, _) in enumerate(self.bids) if price < 9]
+
+    def change(self, at):
+        self.bids[at] = self.bids[at][0] + 1, self.bids[at][1]
+
+
+def test_a_list_of_pairs_is_pieces_or_text_and_never_a_narrow_grid():
+    assert sketch(Hounds().after((1, -1)))[:2] == [".*...*", "..*..."]
+    assert not shown(Pairs(), parts.Grid)
+
+
+class Coins(Stuck):
+    taken: int = 0
+
+    def __init__(self):
+        super().__init__()
+        self.coins = [3, 9, 1, 2]
+
+    def moves(self):
+        return ["take"] if self.taken < len(self.coins) else []
+
+    def change(self, move):
+        self.taken += 1
+
+
+def test_a_short_constant_list_of_amounts_is_shown():
+    assert scores(Coins()) == {"coins": "3, 9, 1, 2", "taken": 0}
 
 
 class Counted(Kalah):

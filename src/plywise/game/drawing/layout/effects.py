@@ -1,11 +1,10 @@
 """The clicks that make a move on a board, from the pieces that it changes and the spots that it names."""
 
-import contextlib
-import io
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from plywise.game.drawing.layout.silence import silenced
 from plywise.game.drawing.parts import Piece
 
 LARGEST_SHAPE = 8
@@ -42,9 +41,9 @@ class Effect(NamedTuple):
 def tried(outcome: Callable[[Any], Any], move: Any, otherwise: Any) -> Any:
     """What a move leads to. One that raises an error changes nothing here, and shows it when it is played."""
     try:
-        with contextlib.redirect_stdout(io.StringIO()):
+        with silenced():
             return outcome(move)
-    except Exception:
+    except (Exception, SystemExit):
         return otherwise
 
 
@@ -98,6 +97,7 @@ def _path(effect: Effect, taken: set[Hashable], mover: int) -> Steps:
 def _further_spot(effect: Effect, steps: Steps, mover: int) -> Steps:
     """What tells a move from others with the same steps, such as the man that it takes."""
     others = {spot for spot, piece in effect.come if piece.player != mover} | _spots(effect.gone) - set(steps)
+    others.discard(steps[-1])
     return list(others) if len(others) == 1 else []
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from plywise.game.drawing.layout.plain import Record, is_int, text_of, words
+from plywise.game.drawing.layout.plain import Record, attribute_text, is_int, text_of, words
 from plywise.game.drawing.layout.plan import Faces
 from plywise.game.drawing.parts import Card
 
@@ -50,13 +50,12 @@ def face_of(card: Any, faces: Faces) -> Card:
         return Card(text_of(card), colour=COLOURS[faces.suits[card] % len(COLOURS)])
     if not isinstance(card, Record) or not card.parts:
         return Card(text_of(card) or "''")
-    title = next(
-        (name for name in ("name", "title", "rank", "kind") if name in card.parts), next(iter(card.parts))
-    )
+    titles = [name for name, part in card.parts.items() if not isinstance(part, bool)]
     colours = [word for part in card.parts.values() if (word := words(part)) in NAMED_COLOURS]
     if card.text and len(card.text) <= 20:
         return Card(card.text, colour="".join(colours[:1]))
-    note = ", ".join(
-        f"{words(name)} {text_of(part, True)}" for name, part in card.parts.items() if name != title
-    )
+    if not titles:
+        return Card(" ".join(attribute_text(*pair) for pair in card.parts.items() if pair[1]) or "plain")
+    title = next((name for name in ("name", "title", "rank", "kind") if name in titles), titles[0])
+    note = ", ".join(attribute_text(name, part) for name, part in card.parts.items() if name != title)
     return Card(text_of(card.parts[title]) or card.kind, note, "".join(colours[:1]))

@@ -10,6 +10,7 @@ from plywise.game.drawing.layout.places import read
 from plywise.game.drawing.layout.plain import (
     ABSENT,
     ELIDED,
+    attribute_text,
     is_int,
     items_of,
     part_at,
@@ -60,8 +61,7 @@ def pieces_on(board: BoardPlan, state: Any) -> Iterator[tuple[Cell, Layer, Piece
         for place, value in read(layer.reading, part_at(state, layer.field.path)):
             cell = layer.cells.get(place)
             if cell is not None and value not in layer.legend.blanks:
-                piece = layer.legend.pieces.get(key_of(layer.legend, value))
-                yield cell, layer, piece or Piece(text_of(key_of(layer.legend, value)), layer.field.owner)
+                yield cell, layer, _piece(layer, value)
 
 
 def spot_of(board: BoardPlan, cell: Cell) -> tuple[Any, ...]:
@@ -122,6 +122,18 @@ def filled(layout: Layout, state: Any, names: Sequence[str], turn: int, nearest:
         *([parts.Row(panels, "start")] if panels else []),
         *contents,
     ]
+
+
+def _piece(layer: Layer, value: Any) -> Piece:
+    """Whatever no sampled game had is written out."""
+    key = key_of(layer.legend, value)
+    piece = layer.legend.pieces.get(key) or Piece(text_of(key), layer.field.owner)
+    news = [
+        attribute_text(name, part)
+        for name, usual in layer.legend.implied.get(key, {}).items()
+        if (part := part_at(value, (name,))) != usual
+    ]
+    return dataclasses.replace(piece, symbol=" ".join([piece.symbol, *news]).strip()) if news else piece
 
 
 def _layer_fits(layer: Layer, state: Any) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from plywise.game.drawing.layout.faces import face_of, is_card
-from plywise.game.drawing.layout.plain import Record, is_int, plain, text_of, words
+from plywise.game.drawing.layout.plain import Record, attribute_text, is_int, plain, text_of, words
 from plywise.game.drawing.layout.plan import Faces, MoveWords
 
 
@@ -29,7 +29,7 @@ def described(move: Any, names: MoveWords) -> str:
         return _part(value, "") if is_card(value) else _parts(value.parts.values(), map(words, value.parts))
     if isinstance(value, tuple) and isinstance(move, tuple):
         label = _parts(value, names.parts.get(len(value), [""] * len(value)))
-        return "" if label == ", ".join(map(str, move)) else label
+        return "" if label == ", ".join(map(str, move)).replace(",)", ")") else label
     return text_of(value) if isinstance(value, frozenset) else ""
 
 
@@ -44,4 +44,4 @@ def _part(part: Any, title: str) -> str:
     if is_card(part):
         return face_of(part, Faces(has_suits=True)).face
     is_titled = len(title.rstrip("0123456789")) > 1 and not isinstance(part, str)
-    return f"{title} {text_of(part, True)}" if is_titled else text_of(part, True)
+    return attribute_text(title, part) if is_titled else text_of(part, True)

@@ -144,12 +144,19 @@ def text_of(value: Any, is_inner: bool = False) -> str:
     if isinstance(value, Record) and is_inner and AXES.issuperset(value.parts):
         return text_of(tuple(value.parts.values()), True)
     if isinstance(value, Record):
-        texts = [f"{words(name)} {text_of(part, True)}" for name, part in value.parts.items()] or [value.kind]
+        texts = [attribute_text(name, part) for name, part in value.parts.items()] or [value.kind]
     elif isinstance(value, Table):
         texts = [f"{text_of(key, True)}: {text_of(part, True)}" for key, part in value.items()]
     else:
         texts = [text_of(item, True) for item in items_of(value)]
     return f"{getattr(value, 'kind', '')}({', '.join(texts)})" if is_inner else ", ".join(texts)
+
+
+def attribute_text(name: str, value: Any) -> str:
+    """An attribute with its value, as in `cost 3`. One that is true or false is `tall` or `not tall`."""
+    if isinstance(value, bool):
+        return "not " * (not value) + words(name).removeprefix("is ")
+    return f"{words(name)} {text_of(value, True)}"
 
 
 def words(name: Any) -> str:

@@ -35,6 +35,8 @@ class Legend:
     """The attributes that tell objects apart. An object is looked up by the tuple of their values."""
     pieces: dict[Any, Piece] = dataclasses.field(default_factory=dict)
     """A value that is not here is written as it is."""
+    implied: dict[Any, dict[str, Any]] = dataclasses.field(default_factory=dict)
+    """The other attributes that each of those objects was always seen with. One that differs is written."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,10 @@ class BoardPlan:
     """The cell that each place in a move stands for."""
     reads_text: bool = False
     """Whether those places are in the move's text, and not in its value."""
+    strays: frozenset[tuple[int, int]] = frozenset()
+    """What only looks like a place, as a piece's size may: how many a move has, and which of them it is."""
+    shifts: bool = False
+    """Whether moves slide or turn the pieces, so that only the cells that a move names are its own."""
     falls: bool = False
     """Whether pieces fall down the columns, so that a whole column is one spot."""
 
@@ -111,6 +117,9 @@ class CardsPlan:
     slot: Path = ()
     """The part of the move that does so."""
     pickers: frozenset[int] = frozenset()
+    sign: Path = ()
+    idle: frozenset[Any] = frozenset()
+    """A move picks no card where the pair of the state and the move has one of these at the path `sign`."""
 
 
 @dataclass(frozen=True)

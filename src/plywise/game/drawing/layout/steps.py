@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from plywise.game.drawing.layout.effects import Standing, Steps, effect_of, steps_by_effect, tried
 from plywise.game.drawing.layout.filling import cards_in, has_room, pieces_on, spot_of, spot_of_pit
 from plywise.game.drawing.layout.places import places_in
-from plywise.game.drawing.layout.plain import is_int, part_at
+from plywise.game.drawing.layout.plain import ABSENT, is_int, part_at
 from plywise.game.drawing.layout.plan import BoardPlan, CardsPlan, Layout, PitsPlan
 
 MOST_TRIED = 2000
@@ -31,7 +31,7 @@ def steps_of(
     if layout.pits and has_room(layout.pits, state):
         picks.append(_on_pits(layout.pits, mover, moves))
     boards = [board for board in layout.boards if has_room(board, state)]
-    if boards and state_after and len(moves) <= MOST_TRIED:
+    if boards and state_after and len(moves) <= MOST_TRIED and not any(board.shifts for board in boards):
         states = [tried(state_after, index, state) for index in range(len(moves))]
         cells = [_on_board(board, state, mover, moves, states) for board in boards]
     else:
@@ -54,7 +54,10 @@ def picked_cards(plan: CardsPlan, state: Any, moves: Sequence[Move]) -> list[tup
     cards = {
         at if plan.picked_by == "index" else pair[1]: pair for at, pair in enumerate(cards_in(plan, state))
     }
-    picks = [part_at(move.value, plan.slot) for move in moves]
+    picks: list[Any] = [
+        ABSENT if plan.idle and part_at((state, value), plan.sign) in plan.idle else part_at(value, plan.slot)
+        for value, _ in moves
+    ]
     are_cards = all(pick in cards for pick in picks if is_int(pick) and pick >= 0)
     return [cards.get(pick) if are_cards and not isinstance(pick, bool) else None for pick in picks]
 
@@ -74,7 +77,8 @@ def _on_pits(plan: PitsPlan, mover: int, moves: Sequence[Move]) -> list[Steps]:
 
 def _named(board: BoardPlan, move: Move) -> list[Any]:
     places = places_in(move.text if board.reads_text else move.value)
-    return [board.named[place] for place in places if place in board.named]
+    meant = [place for at, place in enumerate(places) if (len(places), at) not in board.strays]
+    return [board.named[place] for place in meant if place in board.named]
 
 
 def _on_board(

@@ -1,18 +1,21 @@
 """Finds hands, decks and tricks, and the part of a move that picks a card."""
 
+import dataclasses
 import itertools
 from collections import Counter, defaultdict
 from typing import Any
 
 from plywise.game.drawing.layout.choosing.study import Study, is_called, nearly_always
 from plywise.game.drawing.layout.faces import is_card, rank_and_suit
+from plywise.game.drawing.layout.places import as_place
 from plywise.game.drawing.layout.plain import Path, Record, Table, is_int, items_of, part_at, parts_of
 from plywise.game.drawing.layout.plan import CardsPlan, Faces, Field
+from plywise.game.drawing.layout.steps import Move, picked_cards
 
 CARD_WORDS = "hand|card|deck|discard|rack|talon|boneyard"
 PILE_WORDS = "pile|stock|trick|tile|market|community|bag"
 """These also name counts and boards, so they stand for cards only in a collection whose size changes."""
-MOST_CARDS, LARGEST_HAND, MOST_SUITS = 120, 30, 6
+MOST_CARDS, LARGEST_HAND, MOST_SUITS, MOST_STAGES = 120, 30, 6, 8
 
 
 def choose_cards(study: Study, fields: list[Field]) -> tuple[list[CardsPlan], Faces]:
@@ -24,7 +27,7 @@ def choose_cards(study: Study, fields: list[Field]) -> tuple[list[CardsPlan], Fa
         if field not in plans and (plan := _single(study, field, known) or _like(study, field, known)):
             plans[field] = plan
             known |= set(study.values(field.path)) - {None, ""} if plan.is_single else set()
-    ordered = [plans[field] for field in fields if field in plans]
+    ordered = [_with_idle_moves(study, plans[field], fields) for field in fields if field in plans]
     return ordered, _faces(known) or _followed_suits(study, known, ordered)
 
 
@@ -54,7 +57,8 @@ def _collection(study: Study, field: Field) -> CardsPlan | None:
         return plan
     # A player's pieces on a board are also named by the moves that take them away, but they come back.
     only_shrinks = all(len(new) < len(old) for _, old, new in study.changes(field.path))
-    is_hand = field.owner is not None and max(sizes) <= LARGEST_HAND and only_shrinks
+    is_pool = all(isinstance(item, Record) and as_place(item) is None for item in items)
+    is_hand = (field.owner is not None or is_pool) and max(sizes) <= LARGEST_HAND and only_shrinks
     return plan if is_hand and plan.picked_by == "value" else None
 
 
@@ -80,6 +84,34 @@ def _picked(study: Study, field: Field) -> CardsPlan:
             owners = pickers & {field.owner} if field.owner in pickers else pickers
             return CardsPlan(field, picked_by=way, slot=slot, pickers=frozenset(owners))
     return CardsPlan(field)
+
+
+def _with_idle_moves(study: Study, plan: CardsPlan, fields: list[Field]) -> CardsPlan:
+    """A number may be a card in one move and a player in another, as a word of it or a stage tells.
+
+    Where nothing tells them apart, no card is clicked.
+    """
+    states, series = study.series(()), study.series(plan.field.path)
+    trials = [
+        ((states[before], moment.move), series[before] != series[after])
+        for mover, before, after, moment in study.own_steps
+        if mover in plan.pickers
+        and is_int(part_at(moment.move, plan.slot))
+        and picked_cards(plan, states[before], [*map(Move, moment.moves), Move(moment.move)])[-1]
+    ]
+    if not trials or nearly_always((is_played for _, is_played in trials), 0.97):
+        return plan
+    signs: list[Path] = [(1, key) for (_, move), _ in trials for key in parts_of(move)]
+    for sign in dict.fromkeys([*signs, *((0, *field.path) for field in fields)]):
+        groups = defaultdict(list)
+        for pair, is_played in trials:
+            groups[part_at(pair, sign)].append(is_played)
+        idle = frozenset(value for value, group in groups.items() if not nearly_always(group, 0.5))
+        are_right = (each != (value in idle) for value, group in groups.items() for each in group)
+        if idle and len(groups) <= MOST_STAGES and nearly_always(are_right, 0.97):
+            return dataclasses.replace(plan, sign=sign, idle=idle)
+    is_usual = nearly_always(is_played for _, is_played in trials)
+    return plan if is_usual else dataclasses.replace(plan, pickers=frozenset())
 
 
 def _single(study: Study, field: Field, known: set[Any]) -> CardsPlan | None:

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Collection
+from typing import Any
 
 from plywise.game.drawing.layout.choosing.boards import choose_boards
 from plywise.game.drawing.layout.choosing.cards import choose_cards
@@ -56,7 +57,8 @@ def _layout(study: Study, state: Collection[str]) -> Layout:
             boards = [board]
     facts = []
     for field in fields:
-        if field in inner and (field.path[0] not in state or len(text_of(steady[field])) > LONGEST_CONSTANT):
+        is_wanted = field.path[0] in state or _are_amounts(steady.get(field))
+        if field in inner and (not is_wanted or len(text_of(steady[field])) > LONGEST_CONSTANT):
             facts.append(Fact(field, usual=(steady[field],)))
         elif field not in shown and field not in on_boards:
             facts.append(_fact(study, field))
@@ -70,6 +72,12 @@ def move_words(clues: Clues) -> MoveWords:
     unpacked = [names for each in ("move", "action", name) for names in clues.unpacked.get(each, ())]
     parts = {len(names): tuple(map(words, names)) for names in unpacked}
     return MoveWords(constants, parts)
+
+
+def _are_amounts(value: Any) -> bool:
+    """Whether a constant is a list of numbers such as prices, without which nobody could choose a move."""
+    amounts = items_of(value)
+    return len(amounts) > 2 and all(is_int(amount) and amount >= 0 for amount in amounts)
 
 
 def _is_dice(study: Study, field: Field) -> bool:

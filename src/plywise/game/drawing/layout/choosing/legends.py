@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from plywise.game.drawing.layout.choosing.study import Study, is_function
-from plywise.game.drawing.layout.plain import Record, in_order, is_atom, text_of, words
+from plywise.game.drawing.layout.plain import AXES, Record, in_order, is_atom, text_of, words
 from plywise.game.drawing.layout.plan import Field, Legend, key_of
 from plywise.game.drawing.parts import Piece
 
@@ -50,7 +50,7 @@ def legend_for(study: Study, field: Field, contents: list[Contents], is_dense: b
             pieces[key] = Piece(MEN[text.lower()][owners[key] != white], owners[key])
         else:
             pieces[key] = Piece(text, owners[key])
-    return dataclasses.replace(legend, pieces=_shortened(pieces))
+    return dataclasses.replace(legend, pieces=_shortened(pieces), implied=_implied(legend, values))
 
 
 def _looks_blank(value: Any) -> bool:
@@ -85,14 +85,31 @@ def _kept(pairs: set[tuple[Any, Any]]) -> tuple[Any, ...]:
     return kept
 
 
+def _implied(legend: Legend, values: set[Any]) -> dict[Any, dict[str, Any]]:
+    """The attributes that follow from those that are kept, as `is_king` does until a man is crowned."""
+    objects = [(key_of(legend, value), value.parts) for value in values if isinstance(value, Record)]
+    names = {name for _, parts in objects for name in parts}.difference(legend.kept, AXES)
+    names = {name for name in names if is_function((key, parts.get(name)) for key, parts in objects)}
+    return {key: {name: parts[name] for name in sorted(names & parts.keys())} for key, parts in objects}
+
+
 def _owners(study: Study, legend: Legend, contents: list[Contents]) -> dict[Any, int]:
+    """Where moves shift everyone's pieces, a piece is still the player's who adds to its kind."""
     writers: dict[Any, Counter[int]] = defaultdict(Counter)
+    adders: dict[Any, Counter[int]] = defaultdict(Counter)
     for step in study.steps if study.players > 1 else ():
         old, new = contents[step.before], contents[step.after]
         stayed = {(place, key_of(legend, value)) for place, value in old - new}
         for place, value in new - old:
             if value not in legend.blanks and (place, key_of(legend, value)) not in stayed:
                 writers[key_of(legend, value)][step.mover] += 1
+        come = Counter(key_of(legend, value) for _, value in new - old if value not in legend.blanks)
+        for key in come - Counter(key for _, key in stayed):
+            adders[key][step.mover] += 1
+    return _sole_writers(writers) or _sole_writers(adders)
+
+
+def _sole_writers(writers: dict[Any, Counter[int]]) -> dict[Any, int]:
     commonest = {key: counts.most_common(1)[0] for key, counts in writers.items()}
     owned = {key: pair for key, pair in commonest.items() if pair[1] >= 0.85 * writers[key].total()}
     if len(owned) == len(writers):
@@ -137,7 +154,9 @@ def _text(key: Any, kept: tuple[Any, ...]) -> str:
         return text_of(key)
     names = [words(name).removeprefix("is ") for name in kept] if len(kept) == len(key) else ["*"] * len(key)
     pairs = [(name, part) for name, part in zip(names, key, strict=True) if part is not None]
-    return " ".join(name if part is True else text_of(part) for name, part in pairs if part is not False)
+    return " ".join(
+        name if part is True else text_of(part, True) for name, part in pairs if part is not False
+    )
 
 
 def _shortened(pieces: dict[Any, Piece]) -> dict[Any, Piece]:

@@ -11,6 +11,8 @@ from plywise.game.drawing.layout.plain import is_int, text_of
 from plywise.game.drawing.layout.plan import BoardPlan, Cell
 
 LONGEST_LABEL = 12
+LEAST_SHIFTED = 0.35
+"""The share of moves that must change the cell that they name, where pieces shift."""
 
 Names = dict[Any, Cell]
 
@@ -18,9 +20,17 @@ Names = dict[Any, Cell]
 def labelled(board: BoardPlan, layers: list[Candidate], cells: Names, changes: Changes) -> BoardPlan:
     """The labels are the names in the moves' texts or values, or else the rules' own for the places."""
     changed = [{cells[place] for place in places if place in cells} for _, places in changes]
-    by_value = _names(cells, [step.moment.move for step, _ in changes], changed)
-    by_text = _names(cells, [step.moment.text for step, _ in changes], changed)
-    board = dataclasses.replace(board, named=by_value or by_text, reads_text=bool(by_text and not by_value))
+    values, written = [step.moment.move for step, _ in changes], [step.moment.text for step, _ in changes]
+    by_value, by_text = _names(cells, values, changed), _names(cells, written, changed)
+    shifted = {} if by_value or by_text or board.falls else _shifted(cells, values, changed)
+    by_value = by_value or shifted
+    board = dataclasses.replace(
+        board,
+        named=by_value or by_text,
+        reads_text=bool(by_text and not by_value),
+        strays=_strays(by_value or by_text, values if by_value else written, changed),
+        shifts=bool(shifted),
+    )
     if board.falls and not board.named:
         texts = {
             (min(each)[1], step.moment.text) for each, (step, _) in zip(changed, changes, strict=True) if each
@@ -62,6 +72,39 @@ def _names(cells: Names, moves: list[Any], changed: list[set[Cell]]) -> Names:
         if sum(hits) > most and nearly_always(hits, 0.95) and 3 * len(hits) > len(moves):
             best, most = names, sum(hits)
     return best
+
+
+def _shifted(cells: Names, moves: list[Any], changed: list[set[Cell]]) -> Names:
+    """The rules' own names, if every move has a cell's, though its piece may then slide or turn away."""
+    if not all(isinstance(place, tuple) for place in cells):
+        return {}
+    for (count, at), share in _shares(cells, moves, changed).items():
+        named = {cells.get(places[at]) if len(places) == count else None for places in map(places_in, moves)}
+        reach = [max(axis) for axis in zip(*filter(None, named), strict=True)]
+        is_whole = None not in named and reach == [max(axis) for axis in zip(*cells.values(), strict=True)]
+        if is_whole and share >= LEAST_SHIFTED:
+            return cells
+    return {}
+
+
+def _strays(names: Names, moves: list[Any], changed: list[set[Cell]]) -> frozenset[tuple[int, int]]:
+    """The parts of moves that name a cell that changes much less often than another part does."""
+    shares = _shares(names, moves, changed)
+    return frozenset(
+        (count, at)
+        for (count, at), share in shares.items()
+        if any(share < 0.6 * shares.get((count, other), 0) for other in range(count))
+    )
+
+
+def _shares(names: Names, moves: list[Any], changed: list[set[Cell]]) -> dict[tuple[int, int], float]:
+    """How often the cell that each part of a move names is changed. The keys are as in `strays`."""
+    hits: dict[tuple[int, int], list[bool]] = {}
+    for places, each in zip(map(places_in, moves), changed, strict=True):
+        for at, place in enumerate(places):
+            if place in names:
+                hits.setdefault((len(places), at), []).append(names[place] in each)
+    return {part: sum(trials) / len(trials) for part, trials in hits.items()}
 
 
 def _form(place: Any) -> tuple[str, bool]:

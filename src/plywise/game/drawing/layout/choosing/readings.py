@@ -24,6 +24,8 @@ MOST_BITS_CHANGED = 12
 """An int in which a usual move changes more bits than this is a hash."""
 MOST_WORDS = 8
 """A string that is always one of so few words, such as a phase, is no row of cells."""
+MOST_PAIRED = 4
+"""Pairs with more different numbers than this may be coordinates, and not the rows of a narrow board."""
 LONGEST_CELL, HIGHEST_TRACK = 16, 30
 PLACE_WORDS = "pos|position|loc|location|at|cell|square|sq|coord"
 PIECE_WORDS = "pawn|king|queen|worker|token|piece|stone"
@@ -128,12 +130,21 @@ def _are_places(layer: Candidate, values: list[Any]) -> bool:
         has_repeats = not nearly_always((len(set(value)) == len(value) for value in values), 0.8)
         if has_repeats or layer.family not in ("int", "name", "2 ints"):
             return False  # They are the cells or the rows of a board.
+        if layer.family == "2 ints" and _are_walkers(layer, values):
+            return True
     changes = layer.study.changes(layer.field.path)
     if isinstance(values[0], tuple) and all(items_of(new)[:-1] == old for _, old, new in changes):
         # A list that each move adds itself to may be of bids.
         return layer.is_named and (_sounds_placed(layer) or is_called(layer.field.name, BOARD_WORDS))
     is_keyed = layer.reading.kind == "keys" or isinstance(values[0], frozenset)
     return (is_keyed and layer.family in ("2 ints", "3 ints")) or _sounds_placed(layer) or layer.is_named
+
+
+def _are_walkers(layer: Candidate, values: list[Any]) -> bool:
+    """Pairs that move one at a time and never meet are pieces, if the rules look for a place among them."""
+    is_searched = any(attribute_of(layer.field) in names for names in layer.study.clues.equated.values())
+    are_apart = all(len(set(value)) == len(value) for value in values)
+    return is_searched and are_apart and nearly_always(len(places) == 2 for _, places in changes_of([layer]))
 
 
 def _are_bits(layer: Candidate, values: list[Any]) -> bool:
@@ -189,6 +200,9 @@ def _are_cells(layer: Candidate, values: list[Any]) -> bool:
         is_stacked = layer.reading.depth == 2 and all(map(is_atom, cells))
         is_gradual = all(len(places) <= 2 for _, places in changes_of([layer]))
         return is_stacked and is_gradual and len(values[0]) > max(2, layer.study.players)
+    are_pairs = layer.reading.depth == 2 and all(len(row) == 2 for row in values[0])
+    if are_pairs and len(cells) > MOST_PAIRED and all(map(is_int, cells)):
+        return layer.is_named or is_called(layer.field.name, BOARD_WORDS)
     has_lists = layer.reading.depth == 1 and any(isinstance(cell, tuple) for cell in cells)
     return len(layer.places) >= (9 if has_lists else 3)
 

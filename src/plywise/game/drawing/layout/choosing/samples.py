@@ -2,17 +2,17 @@
 
 import contextlib
 import copy
-import io
 import itertools
 import random
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from types import FrameType
 from typing import Any, NamedTuple
 
 from plywise.game.drawing.layout.plain import plain, text_of
+from plywise.game.drawing.layout.silence import seeded, silenced
 
 MOST_GAMES, LONGEST_GAME, MOST_PLIES = 24, 150, 300
 MOST_MOVES, MOST_LISTED = 1000, 12_000
@@ -70,7 +70,7 @@ def sample_games(start: Callable[[], Any], sights: Callable[[Any], tuple[Any, ..
     """
     games: list[list[Moment]] = []
     budget = _Budget()
-    with _unnoticed(), contextlib.suppress(_Spent):
+    with silenced(), seeded(), contextlib.suppress(_Spent):
         while len(games) < MOST_GAMES and min(budget.plies, budget.listed) > 0:
             games.append([])
             with contextlib.suppress(Exception, SystemExit):
@@ -106,15 +106,3 @@ def _of_one_kind(listed: list[tuple[Any, Any]], choices: random.Random) -> list[
     kinds = [re.sub(r"[A-Za-z]?-?\d+", "", text_of(value)) for value, _ in listed]
     chosen = choices.choice(sorted(set(kinds)))
     return [pair for pair, kind in zip(listed, kinds, strict=True) if kind == chosen]
-
-
-@contextlib.contextmanager
-def _unnoticed() -> Iterator[None]:
-    """The rules print nothing meanwhile, and the caller's random numbers go on as if they had not run."""
-    state = random.getstate()
-    random.seed(0)
-    try:
-        with contextlib.redirect_stdout(io.StringIO()):
-            yield
-    finally:
-        random.setstate(state)
