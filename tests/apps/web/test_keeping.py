@@ -1,17 +1,21 @@
 """No action, edit or restart loses a game."""
 
+import contextlib
 import json
 import socket
+import sqlite3
 import sys
+from pathlib import Path
 
 import pytest
 from apps.web.playing import Tab, expect, save, without_engine
 
 from plywise.apps.web import caps
 from plywise.apps.web.menu import Menu
-from plywise.apps.web.play import actions
+from plywise.apps.web.play import actions, storage
 from plywise.apps.web.play.sitting import Sitting
 from plywise.apps.web.play.tables import Table, Tables
+from plywise.apps.web.refusals import Refusal
 
 FLEET, OTHER_FLEET = "A1-E1 A2-D2 A3-C3 A4-C4 A5-B5", "F6-J6 G7-J7 H8-J8 H9-J9 I10-J10"
 DICE = """\
@@ -219,3 +223,43 @@ def test_a_file_that_cannot_be_used_is_left_alone_and_the_page_is_told(tmp_path)
     assert "will be lost" in tables.accept(table, actions.look(table.sitting))["notes"][0]
     assert file.read_text() == "something else " * 20
     tables.close()
+
+
+def moved(tables, key, move):
+    return tables.accept(table := tables.find(key), actions.play(table.sitting, move))
+
+
+def test_a_game_goes_on_while_the_file_cannot_be_written_and_is_stored_afterwards(tmp_path, monkeypatch):
+    monkeypatch.setattr(storage, "LOCK_SECONDS", 0)
+    tables = Tables(menu := Menu(), file := tmp_path / "games.sqlite")
+    key = begun(tables, menu, "tictactoe", "5")
+    with contextlib.closing(sqlite3.connect(file)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert "will be lost" in moved(tables, key, "1")["notes"][0]
+        new = begun(tables, menu, "connect4", "4")
+        assert [(each["table"], each["moves"]) for each in tables.listed()] == [(new, 1), (key, 2)]
+    assert moved(tables, key, "2")["notes"] == []
+    assert [each["moves"] for each in Tables(menu, file).listed()] == [3, 1]
+    assert file.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("at", [60, 4096], ids=["a later version", "a damaged page"])
+def test_a_file_that_cannot_be_read_is_not_written(tmp_path, at):
+    tables = Tables(menu := Menu(), file := tmp_path / "games.sqlite")
+    key, whole = begun(tables, menu, "tictactoe", "5"), file.read_bytes()
+    file.write_bytes(changed := whole[:at] + b"\x7f" * 4 + whole[at + 4 :])
+    with pytest.raises(Refusal, match="cannot be read"):
+        tables.find(key)
+    assert "will be lost" in moved(tables, begun(tables, menu, "connect4", "4"), "4")["notes"][0]
+    assert (len(tables.listed()), file.read_bytes()) == (1, changed)
+
+
+def test_the_first_version_of_the_file_opens_whole(tmp_path):
+    stored = Path(__file__).parents[2] / "fixtures" / "games-1.sqlite"
+    (file := tmp_path / "games.sqlite").write_bytes(stored.read_bytes())
+    tables = Tables(Menu(), file)
+    games = {each["game"]: actions.look(tables.find(each["table"]).sitting) for each in tables.listed()}
+    assert (names_in(games["chess"]), games["chess"].view["ply"]) == (["e2e4", "e7e5", "g1f3"], 2)
+    assert "{Usual}" in games["chess"].view["texts"]["record"]["text"]
+    assert (games["go"].view["marking"], games["go"].view["ply"]) == ({"dead": ("E5",), "lead": -88.0}, 4)
+    assert (games["kuhn"].sitting.seat, games["kuhn"].view["scene"]["own"]) == (1, "J")

@@ -4,7 +4,6 @@ import contextlib
 import functools
 import mimetypes
 import secrets
-import sqlite3
 from collections.abc import AsyncIterator
 from pathlib import Path
 
@@ -19,7 +18,8 @@ from plywise.apps.web.lab import routes as lab
 from plywise.apps.web.menu import Menu
 from plywise.apps.web.play import routes as play
 from plywise.apps.web.play import thinking
-from plywise.apps.web.play.tables import Tables, usual_file
+from plywise.apps.web.play.storage import usual_file
+from plywise.apps.web.play.tables import Tables
 from plywise.apps.web.refusals import Refusal, refusal_for
 from plywise.apps.web.responses import Json, refused
 from plywise.apps.web.workers.pool import Pool
@@ -39,7 +39,7 @@ def create_app(menu: Menu) -> FastAPI:
     app.state.run = secrets.token_hex(8)
     app.include_router(play.router)
     app.add_middleware(Guard)
-    for kind in (Refusal, PlywiseError, RequestValidationError, HTTPException, sqlite3.Error):
+    for kind in (Refusal, PlywiseError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
     for path, folder in PAGES.items():
         app.add_route(path, functools.partial(_file, STATIC / folder / "index.html"))

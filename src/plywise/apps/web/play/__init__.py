@@ -1,1 +1,1 @@
-"""Playing a game on the page. `routes.py` and `tables.py` run in the server, and the rest in its workers."""
+"""Playing on the page. `routes.py`, `tables.py` and `storage.py` run in the server, the rest in workers."""

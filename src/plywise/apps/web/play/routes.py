@@ -1,7 +1,6 @@
 """The routes of the page that plays."""
 
 import contextlib
-import sqlite3
 from collections.abc import AsyncIterator, Callable
 from typing import Annotated, Any
 
@@ -15,7 +14,7 @@ from plywise.apps.web.play import actions, loading, playtest, thinking
 from plywise.apps.web.play.levels import LEVELS, USUAL, Strength
 from plywise.apps.web.play.sitting import Marking, Origin, Shown, Sitting
 from plywise.apps.web.play.tables import Table, Tables
-from plywise.apps.web.refusals import Refusal, refusal_for
+from plywise.apps.web.refusals import Refusal
 from plywise.apps.web.responses import Json, encoded
 from plywise.apps.web.services import TheMenu, ThePool, shared
 from plywise.apps.web.workers.process import Call
@@ -98,8 +97,8 @@ class Visit:
             async with contextlib.aclosing(messages):
                 async for message in messages:
                     yield encoded(self._for_the_page(message.content))
-        except (Refusal, sqlite3.Error) as error:
-            yield encoded(refusal_for(error).as_json())
+        except Refusal as refusal:
+            yield encoded(refusal.as_json())
 
     def _for_the_page(self, answer: Any) -> Any:
         return {"view": self.tables.accept(self.table, answer)} if isinstance(answer, Shown) else answer

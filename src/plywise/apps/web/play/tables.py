@@ -2,31 +2,18 @@
 
 import dataclasses
 import json
-import logging
-import os
 import secrets
-import sqlite3
 import time
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_data_dir
-
-from plywise.apps.web import caps
 from plywise.apps.web.menu import Menu
 from plywise.apps.web.play.sitting import Shown, Sitting
+from plywise.apps.web.play.storage import Row, Storage
 from plywise.apps.web.refusals import Refusal
 from plywise.game import CHANCE
 
-SCHEMA = """
-CREATE TABLE IF NOT EXISTS tables (
-    key TEXT PRIMARY KEY, revision INTEGER, changed REAL, is_begun INTEGER,
-    home TEXT, game TEXT, settings TEXT, summary TEXT, sitting TEXT
-)"""
-"""`home` is that of the game's `Rules`. It and the columns after it are JSON."""
-LOCK_SECONDS = 30
-"""How long to wait for another server that is writing to the file."""
 LAST_MOVES = 6
 
 
@@ -46,32 +33,19 @@ class Table:
             raise Refusal("the game has moved on since this was asked", HTTPStatus.CONFLICT)
 
 
-def usual_file() -> Path:
-    """The file in `$PLYWISE_DATA`, or else in the usual place for a user's data."""
-    return Path(os.environ.get("PLYWISE_DATA") or user_data_dir("plywise", appauthor=False)) / "games.sqlite"
-
-
 class Tables:
-    """The stored tables of the games on a menu. Several servers may share the file."""
+    """The stored tables of the games on a menu."""
 
     def __init__(self, menu: Menu, file: Path) -> None:
-        self._menu, self._notes = menu, list[str]()
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.touch(0o600)
-            self._store = _opened(file)
-        except (OSError, sqlite3.Error) as error:
-            self._notes = [f"Games will be lost when the server stops, as {file} cannot be used: {error}"]
-            logging.getLogger("plywise").warning(*self._notes)
-            self._store = _opened(":memory:")
+        self._menu, self._storage = menu, Storage(file)
 
     def close(self) -> None:
-        """Let go of the file."""
-        self._store.close()
+        """Try once more to store what is only in memory."""
+        self._storage.save()
 
     def find(self, key: str) -> Table:
         """The one that a page asks for. Once begun, it keeps its settings, whatever the server's are now."""
-        row = self._store.execute("SELECT * FROM tables WHERE key = ?", [key]).fetchone()
+        row = self._storage.get(key)
         if row is None or not self._is_offered(row):
             raise Refusal("this server does not have that game", HTTPStatus.NOT_FOUND)
         rules = self._menu.rules(json.loads(row["game"]))
@@ -98,44 +72,30 @@ class Tables:
 
     def listed(self) -> list[dict[str, Any]]:
         """The games that somebody has begun, the latest first."""
-        query = "SELECT key, changed, home, game, summary FROM tables WHERE is_begun ORDER BY changed DESC"
         return [
             json.loads(row["summary"]) | {"table": row["key"], "changed": row["changed"]}
-            for row in self._store.execute(query)
+            for row in self._storage.begun()
             if self._is_offered(row)
         ]
 
-    def _is_offered(self, row: sqlite3.Row) -> bool:
+    def _is_offered(self, row: Row) -> bool:
         game = json.loads(row["game"])
         return game in self._menu and self._menu.rules(game).home == json.loads(row["home"])
 
     def _put(self, table: Table) -> None:
-        rules, is_begun = table.sitting.rules, table.summary["isBegun"]
-        parts = map(
-            json.dumps, (rules.home, rules.key, rules.settings, table.summary, table.sitting.stored())
-        )
-        row = [table.key, table.revision, time.time(), is_begun, *parts]
-        oldest = "SELECT key FROM tables WHERE is_begun = ? ORDER BY changed DESC LIMIT -1 OFFSET ?"
-        with self._store:
-            self._store.execute("REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
-            self._store.execute(f"DELETE FROM tables WHERE key IN ({oldest})", [is_begun, caps.TABLES])
+        rules = table.sitting.rules
+        row = {"key": table.key, "revision": table.revision, "changed": time.time()}
+        parts = {"home": rules.home, "game": rules.key, "settings": rules.settings}
+        texts = parts | {"summary": table.summary, "sitting": table.sitting.stored()}
+        row |= {name: json.dumps(value) for name, value in texts.items()}
+        self._storage.put(row | {"is_begun": table.summary["isBegun"]})
 
     def _notes_on(self, sitting: Sitting) -> list[str]:
         if (settings := sitting.rules.settings) == self._menu.rules(sitting.rules.key).settings:
-            return self._notes
+            return self._storage.notes
         began = " ".join(settings) or "the usual settings"
-        return [*self._notes, f"This game keeps what it began with: {began}. New game has the server's."]
-
-
-def _opened(file: Path | str) -> sqlite3.Connection:
-    store = sqlite3.connect(file, timeout=LOCK_SECONDS)
-    try:
-        store.execute(SCHEMA)
-    except sqlite3.Error:
-        store.close()
-        raise
-    store.row_factory = sqlite3.Row
-    return store
+        kept = f"This game keeps what it began with: {began}. New game has the server's."
+        return [*self._storage.notes, kept]
 
 
 def _summary_of(shown: Shown, earlier: dict[str, Any]) -> dict[str, Any]:

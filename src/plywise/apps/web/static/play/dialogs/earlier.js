@@ -7,7 +7,7 @@ import { dialogFor, problemFor } from "./dialog.js";
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 const [problem, list] = [problemFor("shelf"), html("ol")];
-const about = html("p", { class: "muted" }, "Every game that you begin or load is kept here, as it goes on.");
+const about = html("p", { class: "muted" }, "The games that you begin or load are kept here as they go on, up to the latest thousand.");
 const dialog = dialogFor("shelf", "Earlier games", about, problem, list);
 
 function entry(table, { table: key, game, title, side, moves, last, isOver, changed }) {
