@@ -1,13 +1,14 @@
 """Loading and saving keep all that a text had, and find its game and the person's side."""
 
 import io
+import re
 
 import pytest
 from apps.web.playing import Tab, expect, without_engine
 
 from plywise.apps.web.menu import Menu
 from plywise.apps.web.play import actions, loading
-from plywise.apps.web.play.sitting import Origin, Sitting
+from plywise.apps.web.play.sitting import Marking, Origin, Sitting
 from plywise.apps.web.refusals import Refusal
 from plywise.game import NotationError
 
@@ -175,6 +176,36 @@ def test_a_match_file_that_is_played_on_keeps_its_old_text_too():
     shown = after(loaded(MAT), "double", "take")
     assert saved(shown).endswith(MAT)
     assert names_in(loaded(saved(shown)))[:4] == names_in(shown)[:4] == ["31", "8/5 6/5", "double", "take"]
+
+
+def test_a_match_that_the_page_saved_is_loaded_whole():
+    shown = after(actions.look(Sitting(MENU.rules("backgammon-match"), None)), *[0, "double", "drop"] * 2, 0)
+    assert "Game 3" in saved(shown) and names_in(loaded(saved(shown))) == names_in(shown)
+    assert loaded(saved(shown)).view["notes"] == []
+
+
+def test_a_text_that_cannot_be_added_to_is_saved_by_itself(server, page):
+    text = "Event,Moves\nClub,1. e4 e5\nCup,1. d4\n"
+    tab = Tab(without_engine(page), server, "chess")
+    tab.load(text, "Record")
+    tab.type_move("Nf3")
+    with page.expect_download() as saving:
+        tab.part("Record").get_by_role("button", name="Save the loaded text").click()
+    assert saving.value.path().read_text() == text
+
+
+def test_another_line_does_not_end_as_the_loaded_one_did():
+    text = '[Termination "Bo won by resignation"]\n[PlyCount "1"]\n[Site "Club"]\n\n1. e4 0-1\n'
+    new = saved(after(loaded(text), "e5")).removesuffix(text)
+    assert "Club" in new and "resignation" not in new and "PlyCount" not in new
+
+
+@pytest.mark.parametrize("marking", [Marking(("B2",), 18.5), Marking((), -6.5), Marking(("D4",), -31.5)])
+def test_dead_stones_are_saved_and_marked_again(marking):
+    start = loaded("# plywise go size=5 komi=6.5\nD4 B2 pass pass")
+    again = loaded(text := saved(actions.mark(start.sitting, marking)))
+    assert (again.sitting.marking, saved(again), again.view["notes"]) == (marking, text, [])
+    assert "own result is a draw" in loaded(re.sub(r"RE\[.*?\]", "RE[0]", text)).view["notes"][0]
 
 
 def test_an_unfinished_hand_is_not_given_back():

@@ -3,7 +3,7 @@
 import re
 
 from plywise.game import IllegalMoveError
-from plywise.game.base import ends_naturally, legal_moves
+from plywise.game.base import child_of, ends_naturally, legal_moves
 from plywise.games.chess.board import Board, parts_of
 from plywise.games.chess.squares import KING, LETTERS, NAMES, PAWN, bit
 
@@ -30,7 +30,8 @@ def uci(move: int) -> str:
 def write(board: Board, move: int) -> str:
     """A legal move in standard algebraic notation."""
     kind, origin, target, promotion = parts_of(move)
-    after = board.after(move)
+    legal = legal_moves(board)
+    after = child_of(board, move) if move in legal else board.after(move)
     suffix = ("#" if ends_naturally(after) else "+") if after.checkers else ""
     if kind == KING and abs(target - origin) == 2:
         return ("O-O" if target > origin else "O-O-O") + suffix
@@ -38,9 +39,7 @@ def write(board: Board, move: int) -> str:
     if kind == PAWN:
         capture = f"{start[0]}x" if (origin ^ target) & 7 else ""
         return capture + NAMES[target] + (f"={LETTERS[promotion].upper()}" if promotion else "") + suffix
-    rivals = [
-        NAMES[p[1]] for p in map(parts_of, board.moves()) if (p[0], p[2]) == (kind, target) and p[1] != origin
-    ]
+    rivals = [NAMES[p[1]] for p in map(parts_of, legal) if (p[0], p[2]) == (kind, target) and p[1] != origin]
     which = next(part for part in ("", *start, start) if not any(part in rival for rival in rivals))
     return LETTERS[kind].upper() + which + "x" * bool(board.occupied() & bit(target)) + NAMES[target] + suffix
 

@@ -1,5 +1,6 @@
 """Games of Go in the Smart Game Format."""
 
+import contextlib
 import itertools
 import math
 import re
@@ -12,11 +13,12 @@ from plywise.formats.records import read_with
 from plywise.formats.sgf_syntax import MainLine, Node, escape, main_lines
 from plywise.game import NotationError, Record, SettingError
 from plywise.game.base import copy_position, moves_played
-from plywise.games.go import notation
-from plywise.games.go.board import BLACK, EMPTY, LARGEST, PASS, WHITE, Board, is_suicide, make
+from plywise.games.go import notation, scoring
+from plywise.games.go.board import BLACK, EMPTY, LARGEST, PASS, WHITE, Board, is_suicide, make, points
 
 MOVES = {"B": BLACK, "W": WHITE}
 SETUP = {"AE": EMPTY, "AB": BLACK, "AW": WHITE}
+TERRITORIES = {"TB": BLACK, "TW": WHITE}
 NOT_TAGS = {*MOVES, *SETUP, "PL", "GM", "FF", "CA", "SZ", "KM", "PB", "PW", "AP"}
 """The properties that a `Record` holds in another way, or that describe the file."""
 TAG_NAMES = {"Event": "EV", "Site": "PC", "Date": "DT", "Round": "RO", "TerminationDetails": "GC"}
@@ -215,6 +217,32 @@ def continued(text: str, number: int, record: Record, count: int) -> str:
     return "\n".join([text[: game.start] + own, *lines]) + text[game.end :]
 
 
+def with_territories(text: str, end: Board, dead: list[int]) -> str:
+    """A game that `write` gave, with a last node of territories. Each has the other colour's dead stones."""
+    owners, node = scoring.owners(end, dead), ";"
+    for name, colour in TERRITORIES.items():
+        vacant = [point for point in points(end) if end.cells[point] == EMPTY and owners[point] == colour]
+        taken = [point for point in dead if end.cells[point] != colour]
+        node += name + ("".join(f"[{_letters(end, point)}]" for point in sorted(vacant + taken)) or "[]")
+    return f"{text.rstrip().removesuffix(')')}\n{node})\n"
+
+
+def dead_in(text: str, number: int, end: Board) -> list[int] | None:
+    """The stones in the other colour's territory. None unless the game's last node has territories."""
+    game = next(itertools.islice(main_lines(text), number - 1, None), None)
+    marks = game.nodes[-1].properties if game else {}
+    with contextlib.suppress(NotationError):
+        dead = {
+            point
+            for name, colour in TERRITORIES.items()
+            for value in marks.get(name, [])
+            for point in _points_in(end, name, value)
+            if end.cells[point] not in (EMPTY, colour)
+        }
+        return sorted(dead) if marks.keys() & TERRITORIES else None
+    return None
+
+
 def _move_lines(board: Board, moves: list[int], turn: int) -> list[str]:
     nodes = [f";{'BW'[ply % 2]}[{_letters(board, move)}]" for ply, move in enumerate(moves, turn)]
     return ["".join(nodes[at : at + MOVES_A_LINE]) for at in range(0, len(nodes), MOVES_A_LINE)]
@@ -234,8 +262,9 @@ def _result_of(record: Record, known: str) -> str:
     """What the record's own tag says, or else the count, as long as that agrees with its score."""
     if known and _score_of(known) == record.score:
         return known
-    end: Any
-    *_, end = record.positions()
+    end: Any = copy_position(record.start)
+    for move in record.moves:
+        end.play(move)
     counted = result_text(end.score()) if end.is_over() else ""
     if record.score in (None, _score_of(counted)):
         return counted

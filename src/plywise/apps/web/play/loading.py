@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from plywise.apps.web.menu import Menu, Rules
 from plywise.apps.web.play.discretion import discreetly, noting
 from plywise.apps.web.play.headings import EVERYONE, Heading, parted
-from plywise.apps.web.play.outcomes import sides_of
+from plywise.apps.web.play.markings import marking_in
+from plywise.apps.web.play.outcomes import score_of, sides_of
 from plywise.apps.web.play.record_formats import FORMATS, format_of
 from plywise.apps.web.play.replay import Replay, step_for
-from plywise.apps.web.play.sitting import Origin, Shown, Sitting
+from plywise.apps.web.play.sitting import Marking, Origin, Shown, Sitting
 from plywise.apps.web.play.texts import Reading, players_for, read
 from plywise.apps.web.play.views import shown
 from plywise.apps.web.refusals import Refusal, refusal_for
@@ -32,10 +33,11 @@ def load(last: Sitting, menu: Menu, origin: Origin) -> Shown:
         steps = tuple(map(step_for, record.positions(), record.moves))
         is_set_up = record.start != rules.position()
         replay = Replay(Sitting(rules, last.seat, origin, is_set_up, steps, len(steps)))
-        notes += _remarks(origin, reading, replay.now.position)
+        marking = marking_in(origin, replay.now.position)
+        notes += _remarks(origin, reading, replay.now.position, marking)
         replay.pass_chance()
         seat = _seat(replay, heading, record, origin.is_record)
-        replay.sitting = dataclasses.replace(replay.sitting, seat=seat)
+        replay.sitting = dataclasses.replace(replay.sitting, seat=seat, marking=marking)
         return shown(replay, notes)
 
 
@@ -114,13 +116,17 @@ def _seat(replay: Replay, heading: Heading, record: Record, is_record: bool) -> 
     return last if last in range(position.players) else 0
 
 
-def _remarks(origin: Origin, reading: Reading, end: Game) -> Iterator[str]:
+def _remarks(origin: Origin, reading: Reading, end: Game, marking: Marking | None) -> Iterator[str]:
     if reading.has_next or origin.number > 1:
         yield f"The text has several games, and this is game {origin.number}. Load or save opens the others."
     if reading.earlier:
         yield f"Ply {reading.earlier} is no legal move here, so the game starts after it."
-    if (score := reading.record.score) is not None and not end.is_over():
+    if (score := reading.record.score) is None:
+        return
+    if not end.is_over():
         yield f"The record ends here, with {_result_in_words(score, end)}."
+    elif end.players == 2 and score != (marking.score if marking else score_of(end)):
+        yield f"The record's own result is {_result_in_words(score, end)}. The page goes by the rules here."
 
 
 def _result_in_words(score: float, end: Game) -> str:

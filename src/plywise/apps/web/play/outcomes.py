@@ -41,6 +41,12 @@ def winners_of(end: Game) -> list[int] | None:
     return None
 
 
+def score_of(end: Game) -> float:
+    """A record's score for a finished game of two players."""
+    first, second = end.utility(0), end.utility(1)
+    return 1 if first > second else 0 if first < second else 0.5
+
+
 def stakes_of(position: Game) -> tuple[Any, Any] | None:
     """The utilities of a loss and of a win, if the rules are seen to have no others but a draw."""
     if stakes := board_for(position).stakes(position):

@@ -1,11 +1,12 @@
 """The texts that a game is saved as. They go with every view, so the page can save with no server."""
 
-import dataclasses
 from collections.abc import Callable
 from typing import Any
 
+from plywise.apps.web.play import markings
 from plywise.apps.web.play.discretion import is_all_shown
 from plywise.apps.web.play.headings import heading_for, needs_heading
+from plywise.apps.web.play.outcomes import score_of
 from plywise.apps.web.play.record_formats import format_of
 from plywise.apps.web.play.replay import Replay
 from plywise.apps.web.play.sources import Source, source_of
@@ -13,9 +14,10 @@ from plywise.apps.web.play.texts import has_own_players, players_for, written
 from plywise.apps.web.refusals import refusal_for
 from plywise.game import CHANCE, Game, Record
 from plywise.game.base import moves_played
-from plywise.games.go.sgf import result_text
 
 WITHHELD = {"reason": "It is given only once the game is over and nothing is left hidden."}
+ENDING_TAGS = ("result", "re", "termination", "terminationdetails", "plycount")
+"""What a loaded record says of its own end, which another line of play does not share."""
 
 
 def texts_of(replay: Replay) -> dict[str, Any]:
@@ -52,17 +54,23 @@ def _position(replay: Replay) -> dict[str, Any]:
 
 
 def _record(replay: Replay) -> dict[str, Any]:
-    sitting, (first, *later) = replay.sitting, replay.moments
-    source = source_of(sitting.rules, sitting.origin)
+    """A loaded text that cannot be a part of it comes beside it, as the `original`."""
+    sitting, (first, *later), end = replay.sitting, replay.moments, replay.moments[-1].position
+    source, marking = source_of(sitting.rules, sitting.origin), sitting.marking if end.is_over() else None
     record, kept = _as_played(replay, source), source if source and source.says_more else None
-    if sitting.marking:
-        lead = sitting.marking.lead
-        tags = record.tags | {"RE": result_text(lead)}
-        record = dataclasses.replace(record, score=1 if lead > 0 else 0 if lead < 0 else 0.5, tags=tags)
-    elif kept and (text := kept.text if _is_unchanged(replay, kept) else kept.continued(record)):
+    if kept and _is_unchanged(replay, kept):
+        if markings.are_alike(marking, markings.marking_in(sitting.origin, end)):
+            return _file(replay, kept.text, kept.number)
+    elif kept and not marking and (text := kept.continued(record)):
         return _file(replay, text, kept.number)
-    heading = heading_for(sitting.rules.key, first.position, sitting.seat)
-    text = written(record, heading, [each.name for each in later])
+    heading, names = (
+        heading_for(sitting.rules.key, first.position, sitting.seat),
+        [each.name for each in later],
+    )
+    text = written(markings.with_result(record, marking) if marking else record, heading, names)
+    text = markings.with_territories(text, end, marking) if marking else text
+    if kept and not kept.can_be_preceded:
+        return _file(replay, text) | {"original": _file(replay, kept.text)}
     return _file(replay, kept.preceded(text) if kept else text)
 
 
@@ -81,10 +89,8 @@ def _is_unchanged(replay: Replay, source: Source) -> bool:
 def _as_played(replay: Replay, source: Source | None) -> Record:
     """All the moves, with the tags and the players of any record that they began as."""
     start, end = replay.moments[0].position, replay.moments[-1].position
-    old, score = source.record if source else Record(start, []), None
-    if end.is_over() and end.players == 2:
-        first, second = end.utility(0), end.utility(1)
-        score = 1 if first > second else 0 if first < second else 0.5
+    old = source.record if source else Record(start, [])
+    score = score_of(end) if end.is_over() and end.players == 2 else None
     players = old.players if has_own_players(old) else players_for(replay.sitting.seat, end.players)
-    tags = {name: text for name, text in old.tags.items() if name.casefold() != "result"}
+    tags = {name: text for name, text in old.tags.items() if name.casefold() not in ENDING_TAGS}
     return Record(start, [each.move for each in replay.moments[1:]], players, score, tags)

@@ -33,6 +33,11 @@ class Marking(NamedTuple):
     lead: float
     """Black's, after komi."""
 
+    @property
+    def score(self) -> float:
+        """As in a record."""
+        return 1 if self.lead > 0 else 0 if self.lead < 0 else 0.5
+
 
 @dataclasses.dataclass(frozen=True)
 class Sitting:

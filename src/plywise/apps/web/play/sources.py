@@ -51,17 +51,14 @@ class Source:
         return self._continued(record) if is_possible else None
 
     def preceded(self, text: str) -> str:
-        """Another game, and then this text, unless the two could not be read together, as in a table."""
-        return self._preceded(text) if self._can_be_preceded else text
+        """Another game, and then this text."""
+        return f"{text.rstrip()}\n\n{self.text}"
 
     def _continued(self, record: Record) -> str:
         assert self._format is not None and self._format.continued is not None
         return self._format.continued(
             self.text, self.number, record, len(record.moves) - len(self.record.moves)
         )
-
-    def _preceded(self, text: str) -> str:
-        return f"{text.rstrip()}\n\n{self.text}"
 
     @functools.cached_property
     def _can_continue(self) -> bool:
@@ -73,9 +70,10 @@ class Source:
         return False
 
     @functools.cached_property
-    def _can_be_preceded(self) -> bool:
+    def can_be_preceded(self) -> bool:
+        """Whether both are still read after `preceded`, which a table is not."""
         with contextlib.suppress(Exception):
-            text = self._preceded(written(self.record, heading_for("game", self.record.start, None)))
+            text = self.preceded(written(self.record, heading_for("game", self.record.start, None)))
             return all(self._reads_as(text, number, self.record) for number in (1, self.number + 1))
         return False
 

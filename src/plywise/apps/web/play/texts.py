@@ -1,8 +1,9 @@
 """Positions and records as the text that people load and save."""
 
+import dataclasses
 import functools
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from plywise.apps.common.positions import position_from
@@ -36,7 +37,7 @@ def _read(game: type[Game], origin: Origin) -> Reading:
         return Reading(record_of(position_from(game, text)))
     has_format = "read_records" in game.__anatomy__.hooks
     records = read_records(game, text) if has_format else read_lines(game, text, moves_first=True)
-    found = list(itertools.islice(records, origin.number + 1))
+    found = list(itertools.islice(_joined(records), origin.number + 1))
     if len(found) < origin.number:
         problem = (
             f"the text has only {counted(len(found), 'game')}" if found else "there is no game in the text"
@@ -46,6 +47,27 @@ def _read(game: type[Game], origin: Origin) -> Reading:
         raise record
     *_, (earlier, last) = record.stretches()
     return Reading(last, earlier, len(found) > origin.number)
+
+
+def _joined(records: Iterable[Record | NotationError]) -> Iterator[Record | NotationError]:
+    """A match that the page saved is one game again, though its format has a record for each part."""
+    whole = None
+    for record in records:
+        if isinstance(whole, Record) and isinstance(record, Record) and _leads_to(whole, record):
+            whole = dataclasses.replace(whole, moves=[*whole.moves, *record.moves], score=record.score)
+            continue
+        if whole is not None:
+            yield whole
+        whole = record
+    if whole is not None:
+        yield whole
+
+
+def _leads_to(record: Record, following: Record) -> bool:
+    if record.score is None or not record.moves or PERSON not in record.players or has_own_players(record):
+        return False
+    *_, end = record.positions()
+    return record.players == following.players and not end.is_over() and end == following.start
 
 
 read: Callable[[Any, Origin], Reading] = functools.lru_cache(maxsize=16)(_read)

@@ -25,7 +25,7 @@ export function stemOf(game) {
 }
 
 /** `number` is the game's place in the text. Another text is read from its first game, unless one is chosen. */
-function part(table, title, { text = "", reason = "", suffix = "txt", number = 1 }, isRecord) {
+function part(table, title, { text = "", reason = "", suffix = "txt", number = 1, original }, isRecord) {
   let isChosen = false;
   const which = html("input", { type: "number", min: 1, value: number, oninput: () => (isChosen = true) });
   const renew = () => isChosen || (which.value = 1);
@@ -34,6 +34,7 @@ function part(table, title, { text = "", reason = "", suffix = "txt", number = 1
   box.value = text;
   const picker = html("input", { type: "file", hidden: true, onchange: () => open().catch(fail) });
   const name = `${stemOf(table.game)}${isRecord ? "" : "-position"}.${suffix}`;
+  const saveOriginal = () => download(original.text, `${stemOf(table.game)}-loaded.${original.suffix}`);
 
   function load() {
     const number = Math.max(1, Math.trunc(which.value));
@@ -58,6 +59,7 @@ function part(table, title, { text = "", reason = "", suffix = "txt", number = 1
       html("button", { class: "primary", onclick: load }, "Load"),
       html("button", { onclick: () => picker.click() }, "Open a file"),
       html("button", { disabled: Boolean(reason), onclick: () => download(box.value, name) }, "Save"),
+      original && html("button", { onclick: saveOriginal }, "Save the loaded text"),
       picker,
       isRecord && html("label", {}, "Game in the file", which),
     ),
