@@ -12,8 +12,8 @@ from apps.web.playing import Tab, expect, save, without_engine
 
 from plywise.apps.web import caps
 from plywise.apps.web.menu import Menu
-from plywise.apps.web.play import actions, storage
-from plywise.apps.web.play.sitting import Sitting
+from plywise.apps.web.play import actions, loading, storage
+from plywise.apps.web.play.sitting import Origin, Sitting
 from plywise.apps.web.play.tables import Table, Tables
 from plywise.apps.web.refusals import Refusal
 
@@ -173,6 +173,20 @@ def test_moves_that_are_numbered_anew_are_found_by_their_names(tmp_path):
     edited = named.replace("else [0]", "else [None]").replace("+= move", "+= move or 0")
     after = actions.look(sitting_at(tmp_path / "renumbered", edited, before.sitting))
     assert (names_in(after), after.view["notes"]) == (names_in(before), [])
+
+
+@pytest.mark.usefixtures("own_imports")
+def test_a_game_that_was_loaded_with_other_settings_outlasts_edits_too(tmp_path):
+    source = (
+        "from typing import ClassVar\n" + DICE.replace("99", "self.goal") + "\n    goal: ClassVar[int] = 99\n"
+    )
+    last = sitting_at(tmp_path / "set_up", source)
+    origin = Origin("# plywise set_up.py goal=7\nmoves 0 2 0 6", True)
+    before = loading.load(last, Menu(last.rules.name), origin).sitting
+    barred = actions.look(sitting_at(tmp_path / "five", source.replace("(1, 7)", "(1, 6)"), before))
+    assert names_in(barred) == ["0", "2"] and "no longer allow move 4" in barred.view["notes"][0]
+    named = actions.look(sitting_at(tmp_path / "named", source + NAMES, before))
+    assert names_in(named) == list("1317") and named.view["outcome"]
 
 
 @pytest.mark.usefixtures("own_imports")

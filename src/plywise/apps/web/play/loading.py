@@ -1,12 +1,13 @@
 """Makes a sitting of a text: finds the game that it is of, and the side that the person had."""
 
+import contextlib
 import dataclasses
 import math
 from collections.abc import Iterator
 
 from plywise.apps.web.menu import Menu, Rules
 from plywise.apps.web.play.discretion import discreetly, noting
-from plywise.apps.web.play.headings import EVERYONE, Heading, parted
+from plywise.apps.web.play.headings import EVERYONE, Heading, heading_for, parted
 from plywise.apps.web.play.markings import marking_in
 from plywise.apps.web.play.outcomes import score_of, sides_of
 from plywise.apps.web.play.record_formats import FORMATS, format_of
@@ -32,7 +33,8 @@ def load(last: Sitting, menu: Menu, origin: Origin) -> Shown:
         record = reading.record
         steps = tuple(map(step_for, record.positions(), record.moves))
         is_set_up = record.start != rules.position()
-        replay = Replay(Sitting(rules, last.seat, origin, is_set_up, steps, len(steps)))
+        start = _text_of(rules, record.start) if is_set_up else None
+        replay = Replay(Sitting(rules, last.seat, origin, is_set_up, start, steps, len(steps)))
         marking = marking_in(origin, replay.now.position)
         notes += _remarks(origin, reading, replay.now.position, marking)
         replay.pass_chance()
@@ -98,6 +100,14 @@ def _nearest_variant(menu: Menu, rules: Rules, start: Game) -> Rules:
 
     variants = menu.variants_of(rules)
     return min(rules, *variants, key=differences) if variants else rules
+
+
+def _text_of(rules: Rules, start: Game) -> str | None:
+    """None unless it is read back as the same position."""
+    with contextlib.suppress(Exception):
+        text = heading_for(rules.key, start, None) + start.notation()
+        return text if read(type(start), Origin(text, False)).record.start == start else None
+    return None
 
 
 def _seat(replay: Replay, heading: Heading, record: Record, is_record: bool) -> int | None:

@@ -11,7 +11,7 @@ from typing import Any
 from plywise.apps.web.menu import Rules
 from plywise.apps.web.play.sitting import Origin, Sitting, Step
 from plywise.apps.web.play.texts import read
-from plywise.game import CHANCE, Game, LimitError
+from plywise.game import CHANCE, Game, LimitError, NotationError
 from plywise.game.base import child_of, is_legal, legal_moves
 from plywise.game.views import has_hidden_information
 from plywise.rules import contract
@@ -54,7 +54,8 @@ class Replay:
     """
 
     def __init__(self, sitting: Sitting) -> None:
-        first = _first(sitting.rules, sitting.origin if sitting.is_set_up else None, sitting.seed)
+        origin = sitting.origin if sitting.is_set_up else None
+        first = _first(sitting.rules, origin, sitting.start, sitting.seed)
         self.sitting, self.moments = sitting, _line(first, sitting.steps, by_name=False)
         if len(self.moments) <= len(sitting.steps):
             self.moments = max(self.moments, _line(first, sitting.steps, by_name=True), key=len)
@@ -139,10 +140,16 @@ def _line(first: Moment, steps: tuple[Step, ...], by_name: bool) -> list[Moment]
 
 
 @functools.lru_cache(maxsize=64)
-def _first(rules: Rules, origin: Origin | None, seed: int) -> Moment:
+def _first(rules: Rules, origin: Origin | None, start: str | None, seed: int) -> Moment:
     game = rules.game()
     with _seeded(seed):
-        return Moment(rules.position() if origin is None else read(game, origin).record.start, seed + 1)
+        try:
+            position = rules.position() if origin is None else read(game, origin).record.start
+        except NotationError:
+            if start is None:
+                raise
+            position = read(game, Origin(start, False)).record.start
+    return Moment(position, seed + 1)
 
 
 @functools.lru_cache(maxsize=REMEMBERED)

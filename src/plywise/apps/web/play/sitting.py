@@ -49,6 +49,8 @@ class Sitting:
     origin: Origin | None = None
     is_set_up: bool = False
     """Whether the start is read from `origin`. Otherwise it is the rules' own, whatever they become."""
+    start: str | None = None
+    """That start as a position, for when edited rules can no longer read all of `origin`."""
     steps: tuple[Step, ...] = ()
     ply: int = 0
     """How many of the steps are on the board. The rest have been taken back."""
