@@ -230,6 +230,18 @@ def test_a_game_keeps_its_settings_and_idle_pages_do_not_push_it_out(tmp_path, m
     tables.close()
 
 
+@pytest.mark.usefixtures("own_imports")
+def test_a_game_keeps_its_class_when_the_command_names_another(tmp_path):
+    (rules := tmp_path / "pair.py").write_text(DICE + "\nclass Other(Dice):\n    pass\n")
+    keys, file = {}, tmp_path / "games.sqlite"
+    for ending, name in (("", "Dice"), (":Other", "Other")):
+        menu = Menu(f"{rules}{ending}")
+        keys[begun(Tables(menu, file), menu, menu.named, "0")] = name
+    for ending in ("", ":Dice", ":Other"):
+        tables = Tables(Menu(f"{rules}{ending}"), file)
+        assert {key: tables.find(key).sitting.rules.game().__name__ for key in keys} == keys
+
+
 def test_a_file_that_cannot_be_used_is_left_alone_and_the_page_is_told(tmp_path):
     (file := tmp_path / "games.sqlite").write_text("something else " * 20)
     tables = Tables(menu := Menu(), file)

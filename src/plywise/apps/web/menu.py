@@ -91,10 +91,10 @@ def _loaded(name: str, settings: tuple[str, ...]) -> type[Game]:
 def own_games(menu: "Menu") -> list[dict[str, str]]:
     """The entries for the games in the user's file. Only a worker calls this."""
     assert menu.file is not None and menu.named is not None
-    names, given = game_names(_module_of(menu.file)), menu.rules(menu.named).name.rpartition(":")[2]
-    first = given if given.isidentifier() else next(iter(names), "")
-    others = [{"key": f"{menu.named}:{name}", "title": name} for name in names if name != first]
-    return [{"key": menu.named, "title": first if others else menu.named}, *others]
+    names, given = game_names(_module_of(menu.file)), menu.named.removeprefix(menu.file.name)[1:]
+    first = given or next(iter(names), "")
+    others = [{"key": f"{menu.file.name}:{name}", "title": name} for name in names if name != first]
+    return [{"key": menu.named, "title": first if others or given else menu.named}, *others]
 
 
 @functools.cache
@@ -128,16 +128,18 @@ class Menu:
             self.named = name.casefold()
             self.games[self.named] = Rules(self.named, _title_of(self.named), self.named, settings)
         else:
-            self.named = self.file.name
-            own = Rules(self.named, self.named, name, settings, home=str(self.file.resolve()))
+            given = "" if name.casefold().endswith(".py") else name.rpartition(":")[2]
+            self.named = f"{self.file.name}:{given}" if given else self.file.name
+            own = Rules(self.named, given or self.named, name, settings, home=str(self.file.resolve()))
             self.games = {self.named: own} | self.games
 
     def __contains__(self, key: str) -> bool:
-        """Besides those that are listed, there is `file.py:Class` for each game in the user's file."""
+        """Besides those that are listed, there are `file.py` for the first game in the user's file, and
+        `file.py:Class` for each. So a key means the same game, whichever class the command names."""
+        if key in self.games or self.file is None:
+            return key in self.games
         file, _, class_name = key.rpartition(":")
-        return key in self.games or (
-            self.file is not None and file == self.named and class_name.isidentifier()
-        )
+        return key == self.file.name or (file == self.file.name and class_name.isidentifier())
 
     def rules(self, key: str) -> Rules:
         """The game that the page calls `key`."""
@@ -146,10 +148,10 @@ class Menu:
             raise Refusal(message, HTTPStatus.NOT_FOUND)
         if key in self.games:
             return self.games[key]
-        file, _, class_name = key.rpartition(":")
-        own = self.games[file]
-        settings = own.settings if own.name.casefold().endswith(".py") else ()
-        return Rules(key, class_name, f"{self.file}:{class_name}", settings, home=own.home)
+        assert self.file is not None and self.named is not None
+        own, ending = self.games[self.named], key.removeprefix(self.file.name)
+        settings = own.settings if self.named == self.file.name else ()
+        return Rules(key, ending[1:] or key, f"{self.file}{ending}", settings, home=own.home)
 
     def variants_of(self, rules: Rules) -> list[Rules]:
         """The other entries for the same game."""

@@ -115,7 +115,7 @@ TheVisit = Annotated[Visit, Depends(_visit)]
 async def offer(menu: TheMenu) -> Json:
     games = [{"key": key, "title": rules.title} for key, rules in menu.games.items()]
     levels = [{"key": key, "title": level.title} for key, level in LEVELS.items()]
-    watched = None if menu.file is None else menu.named
+    watched = None if menu.file is None else menu.file.name
     return Json({"games": games, "levels": levels, "level": USUAL, "named": menu.named, "watched": watched})
 
 
