@@ -25,6 +25,7 @@ from plywise.runtime.model_inputs import ModelInputs
 from plywise.runtime.runner import Runner
 from plywise.runtime.scale import Relabelled
 from plywise.runtime.set_order import check_set_order
+from plywise.runtime.threads import SearchThreads
 from plywise.runtime.workspace import MAX_ROOM, Faulted
 
 Answer = TypeVar("Answer")
@@ -48,14 +49,17 @@ def run_job(
     inputs: ModelInputs | None = None,
     rules: str | None = None,
     must_compile: bool = False,
+    threads: SearchThreads | None = None,
 ) -> Answer:
     """The result of `job` on a kernel of `entries`, which call the game's methods named in `calls`.
 
     `inputs` are those of a model that it uses, and `rules` is the root's fingerprint if that is known.
     With `must_compile`, `Unsupported` is raised where the job would be run interpreted.
+    The `threads` that run it may start their whole search again when the rules are given more room or bits.
     """
     rules, kernel = rules or fingerprint(root), None
-    interpreted = interpreted or root.__anatomy__.interpreted
+    interpreted, threads = interpreted or root.__anatomy__.interpreted, threads or SearchThreads()
+    wide = wide or threads.needs_wide_scores
     while True:
         try:
             with blamed():
@@ -69,16 +73,18 @@ def run_job(
                     return job(kernel)
                 except Faulted as faulted:
                     fault, runner, is_mended = faulted.fault, faulted.runner, is_remedied(faulted)
-                if is_mended:
-                    kernel = None
-                    continue
-                raise _explain(runner, fault, calls)
+                if not is_mended:
+                    raise _explain(runner, fault, calls)
+            kernel = None
+            threads.on_mended()
         except Relabelled:
             continue
         except Outgrown:
             kernel = None
+            threads.on_mended()
         except NeedsWideScores:
             kernel, wide = None, True
+            threads.on_mended(needs_wide_scores=True)
         except Unsupported as refusal:
             if interpreted or must_compile:
                 raise

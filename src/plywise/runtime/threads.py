@@ -8,6 +8,7 @@ import functools
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from plywise.compiler.native import Record, Signal
 from plywise.compiler.program import EntryPoint
@@ -27,6 +28,12 @@ HURRIED_TICKS = BOUNDED_PATIENCE + PATIENCE
 _left_behind: list[object] = []
 """The memory that a thread may still write to, if it could not be stopped."""
 
+Answer = TypeVar("Answer")
+
+
+class _StartAgain(Exception):
+    """The block of `SearchThreads.repeatably` is to be run from its start."""
+
 
 class SearchThreads:
     """Keeps the account of one call, which may run several programs in turn. Only running them is timed."""
@@ -36,7 +43,9 @@ class SearchThreads:
         self._runners: Sequence[Runner] = ()
         self._past_nodes, self._past_seconds = 0, 0.0
         self._started: float | None = None
-        self._is_out_of_time = self.is_stopped = False
+        self._is_out_of_time = self.is_stopped = self._may_start_again = False
+        self.needs_wide_scores = False
+        """Whether the search was started again for want of them."""
 
     @property
     def nodes(self) -> int:
@@ -66,6 +75,27 @@ class SearchThreads:
             yield
         finally:
             self.limits = usual
+
+    def repeatably(self, search: Callable[[], Answer], forget: Callable[[], None]) -> Answer:
+        """What `search` gives if the rules have all the room and bits that they need from the start.
+
+        Whenever they are given more, its nodes are taken back, `forget` is called, and it starts again.
+        """
+        nodes, self._may_start_again = self._past_nodes, True
+        try:
+            while True:
+                with contextlib.suppress(_StartAgain):
+                    return search()
+                self._past_nodes = nodes
+                forget()
+        finally:
+            self._may_start_again = False
+
+    def on_mended(self, needs_wide_scores: bool = False) -> None:
+        """For `run_job`. A search that the clock or `stop` ends is better served by going on."""
+        if self._may_start_again and self.limits.time is None and not self.is_stopped:
+            self.needs_wide_scores |= needs_wide_scores
+            raise _StartAgain
 
     def spare(self, runner: Runner, nodes: int) -> None:
         """Let a runner go on to `nodes` when the time is up, until `release`, so that it gets a move."""

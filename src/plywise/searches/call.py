@@ -1,6 +1,7 @@
 """`Call`: one `search` or `solve`, from the caller's position to the result that the caller gets."""
 
 import dataclasses
+import functools
 import warnings
 from typing import Any
 
@@ -66,7 +67,9 @@ class Call:
 
     def solve(self, request: SearchRequest) -> Result:
         """The proof by the request's method. A `RulesError` takes the place of one that is void."""
-        result: Result = methods.METHODS[request.algorithm].code.solve(request, self._state)
+        state = self._state
+        solve = functools.partial(methods.METHODS[request.algorithm].code.solve, request, state)
+        result: Result = solve() if state.threads.limits.nodes is None else state.repeatably(solve)
         if not result.compiled and (flaw := self._flaw(_replayed(result))):
             raise RulesError(flaw)
         if result.algorithm != request.algorithm:

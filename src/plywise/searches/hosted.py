@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 from typing import Any
 
 from plywise.game import CHANCE, Game, LimitError
@@ -35,15 +36,34 @@ _spare: list[EngineState] = []
 def search(request: SearchRequest, engine: EngineState, may_combine: bool, level: Level | None) -> Result:
     """The answer to a request, at a level if it has one."""
     if level is None:
-        return decide(HostedSearches(request, engine, may_combine), engine.threads.limits, None)
+        return _decided(request, engine, may_combine, None)
     state = state_for_levels(engine)
     request = dataclasses.replace(
         request, samples=level.samples, seed=_seed_for(request.position, request.seed)
     )
-    result = decide(HostedSearches(request, state, may_combine), engine.threads.limits, level)
+    result = _decided(request, state, may_combine, level)
     state.clear()
     _spare[:] = [state]
     return result
+
+
+def _decided(request: SearchRequest, state: EngineState, may_combine: bool, level: Level | None) -> Result:
+    """A search that starts again makes its reports again, and `on_depth` hears each only once."""
+    on_depth, heard = request.on_depth, 0
+
+    def attempt() -> Result:
+        numbers = itertools.count()
+
+        def tell(result: Result) -> None:
+            nonlocal heard
+            if on_depth is not None and next(numbers) == heard:
+                heard += 1
+                on_depth(result)
+
+        told = request if on_depth is None else dataclasses.replace(request, on_depth=tell)
+        return decide(HostedSearches(told, state, may_combine), state.threads.limits, level)
+
+    return state.repeatably(attempt)
 
 
 def state_for_levels(engine: EngineState) -> EngineState:

@@ -36,7 +36,12 @@ class EngineState:
         root, game, model = request.position, self.game, request.model
         rules = game.fingerprint if game is not None and game.position is root else None
         inputs = None if model is None else model._kernel_inputs
-        return run_job(root, entries, job, self.interpreted, inputs=inputs, rules=rules, **options)
+        options |= {"inputs": inputs, "rules": rules, "threads": self.threads}
+        return run_job(root, entries, job, self.interpreted, **options)
+
+    def repeatably(self, search: Callable[[], Answer]) -> Answer:
+        """`SearchThreads.repeatably`. Several threads never repeat a search, so they keep what they have."""
+        return self.threads.repeatably(search, self.clear) if self.thread_count == 1 else search()
 
     def kept(self, subject: object, make: Callable[[], Kept]) -> Kept:
         """What `make` gave when this subject was last asked for. Another subject takes its place."""

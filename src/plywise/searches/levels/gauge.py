@@ -105,7 +105,8 @@ def _games(request: SearchRequest, state: EngineState) -> list[list[Choice]]:
         if position.turn != CHANCE and position.turn not in position.__anatomy__.policies:
             state.clear()
             state.threads = SearchThreads(Limits(None, horizon(GAUGE.depth, start.chance), MOST_NODES))
-            chosen = methods.search(dataclasses.replace(request, position=position), state)
+            here = dataclasses.replace(request, position=position)
+            chosen = state.repeatably(functools.partial(methods.search, here, state))
             nodes += chosen.nodes * (1 if chosen.compiled else INTERPRETED_COST)
             if _is_open(chosen):
                 lines = list(filter(_is_open, [chosen, *chosen.alternatives]))

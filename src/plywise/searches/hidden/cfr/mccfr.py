@@ -76,7 +76,10 @@ def solve(
         return strategy, kernel.compiled
 
     entries, calls = [external_sampling.iterate], ("utility", "bucket")
-    return run_job(start, entries, job, state.interpreted, calls=calls, parameters=parameters_for(start))
+    parameters = parameters_for(start)
+    return run_job(
+        start, entries, job, state.interpreted, calls=calls, parameters=parameters, threads=threads
+    )
 
 
 class SampledSolver:

@@ -47,6 +47,7 @@ def solver_for(
             lambda kernel: WholeTreeSolver(kernel, threads, capacities[kernel.compiled]),
             calls=("utility",),
             interpreted=interpreted,
+            threads=threads,
         )
 
 
