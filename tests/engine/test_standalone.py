@@ -25,10 +25,39 @@ LIMITS = [{"depth": 0}, {"depth": 3}, {"nodes": 3}, {"nodes": 3000}, {"nodes": 4
 LIMITS += [{"level": 1, "seed": 3}, {"level": 5, "seed": 4}]
 
 
-class Untaught(Kalah):
-    """With no evaluation, proofs and MCTS take turns."""
+class Token:
+    def __init__(self):
+        self.is_spent = False
 
-    evaluate = plywise.Game.evaluate
+
+class Stakes(plywise.Game):
+    """Three in a row on a strip wins most of the pot. Each side may pass once, by a move that is an object.
+
+    With no evaluation, proofs and MCTS take turns.
+    """
+
+    cells: list[int] = [0] * 16
+    tokens: list[Token] = [Token(), Token()]
+    winner: int = -1
+
+    def moves(self):
+        free = [at for at in range(16) if not self.cells[at]]
+        return free if self.tokens[self.turn].is_spent else [*free, self.tokens[self.turn]]
+
+    def play(self, move):
+        if isinstance(move, Token):
+            move.is_spent = True
+        else:
+            self.cells[move] = 1 + self.turn
+            if any(self.cells[at : at + 3] == [1 + self.turn] * 3 for at in range(14)):
+                self.winner = self.turn
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return self.winner >= 0 or all(self.cells)
+
+    def utility(self, player):
+        return 0.5 if self.winner < 0 else 0.9 if player == self.winner else 0.1
 
 
 def ask(player, position, *, time=0.0, depth=NO_DEPTH, nodes=0, level=0, seed=0):
@@ -63,11 +92,19 @@ def along_a_game(start):
     return line[:: len(line) // 3] + line[-3:]
 
 
-@pytest.mark.parametrize("game", [Kalah, Untaught, Pig])
+@pytest.mark.parametrize("game", [Kalah, Stakes, Pig])
 def test_it_gives_the_answer_of_search_within_any_limit_and_at_any_level(game):
     player = standalone(game(), table_mb=TABLE_MB)
     for position, limits in itertools.product(along_a_game(game()), LIMITS):
         assert ask(player, position, **limits) == searched(position, **limits), (position, limits)
+
+
+def test_it_gives_the_answer_of_search_where_some_moves_hold_objects_and_utilities_share_a_sum():
+    player = standalone(Stakes(), table_mb=TABLE_MB)
+    for seed, limits in itertools.product(range(4), [{"nodes": 300}, {"nodes": 3000}, {"level": 3}]):
+        for position in playout(Stakes(), 18, random.Random(seed)):
+            expected = searched(position, seed=seed, **limits)
+            assert ask(player, position, seed=seed, **limits) == expected, (position, limits)
 
 
 @pytest.mark.parametrize("algorithm", [None, "ismcts"])
@@ -86,14 +123,26 @@ def test_it_refuses_what_it_cannot_answer_as_search_does():
         def monte_carlo(self):
             return plywise.MonteCarlo(exploration=1 + self.turn)
 
+    class Resigning(Stakes):
+        def moves(self):
+            return [*super().moves(), frozenset([0])]
+
+        def play(self, move):
+            if isinstance(move, frozenset):
+                self.winner = 1 - self.turn
+            else:
+                super().play(move)
+
     with pytest.raises(plywise.UnsupportedGameError, match=r"what monte_carlo\(\) gives changes"):
         standalone(Fickle())
+    with pytest.raises(plywise.UnsupportedGameError, match=r"hold objects.* not frozenset"):
+        standalone(Resigning())
     with pytest.raises(plywise.UnsupportedGameError, match="simulation"):
         standalone(Pig(), algorithm="simulation")
     with pytest.raises(ChanceIsNext):
         ask(standalone(Kuhn(), table_mb=TABLE_MB), Kuhn(), nodes=100)
     with pytest.raises(LevelWithDepth):
-        ask(standalone(Untaught(), table_mb=TABLE_MB), Untaught(), level=1, depth=1)
+        ask(standalone(Stakes(), table_mb=TABLE_MB), Stakes(), level=1, depth=1)
 
 
 def test_it_keeps_its_own_time():

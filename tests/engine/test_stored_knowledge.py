@@ -14,6 +14,7 @@ from plywise import Book, Endgames, SettingError, Strategy, games
 from plywise.arena.entrant import Entrant
 from plywise.arena.verification import players_code
 from plywise.books import verification
+from plywise.books.rows import rows_of
 from plywise.compiler.fingerprint import fingerprint
 from plywise.compiler.stored_fingerprint import PLAYER, RULES, stored_fingerprint
 from plywise.formats.array_files import load_arrays, save_arrays
@@ -113,6 +114,14 @@ def test_a_book_in_memory_lends_its_proofs_only_to_rules_under_which_they_hold(s
     assert plywise.solve(stones(FASTER), book=book).from_book
     with pytest.raises(SettingError, match="its proof no longer holds"):
         plywise.solve(stones(REVERSED), book=book)
+
+
+def test_a_book_that_is_exported_has_its_doubts_settled_first(stones):
+    book = plywise.build_book(stones(), plies=1, solve=True)
+    rows = rows_of(book, provenance.GameKey(stones(FASTER)))
+    assert rows == rows_of(book, provenance.GameKey(stones()))
+    with pytest.raises(SettingError, match="its proof no longer holds"):
+        rows_of(book, provenance.GameKey(stones(REVERSED)))
 
 
 def test_a_proof_that_takes_too_long_to_verify_stays_in_doubt(stones, tmp_path, monkeypatch):

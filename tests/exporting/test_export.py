@@ -3,8 +3,10 @@
 Each game takes seconds to export, so few are used. `benchmarks/exported/every_export.py` has all the others.
 """
 
+import base64
 import contextlib
 import functools
+import gzip
 import re
 import shlex
 import shutil
@@ -69,7 +71,10 @@ def test_connect_four_carries_its_model_and_the_guides_examples_run(run):
     assert Path("connect4.mjs").stat().st_size < 250_000
     assert "function load(): Promise<Player>" in Path("connect4.d.mts").read_text()
     for path in Path("connect4.mjs"), Path("connect4.so"):
-        assert str(ROOT).encode() not in path.read_bytes()
+        code = path.read_bytes()
+        if packed := re.search(rb'const WASM = "(.*)"', code):
+            code += gzip.decompress(base64.b64decode(packed[1]))
+        assert str(ROOT).encode() not in code
         with contextlib.closing(KINDS[path.suffix](path)) as player:
             for position, moves in list(agreement.random_game(ConnectFour(), 3, 42))[::-4]:
                 assert_agrees(player, position, moves, {"depth": 5}, {"nodes": 5000}, {"level": 2, "seed": 9})

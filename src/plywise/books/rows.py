@@ -1,9 +1,11 @@
 """A book as a table that compiled code can read, under the keys that compiled code can work out."""
 
 import math
+import time
 from collections.abc import Iterator
 from typing import Any
 
+from plywise.books import verification
 from plywise.books.book import Book
 from plywise.books.nodes import BookNode, Replayer, after_name, merged_entries
 from plywise.compiler import cache
@@ -15,11 +17,13 @@ from plywise.rules.stable_keys import stable_code, stable_key
 from plywise.searches.core.book_choice import SALT_MASK
 from plywise.searches.standalone.compiled.query import BookRow
 
+VERIFYING_SECONDS = 10.0
+
 
 def rows_of(book: Book, game: GameKey) -> bytes:
     """A `BookRow` for each entry, in the order of their positions' keys. They are kept in the compile cache.
 
-    A proof that is in doubt counts as none, since it cannot be verified when it is looked up.
+    Proofs that are in doubt are verified now, as far as `VERIFYING_SECONDS` allow. The rest count as none.
     """
     position, doubted = game.position, book._doubted_in(game)
     _refuse_unless_listed(book, position)
@@ -28,8 +32,11 @@ def rows_of(book: Book, game: GameKey) -> bytes:
         return stored[1]
     keys = {id(node): key for key, node in book._nodes.items()}
     can_prove, rows = "draw_clock" not in position.__anatomy__.hooks, list[BookRow]()
+    deadline = time.perf_counter() + VERIFYING_SECONDS
     for reached, node in Replayer(position).positions(book._nodes.values()):
-        key = keys[id(node)]
+        key, seconds = keys[id(node)], min(verification.SECONDS, deadline - time.perf_counter())
+        if key in doubted and seconds > 0 and not book._moves(GameKey(reached), seconds):
+            continue
         rows += _rows(reached, node, key, can_prove and node.is_proven and key not in doubted)
     table = b"".join(map(bytes, sorted(rows, key=lambda row: row.position)))
     cache.save(name, None, table)

@@ -1,5 +1,6 @@
 """Settles how a player without Python searches a game, just as `Engine.search` does for each position."""
 
+import itertools
 import random
 from collections.abc import Callable
 from typing import Any
@@ -22,6 +23,7 @@ from plywise.searches.core.selectivity import selectivity_for
 from plywise.searches.hidden import checks
 from plywise.searches.mcts.driver import settings_of
 from plywise.searches.searcher import DEFAULT_TABLE_MB, Searcher
+from plywise.searches.standalone.compiled.positions import is_simple
 from plywise.searches.standalone.player import Standalone
 
 SAMPLED_PLIES, PLIES_BETWEEN_SAMPLES = 200, 7
@@ -51,8 +53,10 @@ def standalone(
             line = list(playout(call.root, SAMPLED_PLIES, random.Random(0)))
             samples = [each for each in line[::PLIES_BETWEEN_SAMPLES] if not each.is_over()]
             _refuse_varying_settings(samples, call.game.fingerprint)
-            has_plain_moves = all(map(_has_plain_moves, samples))
-        player = Standalone(free, deep, searcher.state, has_plain_moves)
+            moves = [(move, is_plain(each, move)) for each in samples for move in contract.moves_of(each)]
+        player = Standalone(free, deep, searcher.state, not all(is_value for _, is_value in moves))
+        if player.compares_held_moves:
+            _refuse_unless_told_apart(position, [move for move, is_value in moves if is_value])
         if opening_book := setting.knowledge.book(book):
             with blamed():
                 player.take_book(rows_of(opening_book, call.game))
@@ -78,8 +82,12 @@ def _refuse_unless_compiled(request: SearchRequest) -> None:
         raise UnsupportedGameError(f"{name} has no sample hook, which {request.algorithm} needs")
 
 
-def _has_plain_moves(position: Game) -> bool:
-    return all(is_plain(position, move) for move in contract.moves_of(position))
+def _refuse_unless_told_apart(position: Game, plain_moves: list[Any]) -> None:
+    """Compiled code knows the plain moves from those that hold objects only by their being simple."""
+    for move in itertools.filterfalse(is_simple, plain_moves):
+        problem = f"some moves of {type(position).__name__} hold objects of their position"
+        advice = f"the others must be numbers, strings or tuples of those, and not {move!r}"
+        raise UnsupportedGameError(f"{problem}, so without Python {advice}")
 
 
 def _refuse_varying_settings(samples: list[Game], rules: str) -> None:

@@ -22,6 +22,8 @@ from plywise.rules.value_survey import Survey, is_win_or_lose, survey_of, survey
 SUM_ADVICE = "Make them add up to the same in every finished game, draws included"
 SHORT_OF_A_WIN = 0.99
 """An estimate that is brought inside the range of the utilities goes at most this share of the way out."""
+SURE_DIGITS, LEAST_ROUNDED = 15, 1e-7
+"""The digits that a float keeps, and the least number whose digits compiled code can round to so many."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -99,7 +101,10 @@ class Valuation:
         """The utility that a lead stands for, without the error of rounding it twice."""
         if not self.even:
             return lead
-        return float(f"{utility:.15g}") if isinstance(utility := lead + self.even, float) else utility
+        utility = lead + self.even
+        if isinstance(utility, float) and LEAST_ROUNDED <= abs(utility) < 10.0**SURE_DIGITS:
+            return round(utility, max(0, SURE_DIGITS - 1 - math.floor(math.log10(abs(utility)))))
+        return utility
 
     def for_opponent(self, value: Any) -> Any:
         """What is left for the other of two players, in the type that it was given in if that holds it."""

@@ -51,7 +51,7 @@ class Standalone:
 
     entry, calls = staticmethod(answer), SEARCH_CALLS
 
-    def __init__(self, free: Asked, deep: Asked, state: EngineState, has_plain_moves: bool) -> None:
+    def __init__(self, free: Asked, deep: Asked, state: EngineState, has_held_moves: bool) -> None:
         """It is given what `search` would be asked without a limit of depth, and with one."""
         self._routes = hosted.route_of(*free), hosted.route_of(*deep)
         self._free, self._deep, self._table_mb = free[0], deep[0], state.table_mb
@@ -76,7 +76,10 @@ class Standalone:
         if "mcts" in self._methods and mcts.with_settings(self._free)[1].model is not model:
             self.parameters |= {EITHER_EVALUATION}
         self.parameters |= {USES + name for name in [*self._methods, *(["styles"] if self._styles else [])]}
-        self._has_plain_moves, self._book, self._kept = has_plain_moves, b"", list[object]()
+        self.compares_held_moves = has_held_moves and "mcts" in self._methods
+        """Whether it has to tell which moves of a refutation can be those of the root too."""
+        self.parameters |= {USES + "held moves"} if self.compares_held_moves else set()
+        self._book, self._kept = b"", list[object]()
 
     def take_book(self, rows: bytes) -> None:
         """Have it consult a book first, which is given as its `BookRow`s."""
@@ -95,7 +98,7 @@ class Standalone:
         """A query with no limits, and its runner. What it points to lasts until this is called again."""
         runner, self._kept = runner or Runner(kernel, self.extra_bytes), []
         self._runner, self._blank = runner, bytes(runner.worker)
-        query = Query(worker=address_of(runner.worker), depth=NO_DEPTH, has_plain_moves=self._has_plain_moves)
+        query = Query(worker=address_of(runner.worker), depth=NO_DEPTH)
         query.free_route, query.route_to_depth = self._routes
         query.usual_sizes, query.level_sizes = map(_sizes, (self._table_mb, choice.TABLE_MB))
         self._write_tables(query, type(runner.worker))

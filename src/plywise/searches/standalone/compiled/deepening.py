@@ -31,7 +31,7 @@ from plywise.searches.expectimax.compiled.expectiminimax import search_by_expect
 from plywise.searches.expectimax.compiled.star import OutOfBounds
 from plywise.searches.maxn.compiled.maxn import search_by_maxn
 from plywise.searches.standalone.compiled import positions
-from plywise.searches.standalone.compiled.query import USES_ALPHABETA, USES_MAXN, Query
+from plywise.searches.standalone.compiled.query import USES_ALPHABETA, USES_HELD_MOVES, USES_MAXN, Query
 from plywise.searches.standalone.compiled.workers import Account, Values, free_since, fresh_worker, zero
 
 
@@ -185,8 +185,9 @@ def _keep(query: Query, valuation: Valuation, found: Line, kept: Finding) -> Non
     mark, is_among_candidates = heap_mark(), found.is_proof and has_hook(worker.root[0], "candidates")
     for ply in range(found.length):
         is_root = ply == 0 and not is_among_candidates
-        number = rules.number_of(line.follow_from(worker, ply, found.labels[ply], is_root))
-        label = positions.label_numbered(query, number) if ply == 0 or query.has_plain_moves else NO_MOVE
+        move = line.follow_from(worker, ply, found.labels[ply], is_root)
+        is_comparable = ply == 0 or not USES_HELD_MOVES or positions.is_simple(move)
+        label = positions.label_numbered(query, rules.number_of(move)) if is_comparable else NO_MOVE
         kept.moves[ply], kept.is_over = (
             found.labels[0] if is_root else label,
             positions.is_over(worker, ply + 1),

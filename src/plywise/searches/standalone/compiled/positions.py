@@ -41,6 +41,13 @@ def label_numbered(query: Query, number: int) -> int:
     return NO_MOVE
 
 
+def is_simple(move: Any) -> bool:
+    """Whether a move is a number, a text, None or a tuple of such moves. Python runs this too."""
+    if isinstance(move, tuple):
+        return all(is_simple(part) for part in move)
+    return move is None or isinstance(move, (int, float, str))
+
+
 @unoptimised
 def is_over(worker: Any, ply: int) -> bool:
     """Whether the game is over at `ply`, or drawn by rule. It must be asked at each ply of a line in turn."""

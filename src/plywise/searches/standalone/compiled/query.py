@@ -14,6 +14,8 @@ USES_ALPHABETA, USES_MAXN = parameter(USES + "alpha-beta"), parameter(USES + "ma
 USES_MCTS, USES_ISMCTS = parameter(USES + "mcts"), parameter(USES + "ismcts")
 USES_WORLDS, USES_CFR = parameter(USES + "determinized"), parameter(USES + "cfr")
 USES_BOOK, USES_STYLES = parameter(USES + "a book"), parameter(USES + "styles")
+USES_HELD_MOVES = parameter(USES + "held moves")
+"""Whether some moves hold objects of their position, so that they equal no move of another."""
 NO_DEPTH = -1
 
 
@@ -102,8 +104,6 @@ class Query(Record):
     regrets: Buffer[Regrets]
     book: Buffer[BookRow]
     book_rows: int
-    has_plain_moves: bool
-    """Whether a move is a value, which can equal a move of another position."""
     worker_words: int
     zeroed: Buffer[int]
     zeroed_count: int

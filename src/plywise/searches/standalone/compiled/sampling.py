@@ -58,7 +58,7 @@ class Sampling(Reader):
 
     def exact(self, lead: float) -> Any:
         """It is a float."""
-        return lead + self._tree.even
+        return self._kernel.valuation.utility_for(lead) if self._tree.has_one_value else lead
 
 
 def _make_room(walk: Walk, sizes: Sizes) -> None:
