@@ -253,7 +253,7 @@ def test_text_is_compact():
 
 
 def test_text_keeps_to_the_characters_of_its_screen():
-    typist = Typist(80, str.isascii)
+    typist = Typist(80, str.isascii, has_colours=True)
     assert typist.shown(read(Cards(["A♠", "10♥"]))).plain == "AS 10H"
     assert typist.shown(read(Track([Piece("●", 1), None]))).plain == "O  ."
 
@@ -263,6 +263,12 @@ def test_a_game_may_print_as_it_is_drawn_with_or_without_the_hook():
         __str__ = picture_text
 
     assert "-1" in str(Printed())
+
+
+def test_plain_text_tells_whose_a_shared_symbol_is():
+    row = [Piece("3", 0), Piece("3", 1), Piece("K", 1), Piece("3")]
+    assert plain_text(read(Track(row))).split() == ["X3", "O3", "K", "3"]
+    assert "X3  O3" in plain_text(read(Grid([row])))
 
 
 def test_the_players_colours_are_those_of_the_page():

@@ -13,7 +13,9 @@ from plywise.game.views import picture_for
 def board_of(position: Game, player: int | None = None) -> RenderableType:
     """The position's picture. For a `player`, it has only what that player may see."""
     picture = picture_of(position) if player is None else picture_for(position, player)
-    return Typist(terminal.out().width, terminal.can_show).shown(picture) or Group()
+    screen = terminal.out()
+    has_colours = screen.color_system is not None and not screen.no_color
+    return Typist(screen.width, terminal.can_show, has_colours).shown(picture) or Group()
 
 
 def player_name(player: int) -> Text:

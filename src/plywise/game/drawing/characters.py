@@ -3,8 +3,9 @@
 import io
 import itertools
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rich import box
 from rich.columns import Columns
@@ -39,7 +40,7 @@ def plain_text(part: parts.Part) -> str:
     console = Console(
         file=page, width=PLAIN_WIDTH, color_system=None, force_jupyter=False, legacy_windows=False
     )
-    console.print(Typist(PLAIN_WIDTH, lambda _: True).shown(part) or "")
+    console.print(Typist(PLAIN_WIDTH, lambda _: True, has_colours=False).shown(part) or "")
     return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
 
 
@@ -49,6 +50,9 @@ class Typist:
 
     width: int
     can_show: Callable[[str], bool]
+    has_colours: bool
+    shared: frozenset[str] = frozenset()
+    """The symbols on the board in hand that need their owner's letter, for want of colours."""
 
     def shown(self, part: parts.Part | None, title: str = "") -> RenderableType | None:
         """A part, with a board's `title` in its frame. Buttons and amounts are left to the list of moves."""
@@ -56,11 +60,11 @@ class Typist:
             case str():
                 return Text.from_ansi(_colours_only(part.strip("\n"))) if part else None
             case parts.Grid() | parts.HexGrid():
-                return _framed(title, self._grid(part))
+                return _framed(title, self._for(itertools.chain(*part.cells))._grid(part))
             case parts.Points():
-                return _framed(title, self._points(part))
+                return _framed(title, self._for(part.cells.values())._points(part))
             case parts.Track():
-                return _stacked([self._track(part), self.shown(part.centre)])
+                return _stacked([self._for(part.cells)._track(part), self.shown(part.centre)])
             case parts.Cards():
                 return self._cards(part)
             case parts.Dice():
@@ -86,6 +90,14 @@ class Typist:
             case parts.Table():
                 return _stacked(map(self.shown, (*part.seats[1:], part.centre, *part.seats[:1])))
         return None
+
+    def _for(self, cells: Iterable[parts.Content]) -> "Typist":
+        """The typist for a board with these cells."""
+        if self.has_colours:
+            return self
+        owned = {(piece.symbol, piece.player) for cell in cells for piece in pieces_of(cell_of(cell))}
+        owners = Counter(symbol for symbol, player in owned if symbol and player is not None)
+        return replace(self, shared=frozenset(symbol for symbol, count in owners.items() if count > 1))
 
     def _row(self, row: parts.Row) -> RenderableType | None:
         shown = [each for each in map(self.shown, row.parts) if each is not None]
@@ -218,6 +230,8 @@ class Typist:
         if not symbol or not self.can_show(symbol):
             unowned = "#" if piece.symbol else "@"
             symbol = unowned if piece.player is None else SYMBOLS[piece.player % len(SYMBOLS)]
+        elif piece.symbol in self.shared and piece.player is not None:
+            symbol = SYMBOLS[piece.player % len(SYMBOLS)] + symbol
         return Text(symbol, player_style(piece.player))
 
 
