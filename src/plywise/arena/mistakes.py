@@ -54,7 +54,10 @@ def judge(
         if move != best.move:
             engine.clear()  # What is left of an unfinished depth would make this search the deeper one.
             alike = {"depth": best.depth} if methods.METHODS[best.algorithm].has_depth else limits
-            played = engine.search(position, algorithm=best.algorithm, moves=[move], **alike, **switches)
+            alone = functools.partial(engine.search, position, algorithm=best.algorithm, **alike, **switches)
+            played = alone(moves=[move])
+            if best.algorithm == "simulation":  # A race ends early, so its value is from other samples.
+                best = alone(moves=[best.move])
             best = max(best, played, key=worth)  # A selective search can overlook a move.
         if "decision" in position.__anatomy__.hooks and len(contract.moves_of(position)) > 1:
             kind, unit = contract.decision_of(position)
