@@ -83,6 +83,7 @@ class Training:
         growths = len(past) + schedule.BASE_GROWTHS * is_ahead
         size = schedule.size_of(growths, progress.plies, progress.compiled, self._nodes)
         fitter.start_from(progress.latest, progress.steps)
+        self.pace.restraint = fitter.restraint = 1.0  # So that a resumed training goes the same way.
         games, positions, error = teach(number) if teach else self._learn(number, size, reserve)
         if not positions and not past:
             raise LimitError("self-play gave no position to learn from in the time")
