@@ -76,7 +76,8 @@ def test_a_variant_keeps_none_of_the_hooks():
     class Counted(Hex):
         passes: int = 0
 
-    assert Misere.__anatomy__.hooks == Counted.__anatomy__.hooks == {"priority"}
+    kept = {"priority", "draw", "move_label", "player_name"}
+    assert Misere.__anatomy__.hooks == Counted.__anatomy__.hooks == kept
 
 
 def test_an_outline_needs_its_reasons():

@@ -12,7 +12,8 @@ import pytest
 from support import PATIENCE
 
 PATIENCE_MS = 1000 * PATIENCE
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
+"""The headless shell comes first, since it opens a page in a fraction of the time."""
 
 
 @dataclasses.dataclass
