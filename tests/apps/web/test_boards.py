@@ -26,10 +26,8 @@ def test_a_game_is_played_against_the_engine(server, page, game):
     movers = page.locator("#history .entry:not(.chance)").evaluate_all("all => all.map(each => each.title)")
     varies = game in ("holdem", "monopoly")  # A fold can end a hand at once, and a turn can take three moves.
     assert varies or len(set(movers)) == (4 if game == "bridge" else 2)
-    assert tab.is_over() == (game in SHORT) or game in (
-        "pig",
-        "holdem",
-    )  # Lucky dice can win pig in one turn.
+    may_end = game in ("pig", "holdem", "bridge")  # By lucky dice, a fold, or a deal that is passed out.
+    assert may_end or tab.is_over() == (game in SHORT)
     assert not tab.problem.is_visible()
 
 
