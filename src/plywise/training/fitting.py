@@ -52,8 +52,6 @@ class Fitter:
         self._averages = torch.nn.ModuleList(filter(None, [self.learner, self.policy])).to(self._device)
         self.steps, self.estimate_unit = 0, 1.0
         """The steps of the whole training, and the game's own estimate that is one standard unit."""
-        self.restraint = 1.0
-        """Multiplies the weight decay."""
 
     def start_from(self, latest: Contender | None, steps: int) -> None:
         """Begin a generation after so many steps, from the model that they made."""
@@ -71,9 +69,14 @@ class Fitter:
         self._first_step = self.steps = steps
 
     def fit(
-        self, samples: Samples, passes: float, rng: np.random.Generator, policy_first: bool = False
+        self,
+        samples: Samples,
+        passes: float,
+        rng: np.random.Generator,
+        policy_first: bool = False,
+        restraint: float = 1.0,
     ) -> None:
-        """Take each sample about `passes` times."""
+        """Take each sample about `passes` times. `restraint` multiplies the weight decay."""
         period, share, weight = (
             POLICY_FIRST if policy_first else (POLICY_STEPS, CHOICES_A_BATCH, POLICY_WEIGHT)
         )
@@ -87,7 +90,7 @@ class Fitter:
             error: Any = sum(self._errors(self._live[0], batch))
             if choices is not None and self.steps % period == 0:
                 error = error + weight * self._policy_error(next(choices))
-            self._step(error)
+            self._step(error, DECAY * restraint)
 
     def error_on(self, values: Values) -> float:
         """The averaged learner's mean squared error on some of these positions."""
@@ -96,7 +99,7 @@ class Fitter:
         with torch.no_grad():
             return float(self._errors(self.learner, batch)[0])
 
-    def _step(self, error: torch.Tensor) -> None:
+    def _step(self, error: torch.Tensor, decay: float) -> None:
         """One step of AdamW. Its class is not used, since that takes a second to import."""
         self.steps += 1
         rate = LEARNING_RATE / max(self.steps / RATE_STEPS, 1) ** 0.5
@@ -119,7 +122,7 @@ class Fitter:
                 steps,
                 fused=True,
                 lr=rate,
-                weight_decay=DECAY * self.restraint,
+                weight_decay=decay,
                 **settings,
             )
             if self.steps % AVERAGING_STEPS == 0:

@@ -83,7 +83,7 @@ class Training:
         growths = len(past) + schedule.BASE_GROWTHS * is_ahead
         size = schedule.size_of(growths, progress.plies, progress.compiled, self._nodes)
         fitter.start_from(progress.latest, progress.steps)
-        self.pace.restraint = fitter.restraint = 1.0  # So that a resumed training goes the same way.
+        self.pace.restraint = 1.0  # So that a resumed training goes the same way.
         games, positions, error = teach(number) if teach else self._learn(number, size, reserve)
         if not positions and not past:
             raise LimitError("self-play gave no position to learn from in the time")
@@ -171,8 +171,8 @@ class Training:
             return error
         if replayed := self.replay.drawn(REPLAYED_SHARDS, rng):
             self.pace.note_errors(error, fitter.error_on(replayed[0].values))
-        fitter.restraint = self.pace.restraint
-        fitter.fit(joined([samples, *replayed]), self.pace.allowed_passes, shuffler)
+        mixed = joined([samples, *replayed])
+        fitter.fit(mixed, self.pace.allowed_passes, shuffler, restraint=self.pace.restraint)
         self.replay.add(samples)
         return error
 
